@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.25)
+project(longaxis VERSION 1.0.0 LANGUAGES C CXX)
+
+option(LONGAXIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LONGAXIS_SANITIZE "Build under ASan and UBSan, for this machine's SIMD target alone" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(hwy 1.0.3 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+
+# An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
+add_compile_options(-Wall -Wextra -Wshadow -Werror=conversion -Wno-sign-conversion)
+if(LONGAXIS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -g1 -march=native -DHWY_COMPILE_ONLY_STATIC)
+  add_link_options(${sanitizers})
+endif()
+
+include(cmake/generate.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS capi/*.cpp core/*.cpp)
+add_library(longaxis SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/operators.cpp)
+add_library(longaxis::longaxis ALIAS longaxis)
+add_dependencies(longaxis longaxis_generated)
+target_include_directories(longaxis
+  PUBLIC capi/include ${PROJECT_BINARY_DIR}/include
+  PRIVATE capi core ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
+target_compile_definitions(longaxis PRIVATE LONGAXIS_VERSION="${PROJECT_VERSION}")
+# Fusing would make values depend on the SIMD target. The other two let loops vectorize.
+target_compile_options(longaxis PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_link_libraries(longaxis PRIVATE hwy::hwy OpenMP::OpenMP_CXX Threads::Threads)
+# nodelete: idle worker threads must keep their code after a dlclose.
+target_link_options(longaxis PRIVATE
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/exports.map)
+set_target_properties(longaxis PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 1
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/capi/exports.map)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+endif()
+if(LONGAXIS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

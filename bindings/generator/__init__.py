@@ -1,0 +1,1 @@
+"""Turns the operator table into each language's functions, docs and example tests."""

@@ -1,0 +1,91 @@
+"""Emits the C++ on both sides of the table: what core/ops must define, and what calls it."""
+
+import json
+
+from .c_header import prototype
+from .c_types import c_default, spelling, tagged
+from .table import NOTICE, Argument, Operator
+
+KEYWORDS = frozenset({"delete"})
+BY_VALUE = frozenset({"bool", "int64_t", "DType", "Order", "Device"})
+
+
+def _function(operator: Operator) -> str:
+    return operator.name + "_" * (operator.name in KEYWORDS)
+
+
+def _parameter(argument: Argument) -> str:
+    base = spelling(argument).cpp
+    full = f"std::optional<{base}>" if argument.nullable else base
+    return f"{full} {argument.name}" if base in BY_VALUE else f"const {full}& {argument.name}"
+
+
+def _declaration(operator: Operator) -> str:
+    count = len(operator.results)
+    result = {0: "void", 1: "Array"}.get(count, f"std::array<Array, {count}>")
+    parameters = ", ".join(map(_parameter, operator.arguments))
+    return f"/// {operator.doc}\n{result} {_function(operator)}({parameters});\n"
+
+
+def emit_declarations(operators: list[Operator]) -> str:
+    return "\n".join(
+        [
+            f"// {NOTICE}\n#pragma once\n",
+            "#include <array>\n#include <optional>\n#include <vector>\n",
+            '#include "ops/arguments.h"\n\nnamespace lx::ops {\n',
+            *map(_declaration, operators),
+            "}  // namespace lx::ops\n",
+        ]
+    )
+
+
+def _entry(operator: Operator) -> str:
+    parameters, reads = [], []
+    for position, argument in enumerate(operator.arguments):
+        default = tagged(argument, c_default(argument)) if argument.default else "std::nullopt"
+        parameters.append(f'    {{"{argument.name}", {default}}},\n')
+        getter = "get_optional" if argument.nullable else "get"
+        reads.append(
+            f"  const auto {argument.name} = given.{getter}<{spelling(argument).cpp}>({position});\n"
+        )
+    call = f"ops::{_function(operator)}({', '.join(each.name for each in operator.arguments)})"
+    name = operator.name
+    return (
+        f"const Parameter {name}_parameters[] = {{\n{''.join(parameters)}}};\n\n"
+        f"void run_{name}(const Arguments& given, [[maybe_unused]] Results results) {{\n"
+        f"{''.join(reads)}  {f'hand_over({call}, results)' if operator.results else call};\n}}\n\n"
+        f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
+        f"    {json.dumps(operator.doc)}, {name}_parameters, {len(operator.results)}, run_{name}}};\n"
+    )
+
+
+def _typed_function(operator: Operator) -> str:
+    name = operator.name
+    values = [tagged(argument, argument.name) for argument in operator.required]
+    values += [tagged(argument, f"chosen.{argument.name}") for argument in operator.optional]
+    results = ", ".join(result.name for result in operator.results)
+    return (
+        f"{prototype(operator)} {{\n"
+        f'  return guarded("{name}", [&] {{\n'
+        f"    [[maybe_unused]] const auto chosen = over_defaults(options, lx_{name}_defaults());\n"
+        f"    const lx_value values[] = {{{', '.join(values)}}};\n"
+        f"    const std::array<lx_array*, {len(operator.results)}> results{{{results}}};\n"
+        f"    run_{name}(Arguments({name}_parameters, values), results);\n"
+        "  });\n}\n"
+    )
+
+
+def emit_entry_points(operators: list[Operator]) -> str:
+    entries = ", ".join(f"&{operator.name}_entry" for operator in operators)
+    return "\n".join(
+        [
+            f'// {NOTICE}\n#include "ops/operators.h"\n',
+            '#include "guard.h"\n#include "operator.h"\n',
+            "namespace lx::capi {\nnamespace {\n",
+            *map(_entry, operators),
+            f"const Operator* const entries[] = {{{entries}}};\n\n}}  // namespace\n",
+            "std::span<const Operator* const> operator_table() { return entries; }\n",
+            "}  // namespace lx::capi\n\nusing namespace lx::capi;\n",
+            *map(_typed_function, operators),
+        ]
+    )

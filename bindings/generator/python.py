@@ -1,0 +1,103 @@
+"""Emits the Python layer's functions, and the table's examples as pytest tests."""
+
+from typing import Any
+
+from .table import NOTICE, Argument, Operator, literal
+
+ANNOTATIONS = {
+    "array": "Array",
+    "indices": "Array",
+    "arrays": "Sequence[Array]",
+    "operand": "Array | Scalar",
+    "scalar": "Scalar",
+    "positions": "int | builtins.slice | Array",
+    "subscripts": "Subscript | tuple[Subscript, ...]",
+    "shape": "int | Sequence[int]",
+    "axes": "int | Sequence[int]",
+    "axis": "int",
+    "count": "int",
+    "bool": "bool",
+    "dtype": "DType",
+    "order": "str",
+    "device": "Device",
+}
+DEFAULTS = {"none": "None", "true": "True", "false": "False", "row_major": '"C"'}
+
+IMPORTS = """\
+import builtins
+from collections.abc import Sequence
+
+from ._array import Array, invoke
+from ._types import Device, DType, Scalar, Subscript
+"""
+
+
+def _parameter(argument: Argument) -> str:
+    text = f"{argument.name}: {ANNOTATIONS[argument.type]}{' | None' * argument.nullable}"
+    if argument.default is None:
+        return text
+    return f"{text} = {DEFAULTS.get(argument.default, argument.default)}"
+
+
+def _function(operator: Operator) -> str:
+    count = len(operator.results)
+    returns = {0: "None", 1: "Array"}.get(count, f"tuple[{', '.join(['Array'] * count)}]")
+    docs = "".join(f"    {argument.name}: {argument.doc}\n" for argument in operator.arguments)
+    passed = ", ".join(f'("{each.name}", "{each.type}", {each.name})' for each in operator.arguments)
+    call = f'invoke("{operator.name}", {count}, {passed})'
+    results = ", ".join(f"results[{position}]" for position in range(count))
+    return (
+        f"def {operator.name}({', '.join(map(_parameter, operator.arguments))}) -> {returns}:\n"
+        f'    """{operator.doc}\n\n{docs}    """\n'
+        + (f"    results = {call}\n    return {results}\n" if count else f"    {call}\n")
+    )
+
+
+def emit_functions(operators: list[Operator]) -> str:
+    names = f"__all__ = {[operator.name for operator in operators]}\n"
+    return "\n\n".join([f'"""{NOTICE}"""', IMPORTS, names, *map(_function, operators)])
+
+
+def _value(kind: str, value: Any) -> str:
+    if kind == "subscripts":
+        return f"({''.join(_value('positions', each) + ', ' for each in value).rstrip()})"
+    if kind == "arrays":
+        return f"[{', '.join(_value('array', each) for each in value)}]"
+    if kind == "dtype":
+        return f"lx.{value}"
+    if isinstance(value, dict):
+        return f"slice({value.get('start')}, {value.get('stop')}, {value.get('step')})"
+    if isinstance(value, list) and kind not in ("shape", "axes"):
+        return f"lx.asarray({value})"
+    return repr(value)
+
+
+def example_lines(operator: Operator) -> list[str]:
+    """Statements that leave each value of `operator.gives` in a variable of that name."""
+    lines, passed = [], []
+    for argument in operator.arguments:
+        if argument.name not in operator.example:
+            continue
+        value = _value(argument.type, operator.example[argument.name])
+        if not operator.results and argument.name in operator.gives:
+            lines.append(f"{argument.name} = {value}")
+            value = argument.name
+        passed.append(f"{argument.name}={value}" if argument.default else value)
+    results = ", ".join(result.name for result in operator.results)
+    return [*lines, f"{results}{' = ' * bool(results)}lx.{operator.name}({', '.join(passed)})"]
+
+
+def _test(operator: Operator) -> str:
+    lines = example_lines(operator)
+    for name, nested in operator.gives.items():
+        wanted = literal(nested)
+        lines += [
+            f"assert ({name}.shape, {name}.dtype) == ({tuple(wanted.shape)}, lx.{wanted.dtype})",
+            f"assert lx.reshape({name}, -1).tolist() == approx({wanted.elements}, rel=1e-14)",
+        ]
+    return f"def test_{operator.name}_example():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def emit_examples(operators: list[Operator]) -> str:
+    imports = "import longaxis as lx\nfrom pytest import approx\n"
+    return "\n\n".join([f'"""{NOTICE}"""', imports, *map(_test, operators)])

@@ -1,0 +1,155 @@
+/* longaxis: n-dimensional arrays with 64-bit shapes. Valid C99 and C++.
+ *
+ * Errors.    A call returns a status. After any status but LX_OK, lx_last_error() gives the cause,
+ *            and the call's result parameters are as they were. A refused call has changed nothing.
+ * Ownership. Every lx_array that a call hands out is the caller's, to give to lx_release(). A view
+ *            keeps its storage alive, and a running call keeps its operands alive.
+ * Threads.   Any thread may call at any time, in a forked child too. Writing elements while
+ *            another call reads or writes the same ones is the caller's data race.
+ * Operators. Each is a typed function in <longaxis_operators.h>, included below, and a name for
+ *            lx_invoke().
+ */
+#ifndef LONGAXIS_H
+#define LONGAXIS_H
+
+#include <longaxis_types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The library ---- */
+
+/* The version of the loaded library, as "major.minor.patch". */
+LX_API const char* lx_version(void);
+
+/* The message of this thread's latest failed call, or "". Valid until its next failed call. */
+LX_API const char* lx_last_error(void);
+
+/* A status in words, such as "out of range"; "unknown" for any other number. */
+LX_API const char* lx_status_name(lx_status status);
+
+/* The name and the element size of a dtype. Either result may be NULL. */
+LX_API lx_status lx_dtype_describe(lx_dtype dtype, const char** name, lx_dim_t* item_bytes);
+
+/* The instruction set that the CPU kernels use: "avx512", "avx2", "neon" or "baseline". */
+LX_API lx_status lx_simd_target(const char** name);
+
+/* The most threads that one call may use, 1 to 1024. Setting 0 restores the default. */
+LX_API lx_status lx_threads(lx_dim_t* count);
+LX_API lx_status lx_set_threads(lx_dim_t count);
+
+/* The bytes that arrays and running calls hold. Wrapped memory and mapped files do not count. */
+LX_API lx_status lx_live_bytes(lx_dim_t* bytes);
+
+/* The budget for live bytes. An allocation past it gives LX_OUT_OF_MEMORY. */
+LX_API lx_status lx_memory_limit(lx_dim_t* bytes);
+LX_API lx_status lx_set_memory_limit(lx_dim_t bytes);
+
+/* Restarts the process-wide stream that random operators use when they get no seed. */
+LX_API lx_status lx_seed(uint64_t seed);
+
+/* Runs on the calling thread about every 20 ms of a long call, with the operator's name and an
+ * estimate, from 0 to 1, that never falls. Returning true cancels the call: it gives LX_CANCELLED,
+ * its inputs are intact, and the array that it was writing holds unspecified values. The callback
+ * may call the library, and must return normally. */
+typedef bool (*lx_progress_callback)(void* context, const char* name, double fraction);
+
+/* Sets this thread's callback. NULL removes it. */
+LX_API lx_status lx_set_progress(lx_progress_callback callback, void* context);
+
+/* ---- Arrays ---- */
+
+/* Ends a handle. Releasing NULL does nothing; releasing twice gives LX_BAD_HANDLE. */
+LX_API lx_status lx_release(lx_array x);
+
+LX_API lx_status lx_array_dtype(lx_array x, lx_dtype* dtype);
+LX_API lx_status lx_array_device(lx_array x, lx_device* device);
+LX_API lx_status lx_array_read_only(lx_array x, bool* read_only);
+LX_API lx_status lx_array_rank(lx_array x, lx_dim_t* rank);
+LX_API lx_status lx_array_size(lx_array x, lx_dim_t* size);
+
+/* Write one number per axis into a buffer with room for `capacity`. Strides count elements. */
+LX_API lx_status lx_array_shape(lx_array x, lx_dim_t* shape, lx_dim_t capacity);
+LX_API lx_status lx_array_strides(lx_array x, lx_dim_t* strides, lx_dim_t capacity);
+
+/* One element, by one index per axis; a negative index counts from the end. lx_get() gives a bool,
+ * an int, a float or, for uint64 alone, a uint. lx_set() refuses a value that an integer dtype
+ * cannot hold. */
+LX_API lx_status lx_get(lx_array x, lx_dims index, lx_value* value);
+LX_API lx_status lx_set(lx_array x, lx_dims index, lx_value value);
+
+/* Copy `count` elements of x's dtype out of or into x, from position `offset` in `order`. */
+LX_API lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, void* to);
+LX_API lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count,
+                          const void* from);
+
+/* ---- Other people's memory ---- */
+
+/* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. */
+LX_API lx_status lx_data(lx_array x, void** data);
+
+typedef void (*lx_deleter)(void* context);
+
+/* Adopts memory without a copy. `data` need not be aligned. `strides` has one entry per axis, in
+ * elements, or is NULL for row-major. Strides that may reach an element twice make the array
+ * read-only. `deleter`, unless NULL, runs once, on any thread, when the last view is gone; it does
+ * not run if this call fails. */
+LX_API lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,
+                         lx_device device, bool read_only, lx_deleter deleter, void* context,
+                         lx_array* result);
+
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
+
+/* Share x as a DLPack tensor, whose deleter the consumer calls. `stream` is the consumer's, and is
+ * NULL on the CPU. The legacy form has no read-only flag, so it refuses a read-only array. */
+LX_API lx_status lx_to_dlpack(lx_array x, void* stream, struct DLManagedTensorVersioned** tensor);
+LX_API lx_status lx_to_dlpack_legacy(lx_array x, void* stream, struct DLManagedTensor** tensor);
+
+/* Adopt a DLPack tensor. On failure it is still the caller's. */
+LX_API lx_status lx_from_dlpack(struct DLManagedTensorVersioned* tensor, lx_array* result);
+LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array* result);
+
+/* ---- Files ---- */
+
+typedef int32_t lx_load_mode;
+enum {
+  LX_LOAD_COPY = 0,        /* read the file into memory */
+  LX_LOAD_MAP = 1,         /* map it, read-only */
+  LX_LOAD_MAP_WRITABLE = 2 /* map it; writes reach the file */
+};
+
+/* Writes x as .npy. The file at `path` is replaced only when the new one is whole and synced. */
+LX_API lx_status lx_save(const char* path, lx_array x);
+
+/* Opens a .npy file. */
+LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
+
+/* ---- Operators by name ---- */
+
+LX_API lx_dim_t lx_operator_count(void);
+
+/* Static text about operator `index`. Any result may be NULL. A signature reads
+ * "sort(x: array, axis: axis? = -1, ...) -> (result: array)". */
+LX_API lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** signature,
+                                      const char** doc);
+
+/* An argument whose name is NULL goes by its position. */
+typedef struct lx_argument {
+  const char* name;
+  lx_value value;
+} lx_argument;
+
+/* Runs an operator. Arguments left out take their defaults. `results` has room for `capacity`
+ * handles, and gets one for each result in the signature. A dtype or an order is an int. */
+LX_API lx_status lx_invoke(const char* name, const lx_argument* arguments, lx_dim_t count,
+                           lx_array* results, lx_dim_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#include <longaxis_operators.h>
+
+#endif

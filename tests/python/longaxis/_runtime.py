@@ -1,0 +1,87 @@
+"""Settings, progress and files: the calls of the ABI that are not operators."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from ctypes import CFUNCTYPE, byref, c_bool, c_char_p, c_double, c_int64, c_uint64, c_void_p
+
+from ._array import Array
+from ._library import Error, Status, ask, check, library
+from ._values import int64
+
+Path = str | bytes | os.PathLike[str]
+LOAD_MODES = {None: 0, "r": 1, "r+": 2}
+
+
+def version() -> str:
+    return str(library.lx_version().decode())
+
+
+def simd_target() -> str:
+    return str(ask(c_char_p, library.lx_simd_target).value.decode())
+
+
+def threads() -> int:
+    return int(ask(c_int64, library.lx_threads).value)
+
+
+def set_threads(count: int) -> None:
+    check(library.lx_set_threads(c_int64(int64(count))))
+
+
+def live_bytes() -> int:
+    return int(ask(c_int64, library.lx_live_bytes).value)
+
+
+def memory_limit() -> int:
+    return int(ask(c_int64, library.lx_memory_limit).value)
+
+
+def set_memory_limit(limit: int) -> None:
+    check(library.lx_set_memory_limit(c_int64(int64(limit))))
+
+
+def seed(value: int) -> None:
+    if not -(2**63) <= value < 2**64:
+        raise Error(Status.OVERFLOW, f"seed: {value} does not fit in 64 bits")
+    check(library.lx_seed(c_uint64(value)))
+
+
+def operators() -> dict[str, str]:
+    """The signature of each operator in the loaded library, by name."""
+    found = {}
+    for index in range(library.lx_operator_count()):
+        name, signature = c_char_p(), c_char_p()
+        check(library.lx_operator_describe(c_int64(index), byref(name), byref(signature), None))
+        found[(name.value or b"").decode()] = (signature.value or b"").decode()
+    return found
+
+
+@contextlib.contextmanager
+def progress(report: Callable[[str, float], bool | None]) -> Iterator[None]:
+    """Calls report(name, fraction) during this thread's long calls. Returning True cancels."""
+    callback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)(
+        lambda _context, name, fraction: bool(report(name.decode(), fraction))
+    )
+    check(library.lx_set_progress(callback, None))
+    try:
+        yield
+    finally:
+        check(library.lx_set_progress(None, None))
+
+
+def _c_path(path: Path) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise Error(Status.INVALID_ARGUMENT, f"the path {path!r} holds a null byte")
+    return encoded
+
+
+def save(path: Path, x: Array) -> None:
+    check(library.lx_save(_c_path(path), x.handle))
+
+
+def load(path: Path, mmap: str | None = None) -> Array:
+    if mmap not in LOAD_MODES:
+        raise Error(Status.INVALID_ARGUMENT, f"load: mmap is {mmap!r}, not None, 'r' or 'r+'")
+    return Array(ask(c_void_p, library.lx_load, _c_path(path), LOAD_MODES[mmap]))
