@@ -17,7 +17,11 @@ def invoke(name: str, result_count: int, *arguments: tuple[str, str, Any]) -> li
     packed = [Argument(key.encode(), to_value(kind, value)) for key, kind, value in arguments]
     listed = (Argument * len(packed))(*packed)
     handles = (c_void_p * result_count)()
-    check(library.lx_invoke(name.encode(), listed, c_int64(len(packed)), handles, c_int64(result_count)))
+    check(
+        library.lx_invoke(
+            name.encode(), listed, c_int64(len(packed)), handles, c_int64(result_count)
+        )
+    )
     return [Array(c_void_p(handle)) for handle in handles]
 
 
@@ -144,8 +148,16 @@ class Array:
         return DEVICE_KINDS.index(self.device.kind) + 1, self.device.number
 
     __add__, __radd__, __iadd__ = _forward("add"), _reflected("add"), _in_place("add")
-    __sub__, __rsub__, __isub__ = _forward("subtract"), _reflected("subtract"), _in_place("subtract")
-    __mul__, __rmul__, __imul__ = _forward("multiply"), _reflected("multiply"), _in_place("multiply")
+    __sub__, __rsub__, __isub__ = (
+        _forward("subtract"),
+        _reflected("subtract"),
+        _in_place("subtract"),
+    )
+    __mul__, __rmul__, __imul__ = (
+        _forward("multiply"),
+        _reflected("multiply"),
+        _in_place("multiply"),
+    )
     __truediv__, __rtruediv__ = _forward("divide"), _reflected("divide")
     __itruediv__ = _in_place("divide")
     __eq__, __ne__ = _forward("equal"), _forward("not_equal")  # type: ignore[assignment]
@@ -173,7 +185,9 @@ def asarray(nested: Any, dtype: DType | None = None) -> Array:
         elements = [element for row in elements for element in row]
     kinds = {type(element) for element in elements}
     inferred = DType.int64 if kinds and kinds <= {bool, int} else DType.float64
-    x: Array = _namespace().empty(shape, dtype=dtype or (DType.bool if kinds == {bool} else inferred))
+    x: Array = _namespace().empty(
+        shape, dtype=dtype or (DType.bool if kinds == {bool} else inferred)
+    )
     for index, element in zip(itertools.product(*map(range, shape)), elements, strict=True):
         check(library.lx_set(x.handle, dims(index), to_value("scalar", element)))
     return x

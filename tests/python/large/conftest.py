@@ -1,0 +1,32 @@
+"""Marks and fixtures of the cases past 2^32 elements."""
+
+import pytest
+from huge import N, periodic
+
+
+def pytest_configure(config):
+    for mark in (
+        "operators(*names): the operators whose large case this is; -k selects by these names",
+        "main_job: one of the few cases that every test run includes",
+        "exhaustive: writes a result of over 16 GiB to a file; CI leaves it out",
+    ):
+        config.addinivalue_line("markers", mark)
+
+
+def pytest_itemcollected(item):
+    for mark in item.iter_markers("operators"):
+        item.extra_keyword_matches.update(mark.args)
+
+
+@pytest.fixture
+def x():
+    """uint8, with x[i] = i mod 251."""
+    return periodic(N)
+
+
+@pytest.fixture
+def path(tmp_path):
+    """pytest keeps its recent temporary folders, and these files are too large for that."""
+    yield tmp_path / "x.npy"
+    for file in tmp_path.iterdir():
+        file.unlink()

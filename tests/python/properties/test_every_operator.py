@@ -1,0 +1,117 @@
+"""The checks that every operator gets, driven by its record."""
+
+import re
+
+import longaxis as lx
+import numpy as np
+import pytest
+from draws import EMPTY_SHAPES, SHAPES
+from harness import MARGIN, OUTS, random_call
+from memory import LAYOUTS, POISON, Layout, Placed, canonical
+from records import RECORDS
+
+SIGNATURES = lx.operators()
+WITH_OUT = [name for name in RECORDS if OUTS.get(name)]
+WITH_INPUT = [name for name in RECORDS if re.search(r"\(\w+: (array|operand)", SIGNATURES[name])]
+WRITERS = [name for name, record in RECORDS.items() if record.writes_x]
+
+
+def test_every_operator_has_a_record():
+    assert sorted(SIGNATURES) == sorted(RECORDS)
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_matches_its_oracle_in_every_dtype(draw, name):
+    for dtype in RECORDS[name].dtypes:
+        for layout in ["row_major"] * 4 + [None] * 4:
+            random_call(draw, name, dtype=dtype, layout=layout).check()
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_matches_its_oracle_in_every_shape(draw, name):
+    for shape in SHAPES:
+        for layout in ("row_major", "column_major"):
+            random_call(draw, name, shape, layout=layout).check()
+
+
+@pytest.mark.parametrize("name", WITH_INPUT)
+def test_matches_its_oracle_in_every_layout(draw, name):
+    for layout in LAYOUTS * 6:
+        random_call(draw, name, layout=layout).check()
+
+
+@pytest.mark.parametrize("name", WITH_INPUT)
+def test_reads_inputs_with_zero_strides(draw, name):
+    draw.repeats = True
+    for _ in range(24):
+        random_call(draw, name).check()
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_handles_empty_axes(draw, name):
+    for shape in EMPTY_SHAPES * 3:
+        call = random_call(draw, name, shape)
+        (call.add_outs() if OUTS[name] and draw.chance(0.3) else call).check()
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_handles_32_axes(draw, name):
+    for _ in range(2):
+        random_call(draw, name, tuple(draw.sample([2, 3, 2, 4] + [1] * 28, 32))).check()
+
+
+@pytest.mark.parametrize("name", WITH_OUT)
+def test_writes_out_in_every_layout_and_nothing_around_it(draw, name):
+    for layout in LAYOUTS * 4:
+        random_call(draw, name).add_outs(layout).check()
+
+
+@pytest.mark.parametrize("name", [name for name in WITH_OUT if name in WITH_INPUT])
+def test_out_may_start_where_an_input_does(draw, name):
+    """Where the shapes and item sizes agree, out has the input's strides too."""
+    for dtype in RECORDS[name].dtypes * 2:
+        call = random_call(draw, name, dtype=dtype).add_outs()
+        if call.outs:
+            holder, key = draw.choice(list(call.inputs()))
+            which = draw.choice(list(call.outs))
+            source, out = holder[key].layout, call.outs[which].layout
+            if (source.shape, source.dtype.itemsize) == (out.shape, out.dtype.itemsize):
+                out.strides, out.first, out.size = source.strides, source.first, source.size
+            holder[key], call.outs[which] = _overlap(draw, holder[key], out, 0)
+        call.check()
+
+
+@pytest.mark.parametrize("name", [name for name in WITH_OUT if name in WITH_INPUT])
+def test_out_may_partly_overlap_an_input(draw, name):
+    for layout in ["row_major", None] * 12:
+        call = random_call(draw, name, layout=layout).add_outs(layout)
+        if call.outs:
+            holder, key = draw.choice(list(call.inputs()))
+            which = draw.choice(list(call.outs))
+            out = call.outs[which].layout
+            holder[key], call.outs[which] = _overlap(draw, holder[key], out)
+        call.check()
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_the_target_may_overlap_another_argument(draw, name):
+    for layout in ["row_major", None] * 40:
+        call = random_call(draw, name, layout=layout)
+        others = [key for _, key in call.inputs() if key != "x"]
+        if others:
+            key, x = draw.choice(others), call.arguments["x"]
+            call.arguments[key], call.arguments["x"] = _overlap(draw, call.arguments[key], x.layout)
+        call.check()
+
+
+def _overlap(draw, source: Placed, target: Layout, shift=None):
+    """A copy of the source, and a target that starts `shift` bytes after it in the same memory."""
+    if shift is None:
+        item = target.dtype.itemsize
+        anywhere = draw.randint(-target.size // item, source.layout.size // item)
+        shift = item * draw.choice([1, -1, 3, -17, anywhere])
+    start = MARGIN + max(0, -shift)
+    size = start + max(source.layout.size, shift + target.size) + MARGIN
+    memory = np.full(size, POISON, np.uint8)
+    moved = Placed(source.layout, memory=memory, start=start).fill(draw, canonical(source.view))
+    return moved, Placed(target, memory=memory, start=start + shift)
