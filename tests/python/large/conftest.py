@@ -1,5 +1,7 @@
 """Marks and fixtures of the cases past 2^32 elements."""
 
+import gc
+
 import pytest
 from huge import N, periodic
 
@@ -16,6 +18,12 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     for mark in item.iter_markers("operators"):
         item.extra_keyword_matches.update(mark.args)
+
+
+@pytest.fixture(autouse=True)
+def _free_earlier_arrays():
+    """pytest keeps the frames of a failed test, and their gigabytes, in a cycle."""
+    gc.collect()
 
 
 @pytest.fixture

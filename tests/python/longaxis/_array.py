@@ -100,14 +100,13 @@ class Array:
         return to_scalar(ask(Value, library.lx_get, self.handle, dims(chosen)))
 
     def tolist(self) -> Any:
-        shape = self.shape
+        return self._nest((), self.shape)
 
-        def nest(index: tuple[int, ...]) -> Any:
-            if len(index) == len(shape):
-                return self.item(*index)
-            return [nest((*index, position)) for position in range(shape[len(index)])]
-
-        return nest(())
+    def _nest(self, index: tuple[int, ...], extents: tuple[int, ...]) -> Any:
+        # A recursive closure would be a cycle, and hold the array until the next collection.
+        if not extents:
+            return self.item(*index)
+        return [self._nest((*index, position), extents[1:]) for position in range(extents[0])]
 
     def tobytes(self) -> bytes:
         """The elements in row-major order."""

@@ -1,5 +1,6 @@
 """Fixtures of the property tests. LONGAXIS_TEST_SEED picks other cases than the usual ones."""
 
+import gc
 import os
 import zlib
 
@@ -28,3 +29,11 @@ def _restore_settings():
     yield
     lx.set_threads(threads)
     lx.set_memory_limit(limit)
+
+
+@pytest.fixture(autouse=True)
+def _steady_live_bytes():
+    """A collection in the middle of a test could free the arrays of an earlier one."""
+    gc.disable()
+    yield
+    gc.enable()

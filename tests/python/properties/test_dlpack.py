@@ -1,5 +1,6 @@
 """Memory shared through DLPack, both ways with NumPy."""
 
+import gc
 import weakref
 
 import longaxis as lx
@@ -100,4 +101,5 @@ def test_a_foreign_dtype_is_refused_and_stays_the_producers():
     with refused(lx.Status.UNSUPPORTED):
         lx.from_dlpack(host)
     del host
+    gc.collect()  # the exception's traceback is in a cycle
     assert alive() is None

@@ -12,7 +12,7 @@ from records import RECORDS
 
 SIGNATURES = lx.operators()
 WITH_OUT = [name for name in RECORDS if OUTS.get(name)]
-WITH_INPUT = [name for name in RECORDS if re.search(r"\(\w+: (array|operand)", SIGNATURES[name])]
+WITH_INPUT = [name for name in RECORDS if re.match(r"\w+\(\w+: (array|operand)", SIGNATURES[name])]
 WRITERS = [name for name, record in RECORDS.items() if record.writes_x]
 
 

@@ -86,10 +86,11 @@ def test_freed_blocks_make_room_in_the_budget():
 
 def test_a_call_that_runs_out_of_scratch_leaves_out_untouched():
     x, out = lx.uniform((200_000,), seed=1), lx.zeros((200_000,), lx.int64)
-    before = lx.live_bytes()
+    before, limit = lx.live_bytes(), lx.memory_limit()
     lx.set_memory_limit(before + 1000)
     with refused(lx.Status.OUT_OF_MEMORY, "argsort"):
         lx.argsort(x, out=out)
+    lx.set_memory_limit(limit)
     assert lx.live_bytes() == before and out.tobytes() == bytes(1_600_000)
 
 
