@@ -24,6 +24,9 @@ find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
 add_compile_options(-Wall -Wextra -Wshadow -Werror=conversion -Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # it fires inside std::string
+endif()
 if(LONGAXIS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -O1 -g1 -march=native -DHWY_COMPILE_ONLY_STATIC)

@@ -68,15 +68,15 @@ def _typed_function(operator: Operator) -> str:
         f"{prototype(operator)} {{\n"
         f'  return guarded("{name}", [&] {{\n'
         f"    [[maybe_unused]] const auto chosen = over_defaults(options, lx_{name}_defaults());\n"
-        f"    const lx_value values[] = {{{', '.join(values)}}};\n"
+        f"    const lx_value in_order[] = {{{', '.join(values)}}};\n"
         f"    const std::array<lx_array*, {len(operator.results)}> results{{{results}}};\n"
-        f"    run_{name}(Arguments({name}_parameters, values), results);\n"
+        f"    run_{name}(Arguments({name}_parameters, in_order), results);\n"
         "  });\n}\n"
     )
 
 
 def emit_entry_points(operators: list[Operator]) -> str:
-    entries = ", ".join(f"&{operator.name}_entry" for operator in operators)
+    entries = ", ".join(f"&{name}_entry" for name in sorted(each.name for each in operators))
     return "\n".join(
         [
             f'// {NOTICE}\n#include "ops/operators.h"\n',

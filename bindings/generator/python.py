@@ -43,7 +43,9 @@ def _function(operator: Operator) -> str:
     count = len(operator.results)
     returns = {0: "None", 1: "Array"}.get(count, f"tuple[{', '.join(['Array'] * count)}]")
     docs = "".join(f"    {argument.name}: {argument.doc}\n" for argument in operator.arguments)
-    passed = ", ".join(f'("{each.name}", "{each.type}", {each.name})' for each in operator.arguments)
+    passed = ", ".join(
+        f'("{each.name}", "{each.type}", {each.name})' for each in operator.arguments
+    )
     call = f'invoke("{operator.name}", {count}, {passed})'
     results = ", ".join(f"results[{position}]" for position in range(count))
     return (
@@ -72,7 +74,7 @@ def _value(kind: str, value: Any) -> str:
     return repr(value)
 
 
-def example_lines(operator: Operator) -> list[str]:
+def example_lines(operator: Operator, module: str = "lx") -> list[str]:
     """Statements that leave each value of `operator.gives` in a variable of that name."""
     lines, passed = [], []
     for argument in operator.arguments:
@@ -84,11 +86,14 @@ def example_lines(operator: Operator) -> list[str]:
             value = argument.name
         passed.append(f"{argument.name}={value}" if argument.default else value)
     results = ", ".join(result.name for result in operator.results)
-    return [*lines, f"{results}{' = ' * bool(results)}lx.{operator.name}({', '.join(passed)})"]
+    return [
+        *lines,
+        f"{results}{' = ' * bool(results)}{module}.{operator.name}({', '.join(passed)})",
+    ]
 
 
 def _test(operator: Operator) -> str:
-    lines = example_lines(operator)
+    lines = example_lines(operator, "_operators")
     for name, nested in operator.gives.items():
         wanted = literal(nested)
         lines += [
@@ -99,5 +104,5 @@ def _test(operator: Operator) -> str:
 
 
 def emit_examples(operators: list[Operator]) -> str:
-    imports = "import longaxis as lx\nfrom pytest import approx\n"
+    imports = "import longaxis as lx\nfrom longaxis import _operators\nfrom pytest import approx\n"
     return "\n\n".join([f'"""{NOTICE}"""', imports, *map(_test, operators)])

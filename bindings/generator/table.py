@@ -79,7 +79,9 @@ def _argument(declaration: str, docs: dict[str, str]) -> Argument:
         raise ValueError(f"'{declaration}' is not 'name: type = default' with a known type")
     nullable = bool(match["nullable"]) or match["default"] == "none"
     name = match["name"]
-    return Argument(name, match["type"], nullable, match["default"], docs.get(name, ""), declaration)
+    return Argument(
+        name, match["type"], nullable, match["default"], docs.get(name, ""), declaration
+    )
 
 
 def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str, Any]) -> Operator:

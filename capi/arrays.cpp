@@ -1,0 +1,89 @@
+// The calls that describe an array, and reach its elements.
+#include <longaxis.h>
+
+#include "guard.h"
+#include "handles.h"
+#include "ops/elements.h"
+#include "values.h"
+
+using namespace lx;
+using namespace lx::capi;
+
+namespace {
+
+void write_dims(const Dims& dims, lx_dim_t* to, lx_dim_t capacity, const char* name) {
+  if (capacity < dims.size()) {
+    fail(Status::invalid_argument, "capacity is ", capacity, ", but x has ", dims.size(), " axes");
+  }
+  check_list(to, dims.size(), name);
+  std::ranges::copy(dims, to);
+}
+
+}  // namespace
+
+lx_status lx_release(lx_array x) {
+  return x ? guarded("release", [&] { release(x); }) : LX_OK;
+}
+
+lx_status lx_array_dtype(lx_array x, lx_dtype* dtype) {
+  return guarded("array_dtype",
+                 [&] { required(dtype, "dtype") = static_cast<lx_dtype>(lookup(x, "x").dtype()); });
+}
+
+lx_status lx_array_device(lx_array x, lx_device* device) {
+  return guarded("array_device", [&] {
+    const Device own = lookup(x, "x").device();
+    required(device, "device") = {static_cast<lx_device_kind>(own.kind), own.index};
+  });
+}
+
+lx_status lx_array_read_only(lx_array x, bool* read_only) {
+  return guarded("array_read_only",
+                 [&] { required(read_only, "read_only") = lookup(x, "x").read_only(); });
+}
+
+lx_status lx_array_rank(lx_array x, lx_dim_t* rank) {
+  return guarded("array_rank", [&] { required(rank, "rank") = lookup(x, "x").rank(); });
+}
+
+lx_status lx_array_size(lx_array x, lx_dim_t* size) {
+  return guarded("array_size", [&] { required(size, "size") = lookup(x, "x").size(); });
+}
+
+lx_status lx_array_shape(lx_array x, lx_dim_t* shape, lx_dim_t capacity) {
+  return guarded("array_shape",
+                 [&] { write_dims(lookup(x, "x").shape(), shape, capacity, "shape"); });
+}
+
+lx_status lx_array_strides(lx_array x, lx_dim_t* strides, lx_dim_t capacity) {
+  return guarded("array_strides",
+                 [&] { write_dims(lookup(x, "x").strides(), strides, capacity, "strides"); });
+}
+
+lx_status lx_get(lx_array x, lx_dims index, lx_value* value) {
+  return guarded("get", [&] {
+    required(value, "value") =
+        to_value(ops::get(lookup(x, "x"), from_value<Dims>(lx_dims_value(index), "index")));
+  });
+}
+
+lx_status lx_set(lx_array x, lx_dims index, lx_value value) {
+  return guarded("set", [&] {
+    ops::set(lookup(x, "x"), from_value<Dims>(lx_dims_value(index), "index"),
+             from_value<Scalar>(value, "value"));
+  });
+}
+
+lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, void* to) {
+  return guarded("read", [&] {
+    if (count > 0) check_list(to, count, "to");
+    ops::read(lookup(x, "x"), from_value<Order>(lx_int(order), "order"), offset, count, to);
+  });
+}
+
+lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, const void* from) {
+  return guarded("write", [&] {
+    if (count > 0) check_list(from, count, "from");
+    ops::write(lookup(x, "x"), from_value<Order>(lx_int(order), "order"), offset, count, from);
+  });
+}

@@ -1,0 +1,99 @@
+// The calls that take arrays in and out: foreign memory, DLPack and files.
+#include <longaxis.h>
+
+#include "array/foreign.h"
+#include "exec/backend.h"
+#include "guard.h"
+#include "handles.h"
+#include "io/dlpack.h"
+#include "io/npy.h"
+#include "values.h"
+
+using namespace lx;
+using namespace lx::capi;
+
+namespace {
+
+struct ForeignOwner {
+  lx_deleter deleter = nullptr;
+  void* context = nullptr;
+
+  ~ForeignOwner() {
+    if (deleter) deleter(context);
+  }
+};
+
+void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx_array* result) {
+  lx_array& place = required(result, "result");
+  backend(elements.device);
+  const auto storage = std::make_shared<StorageOf<ForeignOwner>>(elements.device);
+  place = new_handle(adopt(elements, storage));
+  // Only now that nothing can fail does the memory become ours to give back.
+  storage->owner.deleter = deleter;
+  storage->owner.context = context;
+}
+
+template <class Managed>
+lx_status export_tensor(lx_array x, const void* stream, Managed** tensor) {
+  return guarded("to_dlpack", [&] {
+    Managed*& place = required(tensor, "tensor");
+    if (stream) fail(Status::invalid_argument, "stream is not null, but the CPU has no streams");
+    place = io::to_dlpack<Managed>(lookup(x, "x"));
+  });
+}
+
+template <class Managed>
+lx_status import_tensor(Managed* tensor, lx_array* result) {
+  return guarded("from_dlpack", [&] {
+    wrap(io::from_dlpack(required(tensor, "tensor")), io::delete_dlpack<Managed>, tensor, result);
+  });
+}
+
+}  // namespace
+
+lx_status lx_data(lx_array x, void** data) {
+  return guarded("data", [&] { required(data, "data") = lookup(x, "x").data(); });
+}
+
+lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,
+                  lx_device device, bool read_only, lx_deleter deleter, void* context,
+                  lx_array* result) {
+  return guarded("wrap", [&] {
+    const ForeignElements elements{
+        .data = data,
+        .dtype = from_value<DType>(lx_int(dtype), "dtype"),
+        .shape = from_value<Dims>(lx_dims_value(shape), "shape"),
+        .strides = strides ? std::optional(Dims(strides, strides + shape.count)) : std::nullopt,
+        .device = from_value<Device>(lx_device_value(device), "device"),
+        .read_only = read_only};
+    wrap(elements, deleter, context, result);
+  });
+}
+
+lx_status lx_to_dlpack(lx_array x, void* stream, DLManagedTensorVersioned** tensor) {
+  return export_tensor(x, stream, tensor);
+}
+
+lx_status lx_to_dlpack_legacy(lx_array x, void* stream, DLManagedTensor** tensor) {
+  return export_tensor(x, stream, tensor);
+}
+
+lx_status lx_from_dlpack(DLManagedTensorVersioned* tensor, lx_array* result) {
+  return import_tensor(tensor, result);
+}
+
+lx_status lx_from_dlpack_legacy(DLManagedTensor* tensor, lx_array* result) {
+  return import_tensor(tensor, result);
+}
+
+lx_status lx_save(const char* path, lx_array x) {
+  return guarded("save", [&] { io::save_npy(&required(path, "path"), lookup(x, "x")); });
+}
+
+lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result) {
+  return guarded("load", [&] {
+    lx_array& place = required(result, "result");
+    place = new_handle(io::load_npy(&required(path, "path"),
+                                    checked_enum(mode, io::LoadMode::map_writable, "mode")));
+  });
+}

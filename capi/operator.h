@@ -1,0 +1,79 @@
+// What the generated entry points are made of.
+#pragma once
+
+#include <longaxis.h>
+
+#include <array>
+#include <cstring>
+#include <optional>
+#include <span>
+
+#include "values.h"
+
+namespace lx::capi {
+
+struct Parameter {
+  const char* name;
+  std::optional<lx_value> by_default;
+};
+
+/// One value for each of an operator's parameters.
+class Arguments {
+ public:
+  Arguments(std::span<const Parameter> parameters, const lx_value* values)
+      : parameters_(parameters), values_(values) {}
+
+  template <class T>
+  T get(size_t position) const {
+    return from_value<T>(values_[position], parameters_[position].name);
+  }
+
+  template <class T>
+  std::optional<T> get_optional(size_t position) const {
+    if (is_none(values_[position])) return std::nullopt;
+    return get<T>(position);
+  }
+
+ private:
+  std::span<const Parameter> parameters_;
+  const lx_value* values_;
+};
+
+/// Where each result's handle goes, or null if it is not wanted.
+using Results = std::span<lx_array* const>;
+
+struct Operator {
+  const char* name;
+  const char* signature;
+  const char* doc;
+  std::span<const Parameter> parameters;
+  int64_t result_count;
+  void (*run)(const Arguments& given, Results results);
+};
+
+/// In order of name.
+std::span<const Operator* const> operator_table();
+
+/// Gives the caller all of the handles, or none.
+void hand_over(std::span<const Array> arrays, Results results);
+inline void hand_over(const Array& array, Results results) { hand_over({&array, 1}, results); }
+
+/// The defaults, with the fields that the caller's version of the struct has in their place.
+template <class Options>
+Options over_defaults(const Options* given, Options defaults) {
+  if (!given) return defaults;
+  size_t size = 0;
+  std::memcpy(&size, given, sizeof size);
+  if (size < sizeof size) {
+    fail(Status::invalid_argument, "options has size ", size,
+         "; start from the operator's defaults function");
+  }
+  if (size > defaults.size) {
+    fail(Status::unsupported, "options has size ", size, ", but this version knows only ",
+         defaults.size, " bytes of it");
+  }
+  std::memcpy(&defaults, given, size);
+  return defaults;
+}
+
+}  // namespace lx::capi

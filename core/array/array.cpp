@@ -1,0 +1,120 @@
+#include "array/array.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "array/integers.h"
+
+namespace lx {
+namespace {
+
+/// True unless each stride steps over all that the shorter ones reach.
+bool may_repeat_elements(const Dims& shape, const Dims& strides) {
+  for (int64_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) continue;
+    const int64_t stride = std::abs(strides[axis]);
+    int64_t reach = 0;
+    for (int64_t other = 0; other < shape.size(); ++other) {
+      const int64_t shorter = std::abs(strides[other]);
+      if (other != axis && shorter <= stride) reach += shorter * (shape[other] - 1);
+    }
+    if (stride <= reach) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+int64_t checked_bytes(const Dims& shape, DType dtype) {
+  if (std::ranges::any_of(shape, [](int64_t extent) { return extent < 0; })) {
+    fail(Status::invalid_argument, "shape ", shape, " has a negative extent");
+  }
+  int64_t bytes = item_bytes(dtype);
+  for (const int64_t extent : shape) {
+    if (__builtin_mul_overflow(bytes, std::max<int64_t>(extent, 1), &bytes)) {
+      fail(Status::overflow, "shape ", shape, " of ", dtype, " takes more than 2^63 - 1 bytes");
+    }
+  }
+  return shape.contains(0) ? 0 : bytes;
+}
+
+Dims axis_order(int64_t rank, Order order) {
+  const Dims axes = Dims::counting(0, rank);
+  return order == Order::row_major ? axes : axes.reversed();
+}
+
+Dims contiguous_strides(const Dims& shape, const Dims& axis_order) {
+  Dims strides = shape;
+  int64_t stride = 1;
+  for (int64_t place = shape.size() - 1; place >= 0; --place) {
+    strides[axis_order[place]] = stride;
+    stride *= std::max<int64_t>(shape[axis_order[place]], 1);
+  }
+  return strides;
+}
+
+Array::Array(std::shared_ptr<Storage> storage, std::byte* data, DType dtype, const Dims& shape,
+             const Dims& strides, bool read_only)
+    : storage_(std::move(storage)),
+      data_(data),
+      size_(checked_bytes(shape, dtype) == 0 ? 0 : shape.product()),
+      dtype_(dtype),
+      read_only_(read_only),
+      shape_(shape),
+      strides_(strides) {
+  int128 below = 0;
+  int128 above = item_bytes();
+  for (int64_t axis = 0; axis < rank(); ++axis) {
+    const int128 step = int128{strides[axis]} * item_bytes();
+    const int128 length = step < 0 ? -step : step;
+    (step < 0 ? below : above) += length * std::max<int64_t>(shape[axis] - 1, 0);
+    if (length > INT64_MAX || below + above > INT64_MAX) {
+      fail(Status::overflow, "strides ", strides, " of shape ", shape, " span over 2^63 - 1 bytes");
+    }
+  }
+  if (size_ == 0) return;
+  reach_below_ = static_cast<int64_t>(below);
+  reach_above_ = static_cast<int64_t>(above);
+  read_only_ = read_only_ || may_repeat_elements(shape, strides);
+}
+
+Array Array::view(int64_t offset, const Dims& shape, const Dims& strides) const {
+  std::byte* first = shape.contains(0) ? data_ : data_ + offset * item_bytes();
+  return {storage_, first, dtype_, shape, strides, read_only_};
+}
+
+bool Array::is_contiguous(Order order) const {
+  const Dims wanted = contiguous_strides(shape_, lx::axis_order(rank(), order));
+  for (int64_t axis = 0; axis < rank(); ++axis) {
+    if (shape_[axis] > 1 && strides_[axis] != wanted[axis]) return size_ == 0;
+  }
+  return true;
+}
+
+Dims Array::axis_order() const {
+  const auto place = [&](int64_t axis) {
+    return std::pair(strides_[axis] == 0 ? INT64_MIN : -std::abs(strides_[axis]), axis);
+  };
+  Dims axes = Dims::counting(0, rank());
+  std::ranges::sort(axes, {}, place);
+  return axes;
+}
+
+bool Array::may_overlap(const Array& other) const {
+  const int128 distance =
+      int128{reinterpret_cast<intptr_t>(other.data_)} - reinterpret_cast<intptr_t>(data_);
+  return size_ > 0 && other.size_ > 0 && distance - other.reach_below_ < reach_above_ &&
+         distance + other.reach_above_ > -reach_below_;
+}
+
+bool Array::coincides_with(const Array& other) const {
+  if (data_ != other.data_ || item_bytes() != other.item_bytes() || shape_ != other.shape_) {
+    return false;
+  }
+  for (int64_t axis = 0; axis < rank(); ++axis) {
+    if (shape_[axis] > 1 && strides_[axis] != other.strides_[axis]) return false;
+  }
+  return true;
+}
+
+}  // namespace lx

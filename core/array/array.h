@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "array/dims.h"
+#include "array/dtype.h"
+#include "array/storage.h"
+
+namespace lx {
+
+enum class Order : int32_t { row_major, column_major };
+
+/// The bytes that a shape takes. Refuses a negative extent, and a product past 2^63 - 1 with empty
+/// axes counted as 1, so that the product of any of the extents fits too.
+int64_t checked_bytes(const Dims& shape, DType dtype);
+
+/// The axes of a contiguous layout, from the slowest to the fastest.
+Dims axis_order(int64_t rank, Order order);
+
+/// For a shape that has been checked.
+Dims contiguous_strides(const Dims& shape, const Dims& axis_order);
+
+/// A strided view of storage. Copying it shares the elements, and `const` does not cover them.
+class Array {
+ public:
+  /// Checks the shape and the reach of the strides, which count elements.
+  Array(std::shared_ptr<Storage> storage, std::byte* data, DType dtype, const Dims& shape,
+        const Dims& strides, bool read_only = false);
+
+  /// Other elements of the same storage, starting `offset` elements from this array's first.
+  Array view(int64_t offset, const Dims& shape, const Dims& strides) const;
+
+  std::byte* data() const { return data_; }
+  DType dtype() const { return dtype_; }
+  int64_t item_bytes() const { return lx::item_bytes(dtype_); }
+  Device device() const { return storage_->device(); }
+  const Dims& shape() const { return shape_; }
+  const Dims& strides() const { return strides_; }
+  int64_t rank() const { return shape_.size(); }
+  int64_t size() const { return size_; }
+  int64_t bytes() const { return size_ * item_bytes(); }
+  bool read_only() const { return read_only_; }
+
+  bool is_contiguous(Order order) const;
+  /// The axes from the slowest in memory to the fastest. Those of stride 0 count as slowest.
+  Dims axis_order() const;
+
+  /// Whether the address ranges meet, which interleaved arrays also do.
+  bool may_overlap(const Array& other) const;
+  /// Whether each index names the same bytes in both.
+  bool coincides_with(const Array& other) const;
+
+ private:
+  std::shared_ptr<Storage> storage_;
+  std::byte* data_;
+  int64_t size_;
+  int64_t reach_below_ = 0;  // bytes before data_ that elements cover, and from data_ on
+  int64_t reach_above_ = 0;
+  DType dtype_;
+  bool read_only_;
+  Dims shape_;
+  Dims strides_;
+};
+
+}  // namespace lx

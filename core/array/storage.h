@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "array/error.h"
+
+namespace lx {
+
+enum class DeviceKind : int32_t { cpu, cuda };
+
+struct Device {
+  DeviceKind kind = DeviceKind::cpu;
+  int32_t index = 0;
+  friend bool operator==(Device, Device) = default;
+};
+
+inline std::string to_text(Device device) {
+  return (device.kind == DeviceKind::cpu ? "cpu:" : "cuda:") + to_text(device.index);
+}
+
+/// What keeps an array's elements in memory. Views share it, and its destructor lets them go.
+class Storage {
+ public:
+  explicit Storage(Device device) : device_(device) {}
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  virtual ~Storage() = default;
+
+  Device device() const { return device_; }
+
+ private:
+  Device device_;
+};
+
+/// Storage that is the lifetime of one object.
+template <class Owner>
+class StorageOf final : public Storage {
+ public:
+  template <class... Arguments>
+  explicit StorageOf(Device device, Arguments&&... arguments)
+      : Storage(device), owner(std::forward<Arguments>(arguments)...) {}
+
+  Owner owner;
+};
+
+}  // namespace lx

@@ -1,0 +1,108 @@
+// Stream compaction with no branch on the mask. Vectors are compressed in a register and stored
+// whole, because compressing straight to memory is very slow on Zen 4.
+#include "cpu/kernels/compress.h"
+
+#include "array/integers.h"
+#include "cpu/kernels/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/compress.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+constexpr bool has_vectors = false;
+#else
+constexpr bool has_vectors = true;
+#endif
+
+template <class D, class K>
+HWY_INLINE hn::Vec<D> load_wide(D d, const K* from) {
+  if constexpr (sizeof(K) == sizeof(hn::TFromD<D>)) {
+    return hn::LoadU(d, from);
+  } else if constexpr (sizeof(hn::TFromD<D>) == 8) {
+    return hn::PromoteTo(d, load_wide(hn::Rebind<uint32_t, D>(), from));
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<K, D>(), from));
+  }
+}
+
+/// Stores the chosen lanes as K, and returns how many they are.
+template <class D, class K>
+HWY_INLINE int64_t keep_lanes(D d, hn::Vec<D> values, const Bool* mask, K* to) {
+  const auto chosen = load_wide(d, reinterpret_cast<const uint8_t*>(mask)) != hn::Zero(d);
+  const auto packed = hn::Compress(values, chosen);
+  if constexpr (sizeof(K) == sizeof(hn::TFromD<D>)) {
+    hn::StoreU(packed, d, to);
+  } else {
+    const hn::Rebind<K, D> narrow_tag;
+    hn::StoreU(hn::TruncateTo(narrow_tag, packed), narrow_tag, to);
+  }
+  return static_cast<int64_t>(hn::CountTrue(d, chosen));
+}
+
+template <class K>
+int64_t compress(const Bool* mask, const void* elements, int64_t count, void* kept) {
+  const auto* source = static_cast<const K*>(elements);
+  auto* target = static_cast<K*>(kept);
+  int64_t found = 0;
+  int64_t i = 0;
+  if constexpr (has_vectors) {
+    const hn::ScalableTag<std::conditional_t<sizeof(K) == 8, uint64_t, uint32_t>> d;
+    for (constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d)); i + lanes <= count;
+         i += lanes) {
+      found += keep_lanes(d, load_wide(d, source + i), mask + i, target + found);
+    }
+  }
+  for (; i < count; ++i) {
+    target[found] = source[i];
+    found += widen(mask[i]);
+  }
+  return found;
+}
+
+int64_t find_places(const Bool* mask, int64_t count, uint32_t* places) {
+  const auto end = narrow<uint32_t>(count);
+  int64_t found = 0;
+  uint32_t i = 0;
+  if constexpr (has_vectors) {
+    const hn::ScalableTag<uint32_t> d;
+    for (constexpr uint32_t lanes = hn::MaxLanes(d); i + lanes <= end; i += lanes) {
+      found += keep_lanes(d, hn::Iota(d, 0) + hn::Set(d, i), mask + i, places + found);
+    }
+  }
+  for (; i < end; ++i) {
+    places[found] = i;
+    found += widen(mask[i]);
+  }
+  return found;
+}
+
+CompressKernel find_compress(DType dtype) {
+  return with_bits(dtype, []<class K>(K) -> CompressKernel { return compress<K>; });
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_compress);
+HWY_EXPORT(find_places);
+
+CompressKernel compress_kernel(DType dtype) { return LX_DISPATCH(find_compress)(dtype); }
+
+int64_t true_places(const Bool* mask, int64_t count, uint32_t* places) {
+  return LX_DISPATCH(find_places)(mask, count, places);
+}
+
+}  // namespace lx::cpu
+#endif

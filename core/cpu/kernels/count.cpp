@@ -1,0 +1,75 @@
+// Counts the elements that match, in one read.
+#include "cpu/kernels/reducer.h"
+
+#include "cpu/kernels/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/count.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+template <class K>
+class Count final : public TotalReducer<int64_t> {
+ public:
+  void along(const Question& question, const Block& block, int64_t, void* states) const override {
+    const Match wanted = question.wanted;
+    const Match missing = question.missing;
+    for (int64_t r = 0; r < block.rows; ++r) {
+      const K* row = block.row<K>(r);
+      uint32_t count = 0;
+      for (int64_t c = 0; c < block.columns; ++c)
+        count += wanted.holds(row[c]) & !missing.holds(row[c]);
+      static_cast<int64_t*>(states)[r] += count;
+    }
+  }
+
+  void across(const Question& question, const Block& block, int64_t, void* states) const override {
+    const Match wanted = question.wanted;
+    const Match missing = question.missing;
+    const int64_t columns = block.columns;
+    auto* counts = static_cast<int64_t*>(states);
+    for (int64_t r = 0; r < block.rows; ++r) {
+      const K* row = block.row<K>(r);
+#pragma omp simd
+      for (int64_t c = 0; c < columns; ++c)
+        counts[c] += wanted.holds(row[c]) & !missing.holds(row[c]);
+    }
+  }
+
+  DType result_dtype(ReduceOp) const override { return DType::int64; }
+
+  /// `all` counts the zeros.
+  void finish(const Question& question, const void* states, int64_t lanes,
+              void* results) const override {
+    const bool wants_none = question.op == ReduceOp::all;
+    for (int64_t i = 0; i < lanes; ++i) {
+      const int64_t count = static_cast<const int64_t*>(states)[i];
+      static_cast<int64_t*>(results)[i] = wants_none ? count == 0 : count;
+    }
+  }
+};
+
+const Reducer& find_count(DType dtype) {
+  return with_bits(dtype, []<class K>(K) -> const Reducer& {
+    static constexpr Count<K> reducer;
+    return reducer;
+  });
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_count);
+
+const Reducer& count_reducer(DType dtype) { return LX_DISPATCH(find_count)(dtype); }
+
+}  // namespace lx::cpu
+#endif

@@ -1,0 +1,54 @@
+#include "cpu/kernels/dispatch.h"
+
+#include <string>
+
+#include "exec/backend.h"
+#include "exec/settings.h"
+
+namespace lx::cpu {
+namespace {
+
+struct Target {
+  const char* name;
+  int64_t bits;
+};
+
+constexpr Target best_first[] = {
+    {"avx512", HWY_AVX3},
+    {"avx2", HWY_AVX2},
+    {"neon", HWY_NEON},
+    {"baseline", HWY_EMU128 | HWY_SCALAR},
+};
+
+const Target& choose_target() {
+  const int64_t usable = HWY_TARGETS & (hwy::SupportedTargets() | HWY_STATIC_TARGET);
+  const std::string& wanted = settings().simd;
+  std::string names;
+  for (const Target& target : best_first) {
+    if ((target.bits & usable) == 0) continue;
+    if (wanted.empty() || wanted == target.name) return target;
+    names += (names.empty() ? "" : ", ") + to_text(target.name);
+  }
+  fail(Status::invalid_argument, "LONGAXIS_SIMD is '", wanted, "', but this machine has ", names);
+}
+
+const Target& chosen_target() {
+  static const Target& chosen = choose_target();
+  return chosen;
+}
+
+}  // namespace
+
+const char* simd_name() { return chosen_target().name; }
+
+size_t target_index() {
+  static const size_t index = [] {
+    hwy::ChosenTarget choice;
+    choice.Update(chosen_target().bits);
+    constexpr bool only_one = (HWY_TARGETS & (HWY_TARGETS - 1)) == 0;
+    return only_one ? 0 : choice.GetIndex();
+  }();
+  return index;
+}
+
+}  // namespace lx::cpu

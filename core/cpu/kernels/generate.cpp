@@ -1,0 +1,239 @@
+// Values from positions: nothing is read. Random bits are made a batch at a time, with a Philox
+// block in each 64-bit lane, and are then shaped into values in the cache.
+#include "cpu/kernels/generate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/unaligned.h"
+#include "exec/cuts.h"
+#include "exec/philox.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/generate.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using philox::Draw;
+
+void integer_steps(const Generator& generator, int64_t first, int64_t count, void* out) {
+  const auto steps = std::get<IntegerSteps>(generator);
+  uint64_t value = steps.start + first * steps.step;
+  for (int64_t i = 0; i < count; ++i, value += steps.step) static_cast<uint64_t*>(out)[i] = value;
+}
+
+void real_steps(const Generator& generator, int64_t first, int64_t count, void* out) {
+  const auto steps = std::get<RealSteps>(generator);
+  for (int64_t i = 0; i < count; ++i) {
+    static_cast<double*>(out)[i] =
+        std::fma(static_cast<double>(first + i), steps.step, steps.start);
+  }
+}
+
+/// Consecutive Philox blocks, with each 128 bits seen as words of any width.
+class Batch {
+ public:
+  static constexpr int64_t bytes = 2048;
+  static constexpr int64_t blocks = bytes / 16;
+  /// Blocks are made in whole groups of this many, a multiple of any target's vector.
+  static constexpr int64_t group = 32;
+
+  Batch(uint64_t seed, Draw draw, uint64_t first_block, int64_t count) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+    for (int64_t i = 0; i < round_up(count, group); ++i) {
+      std::ranges::copy(philox::block(seed, first_block + i, draw, 0), words_ + 2 * i);
+    }
+#else
+    const hn::ScalableTag<uint64_t> d;
+    const hn::Repartition<uint32_t, decltype(d)> halves;
+    constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
+    constexpr int64_t chains = 4;  // hides the latency of the multiplications
+    for (int64_t done = 0; done < round_up(count, group); done += chains * lanes) {
+      // Only the low half of a lane matters; the multiplication ignores the rest.
+      hn::Vec<decltype(d)> state[chains][4];
+      for (int64_t chain = 0; chain < chains; ++chain) {
+        auto* w = state[chain];
+        w[0] = hn::Iota(d, 0) + hn::Set(d, first_block + done + chain * lanes);
+        w[1] = hn::ShiftRight<32>(w[0]);
+        w[2] = hn::Set(d, static_cast<uint64_t>(draw));
+        w[3] = hn::Zero(d);
+      }
+      uint32_t key[] = {philox::low_word(seed), philox::high_word(seed)};
+#pragma GCC unroll 10
+      for (int round = 0; round < philox::rounds; ++round) {
+        for (auto* w : state) {
+          const auto first =
+              hn::MulEven(hn::BitCast(halves, w[0]), hn::Set(halves, philox::multipliers[0]));
+          const auto second =
+              hn::MulEven(hn::BitCast(halves, w[2]), hn::Set(halves, philox::multipliers[1]));
+          w[0] = hn::Xor3(hn::ShiftRight<32>(second), w[1], hn::Set(d, key[0]));
+          w[2] = hn::Xor3(hn::ShiftRight<32>(first), w[3], hn::Set(d, key[1]));
+          w[1] = second;
+          w[3] = first;
+        }
+        key[0] += philox::key_steps[0];
+        key[1] += philox::key_steps[1];
+      }
+      const auto low = hn::Set(d, UINT32_MAX);
+      for (int64_t chain = 0; chain < chains; ++chain) {
+        const auto* w = state[chain];
+        hn::StoreInterleaved2(hn::OrAnd(hn::ShiftLeft<32>(w[1]), w[0], low),
+                              hn::OrAnd(hn::ShiftLeft<32>(w[3]), w[2], low), d,
+                              words_ + 2 * (done + chain * lanes));
+      }
+    }
+#endif
+  }
+
+  template <class Word>
+  Word word(int64_t i) const {
+    return load_unaligned<Word>(reinterpret_cast<const std::byte*>(words_) + i * bytes_of<Word>);
+  }
+
+ private:
+  alignas(64) uint64_t words_[2 * blocks];
+};
+
+/// For draws that spend one T's worth of bits on a value. `Shape::apply` gets the part of a batch
+/// that is wanted, and the stream position of the batch.
+template <class Shape, class T>
+void draw_values(const Generator& generator, int64_t first, int64_t count, void* out) {
+  constexpr int64_t per_block = 16 / bytes_of<T>;
+  const auto parameters = std::get<typename Shape::Parameters>(generator);
+  for (int64_t done = 0; done < count;) {
+    const uint64_t position = parameters.stream.offset + first + done;
+    const auto skipped = static_cast<int64_t>(position % per_block);
+    const Span wanted{skipped, std::min(count - done, Batch::blocks * per_block - skipped)};
+    const Batch batch(parameters.stream.seed, Shape::draw, position / per_block,
+                      ceil_div(wanted.end(), per_block));
+    Shape::apply(parameters, batch, position - skipped, wanted, static_cast<T*>(out) + done);
+    done += wanted.count;
+  }
+}
+
+template <class T>
+struct UniformShape {
+  using Parameters = Uniform;
+  static constexpr Draw draw = sizeof(T) == 4 ? Draw::uniform32 : Draw::uniform64;
+
+  static void apply(const Uniform& uniform, const Batch& batch, uint64_t, Span wanted,
+                    T* __restrict out) {
+    constexpr int digits = std::numeric_limits<T>::digits;
+    constexpr double unit = 1.0 / static_cast<double>(uint64_t{1} << digits);
+    const auto least = static_cast<T>(uniform.least);
+    const auto greatest = static_cast<T>(uniform.greatest);
+    for (int64_t i = 0; i < wanted.count; ++i) {
+      const auto steps = static_cast<std::make_signed_t<Bits<T>>>(
+          batch.word<Bits<T>>(wanted.first + i) >> (8 * sizeof(T) - digits));
+      const auto value =
+          static_cast<T>(uniform.low + static_cast<double>(steps) * unit * uniform.width);
+      const T raised = value < least ? least : value;
+      out[i] = raised > greatest ? greatest : raised;
+    }
+  }
+};
+
+/// The Box-Muller transform. Its arguments stay inside the domains of Highway's Log, Sin and Cos.
+template <class T>
+struct NormalShape {
+  using Parameters = Normal;
+  static constexpr Draw draw = sizeof(T) == 4 ? Draw::normal32 : Draw::normal64;
+
+  static HWY_INLINE void split(const Batch& batch, int64_t pair, float& uniform, float& angle) {
+    const auto low = batch.word<uint32_t>(2 * pair);
+    const auto high = batch.word<uint32_t>(2 * pair + 1);
+    const auto exact = [](uint32_t bits) { return static_cast<float>(static_cast<int32_t>(bits)); };
+    uniform =
+        exact(high >> 8) * 0x1p-24F + (exact((high & 0xff) << 8 | low >> 24) + 0.5F) * 0x1p-40F;
+    angle = static_cast<float>(double{exact(low & 0xffffff) * 0x1p-23F - 1} * std::numbers::pi);
+  }
+
+  static HWY_INLINE void split(const Batch& batch, int64_t pair, double& uniform, double& angle) {
+    const auto from_one_to_two = [](uint64_t bits) {
+      return std::bit_cast<double>(bits >> 12 | std::bit_cast<uint64_t>(1.0));
+    };
+    uniform = from_one_to_two(batch.word<uint64_t>(2 * pair)) - 1 + 0x1p-53;
+    angle = (2 * from_one_to_two(batch.word<uint64_t>(2 * pair + 1)) - 3) * std::numbers::pi;
+  }
+
+  static void apply(const Normal& normal, const Batch& batch, uint64_t, Span wanted, T* out) {
+    constexpr int64_t most_pairs = Batch::bytes / bytes_of<T> / 2;
+    const int64_t pairs = round_up(ceil_div(wanted.end(), 2), Batch::group);
+    alignas(64) T uniforms[most_pairs];
+    alignas(64) T angles[most_pairs];
+    alignas(64) T values[2 * most_pairs];
+    for (int64_t pair = 0; pair < pairs; ++pair) split(batch, pair, uniforms[pair], angles[pair]);
+
+    const hn::ScalableTag<T> d;
+    const auto mean = hn::Set(d, static_cast<T>(normal.mean));
+    const auto deviation = hn::Set(d, static_cast<T>(normal.deviation));
+    for (int64_t pair = 0; pair < pairs; pair += hn::Lanes(d)) {
+      const auto radius = hn::Sqrt(hn::Set(d, T{-2}) * hn::Log(d, hn::Load(d, uniforms + pair)));
+      const auto angle = hn::Load(d, angles + pair);
+      hn::StoreInterleaved2(mean + deviation * (radius * hn::Cos(d, angle)),
+                            mean + deviation * (radius * hn::Sin(d, angle)), d, values + 2 * pair);
+    }
+    std::copy_n(values + wanted.first, wanted.count, out);
+  }
+};
+
+/// Lemire's multiply-and-reject method.
+struct IntegerShape {
+  using Parameters = RandomIntegers;
+  static constexpr Draw draw = Draw::integers;
+
+  static void apply(const RandomIntegers& integers, const Batch& batch, uint64_t start, Span wanted,
+                    uint64_t* __restrict out) {
+    const uint64_t choices = integers.choices;
+    const uint64_t biased = choices == 0 ? 0 : -choices % choices;
+    for (int64_t i = wanted.first; i < wanted.end(); ++i) {
+      auto bits = batch.word<uint64_t>(i);
+      for (uint32_t attempt = 1; bits * choices < biased; ++attempt) {
+        bits = philox::block(integers.stream.seed, (start + i) / 2, draw, attempt)[i % 2];
+      }
+      *out++ = integers.low +
+               (choices == 0 ? bits : static_cast<uint64_t>(uint128{bits} * choices >> 64));
+    }
+  }
+};
+
+template <template <class> class Shape>
+GenerateKernel float_draw(DType wanted) {
+  if (wanted == DType::float64) return {draw_values<Shape<double>, double>, DType::float64};
+  return {draw_values<Shape<float>, float>, DType::float32};
+}
+
+GenerateKernel find_generate(const Generator& generator, DType wanted) {
+  if (const auto* steps = std::get_if<IntegerSteps>(&generator)) {
+    return {integer_steps, steps->is_signed ? DType::int64 : DType::uint64};
+  }
+  if (std::holds_alternative<RealSteps>(generator)) return {real_steps, DType::float64};
+  if (std::holds_alternative<Uniform>(generator)) return float_draw<UniformShape>(wanted);
+  if (std::holds_alternative<Normal>(generator)) return float_draw<NormalShape>(wanted);
+  return {draw_values<IntegerShape, uint64_t>, wanted == DType::int64 ? wanted : DType::uint64};
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_generate);
+
+GenerateKernel generate_kernel(const Generator& generator, DType wanted) {
+  return LX_DISPATCH(find_generate)(generator, wanted);
+}
+
+}  // namespace lx::cpu
+#endif

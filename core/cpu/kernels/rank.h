@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "array/dtype.h"
+#include "exec/ranking.h"
+
+namespace lx::cpu {
+
+/// Keys from `lowest` to `highest`, both included. It starts empty.
+struct KeyRange {
+  uint64_t lowest = UINT64_MAX;
+  uint64_t highest = 0;
+
+  void include(KeyRange other) {
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+  }
+  int bits() const { return static_cast<int>(std::bit_width(highest - lowest)); }
+};
+
+/// A range cut into at most 2^`bits` bins of one width.
+struct Bins {
+  Bins(KeyRange range, int bits)
+      : lowest(range.lowest),
+        shift(std::max(0, range.bits() - bits)),
+        last((range.highest - range.lowest) >> shift) {}
+
+  /// A key can be outside the range only if another thread has written to the input.
+  uint64_t of(uint64_t key) const { return std::min((key - lowest) >> shift, last); }
+
+  KeyRange keys_of(uint64_t bin) const {
+    const uint64_t first = lowest + (bin << shift);
+    return {first, first + std::min((uint64_t{1} << shift) - 1, ~first)};
+  }
+
+  uint64_t lowest;
+  int shift;
+  uint64_t last;
+};
+
+/// Keys have the width of the elements.
+struct RankKernels {
+  KeyRange (*keys)(const Ranking& ranking, const void* elements, int64_t count, void* keys);
+  /// The lowest key in each group of `group` elements.
+  void (*lowest_keys)(const Ranking& ranking, const void* elements, int64_t count, int64_t group,
+                      void* lowest);
+  /// Tells which keys lie in a range.
+  void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
+};
+
+RankKernels rank_kernels(DType dtype);
+
+}  // namespace lx::cpu

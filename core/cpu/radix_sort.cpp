@@ -1,0 +1,299 @@
+// Three reads and one write of memory, and the rest in the cache. Two reads find the range of the
+// keys and their histogram, from which buckets of about equal size are made whatever the
+// distribution. The third scatters the items, and each bucket is then sorted where it lies.
+#include "cpu/radix_sort.h"
+
+#include <bit>
+#include <numeric>
+
+#include "exec/iterator.h"
+#include "exec/progress.h"
+#include "exec/settings.h"
+
+namespace lx::cpu {
+namespace {
+
+constexpr int max_bin_bits = 16;
+constexpr int max_digit_bits = 11;
+constexpr int64_t usual_buckets = 1024;
+/// Any two neighbours hold more than the usual size between them.
+constexpr int64_t max_buckets = 2 * usual_buckets + 2;
+constexpr int64_t insertion_limit = 24;
+
+int bit_width(int64_t count) {
+  return static_cast<int>(std::bit_width(static_cast<uint64_t>(count)));
+}
+
+/// The most items that are sorted without a further split.
+int64_t leaf_limit() { return std::max(settings().chunk_bytes / 16, 2 * insertion_limit); }
+int64_t bucket_size(int64_t count) {
+  return std::max(leaf_limit() / 2, ceil_div(count, usual_buckets));
+}
+int bin_bits(int64_t count) { return std::clamp(bit_width(count) - 8, 8, max_bin_bits); }
+int digit_bits(int64_t count) { return std::min(bit_width(count), max_digit_bits); }
+
+template <class K>
+void insertion_sort(Items<K> items, int64_t count, K* keys) {
+  for (int64_t i = 1; i < count; ++i) {
+    const K key = keys[i];
+    const K bits = items.bits[i];
+    const int64_t index = items.indices ? items.indices[i] : 0;
+    int64_t place = i;
+    for (; place > 0 && keys[place - 1] > key; --place) {
+      keys[place] = keys[place - 1];
+      items.bits[place] = items.bits[place - 1];
+      if (items.indices) items.indices[place] = items.indices[place - 1];
+    }
+    keys[place] = key;
+    items.bits[place] = bits;
+    if (items.indices) items.indices[place] = index;
+  }
+}
+
+/// Some bits of a key's distance from the lowest key.
+template <class K>
+struct Digit {
+  K lowest;
+  int shift;
+  uint32_t mask;
+  uint32_t operator()(K key) const {
+    return static_cast<uint32_t>(static_cast<K>(key - lowest) >> shift) & mask;
+  }
+};
+
+template <class K>
+void scatter_by_digit(Items<K> from, Items<K> to, int64_t count, const K* keys, Digit<K> digit,
+                      uint32_t* counts) {
+  std::exclusive_scan(counts, counts + digit.mask + 1, counts, 0U);
+  for (int64_t i = 0; i < count; ++i) {
+    const uint32_t place = counts[digit(keys[i])]++;
+    to.bits[place] = from.bits[i];
+    if (from.indices) to.indices[place] = from.indices[i];
+  }
+}
+
+}  // namespace
+
+template <class K>
+SortSpace<K>::SortSpace(Carver& carver, int64_t longest, bool with_indices) {
+  const int64_t leaf = std::min(longest, leaf_limit());
+  const int64_t bins = longest > leaf ? int64_t{1} << bin_bits(longest) : 0;
+  keys = carver.take<K>(leaf);
+  leaf_spare = Items<K>::carve(carver, leaf, with_indices);
+  digit_counts = carver.take<uint32_t>(2 << digit_bits(leaf));
+  bin_counts = carver.take<int64_t>(bins);
+  bucket_of_bin = carver.take<uint16_t>(bins);
+  cursors = carver.take<int64_t>(std::min(bins, max_buckets));
+}
+
+template <class K>
+int64_t RadixSort<K>::most_spare(int64_t count) {
+  return sizeof(K) == 1 || count <= leaf_limit() ? 0 : count;
+}
+
+template <class K>
+void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Items<K>* spare) const {
+  if (source.count <= leaf_limit()) {
+    for (const Span tile : Cuts(source.count, tile_elements(bytes_of<K>))) {
+      std::copy_n(source.read(0, tile), tile.count, sorted.bits + tile.first);
+    }
+    if (source.indices) {
+      std::copy_n(source.indices, source.count, sorted.indices);
+    } else if (sorted.indices) {
+      std::iota(sorted.indices, sorted.indices + source.count, int64_t{0});
+    }
+    sort_leaf(sorted, source.count, spaces_[0].keys);
+    checkpoint(source.count * passes);
+    return;
+  }
+
+  const Split split = plan_split(source);
+  int64_t largest = 0;
+  for (const Span bucket : split.unsorted) largest = std::max(largest, bucket.count);
+  const int64_t for_everyone = team_.size() * std::min(largest, 2 * bucket_size(source.count));
+  const int64_t capacity =
+      largest <= leaf_limit() ? 0 : std::clamp(for_everyone, largest, source.count);
+  const Scratch own_spare(1, [&](Carver& carver) {
+    return Items<K>::carve(carver, spare ? 0 : capacity, sorted.indices);
+  });
+  scatter(source, split, sorted);
+  sort_buckets(split.unsorted, sorted, {spare ? *spare : own_spare[0], capacity});
+}
+
+/// Calls `visit(space, tile, bits, range)` with the tile's keys in the space of its piece.
+template <class K>
+template <class Visitor>
+void RadixSort<K>::for_each_tile(const ItemSource<K>& source, const Cuts& pieces,
+                                 const Visitor& visit) const {
+  team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
+    SortSpace<K>& space = spaces_[piece];
+    for (const Span tile :
+         Cuts(pieces[piece], std::min(tile_elements(bytes_of<K>), leaf_limit()))) {
+      const K* bits = source.read(piece, tile);
+      visit(space, tile, bits, kernels_.keys(ranking_, bits, tile.count, space.keys));
+      checkpoint(tile.count);
+    }
+  });
+}
+
+template <class K>
+auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
+  const Cuts pieces = Cuts::at_most(team_.size(), source.count, 1);
+  const auto spaces = spaces_.first(pieces.count());
+
+  for (SortSpace<K>& space : spaces) space.range = {};
+  for_each_tile(source, pieces, [](SortSpace<K>& space, Span, const K*, KeyRange range) {
+    space.range.include(range);
+  });
+  KeyRange range;
+  for (const SortSpace<K>& space : spaces) range.include(space.range);
+  const Bins bins(range, bin_bits(source.count));
+  Split split{pieces, bins, {}};
+
+  for (SortSpace<K>& space : spaces) std::fill_n(space.bin_counts, bins.last + 1, 0);
+  for_each_tile(source, pieces, [bins](SortSpace<K>& space, Span tile, const K*, KeyRange) {
+    const K* keys = space.keys;
+    int64_t* counts = space.bin_counts;
+    for (int64_t i = 0; i < tile.count; ++i) ++counts[bins.of(keys[i])];
+  });
+
+  // If there is room for a bucket per key, this pass finishes the sort.
+  const int64_t wanted_size =
+      bins.shift == 0 && bins.last < max_buckets ? 0 : bucket_size(source.count);
+  int64_t bucket = 0;
+  Span items{0, 0};
+  int64_t bins_used = 0;
+  const auto close_bucket = [&] {
+    int64_t cursor = items.first;
+    for (SortSpace<K>& space : spaces) cursor += std::exchange(space.cursors[bucket], cursor);
+    if (bins.shift > 0 || bins_used > 1) split.unsorted.push_back(items);
+    items = {items.end(), 0};
+    bins_used = 0;
+    ++bucket;
+  };
+  for (uint64_t bin = 0; bin <= bins.last; ++bin) {
+    int64_t count = 0;
+    for (const SortSpace<K>& space : spaces) count += space.bin_counts[bin];
+    if (count > 0 && items.count > 0 && items.count + count > wanted_size) close_bucket();
+    for (SortSpace<K>& space : spaces) {
+      space.cursors[bucket] = (items.count > 0 ? space.cursors[bucket] : 0) + space.bin_counts[bin];
+    }
+    spaces[0].bucket_of_bin[bin] = narrow<uint16_t>(bucket);
+    items.count += count;
+    bins_used += count > 0;
+  }
+  close_bucket();
+  return split;
+}
+
+template <class K>
+void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const {
+  for_each_tile(source, split.pieces, [&](SortSpace<K>& space, Span tile, const K* bits, KeyRange) {
+    const Bins bins = split.bins;
+    const Items<K> target = to;
+    const uint16_t* bucket_of_bin = spaces_[0].bucket_of_bin;
+    const K* keys = space.keys;
+    const int64_t* indices = source.indices;
+    int64_t* cursors = space.cursors;
+    const int64_t last = source.count - 1;  // a bound only for input that another thread changes
+    for (int64_t i = 0; i < tile.count; ++i) {
+      const int64_t place = std::min(cursors[bucket_of_bin[bins.of(keys[i])]]++, last);
+      target.bits[place] = bits[i];
+      if (target.indices)
+        target.indices[place] = indices ? indices[tile.first + i] : tile.first + i;
+    }
+  });
+}
+
+/// A bucket goes to one thread if that thread's share of the spare will do, and otherwise to all.
+template <class K>
+void RadixSort<K>::sort_buckets(const std::vector<Span>& buckets, Items<K> items,
+                                Spare spare) const {
+  const int64_t share = spare.capacity / team_.size();
+  const auto suits_one = [&](Span bucket) { return bucket.count <= std::max(share, leaf_limit()); };
+  team_.run(std::ssize(buckets), [&](int64_t index, int64_t worker) {
+    const Span bucket = buckets[index];
+    if (!suits_one(bucket)) return;
+    RadixSort(ranking_, kernels_, Team::solo(), spaces_.subspan(worker, 1))
+        .sort_in_place(items + bucket.first, bucket.count, {spare.items + worker * share, share});
+  });
+  for (const Span bucket : buckets) {
+    if (!suits_one(bucket)) sort_in_place(items + bucket.first, bucket.count, spare);
+  }
+}
+
+template <class K>
+void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) const {
+  if (count <= leaf_limit()) {
+    sort_leaf(items, count, spaces_[0].keys);
+    checkpoint(count * (passes - 3));
+    return;
+  }
+  const Cuts pieces(count, leaf_limit());
+  team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
+    (items + pieces[piece].first).copy_to(spare.items + pieces[piece].first, pieces[piece].count);
+    poll();
+  });
+  const auto read = [&](int64_t /*worker*/, Span tile) -> const K* {
+    return spare.items.bits + tile.first;
+  };
+  const ItemSource<K> source{read, count, spare.items.indices};
+  const Split split = plan_split(source);
+  scatter(source, split, items);
+  sort_buckets(split.unsorted, items, spare);
+}
+
+/// Two counting passes sort by the top two digits. That leaves only short runs undecided, unless
+/// the keys cluster, and each such run is sorted in the same way.
+template <class K>
+void RadixSort<K>::sort_leaf(Items<K> items, int64_t count, K* keys) const {
+  const KeyRange range = kernels_.keys(ranking_, items.bits, count, keys);
+  if (count <= insertion_limit) return insertion_sort(items, count, keys);
+  if (range.bits() == 0) return;
+
+  const int sorted_bits = std::min(range.bits(), 2 * digit_bits(count));
+  const int undecided_bits = range.bits() - sorted_bits;
+  const int low_bits = sorted_bits / 2;
+  const auto lowest = static_cast<K>(range.lowest);
+  const Digit<K> low{lowest, undecided_bits, (1U << low_bits) - 1};
+  const Digit<K> high{lowest, undecided_bits + low_bits, (1U << (sorted_bits - low_bits)) - 1};
+  uint32_t* low_counts = spaces_[0].digit_counts;
+  uint32_t* high_counts = low_counts + low.mask + 1;
+  std::fill(low_counts, high_counts + high.mask + 1, 0);
+  for (int64_t i = 0; i < count; ++i) {
+    const K key = keys[i];
+    ++low_counts[low(key)];
+    ++high_counts[high(key)];
+  }
+  const Items<K> spare = spaces_[0].leaf_spare;
+  scatter_by_digit(items, spare, count, keys, low, low_counts);
+  kernels_.keys(ranking_, spare.bits, count, keys);
+  scatter_by_digit(spare, items, count, keys, high, high_counts);
+  if (undecided_bits == 0) return;
+
+  kernels_.keys(ranking_, items.bits, count, keys);
+  const Digit<K> both{lowest, undecided_bits, UINT32_MAX};
+  for (int64_t i = 1; i < count; ++i) {
+    if (keys[i] >= keys[i - 1]) continue;
+    const uint32_t digits = both(keys[i]);
+    int64_t first = i - 1;
+    while (first > 0 && both(keys[first - 1]) == digits) --first;
+    while (i + 1 < count && both(keys[i + 1]) == digits) ++i;
+    if (const int64_t run = i + 1 - first; run <= insertion_limit) {
+      insertion_sort(items + first, run, keys + first);
+    } else {
+      sort_leaf(items + first, run, keys + first);
+    }
+  }
+}
+
+template struct SortSpace<uint8_t>;
+template struct SortSpace<uint16_t>;
+template struct SortSpace<uint32_t>;
+template struct SortSpace<uint64_t>;
+template class RadixSort<uint8_t>;
+template class RadixSort<uint16_t>;
+template class RadixSort<uint32_t>;
+template class RadixSort<uint64_t>;
+
+}  // namespace lx::cpu

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cpu/items.h"
+#include "cpu/kernels/rank.h"
+#include "exec/threads.h"
+
+namespace lx::cpu {
+
+/// One thread's memory for sorting up to `longest` items.
+template <class K>
+struct alignas(cache_line_bytes) SortSpace {
+  SortSpace(Carver& carver, int64_t longest, bool with_indices);
+
+  K* keys;
+  Items<K> leaf_spare;
+  uint32_t* digit_counts;
+  int64_t* bin_counts;
+  uint16_t* bucket_of_bin;
+  int64_t* cursors;
+  KeyRange range;
+};
+
+/// A stable sort by key, which moves the elements' own bits.
+template <class K>
+class RadixSort {
+ public:
+  /// The work of sorting an item, for progress reports.
+  static constexpr int passes = 6;
+
+  /// The most spare items that sorting `count` can need.
+  static int64_t most_spare(int64_t count);
+
+  /// `spaces` has one for each of the team.
+  RadixSort(const Ranking& ranking, const RankKernels& kernels, Team team,
+            std::span<SortSpace<K>> spaces)
+      : ranking_(ranking), kernels_(kernels), team_(team), spaces_(spaces) {}
+
+  /// `spare` has room for `most_spare`. Without it, only what the data turn out to need is
+  /// allocated, before anything is written.
+  void sort(const ItemSource<K>& source, Items<K> sorted, const Items<K>* spare) const;
+
+ private:
+  struct Spare {
+    Items<K> items;
+    int64_t capacity;
+  };
+
+  /// How one pass spreads items over buckets.
+  struct Split {
+    Cuts pieces;
+    Bins bins;
+    /// The buckets that may hold different keys.
+    std::vector<Span> unsorted;
+  };
+
+  template <class Visitor>
+  void for_each_tile(const ItemSource<K>& source, const Cuts& pieces, const Visitor& visit) const;
+  Split plan_split(const ItemSource<K>& source) const;
+  void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
+  void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;
+  void sort_in_place(Items<K> items, int64_t count, Spare spare) const;
+  void sort_leaf(Items<K> items, int64_t count, K* keys) const;
+
+  const Ranking& ranking_;
+  const RankKernels& kernels_;
+  Team team_;
+  std::span<SortSpace<K>> spaces_;
+};
+
+}  // namespace lx::cpu

@@ -1,0 +1,110 @@
+// One read of the input. With few lines, each is cut into pieces whose states are merged in order.
+#include "cpu/backend.h"
+#include "cpu/fold.h"
+#include "exec/settings.h"
+#include "exec/threads.h"
+
+namespace lx::cpu {
+namespace {
+
+struct Method {
+  const Reducer& reducer;
+  DType reads;
+  Missing blanked;
+  Question question;
+};
+
+/// Integers are summed as they are when that is exact, or when the result wraps anyway.
+DType summed_as(ReduceOp op, DType input, DType result) {
+  if (is_float(input)) return is_float(result) ? input : result;
+  const bool exact = op == ReduceOp::mean && item_bytes(input) <= 2;
+  return exact || !is_float(result) ? input : DType::float64;
+}
+
+Method choose_method(ReduceOp op, const Lines& x, Missing missing, DType result) {
+  const DType dtype = x.dtype();
+  Question question{.op = op, .length = x.length()};
+  switch (op) {
+    case ReduceOp::sum:
+    case ReduceOp::mean: {
+      const DType reads = summed_as(op, dtype, result);
+      return {sum_reducer(reads), reads, missing, question};
+    }
+    case ReduceOp::count:
+    case ReduceOp::all:
+    case ReduceOp::any:
+      if (op != ReduceOp::count)
+        question.wanted = op == ReduceOp::all ? Match::zero(dtype) : Match::nonzero(dtype);
+      question.missing = Match::equal_to(missing, dtype);
+      return {count_reducer(dtype), dtype, std::nullopt, question};
+    default: {
+      const bool largest = op == ReduceOp::max || op == ReduceOp::argmax;
+      question.ranking =
+          Ranking(dtype, largest ? Preference::largest : Preference::smallest_or_nan, missing);
+      return {extreme_reducer(ranked_as(dtype)), ranked_as(dtype), std::nullopt, question};
+    }
+  }
+}
+
+struct Worker {
+  Reader reader;
+  Writer writer;
+  std::byte* states;
+};
+
+}  // namespace
+
+void CpuBackend::reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const {
+  const Method method = choose_method(op, x, missing, out.dtype());
+  const Reducer& reducer = method.reducer;
+  const int64_t item = std::max(x.array.item_bytes(), item_bytes(method.reads));
+  const Sweep sweep = Sweep::of(x, item);
+  const Grid source = sweep.grid(x);
+  const Grid target = sweep.result_grid(out);
+  const int64_t states_bytes =
+      round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
+
+  const Team team = Team::for_work(x.array.size(), item);
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return Worker{Reader(carver, source, method.reads, sweep.tile_size(), method.blanked),
+                  Writer(carver, target, reducer.result_dtype(op), sweep.tile_lanes()),
+                  carver.take<std::byte>(states_bytes)};
+  });
+  const auto finish = [&](const Sweep::Bundle& bundle, const void* states, Writer& writer) {
+    writer.produce(Sweep::result_tile(bundle), [&](const Block& results) {
+      reducer.finish(method.question, states, bundle.lanes.count, results.data);
+    });
+  };
+
+  const int64_t length = x.length();
+  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, sweep.tile_size() * item);
+  const Cuts pieces = Cuts::at_most(ceil_div(plenty_of_tasks, sweep.bundles()), length,
+                                    least_tiles * sweep.tile_length());
+  expect_work(x.array.size());
+  if (pieces.count() == 1) {
+    team.for_each(sweep.bundles(), saturating_product(length * sweep.tile_lanes(), item),
+                  [&](int64_t index, int64_t w) {
+                    const Sweep::Bundle bundle = sweep.bundle(index);
+                    fold(reducer, method.question, sweep, workers[w].reader, bundle, {0, length},
+                         workers[w].states);
+                    finish(bundle, workers[w].states, workers[w].writer);
+                  });
+    return;
+  }
+
+  const Buffer<std::byte> partials(sweep.bundles() * pieces.count() * states_bytes);
+  team.run(sweep.bundles() * pieces.count(), [&](int64_t task, int64_t w) {
+    fold(reducer, method.question, sweep, workers[w].reader, sweep.bundle(task / pieces.count()),
+         pieces[task % pieces.count()], &partials[task * states_bytes]);
+  });
+  for (int64_t index = 0; index < sweep.bundles(); ++index) {
+    const Sweep::Bundle bundle = sweep.bundle(index);
+    std::byte* states = &partials[index * pieces.count() * states_bytes];
+    for (int64_t piece = 1; piece < pieces.count(); ++piece) {
+      reducer.merge(states, states + piece * states_bytes, bundle.lanes.count);
+    }
+    finish(bundle, states, workers[0].writer);
+  }
+}
+
+}  // namespace lx::cpu

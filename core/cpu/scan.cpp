@@ -1,0 +1,102 @@
+// One read and one write of memory, on all cores even for a single line. A thread totals a piece,
+// which leaves it in the cache, passes the running total on to the next piece's thread, and only
+// then scans its own. Pieces depend on the shape alone, so the bits do not depend on the threads.
+#include "cpu/kernels/scan.h"
+
+#include <atomic>
+#include <cstring>
+#include <thread>
+
+#include "cpu/backend.h"
+#include "cpu/fold.h"
+#include "exec/settings.h"
+#include "exec/threads.h"
+
+namespace lx::cpu {
+namespace {
+
+/// Lets tasks, which start in order, take turns in that order.
+class Relay {
+ public:
+  template <class Action>
+  void in_turn(int64_t task, const Action& action) {
+    while (turn_.load(std::memory_order_acquire) != task) {
+      poll();
+      std::this_thread::yield();
+    }
+    action();
+    turn_.store(task + 1, std::memory_order_release);
+  }
+
+ private:
+  alignas(cache_line_bytes) std::atomic<int64_t> turn_ = 0;
+};
+
+struct Worker {
+  Reader reader;
+  Writer writer;
+  std::byte* carries;
+  std::byte* totals;
+};
+
+}  // namespace
+
+void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
+  const DType dtype = unhalved(out.dtype());
+  const ScanKernels kernels = scan_kernels(dtype);
+  const Reducer& sum = sum_reducer(dtype);
+  const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));
+  const Sweep sweep = Sweep::of(x, item);
+  const Grid source = sweep.grid(x);
+  const Grid target = sweep.grid(out);
+  const int64_t carries_bytes = sweep.tile_lanes() * sum.state_bytes();
+
+  const Team team = Team::for_work(x.array.size(), 2 * item);
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing),
+                  Writer(carver, target, dtype, sweep.tile_size()),
+                  carver.take<std::byte>(carries_bytes), carver.take<std::byte>(carries_bytes)};
+  });
+  const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
+  const auto scan_piece = [&](const Sweep::Bundle& bundle, Span positions, Worker& worker) {
+    for (const Span part : Cuts(positions, sweep.tile_length())) {
+      const Tile tile = sweep.tile(bundle, part);
+      const Block elements = worker.reader.read(tile);
+      worker.writer.produce(tile,
+                            [&](const Block& sums) { kernel(elements, sums, worker.carries); });
+      checkpoint(tile.size());
+    }
+  };
+
+  const int64_t length = x.length();
+  const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
+  const Cuts pieces(length, piece_tiles * sweep.tile_length());
+  if (pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks) {
+    expect_work(x.array.size());
+    team.for_each(sweep.bundles(), saturating_product(length * sweep.tile_lanes(), item),
+                  [&](int64_t index, int64_t w) {
+                    const Sweep::Bundle bundle = sweep.bundle(index);
+                    kernels.start(workers[w].carries, bundle.lanes.count);
+                    scan_piece(bundle, {0, length}, workers[w]);
+                  });
+    return;
+  }
+
+  expect_work(x.array.size(), 2);
+  const Buffer<std::byte> running(carries_bytes);
+  Relay relay;
+  team.run(sweep.bundles() * pieces.count(), [&](int64_t task, int64_t w) {
+    const Sweep::Bundle bundle = sweep.bundle(task / pieces.count());
+    const Span positions = pieces[task % pieces.count()];
+    Worker& worker = workers[w];
+    fold(sum, Question{}, sweep, worker.reader, bundle, positions, worker.totals);
+    relay.in_turn(task, [&] {
+      if (positions.first == 0) kernels.start(running.data(), bundle.lanes.count);
+      std::memcpy(worker.carries, running.data(), carries_bytes);
+      sum.merge(running.data(), worker.totals, bundle.lanes.count);
+    });
+    scan_piece(bundle, positions, worker);
+  });
+}
+
+}  // namespace lx::cpu

@@ -1,0 +1,60 @@
+#include "cpu/backend.h"
+#include "cpu/line_work.h"
+#include "cpu/radix_sort.h"
+
+namespace lx::cpu {
+namespace {
+
+/// Results that are shorter than the lines get their first items.
+template <class K>
+void sort_lines(const Lines& x, const Ranking& ranking, const Lines* values, const Lines* indices) {
+  const DType dtype = ranked_as(x.dtype());
+  const RankKernels kernels = rank_kernels(dtype);
+  const int64_t length = x.length();
+  const Grid source = Grid::of_lines(x);
+  const std::optional<Grid> value_grid = grid_of(values);
+  const std::optional<Grid> index_grid = grid_of(indices);
+
+  const LineSchedule schedule(x, RadixSort<K>::passes * bytes_of<K>);
+  const Scratch readers(schedule.workers(), [&](Carver& carver) {
+    return Reader(carver, source, dtype, std::min(length, tile_elements(bytes_of<K>)));
+  });
+  const Scratch spaces(schedule.workers(),
+                       [&](Carver& carver) { return SortSpace<K>(carver, length, indices); });
+
+  // Running out of memory at a later line would leave the results half written.
+  const bool plans_spare = x.count() > 1;
+  struct Line {
+    ResultLine<K> values;
+    ResultLine<int64_t> indices;
+    Items<K> spare;
+  };
+  const Scratch lines(schedule.lines_at_once(), [&](Carver& carver) {
+    return Line{
+        {carver, value_grid, length},
+        {carver, index_grid, indices ? length : 0},
+        Items<K>::carve(carver, plans_spare ? RadixSort<K>::most_spare(length) : 0, indices)};
+  });
+
+  expect_work(x.array.size(), RadixSort<K>::passes);
+  schedule.run([&](int64_t line, Team team, int64_t first) {
+    const Line& own = lines[first];
+    const auto read = [&](int64_t worker, Span tile) {
+      return readers[first + worker].template read_run<K>(Grid::line_tile(line, tile));
+    };
+    RadixSort<K>(ranking, kernels, team, spaces.all().subspan(first, team.size()))
+        .sort({read, length}, {own.values.open(line), indices ? own.indices.open(line) : nullptr},
+              plans_spare ? &own.spare : nullptr);
+    own.values.close(line);
+    own.indices.close(line);
+  });
+}
+
+}  // namespace
+
+void CpuBackend::sort(const Lines& x, const Ranking& ranking, const Lines* values,
+                      const Lines* indices) const {
+  with_bits(x.dtype(), [&]<class K>(K) { sort_lines<K>(x, ranking, values, indices); });
+}
+
+}  // namespace lx::cpu

@@ -1,0 +1,158 @@
+// Insertion and removal, in one read and one write. Both see the longer array as the shorter one
+// with holes. A tile of the longer array finds its holes by binary search, and copies the runs
+// between them.
+#include <cstring>
+#include <tuple>
+
+#include "cpu/backend.h"
+#include "cpu/for_each_tile.h"
+#include "cpu/tile_io.h"
+
+namespace lx::cpu {
+namespace {
+
+/// Rising positions on a line of the longer array.
+class Holes {
+ public:
+  /// An insertion's positions are on the shorter array, where each hole pushes the later ones on.
+  Holes(const SortedPositions& positions, bool pushing)
+      : list_(positions.list ? reinterpret_cast<const int64_t*>(positions.list->data()) : nullptr),
+        progression_(positions.progression),
+        count_(positions.count()),
+        push_(pushing) {}
+
+  int64_t operator[](int64_t j) const {
+    return (list_ ? list_[j] : progression_.start + j * progression_.step) + j * push_;
+  }
+
+  /// Which holes lie in the span.
+  Span within(Span positions) const {
+    const int64_t first = first_from(positions.first, 0, count_);
+    return {first,
+            first_from(positions.end(), first, std::min(count_, first + positions.count)) - first};
+  }
+
+ private:
+  int64_t first_from(int64_t position, int64_t low, int64_t high) const {
+    while (low < high) {
+      const int64_t middle = low + (high - low) / 2;
+      if ((*this)[middle] < position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  const int64_t* list_;
+  Progression progression_;
+  int64_t count_;
+  int64_t push_;
+};
+
+/// The positions of the shorter array that go with `positions` of the longer.
+Span without(Span positions, Span holes) {
+  return {positions.first - holes.first, positions.count - holes.count};
+}
+
+/// Calls `run(row in the longer tile, row in the shorter, rows)` for the runs between the holes.
+template <class Run>
+void for_each_run(const Holes holes, Span positions, Span inside, const Run& run) {
+  int64_t row = 0;
+  for (int64_t j = 0; j < inside.count; ++j) {
+    const int64_t hole = holes[inside.first + j] - positions.first;
+    run(row, row - j, hole - row);
+    row = hole + 1;
+  }
+  run(row, row - inside.count, positions.count - row);
+}
+
+template <class K>
+void copy_rows(const Block& from, int64_t from_row, const Block& to, int64_t to_row, int64_t rows) {
+  if (from.is_packed() && to.is_packed()) {
+    std::memcpy(to.row<K>(to_row), from.row<K>(from_row), rows * to.columns * sizeof(K));
+    return;
+  }
+  for (int64_t r = 0; r < rows; ++r)
+    std::copy_n(from.row<K>(from_row + r), to.columns, to.row<K>(to_row + r));
+}
+
+template <class K>
+void spread(const Holes& holes, Span positions, Span inside, const Block kept, const Block added,
+            const Block out) {
+  for_each_run(holes, positions, inside, [&](int64_t long_row, int64_t short_row, int64_t rows) {
+    copy_rows<K>(kept, short_row, out, long_row, rows);
+  });
+  for (int64_t j = 0; j < inside.count; ++j) {
+    const int64_t row = holes[inside.first + j] - positions.first;
+    if (out.columns == 1) {
+      *out.row<K>(row) = *added.row<K>(j);
+    } else {
+      copy_rows<K>(added, j, out, row, 1);
+    }
+  }
+}
+
+template <class K>
+void squeeze(const Holes& holes, Span positions, Span inside, const Block all, const Block out) {
+  for_each_run(holes, positions, inside, [&](int64_t long_row, int64_t short_row, int64_t rows) {
+    copy_rows<K>(all, long_row, out, short_row, rows);
+  });
+}
+
+}  // namespace
+
+void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lines& values,
+                        const Lines& out) const {
+  const DType dtype = out.dtype();
+  const Sweep sweep = Sweep::across(out, out.length(), item_bytes(dtype));
+  const Grid source = sweep.grid(x);
+  const Grid additions = sweep.grid(values);
+  const Grid target = sweep.grid(out);
+  const Holes holes(before, true);
+  for_each_tile(
+      sweep, out,
+      [&](Carver& carver) {
+        return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
+                          Reader(carver, additions, dtype, sweep.tile_size()),
+                          Writer(carver, target, dtype, sweep.tile_size())};
+      },
+      [&](const Sweep::Bundle& bundle, Span positions, auto& worker) {
+        auto& [old_reader, new_reader, writer] = worker;
+        const Span inside = holes.within(positions);
+        const Block kept = old_reader.read(sweep.tile(bundle, without(positions, inside)));
+        if (inside.count == 0) return writer.write(sweep.tile(bundle, positions), kept);
+        const Block added = new_reader.read(sweep.tile(bundle, inside));
+        writer.produce(sweep.tile(bundle, positions), [&](const Block& block) {
+          with_bits(dtype,
+                    [&]<class K>(K) { spread<K>(holes, positions, inside, kept, added, block); });
+        });
+      });
+}
+
+void CpuBackend::remove(const Lines& x, const SortedPositions& positions, const Lines& out) const {
+  const DType dtype = out.dtype();
+  const Sweep sweep = Sweep::across(x, x.length(), item_bytes(dtype));
+  const Grid source = sweep.grid(x);
+  const Grid target = sweep.grid(out);
+  const Holes holes(positions, false);
+  for_each_tile(
+      sweep, x,
+      [&](Carver& carver) {
+        return std::pair{Reader(carver, source, dtype, sweep.tile_size()),
+                         Writer(carver, target, dtype, sweep.tile_size())};
+      },
+      [&](const Sweep::Bundle& bundle, Span part, auto& worker) {
+        const Span inside = holes.within(part);
+        if (inside.count == part.count) return;
+        const Block all = worker.first.read(sweep.tile(bundle, part));
+        const Tile tile = sweep.tile(bundle, without(part, inside));
+        if (inside.count == 0) return worker.second.write(tile, all);
+        worker.second.produce(tile, [&](const Block& block) {
+          with_bits(dtype, [&]<class K>(K) { squeeze<K>(holes, part, inside, all, block); });
+        });
+      });
+}
+
+}  // namespace lx::cpu

@@ -1,0 +1,95 @@
+#include "cpu/tile_io.h"
+
+#include "cpu/kernels/move.h"
+#include "exec/settings.h"
+
+namespace lx::cpu {
+namespace {
+
+/// A result of more chunks than this would have left the cache before anything read it.
+constexpr int64_t cached_chunks = 16;
+
+ConvertKernel conversion(DType from, DType to) {
+  return from == to ? nullptr : convert_kernel(from, to);
+}
+
+/// Calls `copy(from, to, count)` on each row, or once if both blocks are packed.
+template <class Copy>
+void copy_rows(const Block& from, DType from_dtype, const Block& to, DType to_dtype,
+               const Copy& copy) {
+  if (from.is_packed() && to.is_packed()) return copy(from.data, to.data, from.rows * from.columns);
+  for (int64_t r = 0; r < from.rows; ++r)
+    copy(from.row(r, from_dtype), to.row(r, to_dtype), from.columns);
+}
+
+void fetch(const Grid& grid, const Tile& tile, const Block& block) {
+  const MoveKernel move = move_kernel(grid.dtype());
+  grid.for_each_patch(tile, block, [&](const Patch& patch) {
+    move(patch.data, patch.steps, patch.in_block, patch.block_steps, patch.rows, patch.columns);
+  });
+}
+
+}  // namespace
+
+void store(const Block& block, const Grid& grid, const Tile& tile) {
+  const MoveKernel move = move_kernel(grid.dtype());
+  grid.for_each_patch(tile, block, [&](const Patch& patch) {
+    move(patch.in_block, patch.block_steps, patch.data, patch.steps, patch.rows, patch.columns);
+  });
+}
+
+Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing)
+    : grid_(&grid),
+      as_(as),
+      convert_(conversion(grid.dtype(), as)),
+      blank_(missing ? blank_kernel(grid.dtype()) : nullptr),
+      missing_(Match::equal_to(missing, grid.dtype())),
+      packed_(carver.take<std::byte>(capacity * item_bytes(grid.dtype()))),
+      converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
+      constant_(grid.is_constant()) {}
+
+Block Reader::read(const Tile& tile) {
+  const DType dtype = grid_->dtype();
+  const Block packed = Block::packed(packed_, tile);
+  const Block converted = Block::packed(converted_, tile);
+  if (tile.size() <= constants_ready_) return convert_ ? converted : packed;
+
+  const auto place = constant_ ? std::nullopt : grid_->in_place(tile);
+  if (!place) fetch(*grid_, tile, packed);
+  if (constant_) constants_ready_ = tile.size();
+  Block block = place.value_or(packed);
+  if (blank_) {
+    copy_rows(block, dtype, packed, dtype, [&](const void* from, void* to, int64_t count) {
+      blank_(missing_, from, to, count);
+    });
+    block = packed;
+  }
+  if (!convert_) return block;
+  copy_rows(block, dtype, converted, as_, convert_);
+  return converted;
+}
+
+Writer::Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity)
+    : grid_(&grid),
+      as_(as),
+      convert_(conversion(as, grid.dtype())),
+      streams_(grid.bytes() / cached_chunks > settings().chunk_bytes),
+      staged_(carver.take<std::byte>(capacity * item_bytes(as))),
+      converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(grid.dtype()) : 0)) {}
+
+void Writer::write(const Tile& tile, Block values) {
+  const DType dtype = grid_->dtype();
+  const auto place = grid_->in_place(tile);
+  if (convert_) {
+    if (place && !streams_) return copy_rows(values, as_, *place, dtype, convert_);
+    const Block converted = Block::packed(converted_, tile);
+    copy_rows(values, as_, converted, dtype, convert_);
+    values = converted;
+  }
+  if (!place || !streams_) return store(values, *grid_, tile);
+  copy_rows(values, dtype, *place, dtype, [&](const std::byte* from, std::byte* to, int64_t count) {
+    stream_bytes(from, to, count * item_bytes(dtype));
+  });
+}
+
+}  // namespace lx::cpu

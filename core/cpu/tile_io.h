@@ -1,0 +1,71 @@
+// How kernels meet operands. A tile that is already what a kernel wants is used where it lies; any
+// other passes through a buffer in the cache, so no operand is ever copied or widened whole.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cpu/kernels/convert.h"
+#include "exec/backend.h"
+#include "exec/grid.h"
+#include "exec/scratch.h"
+
+namespace lx::cpu {
+
+/// Copies a block of the grid's dtype into one of its tiles.
+void store(const Block& block, const Grid& grid, const Tile& tile);
+
+/// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
+class Reader {
+ public:
+  /// Missing elements are read as zero.
+  Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity,
+         Missing missing = std::nullopt);
+
+  /// Valid until the next read.
+  Block read(const Tile& tile);
+
+  /// For a tile of one row or one column.
+  template <class T>
+  const T* read_run(const Tile& tile) {
+    return read(tile).row<const T>(0);
+  }
+
+ private:
+  const Grid* grid_;
+  DType as_;
+  ConvertKernel convert_;
+  BlankKernel blank_;
+  Match missing_;
+  std::byte* packed_;
+  std::byte* converted_;
+  bool constant_;
+  int64_t constants_ready_ = 0;
+};
+
+/// Writes tiles of up to `capacity` elements from dtype `as`. One belongs to each worker.
+class Writer {
+ public:
+  Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity);
+
+  /// Calls `fill(Block)` for the values of a tile.
+  template <class Fill>
+  void produce(const Tile& tile, const Fill& fill) {
+    const auto place = convert_ || streams_ ? std::nullopt : grid_->in_place(tile);
+    const Block block = place.value_or(Block::packed(staged_, tile));
+    fill(block);
+    if (!place) write(tile, block);
+  }
+
+  void write(const Tile& tile, Block values);
+
+ private:
+  const Grid* grid_;
+  DType as_;
+  ConvertKernel convert_;
+  bool streams_;
+  std::byte* staged_;
+  std::byte* converted_;
+};
+
+}  // namespace lx::cpu

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "array/views.h"
+#include "exec/generator.h"
+#include "exec/memory.h"
+#include "exec/ranking.h"
+
+namespace lx {
+
+enum class MapOp : uint8_t {
+  add,
+  subtract,
+  multiply,
+  divide,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  where,
+};
+
+/// An operand, and the dtype that the operation sees it in. Two operands of arithmetic or of a
+/// comparison are seen in the same one, or compared as int64 and uint64.
+struct MapInput {
+  Array array;
+  DType as;
+};
+
+enum class ReduceOp : uint8_t { sum, mean, count, all, any, min, max, argmin, argmax };
+
+enum class Combine : uint8_t { assign, add, saturating_add };
+
+/// The bits of the element that marks missing data, if one does.
+using Missing = std::optional<uint64_t>;
+
+/// Rising positions along a line, each 0 or more: an int64 vector, or else a progression.
+struct SortedPositions {
+  std::optional<Array> list;
+  Progression progression;
+  int64_t count() const { return list ? list->size() : progression.count; }
+};
+
+/// The primitives that every operator is made of.
+///
+/// The operator has checked everything: shapes agree, indices are in range, and what is written
+/// has elements, is writable, and overlaps no input, except that `map` and `scan` may work in
+/// place. Lines passed together have the same batch shape. Values are converted to the dtype of
+/// the array they go into.
+class Backend {
+ public:
+  struct Memory {
+    std::shared_ptr<Storage> storage;
+    std::byte* data;
+  };
+
+  virtual Memory allocate(int64_t bytes, Contents contents) const = 0;
+
+  virtual void generate(const Generator& generator, const Array& out) const = 0;
+  virtual void copy(const Array& x, const Array& out) const = 0;
+  virtual void map(MapOp op, std::span<const MapInput> inputs, const Array& out) const = 0;
+
+  /// One result per line; `count` counts the elements that are not missing. Lines are not empty.
+  virtual void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const = 0;
+  /// Running sums.
+  virtual void scan(const Lines& x, Missing missing, const Lines& out) const = 0;
+
+  /// The first elements of each line by `ranking`, as many as the results have room for.
+  virtual void select(const Lines& x, const Ranking& ranking, const Lines& values,
+                      const Lines& indices) const = 0;
+  /// Sets the first k by `ranking` in a mask that is all false.
+  virtual void mark(const Lines& x, const Ranking& ranking, int64_t k, const Lines& mask) const = 0;
+  /// Stable. Either result may be null.
+  virtual void sort(const Lines& x, const Ranking& ranking, const Lines* values,
+                    const Lines* indices) const = 0;
+
+  /// out[j] = x[indices[j]] on each line. Negative indices count from the end.
+  virtual void gather(const Lines& x, const Array& indices, const Lines& out) const = 0;
+  /// Combines values[j] into x[indices[j]] on each line, in the order of j.
+  virtual void scatter(Combine combine, const Lines& values, const Array& indices,
+                       const Lines& x) const = 0;
+
+  /// The positions of each line at which `mask` is true, side by side; and the way back.
+  virtual void compact(const Lines& x, const Array& mask, const Lines& out) const = 0;
+  virtual void expand(const Lines& values, const Array& mask, const Lines& x) const = 0;
+  /// The index of each nonzero element, as a column of `out`.
+  virtual void locate(const Array& x, const Array& out) const = 0;
+
+  /// Each line with values[j] put before position j of `before`.
+  virtual void insert(const Lines& x, const SortedPositions& before, const Lines& values,
+                      const Lines& out) const = 0;
+  /// Each line without the given positions, which are distinct.
+  virtual void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const = 0;
+
+ protected:
+  ~Backend() = default;
+};
+
+/// Refuses a device that is not there.
+const Backend& backend(Device device);
+inline const Backend& backend(const Array& x) { return backend(x.device()); }
+
+/// A contiguous array whose axes lie in `axis_order`, slowest first.
+Array allocate(const Dims& shape, DType dtype, Device device, const Dims& axis_order,
+               Contents contents = Contents::unspecified);
+/// The same, row-major.
+Array allocate(const Dims& shape, DType dtype, Device device);
+
+namespace cpu {
+/// Defined by the back end, as a plug-in's entry point would be.
+const Backend& backend();
+/// The name of the SIMD target in use.
+const char* simd_name();
+}  // namespace cpu
+
+}  // namespace lx

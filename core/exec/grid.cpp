@@ -1,0 +1,56 @@
+#include "exec/grid.h"
+
+namespace lx {
+
+Layout::Layout(const Array& x, const Dims& axes) {
+  for (const int64_t axis : axes) {
+    const int64_t extent = x.shape()[axis];
+    const int64_t stride = x.strides()[axis] * x.item_bytes();
+    if (extent == 1) continue;
+    if (!extents_.empty() && strides_.back() == int128{stride} * extent) {
+      extents_.back() *= extent;
+      strides_.back() = stride;
+    } else {
+      extents_.push_back(extent);
+      strides_.push_back(stride);
+    }
+  }
+  if (extents_.empty()) {
+    extents_.push_back(1);
+    strides_.push_back(0);
+  }
+}
+
+Grid::Grid(const Array& x, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes)
+    : data_(x.data()),
+      bytes_(x.bytes()),
+      dtype_(x.dtype()),
+      stack_(x, stack_axes),
+      rows_(x, row_axes),
+      columns_(x, column_axes) {}
+
+Grid Grid::of_lines(const Lines& lines) {
+  return {lines.array, Dims::counting(0, lines.batch_rank()), {}, lines.line_axes()};
+}
+
+bool Grid::is_constant() const {
+  const auto stands_still = [](const Layout& axes) { return axes.is_even() && axes.step() == 0; };
+  return stands_still(columns_) && stands_still(rows_) && stands_still(stack_);
+}
+
+std::optional<Block> Grid::in_place(const Tile& tile) const {
+  constexpr int64_t narrow_columns = 32;
+  const auto [index, rows, columns] = tile;
+  const int64_t item = item_bytes(dtype_);
+  const bool aligned = (reinterpret_cast<intptr_t>(data_) & (item - 1)) == 0;
+  const bool adjacent = columns.count == 1 || columns_.step() == item;
+  if (!aligned || !adjacent || columns_.run_from(columns.first) < columns.count ||
+      rows_.run_from(rows.first) < rows.count) {
+    return std::nullopt;
+  }
+  const int64_t pitch = rows.count == 1 ? columns.count : rows_.step() / item;
+  if (pitch != columns.count && columns.count < narrow_columns) return std::nullopt;
+  return Block{address(index, rows.first, columns.first), rows.count, columns.count, pitch};
+}
+
+}  // namespace lx

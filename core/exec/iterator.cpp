@@ -1,0 +1,128 @@
+#include "exec/iterator.h"
+
+#include <bit>
+#include <cstdlib>
+
+#include "exec/settings.h"
+
+namespace lx {
+namespace {
+
+/// A tile with several long rows is this much larger, and lives in the L2 cache.
+constexpr int64_t panel_tiles = 8;
+
+/// Fewer elements than this in a row leave a vector loop nothing to do.
+constexpr int64_t short_row = 16;
+
+/// Without the axes of extent 1, whose strides mean nothing.
+Dims slowest_first(const Array& x, int64_t below_axis) {
+  Dims axes;
+  for (const int64_t axis : x.axis_order()) {
+    if (axis < below_axis && x.shape()[axis] != 1) axes.push_back(axis);
+  }
+  return axes;
+}
+
+/// The axis along which x is nearest to contiguous, or `otherwise` if that one does as well.
+int64_t fastest_axis(const Array& x, int64_t otherwise) {
+  int64_t fastest = otherwise;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    const int64_t stride = std::abs(x.strides()[axis]);
+    if (x.shape()[axis] > 1 && stride != 0 && stride < std::abs(x.strides()[fastest])) {
+      fastest = axis;
+    }
+  }
+  return fastest;
+}
+
+int64_t square_side(int64_t elements) {
+  return int64_t{1} << (std::bit_width(static_cast<uint64_t>(elements)) / 2);
+}
+
+}  // namespace
+
+int64_t tile_elements(int64_t item_bytes) { return settings().tile_bytes / item_bytes; }
+
+Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
+               const Dims& column_axes, int64_t item_bytes)
+    : stack_axes_(stack_axes),
+      row_axes_(row_axes),
+      column_axes_(column_axes),
+      matrices_(shape.pick(stack_axes).product()) {
+  const int64_t rows = shape.pick(row_axes).product();
+  const int64_t columns = shape.pick(column_axes).product();
+  const int64_t area =
+      tile_elements(item_bytes) * (std::min(rows, columns) < short_row ? 1 : panel_tiles);
+  const int64_t side = square_side(area);
+  columns_ = Cuts(columns, std::max(side, area / std::max<int64_t>(rows, 1)));
+  rows_ = Cuts(rows, area / columns_.size());
+}
+
+Tiling Tiling::for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
+  const Dims axes = slowest_first(out, out.rank());
+  for (const Array* input : inputs) {
+    if (axes.size() < 2) break;
+    const int64_t fastest = fastest_axis(*input, axes.back());
+    if (fastest == axes.back()) continue;
+    const int64_t place = std::ranges::find(axes, fastest) - axes.begin();
+    return {out.shape(), axes.first(place), {fastest}, axes.from(place + 1), item_bytes};
+  }
+  return {out.shape(), {}, {}, axes, item_bytes};
+}
+
+Tiling Tiling::by_position(const Array& out, int64_t item_bytes) {
+  const int64_t last = out.rank() - 1;
+  const int64_t split = last > 0 && fastest_axis(out, last) != last ? last : 0;
+  return {out.shape(), {}, Dims::counting(0, split), Dims::counting(split, out.rank()), item_bytes};
+}
+
+Tile Tiling::operator[](int64_t index) const {
+  const int64_t band = index / columns_.count();
+  return {band / rows_.count(), rows_[band % rows_.count()], columns_[index % columns_.count()]};
+}
+
+Sweep Sweep::of(const Lines& lead, int64_t item_bytes) {
+  return {lead, lead.length(), item_bytes, true};
+}
+
+Sweep Sweep::across(const Lines& lead, int64_t length, int64_t item_bytes) {
+  return {lead, length, item_bytes, false};
+}
+
+Sweep::Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_along) {
+  const Array& x = lead.array;
+  const Dims batch = slowest_first(x, lead.batch_rank());
+
+  // The lanes are the axes that move faster than the line does.
+  const int64_t line_step = std::abs(Layout(x, lead.line_axes()).step());
+  int64_t split = batch.size();
+  for (; split > 0; --split) {
+    const int64_t step = std::abs(x.strides()[batch[split - 1]]) * x.item_bytes();
+    if (step == 0 || (line_step != 0 && step >= line_step)) break;
+  }
+  const int64_t inner = x.shape().pick(batch.from(split)).product();
+  const bool tiny_matrices = split > 0 && saturating_product(length, inner) < 2 * short_row;
+  if (may_go_along && !tiny_matrices && inner < short_row) direction_ = Direction::along;
+  // Many lines then share a tile, so that its fixed cost is spread.
+  const bool whole_lines = tiny_matrices || (direction_ == Direction::along && inner == 1);
+  if (whole_lines) split = 0;
+
+  stack_axes_ = batch.first(split);
+  lane_axes_ = batch.from(split);
+  matrices_ = x.shape().pick(stack_axes_).product();
+  const int64_t lanes = x.shape().pick(lane_axes_).product();
+  const int64_t tile = tile_elements(item_bytes);
+  const int64_t most_lanes = std::min(tile, tile_elements(4));  // each lane has a running result
+  lanes_ = Cuts(
+      lanes, whole_lines ? std::min(most_lanes, tile / std::max<int64_t>(length, 1)) : most_lanes);
+  const int64_t area = whole_lines || lanes_.size() < short_row ? tile : tile * panel_tiles;
+  tile_length_ = Cuts(length, area / lanes_.size()).size();
+}
+
+Grid Sweep::grid(const Lines& lines) const {
+  if (direction_ == Direction::along)
+    return {lines.array, stack_axes_, lane_axes_, lines.line_axes()};
+  return {lines.array, stack_axes_, lines.line_axes(), lane_axes_};
+}
+
+}  // namespace lx

@@ -1,0 +1,96 @@
+// How work is cut into tiles. The cuts depend on shapes, strides and the tile size, and never on
+// the number of threads.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "exec/grid.h"
+
+namespace lx {
+
+/// How many elements of `item_bytes` make a tile that has one row.
+int64_t tile_elements(int64_t item_bytes);
+
+/// Tiles for work in which each element stands alone, over operands of one shape.
+class Tiling {
+ public:
+  /// Follows the memory of `out`. If an input runs another way, tiles are squares that serve both.
+  static Tiling for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes);
+  /// Tiles in which `flat_position` holds.
+  static Tiling by_position(const Array& out, int64_t item_bytes);
+
+  Grid grid(const Array& x) const { return {x, stack_axes_, row_axes_, column_axes_}; }
+
+  int64_t count() const { return matrices_ * rows_.count() * columns_.count(); }
+  int64_t tile_size() const { return rows_.size() * columns_.size(); }
+  Tile operator[](int64_t index) const;
+
+  /// The row-major position of the first element in a row of a tile.
+  int64_t flat_position(const Tile& tile, int64_t row) const {
+    return (tile.rows.first + row) * columns_.total() + tile.columns.first;
+  }
+
+ private:
+  Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes,
+         int64_t item_bytes);
+
+  Dims stack_axes_;
+  Dims row_axes_;
+  Dims column_axes_;
+  int64_t matrices_;
+  Cuts rows_;
+  Cuts columns_;
+};
+
+/// Tiles for work along lines. Lines that lie side by side in memory are the lanes of a bundle,
+/// and a tile is some positions of every lane in one bundle.
+class Sweep {
+ public:
+  enum class Direction : uint8_t {
+    along,   // a lane is a row of the tile: vectors run along a line
+    across,  // a lane is a column: vectors span lines
+  };
+
+  struct Bundle {
+    int64_t matrix;
+    Span lanes;
+  };
+
+  /// Chooses the direction that suits the memory of `lead`.
+  static Sweep of(const Lines& lead, int64_t item_bytes);
+  /// Always across, for work that moves whole positions, of which each line has `length`.
+  static Sweep across(const Lines& lead, int64_t length, int64_t item_bytes);
+
+  Direction direction() const { return direction_; }
+  Grid grid(const Lines& lines) const;
+  /// For an array with one element per line. Its tiles are `result_tile`s.
+  Grid result_grid(const Array& results) const { return {results, stack_axes_, {}, lane_axes_}; }
+
+  int64_t bundles() const { return matrices_ * lanes_.count(); }
+  Bundle bundle(int64_t index) const {
+    return {index / lanes_.count(), lanes_[index % lanes_.count()]};
+  }
+
+  int64_t tile_lanes() const { return lanes_.size(); }
+  int64_t tile_length() const { return tile_length_; }
+  int64_t tile_size() const { return tile_lanes() * tile_length_; }
+
+  Tile tile(const Bundle& bundle, Span positions) const {
+    return direction_ == Direction::along ? Tile{bundle.matrix, bundle.lanes, positions}
+                                          : Tile{bundle.matrix, positions, bundle.lanes};
+  }
+  static Tile result_tile(const Bundle& bundle) { return {bundle.matrix, {0, 1}, bundle.lanes}; }
+
+ private:
+  Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_along);
+
+  Direction direction_ = Direction::across;
+  Dims stack_axes_;
+  Dims lane_axes_;
+  int64_t matrices_;
+  Cuts lanes_;
+  int64_t tile_length_;
+};
+
+}  // namespace lx

@@ -1,0 +1,153 @@
+// Small blocks come from malloc. Large ones are mapped on huge-page boundaries, and a bounded
+// cache keeps freed ones, because the kernel takes as long to clear a page as we take to fill it.
+#include "exec/memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <span>
+
+#include "array/integers.h"
+#include "exec/settings.h"
+#include "exec/shared.h"
+#include "exec/system_memory.h"
+
+namespace lx {
+namespace {
+
+constexpr int64_t huge_page_bytes = 2 << 20;
+
+bool is_mapped(int64_t bytes) { return bytes >= huge_page_bytes; }
+size_t mapped_length(int64_t bytes) {
+  return ceil_div(bytes, huge_page_bytes) * size_t{huge_page_bytes};
+}
+
+std::byte* map(size_t length) {
+  void* region = mmap(nullptr, length + huge_page_bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (region == MAP_FAILED) return nullptr;
+  const int64_t lead = -reinterpret_cast<intptr_t>(region) & (huge_page_bytes - 1);
+  std::byte* block = static_cast<std::byte*>(region) + lead;
+  if (lead > 0) munmap(region, lead);
+  munmap(block + length, huge_page_bytes - lead);
+  madvise(block, length, MADV_HUGEPAGE);
+  return block;
+}
+
+std::atomic<int64_t> live{0};
+std::atomic<int64_t> cached{0};
+
+std::atomic<int64_t>& limit() {
+  static std::atomic<int64_t> bytes{settings().memory_limit.value_or(system_memory() / 10 * 9)};
+  return bytes;
+}
+
+/// Freed blocks, oldest first.
+class BlockCache {
+ public:
+  std::byte* take(size_t length) {
+    for (int64_t i = count_ - 1; i >= 0; --i) {
+      if (blocks_[i].size() == length) return remove(i).data();
+    }
+    return nullptr;
+  }
+
+  void keep(std::span<std::byte> block) {
+    if (count_ == std::ssize(blocks_)) drop_oldest();
+    blocks_[count_++] = block;
+    cached += std::ssize(block);
+  }
+
+  void shrink_to(int64_t bytes) {
+    while (count_ > 0 && cached > bytes) drop_oldest();
+  }
+
+ private:
+  std::span<std::byte> remove(int64_t i) {
+    std::rotate(blocks_.begin() + i, blocks_.begin() + i + 1, blocks_.begin() + count_);
+    cached -= std::ssize(blocks_[--count_]);
+    return blocks_[count_];
+  }
+
+  void drop_oldest() {
+    const std::span<std::byte> block = remove(0);
+    munmap(block.data(), block.size());
+  }
+
+  std::array<std::span<std::byte>, 16> blocks_;
+  int64_t count_ = 0;
+};
+
+int64_t cache_room() {
+  return std::min(settings().cache_limit.value_or(limit() / 8), limit() - live);
+}
+
+void charge(int64_t bytes) {
+  const int64_t budget = limit();
+  int64_t before = live;
+  do {
+    if (bytes > budget - before) {
+      fail(Status::out_of_memory, "needs ", bytes, " bytes, but ", before,
+           " are live and the limit (LONGAXIS_MEMORY_LIMIT) is ", budget);
+    }
+  } while (!live.compare_exchange_weak(before, before + bytes));
+}
+
+std::byte* from_system(int64_t bytes, Contents contents) {
+  if (is_mapped(bytes)) return map(mapped_length(bytes));
+  const size_t padded = bytes + cache_line_bytes;
+  return static_cast<std::byte*>(contents == Contents::zeros ? std::calloc(padded, 1)
+                                                             : std::malloc(padded));
+}
+
+}  // namespace
+
+Allocation::Allocation(int64_t bytes, Contents contents) : bytes_(bytes) {
+  charge(bytes);
+  if (is_mapped(bytes) && contents == Contents::unspecified) {
+    base_ = Shared<BlockCache>()->take(mapped_length(bytes));
+  }
+  if (cached > cache_room()) Shared<BlockCache>()->shrink_to(cache_room());
+  if (!base_) base_ = from_system(bytes, contents);
+  if (!base_) {
+    Shared<BlockCache>()->shrink_to(0);
+    base_ = from_system(bytes, contents);
+  }
+  if (!base_) {
+    live -= bytes;
+    fail(Status::out_of_memory, "needs ", bytes, " bytes, which the system refused");
+  }
+}
+
+Allocation::~Allocation() {
+  if (!base_) return;
+  live -= bytes_;
+  if (!is_mapped(bytes_)) {
+    std::free(base_);
+    return;
+  }
+  const std::span block(base_, mapped_length(bytes_));
+  const int64_t room = cache_room() - std::ssize(block);
+  if (room < 0) {
+    munmap(block.data(), block.size());
+    return;
+  }
+  madvise(block.data(), block.size(), MADV_FREE);  // other processes come before our cache
+  const Shared<BlockCache> cache;
+  cache->shrink_to(room);
+  cache->keep(block);
+}
+
+int64_t live_bytes() { return live; }
+int64_t memory_limit() { return limit(); }
+
+void set_memory_limit(int64_t bytes) {
+  if (bytes < 0) fail(Status::invalid_argument, "bytes is ", bytes, ", but must be 0 or more");
+  limit() = bytes;
+  Shared<BlockCache>()->shrink_to(cache_room());
+}
+
+}  // namespace lx

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace lx {
+
+inline constexpr int64_t cache_line_bytes = 64;
+
+enum class Contents : uint8_t { unspecified, zeros };
+
+/// Host memory that counts against the budget, aligned to a cache line.
+class Allocation {
+ public:
+  Allocation() = default;
+  explicit Allocation(int64_t bytes, Contents contents = Contents::unspecified);
+  Allocation(Allocation&& other) noexcept { *this = std::move(other); }
+  Allocation& operator=(Allocation&& other) noexcept {
+    std::swap(base_, other.base_);
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~Allocation();
+
+  std::byte* data() const {
+    return base_ + (-reinterpret_cast<intptr_t>(base_) & (cache_line_bytes - 1));
+  }
+  int64_t bytes() const { return bytes_; }
+
+ private:
+  std::byte* base_ = nullptr;
+  int64_t bytes_ = 0;
+};
+
+int64_t live_bytes();
+int64_t memory_limit();
+void set_memory_limit(int64_t bytes);
+
+}  // namespace lx

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+namespace lx {
+
+struct ProgressCallback {
+  bool (*report)(void* context, const char* name, double fraction) = nullptr;
+  void* context = nullptr;
+};
+
+inline constexpr std::chrono::milliseconds report_interval{20};
+
+void set_progress_callback(ProgressCallback callback);
+
+/// One call of the C ABI: how far it has come, and whether it must stop.
+class Call {
+ public:
+  explicit Call(const char* name) : name_(name) {}
+
+  /// Makes a call the one that this thread works for.
+  class Scope {
+   public:
+    enum class Role : uint8_t { caller, worker };
+    Scope(Call& call, Role role);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+    /// Adds this thread's work to the call's, reports if it is the caller's time to, and throws
+    /// if the call has been stopped.
+    void poll();
+
+    Call& call;
+    int64_t unreported = 0;
+
+   private:
+    Role role_;
+    Scope* outer_;
+  };
+
+  static Call& current();
+
+  void expect(double work) { expected_ += estimated_ ? 0 : work; }
+  void stop() { stopped_ = true; }
+
+ private:
+  friend class WorkEstimate;
+
+  void report();
+
+  const char* name_;
+  std::atomic<int64_t> done_ = 0;
+  std::atomic<bool> stopped_ = false;
+  // Only the calling thread touches the rest.
+  double expected_ = 0;
+  bool estimated_ = false;
+  double reported_ = 0;
+  std::chrono::steady_clock::time_point next_report_;
+};
+
+/// Announces, on the calling thread, the work that checkpoints are about to add up to.
+inline void expect_work(int64_t elements, int passes = 1) {
+  Call::current().expect(static_cast<double>(elements) * passes);
+}
+
+/// Announces the work of a series of primitives at once, and for its lifetime silences their own
+/// announcements. Without it, the end of the first would look like the end of the call.
+class WorkEstimate {
+ public:
+  explicit WorkEstimate(int64_t elements, int passes = 1)
+      : call_(Call::current()), outer_(call_.estimated_) {
+    expect_work(elements, passes);
+    call_.estimated_ = true;
+  }
+  WorkEstimate(const WorkEstimate&) = delete;
+  WorkEstimate& operator=(const WorkEstimate&) = delete;
+  ~WorkEstimate() { call_.estimated_ = outer_; }
+
+ private:
+  Call& call_;
+  bool outer_;
+};
+
+/// Every loop over tiles calls this. It throws if the call has been cancelled.
+void checkpoint(int64_t elements);
+
+/// A checkpoint for a thread that is waiting instead of working.
+void poll();
+
+}  // namespace lx

@@ -1,0 +1,127 @@
+#include "io/dlpack.h"
+
+#include <dlpack/dlpack.h>
+
+#include <array>
+#include <cstring>
+
+#include "array/integers.h"
+
+// Debian 12 ships DLPack 0.6. These additions of 1.0 are frozen.
+#ifndef DLPACK_MAJOR_VERSION
+struct DLManagedTensorVersioned {
+  struct {
+    uint32_t major;
+    uint32_t minor;
+  } version;
+  void* manager_ctx;
+  void (*deleter)(DLManagedTensorVersioned* self);
+  uint64_t flags;
+  DLTensor dl_tensor;
+};
+#endif
+
+namespace lx::io {
+namespace {
+
+constexpr uint64_t read_only_flag = 1;
+constexpr uint8_t bool_code = 6;
+constexpr std::array<uint8_t, 4> code_of_kind{bool_code, kDLUInt, kDLInt, kDLFloat};
+
+template <class Managed>
+constexpr bool is_versioned = std::same_as<Managed, DLManagedTensorVersioned>;
+
+DLDataType describe(DType dtype) {
+  const uint8_t code = dtype == DType::bfloat16 ? uint8_t{kDLBfloat}
+                                                : code_of_kind[static_cast<size_t>(kind_of(dtype))];
+  return {code, narrow<uint8_t>(8 * item_bytes(dtype)), 1};
+}
+
+DType dtype_of(DLDataType type) {
+  for (size_t index = 0; index < std::size(dtype_facts); ++index) {
+    const DLDataType known = describe(static_cast<DType>(index));
+    if (type.code == known.code && type.bits == known.bits && type.lanes == known.lanes)
+      return static_cast<DType>(index);
+  }
+  fail(Status::unsupported, "no dtype has DLPack type code ", type.code, ", ", type.bits,
+       " bits and ", type.lanes, " lanes");
+}
+
+template <class Managed>
+struct Export {
+  Array array;
+  Dims shape;
+  Dims strides;
+  Managed managed{};
+};
+
+}  // namespace
+
+template <class Managed>
+Managed* to_dlpack(const Array& x) {
+  if (!is_versioned<Managed> && x.read_only()) {
+    fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
+  }
+  auto* held = new Export<Managed>{x, x.shape(), x.strides()};
+  Managed& managed = held->managed;
+  managed.dl_tensor = {.data = x.data(),
+                       .device = {kDLCPU, 0},
+                       .ndim = narrow<int>(x.rank()),
+                       .dtype = describe(x.dtype()),
+                       .shape = held->shape.begin(),
+                       .strides = held->strides.begin(),
+                       .byte_offset = 0};
+  managed.manager_ctx = held;
+  managed.deleter = [](Managed* self) { delete static_cast<Export<Managed>*>(self->manager_ctx); };
+  if constexpr (is_versioned<Managed>) {
+    managed.version = {1, 0};
+    managed.flags = x.read_only() ? read_only_flag : 0;
+  }
+  return &managed;
+}
+
+template <class Managed>
+ForeignElements from_dlpack(const Managed& tensor) {
+  bool read_only = false;
+  if constexpr (is_versioned<Managed>) {
+    if (tensor.version.major != 1) {
+      fail(Status::unsupported, "the tensor's major version is ", tensor.version.major,
+           ", and not 1");
+    }
+    read_only = (tensor.flags & read_only_flag) != 0;
+  }
+  const DLTensor& given = tensor.dl_tensor;
+  // As an integer, since a newer producer may use a value that our enum lacks.
+  int32_t device_type = 0;
+  std::memcpy(&device_type, &given.device.device_type, sizeof device_type);
+  if (device_type != kDLCPU && device_type != kDLCUDAHost) {
+    fail(Status::device_error, "the tensor's device type is ", device_type,
+         ", but this build has only the CPU");
+  }
+  if (given.ndim < 0 || given.ndim > max_rank) {
+    fail(Status::invalid_argument, "the tensor has ", given.ndim, " axes, but must have 0 to ",
+         max_rank);
+  }
+  if (given.ndim > 0 && !given.shape) fail(Status::invalid_argument, "the tensor's shape is null");
+  return {.data = given.data ? static_cast<std::byte*>(given.data) + given.byte_offset : nullptr,
+          .dtype = dtype_of(given.dtype),
+          .shape = {given.shape, given.shape + given.ndim},
+          .strides = given.strides ? std::optional(Dims(given.strides, given.strides + given.ndim))
+                                   : std::nullopt,
+          .read_only = read_only};
+}
+
+template <class Managed>
+void delete_dlpack(void* tensor) {
+  auto* managed = static_cast<Managed*>(tensor);
+  if (managed->deleter) managed->deleter(managed);
+}
+
+template DLManagedTensor* to_dlpack(const Array&);
+template DLManagedTensorVersioned* to_dlpack(const Array&);
+template ForeignElements from_dlpack(const DLManagedTensor&);
+template ForeignElements from_dlpack(const DLManagedTensorVersioned&);
+template void delete_dlpack<DLManagedTensor>(void*);
+template void delete_dlpack<DLManagedTensorVersioned>(void*);
+
+}  // namespace lx::io

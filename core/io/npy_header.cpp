@@ -1,0 +1,195 @@
+// A .npy file starts with a magic string, a version, the length of its header, and the header: a
+// Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }.
+#include "io/npy_header.h"
+
+#include <charconv>
+#include <set>
+#include <string_view>
+
+#include "array/integers.h"
+
+namespace lx::io {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+constexpr int64_t max_header_bytes = 65535;
+constexpr std::string_view kind_letters = "buif";  // in the order of Kind
+
+/// Keeps a file's bytes from reaching a terminal as anything but text.
+std::string printable(std::string_view text) {
+  std::string shown(text.substr(0, 40));
+  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return shown;
+}
+
+class HeaderParser {
+ public:
+  explicit HeaderParser(std::string_view text) : rest_(text) {}
+
+  NpyHeader parse() {
+    NpyHeader header;
+    std::set<std::string_view> keys;
+    for_each_item("{", "}", [&] {
+      const std::string_view key = quoted();
+      keys.insert(key);
+      expect(":");
+      if (key == "descr") {
+        parse_descr(header);
+      } else if (key == "fortran_order") {
+        header.order = take("True") ? Order::column_major : Order::row_major;
+        if (header.order == Order::row_major) expect("False");
+      } else if (key == "shape") {
+        header.shape = shape();
+      } else {
+        fail(Status::format_error, "its header has the unknown key '", printable(key), "'");
+      }
+    });
+    if (keys.size() != 3)
+      fail(Status::format_error, "its header lacks descr, fortran_order or shape");
+    skip_space();
+    if (!rest_.empty()) refuse("its end");
+    return header;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    fail(Status::format_error, "its header has '", printable(rest_), "' in place of ", wanted);
+  }
+
+  void skip_space() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+  }
+
+  bool take(std::string_view token) {
+    skip_space();
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!take(token)) refuse(token);
+  }
+
+  template <class Item>
+  void for_each_item(std::string_view open, std::string_view close, const Item& item) {
+    expect(open);
+    while (!take(close)) {
+      item();
+      if (!take(",")) return expect(close);
+    }
+  }
+
+  std::string_view quoted() {
+    take("u");  // Python 2 marked its Unicode strings
+    const char quote = take("'") ? '\'' : take("\"") ? '"' : '\0';
+    const size_t length = rest_.find(quote);
+    if (quote == '\0' || length == std::string_view::npos) refuse("a string");
+    const std::string_view text = rest_.substr(0, length);
+    rest_.remove_prefix(length + 1);
+    return text;
+  }
+
+  Dims shape() {
+    Dims extents;
+    for_each_item("(", ")", [&] {
+      int64_t extent = 0;
+      const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), extent);
+      if (error != std::errc() || extent < 0) refuse("an extent from 0 to 2^63 - 1");
+      if (extents.size() == max_rank)
+        fail(Status::unsupported, "its shape has more than ", max_rank, " axes");
+      extents.push_back(extent);
+      rest_ = {end, rest_.end()};
+      take("L");  // and its long integers
+    });
+    return extents;
+  }
+
+  void parse_descr(NpyHeader& header) {
+    if (take("[")) fail(Status::unsupported, "it holds a structured array");
+    const std::string_view descr = quoted();
+    const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+    const size_t kind = code.size() == 2 ? kind_letters.find(code[0]) : std::string_view::npos;
+    const auto dtype = kind == std::string_view::npos
+                           ? std::nullopt
+                           : find_dtype(static_cast<Kind>(kind), code[1] - '0');
+    if (!dtype) {
+      fail(Status::unsupported, "its dtype is '", printable(descr),
+           "', which is not a bool, integer or float of up to 64 bits");
+    }
+    header.dtype = *dtype;
+    header.big_endian = descr.starts_with('>') && item_bytes(*dtype) > 1;
+  }
+
+  std::string_view rest_;
+};
+
+NpyHeader read_header(const File& file) {
+  const int64_t size = file.size();
+  int64_t offset = 0;
+  const auto next = [&](int64_t bytes) {
+    if (bytes > size - offset)
+      fail(Status::format_error, "it is truncated, and ends inside its header");
+    std::string text(bytes, '\0');
+    file.read(std::exchange(offset, offset + bytes), std::as_writable_bytes(std::span(text)));
+    return text;
+  };
+  const auto next_number = [&](int64_t bytes) {
+    uint32_t number = 0;
+    next(bytes).copy(reinterpret_cast<char*>(&number), bytes);
+    return int64_t{number};
+  };
+
+  if (size < std::ssize(magic) || next(std::ssize(magic)) != magic)
+    fail(Status::format_error, "it is not a .npy file");
+  const int64_t major = next_number(1);
+  const int64_t minor = next_number(1);
+  if (major < 1 || major > 3 || minor != 0) {
+    fail(Status::format_error, "its version is ", major, ".", minor, ", and not 1.0, 2.0 or 3.0");
+  }
+  const int64_t length = next_number(major == 1 ? 2 : 4);
+  if (length > max_header_bytes) {
+    fail(Status::format_error, "its header has ", length, " bytes, and the limit is ",
+         max_header_bytes);
+  }
+  NpyHeader header = HeaderParser(next(length)).parse();
+  header.data_offset = offset;
+  if (const int64_t bytes = checked_bytes(header.shape, header.dtype); bytes > size - offset) {
+    fail(Status::format_error, "it is truncated: shape ", header.shape, " of ", header.dtype,
+         " takes ", bytes, " bytes, and ", size - offset, " follow the header");
+  }
+  return header;
+}
+
+}  // namespace
+
+NpyHeader read_npy_header(const File& file) {
+  try {
+    return read_header(file);
+  } catch (const Error& error) {
+    fail(error.status(), "cannot use '", file.path(), "': ", error.what());
+  }
+}
+
+std::string npy_header_bytes(DType dtype, const Dims& shape, Order order) {
+  if (dtype == DType::bfloat16) {
+    fail(Status::unsupported, ".npy has no bfloat16; convert x to float32, which holds it exactly");
+  }
+  std::string extents = to_text(shape);
+  if (shape.size() == 1) extents.insert(extents.size() - 1, ",");
+  const std::string descr{item_bytes(dtype) == 1 ? '|' : '<',
+                          kind_letters[static_cast<size_t>(kind_of(dtype))]};
+  std::string text = "{'descr': '" + descr + to_text(item_bytes(dtype)) +
+                     "', 'fortran_order': " + (order == Order::column_major ? "True" : "False") +
+                     ", 'shape': " + extents + ", }";
+
+  constexpr int64_t preamble_bytes = std::ssize(magic) + 4;
+  constexpr int64_t data_alignment = 64;
+  const auto length = narrow<uint16_t>(
+      round_up(preamble_bytes + std::ssize(text) + 1, data_alignment) - preamble_bytes);
+  text.resize(length - 1, ' ');
+  return std::string(magic) + '\1' + '\0' + static_cast<char>(length & 0xff) +
+         static_cast<char>(length >> 8) + text + '\n';
+}
+
+}  // namespace lx::io

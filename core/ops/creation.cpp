@@ -1,0 +1,113 @@
+#include <cmath>
+
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+struct Sequence {
+  int64_t count;
+  Generator generator;
+};
+
+[[noreturn]] void refuse_length(const Scalar& start, const Scalar& stop, const Scalar& step) {
+  fail(Status::overflow, "there are more than 2^63 - 1 steps of ", step, " from ", start, " to ",
+       stop);
+}
+
+Sequence real_sequence(const Scalar& start, const Scalar& stop, const Scalar& step) {
+  const double count = std::ceil((stop.real() - start.real()) / step.real());
+  if (!(count < 0x1p63)) refuse_length(start, stop, step);
+  // A step that dwarfs the distance can make the quotient underflow.
+  const bool has_start = step.real() > 0 ? start.real() < stop.real() : start.real() > stop.real();
+  return {has_start ? static_cast<int64_t>(std::max(count, 1.0)) : 0,
+          RealSteps{start.real(), step.real()}};
+}
+
+int128 whole(const Scalar& value, const char* name, DType dtype) {
+  if (const auto number = value.whole()) return *number;
+  fail(Status::overflow, name, " is ", value, ", which ", dtype, " cannot hold");
+}
+
+Sequence integer_sequence(const Scalar& start, const Scalar& stop, const Scalar& step,
+                          DType dtype) {
+  const int128 first = whole(start, "start", dtype);
+  const int128 stride = whole(step, "step", dtype);
+  const int128 distance = whole(stop, "stop", dtype) - first;
+  const int128 count = std::max<int128>((distance + stride + (stride > 0 ? -1 : 1)) / stride, 0);
+  if (count > INT64_MAX) refuse_length(start, stop, step);
+
+  const auto fits = [&](DType integers) {
+    const IntegerLimits limits = integer_limits(integers);
+    return count == 0 || (limits.hold(first) && limits.hold(first + (count - 1) * stride));
+  };
+  if (is_integer(dtype) && !fits(dtype)) {
+    fail(Status::overflow, dtype, " cannot hold every value from ", start, " to ", stop);
+  }
+  if (!fits(DType::int64) && !fits(DType::uint64)) {
+    return {static_cast<int64_t>(count), RealSteps{start.real(), step.real()}};
+  }
+  return {static_cast<int64_t>(count),
+          IntegerSteps{static_cast<uint64_t>(first), static_cast<uint64_t>(stride),
+                       fits(DType::int64)}};
+}
+
+}  // namespace
+
+Array empty(const Dims& shape, std::optional<DType> dtype, Order order,
+            std::optional<Device> device) {
+  return Output({}, new_array(shape, dtype.value_or(DType::float64), order, device, {}), {})
+      .finish();
+}
+
+Array zeros(const Dims& shape, std::optional<DType> dtype, Order order,
+            std::optional<Device> device, const std::optional<Array>& out) {
+  ResultSpec spec = new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out);
+  spec.contents = Contents::zeros;
+  return Output(out, spec, {}).finish();
+}
+
+Array ones(const Dims& shape, std::optional<DType> dtype, Order order, std::optional<Device> device,
+           const std::optional<Array>& out) {
+  return full(shape, Scalar(1.0), dtype, order, device, out);
+}
+
+Array full(const Dims& shape, const Scalar& fill_value, std::optional<DType> dtype, Order order,
+           std::optional<Device> device, const std::optional<Array>& out) {
+  const ResultSpec spec =
+      new_array(shape, result_dtype(dtype, out, fill_value.dtype()), order, device, out);
+  const Array value = as_array(fill_value, spec.dtype, "fill_value");
+  return produce(out, spec, Inputs{}, [&](const Array& result) {
+    backend(result).copy(broadcast(value, shape, "fill_value"), result);
+  });
+}
+
+Array arange(const Scalar& start, const std::optional<Scalar>& stop, const Scalar& step,
+             std::optional<DType> dtype, std::optional<Device> device,
+             const std::optional<Array>& out) {
+  const Scalar first = stop ? start : Scalar(int64_t{0});
+  const Scalar bound = stop.value_or(start);
+  if (!std::isfinite(first.real()) || !std::isfinite(bound.real()) || !std::isfinite(step.real()) ||
+      step.real() == 0) {
+    fail(Status::invalid_argument, "start is ", first, ", stop is ", bound, " and step is ", step,
+         ", but all must be finite, and step not 0");
+  }
+  const bool real = is_float(first.dtype()) || is_float(bound.dtype()) || is_float(step.dtype());
+  const bool huge = first.dtype() == DType::uint64 || bound.dtype() == DType::uint64;
+  const DType chosen = result_dtype(dtype, out,
+                                    real   ? DType::float64
+                                    : huge ? DType::uint64
+                                           : DType::int64);
+  if (chosen == DType::boolean)
+    fail(Status::invalid_argument, "dtype is bool, but a range needs a number");
+
+  const Sequence sequence = real && is_float(chosen) ? real_sequence(first, bound, step)
+                                                     : integer_sequence(first, bound, step, chosen);
+  return produce(
+      out, new_array({sequence.count}, chosen, Order::row_major, device, out), Inputs{},
+      [&](const Array& result) { backend(result).generate(sequence.generator, result); });
+}
+
+}  // namespace lx::ops

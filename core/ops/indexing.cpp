@@ -1,0 +1,106 @@
+#include "ops/axes.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+/// How many axes an ellipsis stands for.
+int64_t axes_left_over(const Array& x, const std::vector<Subscript>& index) {
+  const auto count = [&]<class Kind>(Kind) {
+    return std::ranges::count_if(
+        index, [](const Subscript& each) { return std::holds_alternative<Kind>(each); });
+  };
+  const int64_t used = count(int64_t{}) + count(Range{});
+  if (used > x.rank()) {
+    fail(Status::out_of_range, "index has subscripts for ", used, " axes, but shape ", x.shape(),
+         " has ", x.rank());
+  }
+  if (count(Ellipsis{}) > 1) fail(Status::invalid_argument, "index has more than one ellipsis");
+  return x.rank() - used;
+}
+
+void check_addends(DType target, DType values, bool saturate) {
+  if (saturate && !is_integer(target)) {
+    fail(Status::invalid_argument, "x has dtype ", target, ", but only integers saturate");
+  }
+  if (kind_of(values) > kind_of(target)) {
+    fail(Status::invalid_argument, "values has dtype ", values, ", which cannot be added to ",
+         target);
+  }
+  if (!saturate || values == DType::boolean) return;
+  const IntegerLimits limits = integer_limits(target);
+  if (!limits.hold(integer_limits(values).lowest) || !limits.hold(integer_limits(values).highest)) {
+    fail(Status::invalid_argument, "values has dtype ", values,
+         ", but to saturate, all its values must fit ", target);
+  }
+}
+
+}  // namespace
+
+Array slice(const Array& x, const std::vector<Subscript>& index) {
+  const int64_t left_over = axes_left_over(x, index);
+  int64_t axis = 0;
+  int64_t offset = 0;
+  Dims shape;
+  Dims strides;
+  const auto keep = [&](Progression positions) {
+    const int64_t stride = x.strides()[axis++];
+    offset += positions.count > 0 ? positions.start * stride : 0;
+    shape.push_back(positions.count);
+    strides.push_back(positions.count > 1 ? positions.step * stride : stride);
+  };
+  const auto keep_whole = [&](int64_t axes) {
+    for (; axes > 0; --axes) keep({0, 1, x.shape()[axis]});
+  };
+  for (const Subscript& subscript : index) {
+    if (const auto* position = std::get_if<int64_t>(&subscript)) {
+      offset += Axis(x, axis).checked_position(Scalar(*position), "index") * x.strides()[axis];
+      ++axis;
+    } else if (const auto* range = std::get_if<Range>(&subscript)) {
+      keep(Axis(x, axis).positions(*range));
+    } else if (std::holds_alternative<Ellipsis>(subscript)) {
+      keep_whole(left_over);
+    } else {
+      shape.push_back(1);
+      strides.push_back(0);
+    }
+  }
+  keep_whole(x.rank() - axis);
+  return x.view(offset, shape, strides);
+}
+
+void assign(const Array& x, const std::vector<Subscript>& index, const Operand& values) {
+  check_writable(x, "x");
+  const Array part = slice(x, index);
+  const auto* array = std::get_if<Array>(&values);
+  if (array && array->dtype() == x.dtype() && array->coincides_with(part)) return;
+  const Array source = values_for(part, values, part.shape());
+  if (part.size() > 0) backend(x).copy(source, part);
+}
+
+Array take(const Array& x, const Array& indices, std::optional<int64_t> axis,
+           const std::optional<Array>& out) {
+  const Axis along(x, axis);
+  const Output output(out, {along.shape_with(indices.shape()), x.dtype(), x.device()},
+                      std::array{&x, &indices});
+  along.check_positions(indices, "indices");
+  if (output.array().size() > 0)
+    backend(x).gather(along.lines_of(x), indices, along.lines_of(output.array()));
+  return output.finish();
+}
+
+void scatter_add(const Array& x, const Array& indices, const Operand& values,
+                 std::optional<int64_t> axis, bool saturate) {
+  check_writable(x, "x");
+  const Axis along(x, axis);
+  const Array addends = values_for(x, values, along.shape_with(indices.shape()));
+  check_addends(x.dtype(), addends.dtype(), saturate);
+  along.check_positions(indices, "indices");
+  if (addends.size() == 0) return;
+  backend(x).scatter(saturate ? Combine::saturating_add : Combine::add, along.lines_of(addends),
+                     apart_from(x, indices), along.lines_of(x));
+}
+
+}  // namespace lx::ops

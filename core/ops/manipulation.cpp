@@ -1,0 +1,109 @@
+#include <functional>
+#include <numeric>
+
+#include "exec/progress.h"
+#include "ops/axes.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+/// `shape` with its -1, if it has one, worked out.
+Dims fitted_shape(const Dims& shape, const Array& x) {
+  Dims fitted = shape;
+  int64_t* unknown = std::ranges::find(fitted, -1);
+  if (unknown != fitted.end()) *unknown = 1;
+  if (fitted.contains(-1)) fail(Status::invalid_argument, "shape ", shape, " has more than one -1");
+  const int64_t known = checked_bytes(fitted, x.dtype()) / x.item_bytes();
+  if (unknown != fitted.end() ? known == 0 || x.size() % known != 0 : known != x.size()) {
+    fail(Status::invalid_argument, "shape is ", shape, ", but ", Axis(x, std::nullopt));
+  }
+  if (unknown != fitted.end()) *unknown = x.size() / known;
+  return fitted;
+}
+
+Array copied(const Array& x, DType dtype, const Dims& axis_order, const std::optional<Array>& out) {
+  const bool same_dtype = dtype == x.dtype();
+  const ResultSpec spec{x.shape(), dtype, x.device(), axis_order, Contents::unspecified,
+                        same_dtype};
+  return produce(out, spec, {&x}, [&](const Array& result) {
+    if (!result.coincides_with(x)) backend(x).copy(x, result);
+  });
+}
+
+}  // namespace
+
+Array reshape(const Array& x, const Dims& shape, Order order, std::optional<bool> copy) {
+  const Dims fitted = fitted_shape(shape, x);
+  if (order == Order::column_major) {
+    return transposed(reshape(transposed(x), fitted.reversed(), Order::row_major, copy));
+  }
+  if (const auto view = reshaped(x, fitted); view && copy != true) return *view;
+  if (copy == false)
+    fail(Status::invalid_argument, "copy is false, but the strides of x allow no such view");
+  return reshape(ops::copy(x, Order::row_major, {}), fitted, order, false);
+}
+
+Array transpose(const Array& x, const std::optional<Dims>& axes) {
+  if (!axes) return transposed(x);
+  if (axes->size() != x.rank()) {
+    fail(Status::invalid_argument, "axes is ", *axes, ", but must name each axis of shape ",
+         x.shape());
+  }
+  return permuted(x, checked_axes(*axes, x.shape()));
+}
+
+Array broadcast_to(const Array& x, const Dims& shape) {
+  checked_bytes(shape, x.dtype());
+  return broadcast(x, shape, "x");
+}
+
+Array copy(const Array& x, Order order, const std::optional<Array>& out) {
+  return copied(x, x.dtype(), axis_order(x.rank(), order), out);
+}
+
+Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
+  return copied(x, dtype, layout_like(std::array{&x}), out);
+}
+
+Array concat(const std::vector<Array>& arrays, std::optional<int64_t> axis,
+             const std::optional<Array>& out) {
+  if (arrays.empty())
+    fail(Status::invalid_argument, "arrays is empty, but needs one array or more");
+  const Array& first = arrays.front();
+  const Axis joined(first, axis);
+  std::vector<const Array*> inputs;
+  std::vector<DType> dtypes;
+  int64_t length = 0;
+  for (const Array& x : arrays) {
+    if (axis &&
+        (x.rank() != first.rank() || Axis(x, axis).shape_with({}) != joined.shape_with({}))) {
+      fail(Status::invalid_argument, "array ", inputs.size(), " has shape ", x.shape(),
+           ", which differs from ", first.shape(), " on another axis than ", joined.first());
+    }
+    if (__builtin_add_overflow(length, Axis(x, axis).length(), &length)) {
+      fail(Status::overflow, "the joined axis would have more than 2^63 - 1 elements");
+    }
+    inputs.push_back(&x);
+    dtypes.push_back(x.dtype());
+  }
+  // Promotion is not associative. Floats first gives the narrowest dtype, as in NumPy.
+  std::ranges::sort(dtypes, std::greater());
+  const DType dtype = std::accumulate(dtypes.begin(), dtypes.end(), DType::boolean, promote);
+
+  return produce(
+      out, {joined.shape_with({length}), dtype, first.device()}, inputs, [&](const Array& result) {
+        const WorkEstimate estimate(result.size());
+        int64_t start = 0;
+        for (const Array& x : arrays) {
+          const int64_t stop = start + Axis(x, axis).length();
+          const Array part = sliced(result, joined.first(), start, stop);
+          if (x.size() > 0)
+            backend(x).copy(x, axis ? part : reshape(part, x.shape(), Order::row_major, false));
+          start = stop;
+        }
+      });
+}
+
+}  // namespace lx::ops

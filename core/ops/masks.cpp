@@ -1,0 +1,58 @@
+#include "ops/masks.h"
+
+#include "ops/elements.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+int64_t count_nonzero(const Array& x) {
+  if (x.size() == 0) return 0;
+  const Array count = allocate({}, DType::int64, x.device());
+  backend(x).reduce(ReduceOp::count, Lines::along(x, x.axis_order()), Missing(0), count);
+  return std::get<int64_t>(get(count, {}).value());
+}
+
+Axis masked_axes(const Array& x, const Array& mask) {
+  if (mask.dtype() != DType::boolean) {
+    fail(Status::invalid_argument, "mask has dtype ", mask.dtype(), ", but must be bool");
+  }
+  if (mask.rank() > x.rank() || mask.shape() != x.shape().first(mask.rank())) {
+    fail(Status::invalid_argument, "mask has shape ", mask.shape(), ", which shape ", x.shape(),
+         " does not start with");
+  }
+  return Axis::leading(x, mask.rank());
+}
+
+}  // namespace
+
+Array compacted(const Array& x, const Axis& axis, const Array& mask,
+                const std::optional<Array>& out) {
+  const ResultSpec spec{axis.shape_with({count_nonzero(mask)}), x.dtype(), x.device()};
+  return produce(out, spec, {&x, &mask}, [&](const Array& result) {
+    backend(x).compact(axis.lines_of(x), mask, axis.lines_of(result));
+  });
+}
+
+Array mask_select(const Array& x, const Array& mask, const std::optional<Array>& out) {
+  return compacted(x, masked_axes(x, mask), mask, out);
+}
+
+void mask_assign(const Array& x, const Array& mask, const Operand& values) {
+  check_writable(x, "x");
+  const Axis axis = masked_axes(x, mask);
+  const Array source = values_for(x, values, axis.shape_with({count_nonzero(mask)}));
+  if (source.size() > 0)
+    backend(x).expand(axis.lines_of(source), apart_from(x, mask), axis.lines_of(x));
+}
+
+Array nonzero(const Array& x, const std::optional<Array>& out) {
+  if (x.rank() == 0)
+    fail(Status::invalid_argument, "x has shape (), but needs an axis to have indices");
+  return produce(out, {{x.rank(), count_nonzero(x)}, DType::int64, x.device()}, {&x},
+                 [&](const Array& result) { backend(x).locate(x, result); });
+}
+
+}  // namespace lx::ops

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "ops/axes.h"
+
+namespace lx::ops {
+
+/// The positions along an axis of x at which a bool array of that axis's shape is true.
+Array compacted(const Array& x, const Axis& axis, const Array& mask,
+                const std::optional<Array>& out);
+
+}  // namespace lx::ops

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "array/scalar.h"
+#include "exec/backend.h"
+
+namespace lx::ops {
+
+/// What an operator says about its result.
+struct ResultSpec {
+  Dims shape;
+  DType dtype;
+  Device device;
+  /// The layout of a new result, slowest axis first. Row-major if empty.
+  Dims axis_order = {};
+  Contents contents = Contents::unspecified;
+  /// Whether the primitive may write an element over the input element of the same index.
+  bool works_in_place = false;
+  /// Whether `out` may have another dtype of the same or a later kind.
+  bool converts = false;
+  const char* out_name = "out";
+};
+
+using Inputs = std::initializer_list<const Array*>;
+
+/// Where a result is written: a new array, the caller's `out`, or a temporary if `out` overlaps an
+/// input. Making one does every check and allocation, so a refusal leaves `out` as it was.
+class Output {
+ public:
+  Output(const std::optional<Array>& out, const ResultSpec& spec,
+         std::span<const Array* const> inputs);
+
+  const Array& array() const { return written_; }
+  /// The result, once `array()` is filled.
+  Array finish() const;
+
+ private:
+  const std::optional<Array>& out_;
+  bool temporary_;
+  Array written_;
+};
+
+/// Calls `fill(array)` unless the result is empty.
+template <class Fill>
+Array produce(const std::optional<Array>& out, const ResultSpec& spec,
+              std::span<const Array* const> inputs, const Fill& fill) {
+  const Output output(out, spec, inputs);
+  if (output.array().size() > 0) fill(output.array());
+  return output.finish();
+}
+
+template <class Fill>
+Array produce(const std::optional<Array>& out, const ResultSpec& spec, Inputs inputs,
+              const Fill& fill) {
+  return produce(out, spec, std::span(inputs.begin(), inputs.size()), fill);
+}
+
+/// For operators that make an array from nothing.
+ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<Device> device,
+                     const std::optional<Array>& out);
+
+/// `dtype` if given, then that of `out`, then `by_default`.
+DType result_dtype(std::optional<DType> dtype, const std::optional<Array>& out, DType by_default);
+
+/// The dtype of a sum or a running sum.
+DType sum_dtype(DType input, std::optional<DType> dtype, const std::optional<Array>& out);
+
+/// The axis order of the first input that is not broadcast, if there is one.
+Dims layout_like(std::span<const Array* const> inputs);
+
+void check_writable(const Array& x, const char* name);
+
+/// For an array that is writable.
+void fill(const Array& x, const Scalar& value);
+
+}  // namespace lx::ops

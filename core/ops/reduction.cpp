@@ -1,0 +1,184 @@
+#include <limits>
+
+#include "ops/axes.h"
+#include "ops/elements.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+/// The arguments that all reductions share, checked.
+class Reduction {
+ public:
+  Reduction(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+            const std::optional<Scalar>& skip)
+      : x_(x),
+        axes_(axis ? checked_axes(*axis, x.shape()) : Dims::counting(0, x.rank())),
+        keepdims_(keepdims),
+        missing_(missing_in(x.dtype(), skip)) {
+    std::ranges::sort(axes_);
+  }
+
+  Missing missing() const { return missing_; }
+  Lines in_flat_order() const { return Lines::along(x_, axes_); }
+
+  /// For reductions whose result does not depend on the order of the elements.
+  Lines in_memory_order() const {
+    Dims axes;
+    for (const int64_t axis : x_.axis_order()) {
+      if (axes_.contains(axis)) axes.push_back(axis);
+    }
+    return Lines::along(x_, axes);
+  }
+
+  /// Calls `compute` with the result, less the reduced axes. `of_nothing` is the result of an empty
+  /// line.
+  template <class Compute>
+  Array run(DType dtype, const std::optional<Scalar>& of_nothing, const std::optional<Array>& out,
+            const Compute& compute) const {
+    const bool empty = x_.shape().pick(axes_).contains(0);
+    if (empty && !of_nothing) {
+      fail(Status::invalid_argument, "axes ", axes_, " of shape ", x_.shape(),
+           " have no element to choose");
+    }
+    Dims shape;
+    Dims kept;
+    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
+      if (!axes_.contains(axis)) kept.push_back(shape.size());
+      if (!axes_.contains(axis) || keepdims_)
+        shape.push_back(axes_.contains(axis) ? 1 : x_.shape()[axis]);
+    }
+    return produce(out, {shape, dtype, x_.device()}, {&x_}, [&](const Array& result) {
+      if (empty && of_nothing) return fill(result, *of_nothing);
+      compute(keepdims_ ? result.view(0, shape.pick(kept), result.strides().pick(kept)) : result);
+    });
+  }
+
+  Array run_unordered(ReduceOp op, DType dtype, const Scalar& of_nothing,
+                      const std::optional<Array>& out) const {
+    return run(dtype, of_nothing, out, [&](const Array& result) {
+      backend(x_).reduce(op, in_memory_order(), missing_, result);
+    });
+  }
+
+ private:
+  const Array& x_;
+  Dims axes_;
+  bool keepdims_;
+  Missing missing_;
+};
+
+Array reduced(ReduceOp op, const Lines& lines, Missing missing, DType dtype) {
+  Array result = allocate(lines.batch_shape(), dtype, lines.array.device());
+  backend(result).reduce(op, lines, missing, result);
+  return result;
+}
+
+/// Whether reading lines in flat order would jump across memory at every element.
+bool runs_against_memory(const Lines& lines) {
+  constexpr int64_t many_streams = 32;
+  const Array& x = lines.array;
+  return lines.depth > 1 && x.shape().back() >= many_streams &&
+         x.axis_order().back() != x.rank() - 1;
+}
+
+/// The first extreme of a line is in the first row to hold one, so the last axis can go first.
+void find_extreme(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
+  if (!runs_against_memory(lines)) return backend(result).reduce(op, lines, missing, result);
+  find_extreme(op, {reduced(op, {lines.array, 1}, missing, lines.dtype()), lines.depth - 1},
+               missing, result);
+}
+
+void find_position(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
+  if (lines.batch_rank() > 0 || !runs_against_memory(lines))
+    return backend(result).reduce(op, lines, missing, result);
+  const Array& x = lines.array;
+  const auto position_in = [&](const Array& part) {
+    return std::get<int64_t>(
+        get(reduced(op, {part, part.rank()}, missing, DType::int64), {}).value());
+  };
+  const ReduceOp extreme = op == ReduceOp::argmax ? ReduceOp::max : ReduceOp::min;
+  const int64_t row = position_in(reduced(extreme, {x, 1}, missing, x.dtype()));
+  if (row < 0) return fill(result, Scalar(row));
+  Array winner = x;
+  for (int64_t axis = x.rank() - 2, rest = row; axis >= 0; rest /= x.shape()[axis--]) {
+    winner = picked(winner, axis, rest % x.shape()[axis]);
+  }
+  fill(result, Scalar(row * winner.size() + position_in(winner)));
+}
+
+Array extreme(ReduceOp op, const Reduction& reduction, DType dtype,
+              const std::optional<Array>& out) {
+  return reduction.run(dtype, std::nullopt, out, [&](const Array& result) {
+    // Equal floats can differ in their bits, and the first is wanted.
+    const Lines lines = is_float(dtype) ? reduction.in_flat_order() : reduction.in_memory_order();
+    find_extreme(op, lines, reduction.missing(), result);
+  });
+}
+
+Array extreme_position(ReduceOp op, const Reduction& reduction, const std::optional<Array>& out) {
+  return reduction.run(DType::int64, std::nullopt, out, [&](const Array& result) {
+    find_position(op, reduction.in_flat_order(), reduction.missing(), result);
+  });
+}
+
+}  // namespace
+
+Array sum(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
+          bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return Reduction(x, axis, keepdims, skip)
+      .run_unordered(ReduceOp::sum, sum_dtype(x.dtype(), dtype, out), Scalar(false), out);
+}
+
+Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
+           bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  const DType chosen =
+      result_dtype(dtype, out, is_float(x.dtype()) ? unhalved(x.dtype()) : DType::float64);
+  if (!is_float(chosen))
+    fail(Status::invalid_argument, "dtype is ", chosen, ", but a mean needs a float");
+  const Reduction reduction(x, axis, keepdims, skip);
+  const Scalar nan(std::numeric_limits<double>::quiet_NaN());
+  const Missing missing = reduction.missing();
+  if (!missing) return reduction.run_unordered(ReduceOp::mean, chosen, nan, out);
+  return reduction.run(chosen, nan, out, [&](const Array& result) {
+    const Lines lines = reduction.in_memory_order();
+    divide(reduced(ReduceOp::sum, lines, missing, DType::float64),
+           reduced(ReduceOp::count, lines, missing, DType::int64), result);
+  });
+}
+
+Array min(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+          const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return extreme(ReduceOp::min, {x, axis, keepdims, skip}, x.dtype(), out);
+}
+
+Array max(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+          const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return extreme(ReduceOp::max, {x, axis, keepdims, skip}, x.dtype(), out);
+}
+
+Array argmin(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+             const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return extreme_position(ReduceOp::argmin, {x, axis, keepdims, skip}, out);
+}
+
+Array argmax(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+             const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return extreme_position(ReduceOp::argmax, {x, axis, keepdims, skip}, out);
+}
+
+Array all(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+          const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return Reduction(x, axis, keepdims, skip)
+      .run_unordered(ReduceOp::all, DType::boolean, Scalar(true), out);
+}
+
+Array any(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+          const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+  return Reduction(x, axis, keepdims, skip)
+      .run_unordered(ReduceOp::any, DType::boolean, Scalar(false), out);
+}
+
+}  // namespace lx::ops

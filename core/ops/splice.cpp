@@ -1,0 +1,137 @@
+#include "ops/axes.h"
+#include "ops/elements.h"
+#include "ops/masks.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+namespace {
+
+/// An int64 vector, counted from the start.
+Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
+  const bool some_negative = axis.check_positions(where, "where", may_be_end);
+  const Array flat = reshape(where, {where.size()}, Order::row_major, {});
+  if (!some_negative && flat.dtype() == DType::int64) return flat;
+  Array positions = astype(flat, DType::int64, {});
+  if (!some_negative) return positions;
+  const Scalar length(axis.length());
+  return ops::where(less(positions, Scalar(false), {}), add(positions, length, {}), positions,
+                    positions);
+}
+
+Progression rising(Progression positions) {
+  if (positions.step > 0 || positions.count == 0) return positions;
+  return {positions.start + (positions.count - 1) * positions.step, -positions.step,
+          positions.count};
+}
+
+/// Values that have the result's rank, and are in the order of their positions.
+struct Insertion {
+  SortedPositions before;
+  Array values;
+};
+
+/// At one position, go as many values as there are. NumPy takes those for a lone index from the
+/// first axis, and those for a list of one from the axis itself.
+Insertion at_one_position(int64_t position, bool lone, const Array& values, int64_t axis) {
+  const Dims others = Dims::counting(1, values.rank());
+  const Array arranged =
+      lone ? permuted(values, others.first(axis) + Dims{0} + others.from(axis)) : values;
+  return {{std::nullopt, {position, 0, arranged.shape()[axis]}}, arranged};
+}
+
+Insertion at_listed_positions(const Array& positions, const Array& values, int64_t axis) {
+  if (positions.size() == 0 || values.shape()[axis] != positions.size()) {
+    return {{sort(positions, 0, false, {}), {}}, values};
+  }
+  const auto [sorted, order] = topk(positions, positions.size(), 0, false, {}, {}, {});
+  return {{sorted, {}}, take(values, order, axis, {})};
+}
+
+Insertion plan_insertion(const Positions& where, const Array& values, const Axis& along) {
+  const int64_t axis = along.first();
+  if (const auto* index = std::get_if<int64_t>(&where)) {
+    return at_one_position(along.checked_position(Scalar(*index), "where", true), true, values,
+                           axis);
+  }
+  if (const auto* range = std::get_if<Range>(&where)) {
+    const Progression positions = along.positions(*range);
+    if (positions.count == 1) return at_one_position(positions.start, false, values, axis);
+    return {{std::nullopt, rising(positions)},
+            positions.step < 0 ? flipped(values, {axis}) : values};
+  }
+  const auto& given = std::get<Array>(where);
+  const bool is_mask = given.dtype() == DType::boolean;
+  if (given.rank() > 1 || (is_mask && given.rank() == 0)) {
+    fail(Status::invalid_argument, "where has shape ", given.shape(), ", but must be a list");
+  }
+  const Array positions = checked_positions(is_mask ? nonzero(given, {}) : given, along, true);
+  if (positions.size() != 1) return at_listed_positions(positions, values, axis);
+  return at_one_position(std::get<int64_t>(get(positions, {0}).value()), given.rank() == 0, values,
+                         axis);
+}
+
+Array distinct(const Array& sorted) {
+  const int64_t count = sorted.size();
+  if (count < 2) return sorted;
+  const Array is_new = ones({count}, DType::boolean, Order::row_major, sorted.device(), {});
+  not_equal(sliced(sorted, 0, 1, count), sliced(sorted, 0, 0, count - 1),
+            sliced(is_new, 0, 1, count));
+  return mask_select(sorted, is_new, {});
+}
+
+SortedPositions plan_removal(const Positions& where, const Axis& along) {
+  if (const auto* index = std::get_if<int64_t>(&where)) {
+    return {std::nullopt, {along.checked_position(Scalar(*index), "where"), 1, 1}};
+  }
+  if (const auto* range = std::get_if<Range>(&where))
+    return {std::nullopt, rising(along.positions(*range))};
+  return {distinct(sort(checked_positions(std::get<Array>(where), along, false), 0, false, {})),
+          {}};
+}
+
+}  // namespace
+
+Array insert(const Array& x, const Positions& where, const Operand& values,
+             std::optional<int64_t> axis, const std::optional<Array>& out) {
+  const Axis along(x, axis);
+  const int64_t rank = along.shape_with({0}).size();
+  const Array given = trimmed_to_rank(as_array(values, x.dtype(), "values"), rank);
+  if (given.rank() > rank) {
+    fail(Status::invalid_argument, "values has shape ", given.shape(),
+         ", which has more axes than the result");
+  }
+  const Array padded =
+      broadcast(given, Dims::filled(rank - given.rank(), 1) + given.shape(), "values");
+  const Insertion insertion = plan_insertion(where, padded, along);
+  const int64_t count = insertion.before.count();
+  const Array added = broadcast(insertion.values, along.shape_with({count}), "values");
+  if (count > INT64_MAX - along.length()) {
+    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
+  }
+  const ResultSpec spec{along.shape_with({along.length() + count}), x.dtype(), x.device()};
+  return produce(out, spec, {&x, &added}, [&](const Array& result) {
+    backend(x).insert(along.lines_of(x), insertion.before, along.lines_of(added),
+                      along.lines_of(result));
+  });
+}
+
+Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axis,
+              const std::optional<Array>& out) {
+  const Axis along(x, axis);
+  if (const auto* mask = std::get_if<Array>(&where); mask && mask->dtype() == DType::boolean) {
+    if (mask->shape() != Dims{along.length()}) {
+      fail(Status::invalid_argument, "where is a mask of shape ", mask->shape(), ", but ", along);
+    }
+    return compacted(x, along, equal(*mask, Scalar(false), {}), out);
+  }
+  const SortedPositions positions = plan_removal(where, along);
+  const ResultSpec spec{along.shape_with({along.length() - positions.count()}), x.dtype(),
+                        x.device()};
+  return produce(out, spec, {&x}, [&](const Array& result) {
+    backend(x).remove(along.lines_of(x), positions, along.lines_of(result));
+  });
+}
+
+}  // namespace lx::ops
