@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# What ./dev needs from the system, by Debian's names, and how it is installed.
+
+build_packages=(g++ cmake ninja-build python3 libhwy-dev libdlpack-dev)
+test_packages=("${build_packages[@]}" catch2 python3-numpy python3-pytest)
+# Debian 12 and 13 both have version 19, so they format alike.
+lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev mypy shellcheck)
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This system has no apt. It needs its equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing ${missing[*]}"
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2
+}
+
+# install_from_conda_forge NAME PACKAGE...: into build/tools/NAME, for what Debian lacks.
+install_from_conda_forge() {
+  local prefix=$build/tools/$1
+  [[ -e $prefix/complete ]] && return
+  command -v micromamba >/dev/null || fail "micromamba is needed to install ${*:2} from conda-forge"
+  say "Installing ${*:2} from conda-forge into $prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${@:2}" >&2
+  touch "$prefix/complete"
+}

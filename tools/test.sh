@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# ./dev test
+
+# With these, an array of a thousand elements crosses every seam between tiles, chunks and threads.
+shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3)
+pytest=("$python" -B -m pytest -q -p no:cacheprovider)
+properties=$root/tests/python/properties
+large=$root/tests/python/large
+
+# test_properties TITLE [VARIABLE=VALUE...]
+test_properties() {
+  say "Against NumPy: $1, default tiles"
+  env "${@:2}" "${pytest[@]}" "$properties"
+  say "Against NumPy: $1, shrunken tiles"
+  env "${@:2}" "${shrunken[@]}" "${pytest[@]}" "$properties"
+}
+
+simd_target() {
+  "$python" -B -c 'import longaxis; print(longaxis.simd_target())'
+}
+
+test_best_target() {
+  say "The C ABI"
+  ctest --test-dir "$build" --output-on-failure
+  say "The operator table's examples"
+  "${pytest[@]}" "$build/generated/test_examples.py"
+  test_properties "$(simd_target)"
+}
+
+test_other_targets() {
+  local target best
+  best=$(simd_target)
+  for target in avx512 avx2 neon baseline; do
+    if ! LONGAXIS_SIMD=$target simd_target &>/dev/null; then
+      say "Skipping $target, which this machine lacks"
+    elif [[ $target != "$best" ]]; then
+      test_properties "$target" LONGAXIS_SIMD="$target"
+    fi
+  done
+}
+
+test_under_sanitizers() (
+  say "Under ASan and UBSan"
+  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=ON
+  use_tree "$build/sanitized"
+  ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
+  # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
+  test_properties sanitized ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+    LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
+)
+
+# test_large [PYTEST_OPTION...]
+test_large() {
+  say "Past 2^32 elements"
+  "${pytest[@]}" "$large" "$@"
+}
+
+run_tests() {
+  [[ ${1:-} =~ ^(|--all|--large)$ ]] || fail "test takes --all or --large, not '$1'"
+  install_packages "${test_packages[@]}"
+  build_tree "$build" -DLONGAXIS_TESTS=ON
+  use_tree "$build"
+  case ${1:-} in
+    "")
+      test_best_target
+      test_large -m main_job
+      ;;
+    --all)
+      test_best_target
+      test_other_targets
+      test_large -m "not exhaustive"
+      test_under_sanitizers
+      ;;
+    --large)
+      local operators=${*:2}
+      test_large -k "${operators// / or }"
+      ;;
+  esac
+}
