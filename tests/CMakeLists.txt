@@ -1,0 +1,62 @@
+# Tests of the C ABI. Those that need more than 1 GiB have the label `large`.
+find_package(Catch2 REQUIRED)
+
+# Adds a test that passes when the command succeeds. The timeout turns a hang into a failure.
+function(longaxis_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Each capi/NAME_test.cpp is the test capi.NAME. They share one program, which is built unoptimized
+# because the time goes into compiling it.
+file(GLOB suites CONFIGURE_DEPENDS capi/*_test.cpp)
+if(NOT TARGET longaxis_demo)
+  list(FILTER suites EXCLUDE REGEX "/demo_test.cpp$")
+endif()
+add_executable(capi_tests ${suites} capi/refusal.cpp capi/support.cpp)
+target_compile_options(capi_tests PRIVATE -O0)
+target_compile_definitions(capi_tests PRIVATE LONGAXIS_VERSION="${PROJECT_VERSION}")
+target_include_directories(capi_tests SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
+target_link_libraries(capi_tests PRIVATE longaxis Catch2::Catch2WithMain Threads::Threads)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM stem)
+  string(REGEX REPLACE "_test$" "" name ${stem})
+  longaxis_test(capi.${name} capi_tests --filenames-as-tags "[#${stem}]")
+endforeach()
+
+# The operator table's examples, which also show that the headers are strict C99.
+set(examples ${PROJECT_BINARY_DIR}/generated/examples.c)
+set_source_files_properties(${examples} PROPERTIES GENERATED ON)
+add_executable(capi_examples ${examples} capi/example_support.c)
+add_dependencies(capi_examples longaxis_generated)
+target_compile_options(capi_examples PRIVATE -O0 -pedantic-errors)
+target_include_directories(capi_examples PRIVATE capi)
+target_link_libraries(capi_examples PRIVATE longaxis m)
+longaxis_test(capi.examples capi_examples)
+
+# Programs that open the library themselves, and so must not be linked to it.
+set(includes $<TARGET_PROPERTY:longaxis,INTERFACE_INCLUDE_DIRECTORIES>)
+foreach(host after_openmp reload small_call)
+  add_executable(host_${host} capi/hosts/${host}.cpp)
+  add_dependencies(host_${host} longaxis)
+  target_compile_options(host_${host} PRIVATE -O0)
+  target_include_directories(host_${host} PRIVATE ${includes})
+  target_link_libraries(host_${host} PRIVATE ${CMAKE_DL_LIBS})
+  longaxis_test(host.${host} host_${host} $<TARGET_FILE:longaxis>)
+endforeach()
+target_link_libraries(host_after_openmp PRIVATE OpenMP::OpenMP_CXX)
+
+longaxis_test(capi.exports ${CMAKE_COMMAND}
+  -DLIBRARY=$<TARGET_FILE:longaxis> -DINCLUDES=${includes}
+  -DNM=${CMAKE_NM} -DREADELF=${CMAKE_READELF}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.cmake)
+
+if(TARGET longaxis_demo)
+  add_dependencies(capi_tests longaxis_demo)
+  target_compile_definitions(capi_tests PRIVATE LONGAXIS_DEMO="$<TARGET_FILE:longaxis_demo>")
+  longaxis_test(examples.demo longaxis_demo)
+  longaxis_test(examples.first longaxis_first)
+  set_tests_properties(examples.first PROPERTIES
+    PASS_REGULAR_EXPRESSION "^sum 7, argmax 4294967301\n$")
+  set_tests_properties(examples.demo examples.first PROPERTIES LABELS large RUN_SERIAL ON)
+endif()

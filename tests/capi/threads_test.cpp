@@ -1,0 +1,145 @@
+// Calls from several threads, and from one with a small stack.
+#include <pthread.h>
+
+#include <atomic>
+#include <functional>
+#include <future>
+#include <string>
+
+#include "catch.h"
+#include "support.h"
+
+namespace lx::test {
+namespace {
+
+// Runs work(0) to work(count - 1) at once, and returns what each gave.
+Integers in_parallel(int count, const std::function<lx_dim_t(int)>& work) {
+  std::vector<std::future<lx_dim_t>> futures;
+  futures.reserve(count);
+  for (int i = 0; i < count; ++i) futures.push_back(std::async(std::launch::async, work, i));
+  Integers results;
+  results.reserve(count);
+  for (auto& future : futures) results.push_back(future.get());
+  return results;
+}
+
+void on_stack_of(size_t bytes, std::packaged_task<void()> task) {
+  const auto run = [](void* context) -> void* {
+    (*static_cast<decltype(task)*>(context))();
+    return nullptr;
+  };
+  std::future<void> done = task.get_future();
+  pthread_attr_t attributes;
+  pthread_t thread{};
+  pthread_attr_init(&attributes);
+  REQUIRE(pthread_attr_setstacksize(&attributes, bytes) == 0);
+  REQUIRE(pthread_create(&thread, &attributes, run, &task) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  done.get();
+}
+
+TEST_CASE("the last error belongs to its thread, and outlasts calls that succeed") {
+  lx_zeros(dims({-111}), nullptr, nullptr);
+  const char* mine = lx_last_error();
+  std::string at_first, after_failing;
+  in_parallel(1, [&](int) {
+    at_first = lx_last_error();
+    lx_zeros(dims({-222}), nullptr, nullptr);
+    after_failing = lx_last_error();
+    return 0;
+  });
+  CHECK(total(counting({4})) == 6);
+  CHECK(at_first.empty());
+  CHECK(contains(after_failing, "-222"));
+  CHECK(contains(mine, "-111"));
+  CHECK(contains(lx_last_error(), "-111"));
+}
+
+TEST_CASE("many threads make small and threaded calls at once") {
+  const Threads threads(4);
+  const Array shared = counting({kThreadedSize});
+  const lx_dim_t live_before = live_bytes();
+  const Integers mistakes = in_parallel(8, [&](int thread) {
+    lx_dim_t wrong = 0;
+    for (lx_dim_t round = 0; round < 200; ++round) {
+      wrong += total(full({round}, thread)) != round * thread;
+      if (round % 40 != 0) continue;
+      const lx_dim_t size = kThreadedSize - thread;
+      wrong += total(slice(shared, {{0, size, 1}})) != triangle(size);
+      wrong += total(full({size}, thread, LX_UINT8)) != size * thread;
+    }
+    return wrong;
+  });
+  CHECK(mistakes == Integers(8, 0));
+  CHECK(live_bytes() == live_before);
+}
+
+TEST_CASE("the thread count may change under running calls") {
+  const Threads threads(2);
+  const Array x = counting({kThreadedSize});
+  const Integers mistakes = in_parallel(3, [&](int thread) {
+    lx_dim_t wrong = 0;
+    for (int round = 0; round < 12; ++round) {
+      ok(lx_set_threads(1 + (round + thread) % 5));
+      wrong += get(call(lx_cumsum, x, nullptr), {-1}).as.integer != triangle(kThreadedSize);
+    }
+    return wrong;
+  });
+  CHECK(mistakes == Integers(3, 0));
+}
+
+TEST_CASE("a handle released by another thread gives the right answer or a bad handle") {
+  const lx_dim_t size = 20'000, live_before = live_bytes();
+  std::atomic<lx_array> current = nullptr;
+  const auto replace = [&] {
+    lx_array fresh = nullptr;
+    ok(lx_arange(lx_int(size), nullptr, &fresh));
+    ok(lx_release(current.exchange(fresh)));
+    full({size}, -1);  // Spoils the block if it was freed too early.
+  };
+  replace();
+  const Integers mistakes = in_parallel(6, [&](int thread) {
+    lx_dim_t wrong = 0;
+    for (int round = 0; round < 1000; ++round) {
+      if (round % 3 == thread % 3) replace();
+      lx_array sum = nullptr;
+      const lx_status status = lx_sum(current, nullptr, &sum);
+      wrong += status == LX_OK ? total(Array(sum)) != triangle(size) : status != LX_BAD_HANDLE;
+    }
+    return wrong;
+  });
+  ok(lx_release(current));
+  CHECK(mistakes == Integers(6, 0));
+  CHECK(live_bytes() == live_before);
+}
+
+TEST_CASE("of threads that release the same handles, one succeeds for each") {
+  std::vector<lx_array> handles(20'000);
+  for (lx_array& handle : handles) ok(lx_zeros(dims({1}), nullptr, &handle));
+  std::atomic<size_t> releases = 0;
+  in_parallel(4, [&](int) {
+    for (lx_array handle : handles) releases += lx_release(handle) == LX_OK;
+    return 0;
+  });
+  CHECK(releases.load() == handles.size());
+}
+
+TEST_CASE("sort and cumsum fit a 256 KiB stack") {
+  const lx_dim_t size = 123'203;
+  const Array rising = counting({size}, LX_FLOAT64);
+  const Array falling = call(lx_copy, slice(rising, {{LX_NONE, LX_NONE, -1}}), nullptr);
+  for (const lx_dim_t count : {1, 4}) {
+    const Threads threads(count);
+    Array sorted, totals;
+    on_stack_of(two_to(18), std::packaged_task<void()>([&] {
+                  sorted = call(lx_sort, falling, nullptr);
+                  totals = call(lx_cumsum, falling, nullptr);
+                }));
+    CHECK(total(call(lx_equal, lx_array_value(sorted), lx_array_value(rising), nullptr)) == size);
+    CHECK(elements(totals).back() == triangle(size));
+  }
+}
+
+}  // namespace
+}  // namespace lx::test
