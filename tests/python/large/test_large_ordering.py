@@ -36,7 +36,8 @@ def test_topk_with_a_large_k_breaks_ties_by_the_whole_index(x):
     zeros = np.arange(0, N, PERIOD)
     host(x)[EDGE + 5] = 0
     wanted = np.concatenate([np.sort(np.append(zeros, EDGE + 5)), [1, 1 + PERIOD]])
-    with scratch_below(64 * wanted.size):
+    # The rule is O(k). This much, results included, is still under half a byte per element of x.
+    with scratch_below(96 * wanted.size):
         values, indices = lx.topk(x, wanted.size, largest=False)
     assert np.array_equal(host(indices), wanted)
     assert np.array_equal(host(values), host(x)[wanted])

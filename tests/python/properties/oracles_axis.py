@@ -129,7 +129,7 @@ def _lines(x, axis):
 def cumsum(x, axis=None, dtype=None, reverse=False, skip=None):
     rows, restore = _lines(x, axis)
     dtype, step = _sum_dtype(x, dtype), -1 if reverse else 1
-    terms = _addends(rows, _missing(rows, skip), FLOAT32 if dtype in HALVES else dtype)[:, ::step]
+    terms = _addends(rows, _missing(rows, skip), FLOAT64 if dtype in HALVES else dtype)[:, ::step]
     if not is_float(dtype):
         return restore(terms.cumsum(1, dtype)[:, ::step])
     error = SUM_ERROR * np.arange(rows.shape[1]) * abs(terms).cumsum(1, FLOAT64)
