@@ -12,6 +12,8 @@ import longaxis as lx
 from cases import CASES
 
 NOISE = 0.1
+AS_IS: dict[str, str] = {}
+WITHOUT_CACHE = {"LONGAXIS_CACHE_LIMIT": "0"}
 WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
 
 
@@ -24,7 +26,7 @@ def measure(name: str, library: str, **settings: str) -> str:
 
 def peer_times(name: str) -> dict[str, float]:
     case = CASES[name]
-    variants = [{}, WITHOUT_AVX512] if case.sorts and lx.simd_target() == "avx512" else [{}]
+    variants = [AS_IS, WITHOUT_AVX512] if case.sorts and lx.simd_target() == "avx512" else [AS_IS]
     times = {"numpy": min(float(measure(name, "numpy", **variant)) for variant in variants)}
     if case.torch:
         times["torch"] = float(measure(name, "torch", THP_MEM_ALLOC_ENABLE="1"))
@@ -50,9 +52,7 @@ def main() -> None:
     ratios = []
     for name in names:
         measure(name, "check")
-        ours = [
-            float(measure(name, "longaxis", **each)) for each in ({}, {"LONGAXIS_CACHE_LIMIT": "0"})
-        ]
+        ours = [float(measure(name, "longaxis", **each)) for each in (AS_IS, WITHOUT_CACHE)]
         peers = peer_times(name)
         ratios.append([min(peers.values()) / time for time in ours])
         times = [*ours, peers["numpy"], peers.get("torch")]

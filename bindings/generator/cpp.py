@@ -45,9 +45,8 @@ def _entry(operator: Operator) -> str:
         default = tagged(argument, c_default(argument)) if argument.default else "std::nullopt"
         parameters.append(f'    {{"{argument.name}", {default}}},\n')
         getter = "get_optional" if argument.nullable else "get"
-        reads.append(
-            f"  const auto {argument.name} = given.{getter}<{spelling(argument).cpp}>({position});\n"
-        )
+        read = f"given.{getter}<{spelling(argument).cpp}>({position})"
+        reads.append(f"  const auto {argument.name} = {read};\n")
     call = f"ops::{_function(operator)}({', '.join(each.name for each in operator.arguments)})"
     name = operator.name
     return (
@@ -55,7 +54,8 @@ def _entry(operator: Operator) -> str:
         f"void run_{name}(const Arguments& given, [[maybe_unused]] Results results) {{\n"
         f"{''.join(reads)}  {f'hand_over({call}, results)' if operator.results else call};\n}}\n\n"
         f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
-        f"    {json.dumps(operator.doc)}, {name}_parameters, {len(operator.results)}, run_{name}}};\n"
+        f"    {json.dumps(operator.doc)},\n"
+        f"    {name}_parameters, {len(operator.results)}, run_{name}}};\n"
     )
 
 

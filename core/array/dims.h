@@ -55,7 +55,8 @@ class Dims {
 
   void push_back(int64_t item) {
     if (size_ == max_rank) {
-      fail(Status::invalid_argument, "the result would have more than ", max_rank, " axes");
+      fail(Status::invalid_argument, "the result needs ", max_rank + 1,
+           " axes or more, but an array has at most ", max_rank);
     }
     items_[size_++] = item;
   }

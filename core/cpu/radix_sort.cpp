@@ -50,6 +50,13 @@ void insertion_sort(Items<K> items, int64_t count, K* keys) {
   }
 }
 
+/// There are too many buckets for the hardware to see that each fills in order.
+template <class T>
+void append(T* place, T value) {
+  *place = value;
+  __builtin_prefetch(reinterpret_cast<std::byte*>(place) + cache_line_bytes, 1, 2);
+}
+
 /// Some bits of a key's distance from the lowest key.
 template <class K>
 struct Digit {
@@ -198,9 +205,9 @@ void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Item
     const int64_t last = source.count - 1;  // a bound only for input that another thread changes
     for (int64_t i = 0; i < tile.count; ++i) {
       const int64_t place = std::min(cursors[bucket_of_bin[bins.of(keys[i])]]++, last);
-      target.bits[place] = bits[i];
-      if (target.indices)
-        target.indices[place] = indices ? indices[tile.first + i] : tile.first + i;
+      append(target.bits + place, bits[i]);
+      if (!target.indices) continue;
+      append(target.indices + place, indices ? indices[tile.first + i] : tile.first + i);
     }
   });
 }

@@ -42,7 +42,7 @@ struct Worker {
 }  // namespace
 
 void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
-  const DType dtype = unhalved(out.dtype());
+  const DType dtype = is_half(out.dtype()) ? DType::float64 : out.dtype();  // rounds only once
   const ScanKernels kernels = scan_kernels(dtype);
   const Reducer& sum = sum_reducer(dtype);
   const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));

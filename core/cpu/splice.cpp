@@ -6,6 +6,7 @@
 
 #include "cpu/backend.h"
 #include "cpu/for_each_tile.h"
+#include "cpu/kernels/compress.h"
 #include "cpu/tile_io.h"
 
 namespace lx::cpu {
@@ -101,6 +102,14 @@ void squeeze(const Holes& holes, Span positions, Span inside, const Block all, c
   });
 }
 
+/// Below this length, a run costs more in mispredicted branches than a mask does.
+constexpr int64_t short_run = 128;
+
+void mask_out(const Holes holes, Span positions, Span inside, Bool* mask) {
+  std::fill_n(mask, positions.count, Bool{1});
+  for (int64_t j = inside.first; j < inside.end(); ++j) mask[holes[j] - positions.first] = Bool{0};
+}
+
 }  // namespace
 
 void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lines& values,
@@ -137,19 +146,28 @@ void CpuBackend::remove(const Lines& x, const SortedPositions& positions, const 
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
   const Holes holes(positions, false);
+  const CompressKernel compress = compress_kernel(dtype);
   for_each_tile(
       sweep, x,
       [&](Carver& carver) {
-        return std::pair{Reader(carver, source, dtype, sweep.tile_size()),
-                         Writer(carver, target, dtype, sweep.tile_size())};
+        return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
+                          Writer(carver, target, dtype, sweep.tile_size()),
+                          carver.take<Bool>(sweep.tile_length()),
+                          carver.take<std::byte>(sweep.tile_length() * item_bytes(dtype))};
       },
       [&](const Sweep::Bundle& bundle, Span part, auto& worker) {
+        auto& [reader, writer, mask, kept] = worker;
         const Span inside = holes.within(part);
         if (inside.count == part.count) return;
-        const Block all = worker.first.read(sweep.tile(bundle, part));
+        const Block all = reader.read(sweep.tile(bundle, part));
         const Tile tile = sweep.tile(bundle, without(part, inside));
-        if (inside.count == 0) return worker.second.write(tile, all);
-        worker.second.produce(tile, [&](const Block& block) {
+        if (inside.count == 0) return writer.write(tile, all);
+        if (all.columns == 1 && inside.count * short_run > part.count) {
+          mask_out(holes, part, inside, mask);
+          compress(mask, all.data, part.count, kept);
+          return writer.write(tile, Block::packed(kept, tile));
+        }
+        writer.produce(tile, [&](const Block& block) {
           with_bits(dtype, [&]<class K>(K) { squeeze<K>(holes, part, inside, all, block); });
         });
       });

@@ -15,7 +15,8 @@ DType promoted(const Operand& a, const Operand& b) {
   const DType weak = dtype_of(a_is_weak ? a : b);
   const DType strong = dtype_of(a_is_weak ? b : a);
   const auto stage = [](DType dtype) { return is_float(dtype) ? 2 : is_integer(dtype) ? 1 : 0; };
-  return stage(weak) > stage(strong) ? weak : strong;
+  if (stage(weak) <= stage(strong)) return strong;
+  return is_float(weak) ? DType::float64 : DType::int64;
 }
 
 Array as_array(const Operand& operand, DType dtype, const char* name) {

@@ -1,5 +1,8 @@
 #include "ops/output.h"
 
+#include <array>
+
+#include "ops/axes.h"
 #include "ops/operands.h"
 
 namespace lx::ops {
@@ -49,6 +52,11 @@ ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<
   if (device) backend(*device);
   return {shape, dtype, device.value_or(out ? out->device() : Device{}),
           axis_order(shape.size(), order)};
+}
+
+ResultSpec resized(const Array& x, std::optional<int64_t> axis, int64_t length) {
+  return {Axis(x, axis).shape_with({length}), x.dtype(), x.device(),
+          axis ? layout_like(std::array{&x}) : Dims()};
 }
 
 DType result_dtype(std::optional<DType> dtype, const std::optional<Array>& out, DType by_default) {

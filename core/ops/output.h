@@ -61,6 +61,9 @@ Array produce(const std::optional<Array>& out, const ResultSpec& spec, Inputs in
 ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<Device> device,
                      const std::optional<Array>& out);
 
+/// For a result that is x with `length` elements along the axis, or flat. It is laid out like x.
+ResultSpec resized(const Array& x, std::optional<int64_t> axis, int64_t length);
+
 /// `dtype` if given, then that of `out`, then `by_default`.
 DType result_dtype(std::optional<DType> dtype, const std::optional<Array>& out, DType by_default);
 

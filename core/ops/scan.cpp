@@ -9,11 +9,9 @@ Array cumsum(const Array& x, std::optional<int64_t> axis, std::optional<DType> d
              const std::optional<Scalar>& skip, const std::optional<Array>& out) {
   const Axis along(x, axis);
   const Missing missing = missing_in(x.dtype(), skip);
-  const ResultSpec spec{.shape = along.shape_with({along.length()}),
-                        .dtype = sum_dtype(x.dtype(), dtype, out),
-                        .device = x.device(),
-                        .axis_order = axis ? layout_like(std::array{&x}) : Dims(),
-                        .works_in_place = true};
+  ResultSpec spec = resized(x, axis, along.length());
+  spec.dtype = sum_dtype(x.dtype(), dtype, out);
+  spec.works_in_place = true;
   return produce(out, spec, {&x}, [&](const Array& result) {
     const auto lines = [&](const Array& array) {
       return reverse ? along.lines_of(array).reversed() : along.lines_of(array);

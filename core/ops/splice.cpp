@@ -110,7 +110,7 @@ Array insert(const Array& x, const Positions& where, const Operand& values,
   if (count > INT64_MAX - along.length()) {
     fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
   }
-  const ResultSpec spec{along.shape_with({along.length() + count}), x.dtype(), x.device()};
+  const ResultSpec spec = resized(x, axis, along.length() + count);
   return produce(out, spec, {&x, &added}, [&](const Array& result) {
     backend(x).insert(along.lines_of(x), insertion.before, along.lines_of(added),
                       along.lines_of(result));
@@ -127,8 +127,7 @@ Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axi
     return compacted(x, along, equal(*mask, Scalar(false), {}), out);
   }
   const SortedPositions positions = plan_removal(where, along);
-  const ResultSpec spec{along.shape_with({along.length() - positions.count()}), x.dtype(),
-                        x.device()};
+  const ResultSpec spec = resized(x, axis, along.length() - positions.count());
   return produce(out, spec, {&x}, [&](const Array& result) {
     backend(x).remove(along.lines_of(x), positions, along.lines_of(result));
   });
