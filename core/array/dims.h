@@ -19,6 +19,7 @@ class Dims {
   Dims(std::initializer_list<int64_t> items) : Dims(items.begin(), items.end()) {}
   Dims(const Dims& other) { *this = other; }
   Dims& operator=(const Dims& other) {
+    if (this == &other) return *this;
     size_ = other.size_;
     for (int64_t i = 0; i < size_; ++i) items_[i] = other.items_[i];
     return *this;

@@ -69,7 +69,7 @@ DType promote(DType a, DType b);
 
 /// Calls `visit(T{})` with the dtype's element type.
 template <class Visitor>
-decltype(auto) with_type(DType dtype, Visitor&& visit) {
+constexpr decltype(auto) with_type(DType dtype, Visitor&& visit) {
   // clang-format off
   switch (dtype) {
     case DType::boolean:  return visit(Bool{});
@@ -90,7 +90,16 @@ decltype(auto) with_type(DType dtype, Visitor&& visit) {
   __builtin_unreachable();
 }
 
-/// The same with the unsigned integer of the dtype's width, for code that only moves elements.
+template <class T>
+consteval DType dtype_of() {
+  auto dtype = DType::boolean;
+  while (!with_type(dtype, []<class Element>(Element) { return std::same_as<Element, T>; })) {
+    dtype = static_cast<DType>(static_cast<int32_t>(dtype) + 1);
+  }
+  return dtype;
+}
+
+/// Calls `visit` with the unsigned integer of the dtype's width, for code that only moves elements.
 template <class Visitor>
 decltype(auto) with_bits(DType dtype, Visitor&& visit) {
   return with_type(dtype, [&]<class T>(T) -> decltype(auto) { return visit(Bits<T>{}); });

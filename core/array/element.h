@@ -106,7 +106,7 @@ constexpr To saturate(From value) {
   using Limits = std::numeric_limits<To>;
   constexpr auto lowest = static_cast<From>(Limits::min());
   constexpr From beyond = 2 * static_cast<From>((Limits::max() >> 1) + 1);
-  const From raised = value > lowest ? value : (value == value ? lowest : 0);
+  const From raised = value > lowest ? value : (value <= lowest ? lowest : 0);
   const auto truncated = static_cast<To>(raised < beyond ? raised : 0);
   return raised < beyond ? truncated : Limits::max();
 }

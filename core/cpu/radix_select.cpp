@@ -59,8 +59,7 @@ int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t c
     };
     const ItemSource<K> leaders{read, ceil_div(source.count, shortlist.group_size)};
     const Ranking as_they_are;
-    const RankKernels kernels =
-        rank_kernels(find_dtype(Kind::unsigned_integer, bytes_of<K>).value());
+    const RankKernels kernels = rank_kernels(dtype_of<K>());
     const RadixSelect among_leaders(as_they_are, kernels, team_, spaces_);
     bound = among_leaders.find_cut({leaders}, k, bound);
     among_leaders.collect({leaders}, bound, k - among_leaders.tally({leaders}, bound),

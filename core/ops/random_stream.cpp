@@ -28,7 +28,8 @@ void seed_shared_stream(uint64_t seed) { Shared<SharedStream>()->next = {seed, 0
 
 RandomStream take_from_shared_stream(int64_t count) {
   const Shared<SharedStream> stream;
-  const RandomStream taken = stream->next ? *stream->next : RandomStream{entropy(), 0};
+  const std::optional<RandomStream> next = stream->next;
+  const RandomStream taken = next ? *next : RandomStream{entropy(), 0};
   stream->next = {taken.seed, taken.offset + count};
   return taken;
 }

@@ -11,7 +11,7 @@ namespace {
 /// An int64 vector, counted from the start.
 Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
   const bool some_negative = axis.check_positions(where, "where", may_be_end);
-  const Array flat = reshape(where, {where.size()}, Order::row_major, {});
+  Array flat = reshape(where, {where.size()}, Order::row_major, {});
   if (!some_negative && flat.dtype() == DType::int64) return flat;
   Array positions = astype(flat, DType::int64, {});
   if (!some_negative) return positions;

@@ -13,6 +13,13 @@ namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
 template <class K>
+HWY_INLINE bool counts_as_one(const Match& wanted, const Match& missing, K bits) {
+  const bool is_wanted = wanted.holds(bits);
+  const bool is_missing = missing.holds(bits);
+  return is_wanted && !is_missing;
+}
+
+template <class K>
 class Count final : public TotalReducer<int64_t> {
  public:
   void along(const Question& question, const Block& block, int64_t, void* states) const override {
@@ -21,8 +28,7 @@ class Count final : public TotalReducer<int64_t> {
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
       uint32_t count = 0;
-      for (int64_t c = 0; c < block.columns; ++c)
-        count += wanted.holds(row[c]) & !missing.holds(row[c]);
+      for (int64_t c = 0; c < block.columns; ++c) count += counts_as_one(wanted, missing, row[c]);
       static_cast<int64_t*>(states)[r] += count;
     }
   }
@@ -35,8 +41,7 @@ class Count final : public TotalReducer<int64_t> {
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
 #pragma omp simd
-      for (int64_t c = 0; c < columns; ++c)
-        counts[c] += wanted.holds(row[c]) & !missing.holds(row[c]);
+      for (int64_t c = 0; c < columns; ++c) counts[c] += counts_as_one(wanted, missing, row[c]);
     }
   }
 

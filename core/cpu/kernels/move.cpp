@@ -74,7 +74,7 @@ void move_elements(const std::byte* from, Steps from_steps, std::byte* to, Steps
 template <class K, int64_t fields>
 void deal(const std::byte* __restrict from, std::byte* __restrict to, int64_t pitch,
           int64_t count) {
-#pragma GCC ivdep
+#pragma omp simd
   for (int64_t i = 0; i < count; ++i) {
     for (int64_t field = 0; field < fields; ++field) {
       store_unaligned(to + field * pitch + i * bytes_of<K>,
