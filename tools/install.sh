@@ -2,9 +2,11 @@
 # What ./dev needs from the system, by Debian's names, and how it is installed.
 
 build_packages=(g++ cmake ninja-build python3 libhwy-dev libdlpack-dev)
-test_packages=("${build_packages[@]}" catch2 python3-numpy python3-pytest)
+test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest)
 # Debian 12 and 13 both have version 19, so they format alike.
 lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev mypy shellcheck)
+# From conda-forge. Its cuda-nvcc would bring a host compiler too, where the system's is wanted.
+cuda_packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-static cuda-cccl)
 
 is_installed() {
   [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]

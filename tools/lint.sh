@@ -14,16 +14,16 @@ run_linters() {
   cd "$root" || exit
 
   if [[ ${1:-} == --fix ]]; then
-    sources '*.c' '*.cpp' '*.h' | xargs clang-format-19 -i
+    sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format-19 -i
     "$ruff" format --quiet
     "$ruff" check --quiet --fix
     return
   fi
 
-  configure "$build" -DLONGAXIS_TESTS=ON
+  configure "$build" -DLONGAXIS_TESTS=ON -DLONGAXIS_CUDA=OFF
   cmake --build "$build" --target longaxis_generated >/dev/null
   say "clang-format"
-  sources '*.c' '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
+  sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format-19 --dry-run --Werror
   say "ruff"
   "$ruff" format --check --quiet
   "$ruff" check --quiet

@@ -41,12 +41,16 @@ test_other_targets() {
 
 test_under_sanitizers() (
   say "Under ASan and UBSan"
-  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=ON
+  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=ON -DLONGAXIS_CUDA=OFF
   use_tree "$build/sanitized"
   ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
-  test_properties sanitized ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+  local asan=(
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
+  )
+  test_properties sanitized "${asan[@]}"
+  test_emulated_bounds "$build/sanitized" "${asan[@]}"
 )
 
 # test_large [PYTEST_OPTION...]
@@ -58,17 +62,26 @@ test_large() {
 run_tests() {
   [[ ${1:-} =~ ^(|--all|--large)$ ]] || fail "test takes --all or --large, not '$1'"
   install_packages "${test_packages[@]}"
-  build_tree "$build" -DLONGAXIS_TESTS=ON
+  if [[ ${1:-} == --all ]]; then
+    build_with_cuda -DLONGAXIS_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90-real
+  else
+    # One left by an earlier build could be older than the library that would load it.
+    rm -f "$build/lib/liblongaxis_cuda.so"
+    build_tree "$build" -DLONGAXIS_TESTS=ON -DLONGAXIS_CUDA=OFF
+  fi
   use_tree "$build"
   case ${1:-} in
     "")
       test_best_target
+      test_emulated_table
       test_large -m main_job
       ;;
     --all)
       test_best_target
       test_other_targets
       test_large -m "not exhaustive"
+      test_emulated
+      test_emulated_races
       test_under_sanitizers
       ;;
     --large)

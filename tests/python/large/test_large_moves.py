@@ -73,6 +73,16 @@ def test_copy_runs_forwards_and_backwards(x):
     assert_repeats(lx.copy(x[::-1], out=out), cycle(N)[::-1])
 
 
+@pytest.mark.operators("to_device")
+def test_to_device_views_what_is_already_there(x):
+    """The copies between devices are in ../large_device."""
+    with scratch_below(2**24):
+        y = lx.to_device(x[::-1], x.device)
+    assert (y.shape, y.strides, y.item(EDGE + 1)) == ((N,), (-1,), 7)
+    y[1] = 255
+    assert host(x)[N - 2] == 255
+
+
 @pytest.mark.operators("broadcast_to")
 def test_broadcast_to_repeats_a_row():
     rows = EDGE // PERIOD + 2

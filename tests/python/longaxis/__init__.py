@@ -2,6 +2,7 @@
 
 from . import _operators
 from ._array import Array, asarray, from_buffer
+from ._devices import DeviceDescription, describe_device, device_count, synchronize
 from ._dlpack import from_dlpack
 from ._library import Error, Status
 from ._operators import *  # noqa: F403

@@ -23,6 +23,18 @@ def dims(numbers: Any) -> List:
     return List.of(c_int64, [int64(number) for number in listed])
 
 
+def device_kind(kind: str) -> int:
+    if kind not in DEVICE_KINDS:
+        raise Error(Status.INVALID_ARGUMENT, f"a device's kind is 'cpu' or 'cuda', not {kind!r}")
+    return DEVICE_KINDS.index(kind)
+
+
+def to_c_device(device: Device) -> CDevice:
+    if not -(2**31) <= device.number < 2**31:
+        raise Error(Status.OVERFLOW, f"the device number {device.number} does not fit in int32")
+    return CDevice(device_kind(device.kind), device.number)
+
+
 def _range(bounds: slice) -> Range:
     # Bounds past the axis are clamped anyway, so clamping them here changes nothing.
     return Range(
@@ -57,8 +69,7 @@ def _by_python_type(value: Any) -> Value:
     if isinstance(value, DType):
         return Value(Kind.INT, Content(integer=value.value))
     if isinstance(value, Device):
-        device = CDevice(DEVICE_KINDS.index(value.kind), value.number)
-        return Value(Kind.DEVICE, Content(device=device))
+        return Value(Kind.DEVICE, Content(device=to_c_device(value)))
     if INT64_MAX < operator.index(value) < 2**64:
         return Value(Kind.UINT, Content(unsigned_integer=operator.index(value)))
     return Value(Kind.INT, Content(integer=int64(value)))

@@ -1,4 +1,8 @@
-"""Fixtures of the property tests. LONGAXIS_TEST_SEED picks other cases than the usual ones."""
+"""Fixtures of the property tests.
+
+LONGAXIS_TEST_SEED picks other cases than the usual ones. LONGAXIS_TEST_DEVICE=cuda runs every call
+that goes through the harness on cuda:0, and makes a missing device an error instead of a skip.
+"""
 
 import gc
 import os
@@ -7,7 +11,26 @@ import zlib
 import longaxis as lx
 import numpy as np
 import pytest
+from devices import CUDA, TEST_DEVICE
 from draws import Draw
+
+
+def pytest_configure():
+    try:
+        lx.describe_device(TEST_DEVICE)
+    except lx.Error as error:
+        raise pytest.UsageError(f"LONGAXIS_TEST_DEVICE: {error}") from error
+
+
+@pytest.fixture
+def cuda():
+    try:
+        lx.describe_device(CUDA)
+    except lx.Error as error:
+        if error.status != lx.Status.DEVICE_ERROR:
+            raise
+        pytest.skip(str(error))
+    return CUDA
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Runs one call through the library and through its oracle, and compares them."""
 
+import contextlib
 import re
 
 import longaxis as lx
 import numpy as np
 import pytest
+from devices import CPU, TEST_DEVICE, Mirror
 from dtypes import TO_LONGAXIS, RefusedError, name_of, numeric
 from expectations import assert_matches, refused
 from memory import LAYOUTS, Layout, Placed, address, canonical, place
@@ -12,14 +14,15 @@ from records import RECORDS
 
 MARGIN = 64
 OUTS = {name: re.findall(r"\b(out\w*): ", text) for name, text in lx.operators().items()}
+TAKES_DEVICE = {name for name, text in lx.operators().items() if " device: " in text}
 
 
-def _for_library(value):
+def _for_library(value, mirror):
     if isinstance(value, list):
-        return [each.array for each in value]
+        return [mirror.array(each) for each in value]
     if isinstance(value, np.dtype):
         return TO_LONGAXIS[value]
-    return value.array if isinstance(value, Placed) else value
+    return mirror.array(value) if isinstance(value, Placed) else value
 
 
 def _for_oracle(value):
@@ -78,22 +81,41 @@ class Call:
                 self.outs[key] = Placed(chosen, MARGIN)
         return self
 
-    def run(self):
-        arguments = {key: _for_library(v) for key, v in (self.arguments | self.outs).items()}
-        # The generated functions, since the namespace's nonzero splits its result.
-        results = getattr(lx._operators, self.name)(**arguments)
-        if self.record.writes_x:
-            return (arguments["x"],)
-        return results if isinstance(results, tuple) else (results,)
-
-    def check(self):
+    def run(self, device=TEST_DEVICE):
+        """Whatever the device, what the call wrote is afterwards in the arguments' memory."""
+        self.mirror = Mirror(device)
+        given = self.arguments | self.outs
+        arguments = {key: _for_library(value, self.mirror) for key, value in given.items()}
+        if self.name in TAKES_DEVICE and device != CPU:
+            arguments.setdefault("device", device)
         try:
-            self._check()
+            # The generated functions, since the namespace's nonzero splits its result.
+            results = getattr(lx._operators, self.name)(**arguments)
+        finally:
+            self.mirror.copy_back()
+        if self.record.writes_x:
+            results = arguments["x"]
+        results = results if isinstance(results, tuple) else (results,)
+        home = arguments.get("device", device if self.outs or any(self.inputs()) else CPU)
+        for result in results:
+            assert result.device == home, f"the result is on {result.device}, not {home}"
+            result.mirror = self.mirror  # a view does not keep wrapped memory alive
+        return results
+
+    def check(self, device=TEST_DEVICE):
+        with self.described():
+            self._check(device)
+
+    @contextlib.contextmanager
+    def described(self):
+        """Puts the arguments into the message of a failure."""
+        try:
+            yield
         except (Exception, pytest.fail.Exception) as error:
             listed = (f"{k}={_describe(v)}" for k, v in (self.arguments | self.outs).items())
             raise AssertionError(f"{self.name}({', '.join(listed)}): {error}") from error
 
-    def _check(self):
+    def _check(self, device):
         expected = self.expected()
         written = [self.arguments["x"]] if self.record.writes_x else list(self.outs.values())
         placed = [holder[key] for holder, key in self.inputs()] + list(self.outs.values())
@@ -101,14 +123,14 @@ class Call:
         if isinstance(expected, RefusedError):
             written = []
             with refused(expected.status, self.name):
-                self.run()
+                self.run(device)
         else:
-            results = self.run()
+            results = self.run(device)
             for result, wanted in zip(results, expected, strict=True):
                 assert_matches(result, wanted)
             for result, target, wanted in zip(results, written, expected, strict=False):
                 assert_matches(canonical(target.view), wanted)
-                assert result.size == 0 or address(result) == target.view.ctypes.data
+                assert result.size == 0 or address(result) == address(self.mirror.array(target))
         for each, old in zip(placed, before, strict=True):
             writer = next((out for out in written if out.memory is each.memory), None)
             if writer:

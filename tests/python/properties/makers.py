@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from devices import CPU, TEST_DEVICE
 from dtypes import ALL, BOOL, FLOATS, INTEGERS, is_float, limits
 
 MAX_RANK = 32
@@ -167,6 +168,10 @@ def broadcast_to(draw, shape, dtype):
 
 def copy(draw, shape, dtype):
     return unary(draw, shape, dtype) | {"order": draw.choice("CF")}
+
+
+def to_device(draw, shape, dtype):
+    return unary(draw, shape, dtype) | {"device": draw.choice([CPU, TEST_DEVICE])}
 
 
 def astype(draw, shape, dtype):

@@ -5,8 +5,8 @@ import ctypes
 import longaxis as lx
 import numpy as np
 from dtypes import BOOL, TO_LONGAXIS, TO_NUMPY, bits
-from longaxis._library import CDevice, ask, library
-from longaxis._values import dims
+from longaxis._library import ask, library
+from longaxis._values import dims, to_c_device
 
 LAYOUTS = ["row_major", "column_major", "permuted", "stepped", "reversed", "unaligned"]
 POISON = 0xA5
@@ -30,13 +30,18 @@ def address(x):
     return ask(ctypes.c_void_p, library.lx_data, x.handle).value
 
 
+def wrap_at(start, device, view, read_only=False):
+    """Adopts the memory at an address, with the dtype, shape and strides of a NumPy array."""
+    strides = (ctypes.c_int64 * view.ndim)(*(stride // view.itemsize for stride in view.strides))
+    data, dtype = ctypes.c_void_p(start), TO_LONGAXIS[view.dtype].value
+    flag = ctypes.c_bool(read_only)
+    arguments = data, dtype, dims(view.shape), strides, to_c_device(device), flag, None, None
+    return lx.Array(ask(ctypes.c_void_p, library.lx_wrap, *arguments))
+
+
 def wrap(view, read_only=False):
     """Shares a NumPy array's memory, which lives as long as the result, but not its views."""
-    strides = (ctypes.c_int64 * view.ndim)(*(stride // view.itemsize for stride in view.strides))
-    data, dtype = ctypes.c_void_p(view.ctypes.data), TO_LONGAXIS[view.dtype].value
-    flag = ctypes.c_bool(read_only)
-    arguments = data, dtype, dims(view.shape), strides, CDevice(), flag, None, None
-    x = lx.Array(ask(ctypes.c_void_p, library.lx_wrap, *arguments))
+    x = wrap_at(view.ctypes.data, lx.Device(), view, read_only)
     x.owner = view
     return x
 

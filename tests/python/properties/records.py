@@ -50,6 +50,7 @@ RECORDS = {
     "transpose": Record(makers.transpose, lambda x, axes: np.transpose(x, axes)),
     "broadcast_to": Record(makers.broadcast_to, lambda x, shape: np.broadcast_to(x, shape)),
     "copy": Record(makers.copy, lambda x, order="C": x),
+    "to_device": Record(makers.to_device, lambda x, device: x),
     "astype": Record(makers.astype, moving.astype),
     "concat": Record(makers.concat, moving.concat),
     "insert": Record(makers.insert, moving.insert),

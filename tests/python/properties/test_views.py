@@ -3,6 +3,7 @@
 import longaxis as lx
 import numpy as np
 import pytest
+from devices import CPU
 from dtypes import FLOAT32, INT32
 from expectations import assert_matches, refused
 from harness import random_call
@@ -14,7 +15,7 @@ def test_a_view_has_the_address_and_strides_of_numpys(draw, name):
     for _ in range(60):
         call = random_call(draw, name, dtype=INT32)
         wanted = call.record.oracle(**call.arguments | {"x": call.arguments["x"].view})
-        (found,) = call.run()
+        (found,) = call.run(CPU)
         if wanted.size > 1:
             assert address(found) == wanted.ctypes.data
             steps = zip(wanted.shape, found.strides, wanted.strides, strict=True)

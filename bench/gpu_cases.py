@@ -1,0 +1,176 @@
+"""What is timed on a GPU. Each case says the same thing in each library."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import longaxis as lx
+from cases import Call, floats
+
+# The least fractions of a device copy's bandwidth.
+STREAMING, SCANNING = 0.85, 0.6
+
+
+@dataclass(frozen=True)
+class Case:
+    inputs: Callable[[], list[lx.Array]]  # on the host
+    longaxis: Call  # takes the device, then the inputs
+    torch: Call
+    cupy: Call
+    traffic: int | None = None  # bytes, if each operand is read or written once
+    bandwidth: float | None = None  # the target, as a fraction of a device copy's
+    speedup: float = 1  # the target for the faster peer's time over ours
+    exact: bool = True  # whether the CPU must give the same bits
+
+
+def shaped(*shape: int) -> Callable[[], list[lx.Array]]:
+    return lambda: [floats(shape)]
+
+
+def alike(inputs: Callable[[], list[lx.Array]], call: Call, **options: Any) -> Case:
+    return Case(inputs, lambda _, *arrays: call(lx, *arrays), call, call, **options)
+
+
+def streaming(case: Case, traffic: int) -> Case:
+    return replace(case, traffic=traffic, bandwidth=STREAMING)
+
+
+def summing(shape: tuple[int, ...], axis: int) -> Case:
+    size = math.prod(shape)
+    case = alike(shaped(*shape), lambda m, x: m.sum(x, axis), exact=False)
+    return streaming(case, 4 * (size + size // shape[axis]))
+
+
+def scanning(shape: tuple[int, ...], axis: int, **targets: float) -> Case:
+    traffic = 8 * math.prod(shape)
+    return alike(
+        shaped(*shape), lambda m, x: m.cumsum(x, axis), traffic=traffic, exact=False, **targets
+    )
+
+
+def topk(shape: tuple[int, ...], k: int) -> Case:
+    return Case(
+        shaped(*shape),
+        lambda _, x: lx.topk(x, k, axis=0)[0],
+        lambda torch, x: torch.topk(x, k, dim=0).values,
+        lambda cp, x: cp.sort(cp.partition(x, len(x) - k, axis=0)[-k:], axis=0)[::-1],
+        traffic=4 * math.prod(shape),
+        speedup=3,
+    )
+
+
+def _creations(n: int) -> dict[str, Case]:
+    return {
+        "ones": Case(
+            list,
+            lambda device: lx.ones(n, lx.float32, device=device),
+            lambda torch: torch.ones(n, device="cuda"),
+            lambda cp: cp.ones(n, cp.float32),
+            4 * n,
+            STREAMING,
+        ),
+        "uniform": Case(
+            list,
+            lambda device: lx.uniform(n, dtype=lx.float32, seed=1, device=device),
+            lambda torch: torch.rand(n, device="cuda"),
+            lambda cp: cp.random.random(n, dtype=cp.float32),
+            4 * n,
+        ),
+        "normal": Case(
+            list,
+            lambda device: lx.normal(n, dtype=lx.float32, seed=1, device=device),
+            lambda torch: torch.randn(n, device="cuda"),
+            lambda cp: cp.random.standard_normal(n, dtype=cp.float32),
+            4 * n,
+            exact=False,
+        ),
+    }
+
+
+def _moves(n: int) -> dict[str, Case]:
+    side, cut = math.isqrt(n), n // 3
+    return {
+        "copy": Case(
+            shaped(n),
+            lambda _, x: lx.copy(x),
+            lambda _, x: x.clone(),
+            lambda _, x: x.copy(),
+            8 * n,
+            STREAMING,
+        ),
+        "transposed_copy": Case(
+            shaped(side, side),
+            lambda _, x: lx.copy(x.T),
+            lambda _, x: x.T.contiguous(),
+            lambda cp, x: cp.ascontiguousarray(x.T),
+            8 * n,
+            STREAMING,
+        ),
+        "to_float16": Case(
+            shaped(n),
+            lambda _, x: lx.astype(x, lx.float16),
+            lambda torch, x: x.to(torch.float16),
+            lambda cp, x: x.astype(cp.float16),
+            6 * n,
+            STREAMING,
+        ),
+        "insert_one": Case(
+            shaped(n),
+            lambda _, x: lx.insert(x, cut, 2.0),
+            lambda torch, x: torch.cat([x[:cut], x.new_full((1,), 2.0), x[cut:]]),
+            lambda cp, x: cp.concatenate([x[:cut], cp.full(1, 2.0, x.dtype), x[cut:]]),
+            8 * n,
+            STREAMING,
+        ),
+        "delete_one": Case(
+            shaped(n),
+            lambda _, x: lx.delete(x, cut),
+            lambda torch, x: torch.cat([x[:cut], x[cut + 1 :]]),
+            lambda cp, x: cp.concatenate([x[:cut], x[cut + 1 :]]),
+            8 * n,
+            STREAMING,
+        ),
+        "mask": alike(
+            lambda: [floats(n), floats(n, seed=2) < 0.5], lambda _, x, mask: x[mask], traffic=7 * n
+        ),
+        "take": alike(
+            lambda: [floats(n), lx.randint(n // 4, 0, n, seed=2)],
+            lambda m, x, indices: m.take(x, indices),
+        ),
+    }
+
+
+def cases(n: int) -> dict[str, Case]:
+    """For float32 arrays of n elements, a power of 4. The narrow matrix is (2^20, 2) at 2^28."""
+    square, narrow = (math.isqrt(n),) * 2, (n // 256, 2)
+    add = alike(lambda: [floats(n), floats(n, seed=2)], lambda _, a, b: a + b)
+    return {
+        **_moves(n),
+        **_creations(n),
+        "add": streaming(add, 12 * n),
+        "sum": summing((n,), 0),
+        "sum_columns": summing(square, 0),
+        "sum_rows": summing(square, 1),
+        "sum_short_rows": summing((n // 4, 4), 1),
+        "argmax": streaming(alike(shaped(n), lambda m, x: m.argmax(x)), 4 * n),
+        "cumsum": scanning((n,), 0, bandwidth=SCANNING),
+        "cumsum_columns": scanning(square, 0, bandwidth=SCANNING),
+        "cumsum_rows": scanning(square, 1, bandwidth=SCANNING),
+        "cumsum_narrow": scanning(narrow, 0, speedup=3),
+        "topk_10": topk((n,), 10),
+        "topk_many": topk((n,), n // 2048),
+        "topk_narrow": topk(narrow, 10),
+        "sort": Case(
+            shaped(n // 4),
+            lambda _, x: lx.sort(x),
+            lambda torch, x: torch.sort(x).values,
+            lambda cp, x: cp.sort(x),
+        ),
+        "argsort": Case(
+            shaped(n // 4),
+            lambda _, x: lx.argsort(x),
+            lambda torch, x: torch.argsort(x, stable=True),
+            lambda cp, x: cp.argsort(x),
+        ),
+    }

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Building the CUDA plug-in, and testing the back end on the emulated device.
+
+# These go through the harness, so LONGAXIS_TEST_DEVICE moves them to the device.
+device_suite=(
+  "$properties"/test_{every_operator,axis_operators,conversion,promotion,random}.py
+  "$properties"/test_device_*.py
+)
+device_table=$properties/test_device_table.py
+device_small_cases=$device_table::test_a_few_small_cases_agree_with_the_cpu
+large_device=$root/tests/python/large_device
+shrunken_device=("${shrunken[@]}" LONGAXIS_GRID_BLOCKS=3)
+
+# build_with_cuda [CMAKE_OPTION...]: for the default architectures, unless an option names others.
+build_with_cuda() {
+  local nvcc
+  if ! nvcc=$(command -v nvcc); then
+    install_from_conda_forge cuda "${cuda_packages[@]}"
+    nvcc=$build/tools/cuda/bin/nvcc
+  fi
+  build_tree "$build" -DLONGAXIS_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc" \
+    -UCMAKE_CUDA_ARCHITECTURES "$@"
+}
+
+# emulated PLUGIN [VARIABLE=VALUE...] COMMAND...
+emulated() {
+  env LONGAXIS_TEST_DEVICE=cuda LONGAXIS_CUDA_PLUGIN="$1" "${@:2}"
+}
+
+test_emulated_table() {
+  say "The emulated device: the whole table against the CPU"
+  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$device_table"
+}
+
+test_emulated() {
+  local plugin=$build/lib/liblongaxis_emulated.so
+  say "The emulated device: default limits"
+  emulated "$plugin" "${pytest[@]}" "${device_suite[@]}"
+  say "The emulated device: shrunken limits"
+  emulated "$plugin" "${shrunken_device[@]}" "${pytest[@]}" "${device_suite[@]}"
+  say "The emulated device: the benchmark's results"
+  emulated "$plugin" "$python" -B "$root/bench/gpu.py"
+  say "The emulated device: past 2^32 elements"
+  emulated "$plugin" "${pytest[@]}" "$large_device"
+}
+
+# A block of a capped grid takes several pieces in turn, which is when a missing barrier matters.
+test_emulated_races() {
+  say "The emulated device: under TSan"
+  # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
+  emulated "$build/lib/liblongaxis_emulated_tsan.so" LONGAXIS_GRID_BLOCKS=3 setarch -R \
+    env LONGAXIS_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=halt_on_error=1 \
+    LD_PRELOAD="$(c++ -print-file-name=libtsan.so)" \
+    "${pytest[@]}" --capture=sys "$device_small_cases"
+}
+
+# test_emulated_bounds TREE VARIABLE=VALUE...: the variables load ASan into Python.
+test_emulated_bounds() {
+  local run=("$1/lib/liblongaxis_emulated.so" "${@:2}")
+  say "The emulated device: sanitized, default limits"
+  emulated "${run[@]}" "${pytest[@]}" --capture=sys "$properties"/test_device_*.py
+  say "The emulated device: sanitized, shrunken limits"
+  emulated "${run[@]}" "${shrunken_device[@]}" "${pytest[@]}" --capture=sys "$device_table"
+}
