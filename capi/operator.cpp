@@ -74,7 +74,7 @@ using namespace lx::capi;
 lx_dim_t lx_operator_count(void) { return std::ssize(operator_table()); }
 
 lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** signature,
-                               const char** doc) {
+                               const char** doc, lx_dim_t* result_count) {
   return guarded("operator_describe", [&] {
     if (index < 0 || index >= lx_operator_count()) {
       fail(Status::out_of_range, "index is ", index, ", but there are ", lx_operator_count(),
@@ -84,6 +84,7 @@ lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** s
     if (name) *name = op.name;
     if (signature) *signature = op.signature;
     if (doc) *doc = op.doc;
+    if (result_count) *result_count = op.result_count;
   });
 }
 

@@ -68,9 +68,9 @@ Options over_defaults(const Options* given, Options defaults) {
     fail(Status::invalid_argument, "options has size ", size,
          "; start from the operator's defaults function");
   }
-  if (size > defaults.size) {
+  if (size > defaults.struct_size) {
     fail(Status::unsupported, "options has size ", size, ", but this version knows only ",
-         defaults.size, " bytes of it");
+         defaults.struct_size, " bytes of it");
   }
   std::memcpy(&defaults, given, size);
   return defaults;

@@ -50,6 +50,14 @@ lx_status lx_seed(uint64_t seed) {
   return guarded("seed", [&] { ops::seed_shared_stream(seed); });
 }
 
+lx_status lx_progress(lx_progress_callback* callback, void** context) {
+  return guarded("progress", [&] {
+    void*& place = required(context, "context");
+    required(callback, "callback") = progress_callback().report;
+    place = progress_callback().context;
+  });
+}
+
 lx_status lx_set_progress(lx_progress_callback callback, void* context) {
   return guarded("set_progress", [&] { set_progress_callback({callback, context}); });
 }

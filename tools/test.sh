@@ -45,7 +45,8 @@ test_under_sanitizers() (
   use_tree "$build/sanitized"
   ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
-  test_properties sanitized ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+  test_properties sanitized LONGAXIS_TEST_ONE_TARGET=1 \
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
 )
 

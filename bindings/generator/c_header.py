@@ -38,18 +38,18 @@ def _comment(paragraphs: list[str], indent: str = "") -> str:
 
 def _options(operator: Operator) -> list[str]:
     struct = f"lx_{operator.name}_options"
-    lines = [f"typedef struct {struct} {{", "  size_t size;"]
+    lines = [f"typedef struct {struct} {{", "  size_t struct_size;"]
     for argument in operator.optional:
         lines.append(_comment([f"{argument.doc} Default: {c_default(argument)}."], "  "))
         lines.append(f"  {spelling(argument).c} {argument.name};")
     # Not sizeof: a later field could land in today's tail padding.
-    last = operator.optional[-1].name if operator.optional else "size"
+    last = operator.optional[-1].name if operator.optional else "struct_size"
     return [
         *lines,
         f"}} {struct};\n",
         f"static inline {struct} lx_{operator.name}_defaults(void) {{",
         f"  {struct} options;",
-        f"  options.size = offsetof({struct}, {last}) + sizeof options.{last};",
+        f"  options.struct_size = offsetof({struct}, {last}) + sizeof options.{last};",
         *(f"  options.{argument.name} = {c_default(argument)};" for argument in operator.optional),
         "  return options;\n}\n",
     ]

@@ -34,7 +34,9 @@ _SPELLINGS = {
     "bool": Spelling("bool", "bool", "lx_bool({})"),
     "dtype": Spelling("lx_dtype", "DType", "lx_int({})", "LX_NO_DTYPE", "{} == LX_NO_DTYPE"),
     "order": Spelling("lx_order", "Order", "lx_int({})"),
-    "device": Spelling("lx_value", "Device", "{}", "lx_none()"),
+    "device": Spelling(
+        "lx_device", "Device", "lx_device_value({})", "lx_no_device()", "{}.kind == LX_NO_DEVICE"
+    ),
 }
 
 

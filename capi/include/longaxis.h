@@ -55,7 +55,8 @@ LX_API lx_status lx_seed(uint64_t seed);
  * may call the library, and must return normally. */
 typedef bool (*lx_progress_callback)(void* context, const char* name, double fraction);
 
-/* Sets this thread's callback. NULL removes it. */
+/* This thread's callback, or NULL. Code that sets one for a while can put the earlier one back. */
+LX_API lx_status lx_progress(lx_progress_callback* callback, void** context);
 LX_API lx_status lx_set_progress(lx_progress_callback callback, void* context);
 
 /* ---- Arrays ---- */
@@ -130,10 +131,10 @@ LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
 
 LX_API lx_dim_t lx_operator_count(void);
 
-/* Static text about operator `index`. Any result may be NULL. A signature reads
+/* What operator `index` is. The text is static. Any result may be NULL. A signature reads
  * "sort(x: array, axis: axis? = -1, ...) -> (result: array)". */
 LX_API lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** signature,
-                                      const char** doc);
+                                      const char** doc, lx_dim_t* result_count);
 
 /* An argument whose name is NULL goes by its position. */
 typedef struct lx_argument {

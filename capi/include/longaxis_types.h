@@ -55,7 +55,7 @@ typedef int32_t lx_order;
 enum { LX_ROW_MAJOR = 0, LX_COLUMN_MAJOR = 1 };
 
 typedef int32_t lx_device_kind;
-enum { LX_CPU = 0, LX_CUDA = 1 };
+enum { LX_NO_DEVICE = -1, LX_CPU = 0, LX_CUDA = 1 };
 
 typedef struct lx_device {
   lx_device_kind kind;
@@ -134,6 +134,11 @@ typedef struct lx_value {
 
 static inline lx_device lx_cpu(void) {
   const lx_device device = {LX_CPU, 0};
+  return device;
+}
+
+static inline lx_device lx_no_device(void) {
+  const lx_device device = {LX_NO_DEVICE, 0};
   return device;
 }
 

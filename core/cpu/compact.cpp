@@ -32,7 +32,7 @@ class MaskWalk {
         starts_(pieces_.count() + 1) {
     const Team team = Team::for_work(mask.size(), mask.item_bytes());
     const Scratch readers(team.size(), [&](Carver& carver) { return reader(carver); });
-    expect_work(mask.size());
+    const Preparation preparation;
     starts_[0] = 0;
     team.run(pieces_.count(), [&](int64_t piece, int64_t w) {
       int64_t count = 0;

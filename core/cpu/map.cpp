@@ -13,7 +13,8 @@ namespace {
 template <size_t... input>
 void map_inputs(const MapKernel& kernel, std::span<const MapInput> inputs, const Array& out,
                 std::index_sequence<input...> /*each input*/) {
-  const int64_t widest = std::max({out.item_bytes(), item_bytes(inputs[input].as)...});
+  const int64_t widest = std::max(
+      {out.item_bytes(), item_bytes(inputs[input].as)..., inputs[input].array.item_bytes()...});
   const Tiling tiling = Tiling::for_map(out, std::array{&inputs[input].array...}, widest);
   const std::array sources{tiling.grid(inputs[input].array)...};
   const Grid target = tiling.grid(out);

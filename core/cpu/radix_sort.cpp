@@ -14,6 +14,7 @@ namespace lx::cpu {
 namespace {
 
 constexpr int max_bin_bits = 16;
+constexpr int splitting_passes = 3;  // the range, the histogram and the scatter
 constexpr int max_digit_bits = 11;
 constexpr int64_t usual_buckets = 1024;
 /// Any two neighbours hold more than the usual size between them.
@@ -130,8 +131,8 @@ void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Item
 /// Calls `visit(space, tile, bits, range)` with the tile's keys in the space of its piece.
 template <class K>
 template <class Visitor>
-void RadixSort<K>::for_each_tile(const ItemSource<K>& source, const Cuts& pieces,
-                                 const Visitor& visit) const {
+void RadixSort<K>::for_each_keyed_tile(const ItemSource<K>& source, const Cuts& pieces,
+                                       const Visitor& visit) const {
   team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
     SortSpace<K>& space = spaces_[piece];
     for (const Span tile :
@@ -149,7 +150,7 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
   const auto spaces = spaces_.first(pieces.count());
 
   for (SortSpace<K>& space : spaces) space.range = {};
-  for_each_tile(source, pieces, [](SortSpace<K>& space, Span, const K*, KeyRange range) {
+  for_each_keyed_tile(source, pieces, [](SortSpace<K>& space, Span, const K*, KeyRange range) {
     space.range.include(range);
   });
   KeyRange range;
@@ -158,7 +159,7 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
   Split split{pieces, bins, {}};
 
   for (SortSpace<K>& space : spaces) std::fill_n(space.bin_counts, bins.last + 1, 0);
-  for_each_tile(source, pieces, [bins](SortSpace<K>& space, Span tile, const K*, KeyRange) {
+  for_each_keyed_tile(source, pieces, [bins](SortSpace<K>& space, Span tile, const K*, KeyRange) {
     const K* keys = space.keys;
     int64_t* counts = space.bin_counts;
     for (int64_t i = 0; i < tile.count; ++i) ++counts[bins.of(keys[i])];
@@ -195,21 +196,23 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
 
 template <class K>
 void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const {
-  for_each_tile(source, split.pieces, [&](SortSpace<K>& space, Span tile, const K* bits, KeyRange) {
-    const Bins bins = split.bins;
-    const Items<K> target = to;
-    const uint16_t* bucket_of_bin = spaces_[0].bucket_of_bin;
-    const K* keys = space.keys;
-    const int64_t* indices = source.indices;
-    int64_t* cursors = space.cursors;
-    const int64_t last = source.count - 1;  // a bound only for input that another thread changes
-    for (int64_t i = 0; i < tile.count; ++i) {
-      const int64_t place = std::min(cursors[bucket_of_bin[bins.of(keys[i])]]++, last);
-      append(target.bits + place, bits[i]);
-      if (!target.indices) continue;
-      append(target.indices + place, indices ? indices[tile.first + i] : tile.first + i);
-    }
-  });
+  for_each_keyed_tile(
+      source, split.pieces, [&](SortSpace<K>& space, Span tile, const K* bits, KeyRange) {
+        const Bins bins = split.bins;
+        const Items<K> target = to;
+        const uint16_t* bucket_of_bin = spaces_[0].bucket_of_bin;
+        const K* keys = space.keys;
+        const int64_t* indices = source.indices;
+        int64_t* cursors = space.cursors;
+        const int64_t last =
+            source.count - 1;  // a bound only for input that another thread changes
+        for (int64_t i = 0; i < tile.count; ++i) {
+          const int64_t place = std::min(cursors[bucket_of_bin[bins.of(keys[i])]]++, last);
+          append(target.bits + place, bits[i]);
+          if (!target.indices) continue;
+          append(target.indices + place, indices ? indices[tile.first + i] : tile.first + i);
+        }
+      });
 }
 
 /// A bucket goes to one thread if that thread's share of the spare will do, and otherwise to all.
@@ -233,7 +236,7 @@ template <class K>
 void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) const {
   if (count <= leaf_limit()) {
     sort_leaf(items, count, spaces_[0].keys);
-    checkpoint(count * (passes - 3));
+    checkpoint(count * (passes - splitting_passes));
     return;
   }
   const Cuts pieces(count, leaf_limit());

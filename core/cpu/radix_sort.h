@@ -58,7 +58,8 @@ class RadixSort {
   };
 
   template <class Visitor>
-  void for_each_tile(const ItemSource<K>& source, const Cuts& pieces, const Visitor& visit) const;
+  void for_each_keyed_tile(const ItemSource<K>& source, const Cuts& pieces,
+                           const Visitor& visit) const;
   Split plan_split(const ItemSource<K>& source) const;
   void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
   void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;

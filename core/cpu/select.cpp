@@ -111,6 +111,7 @@ void CpuBackend::mark(const Lines& x, const Ranking& ranking, int64_t k, const L
   const Grid target = Grid::of_lines(mask);
   with_bits(x.dtype(), [&]<class K>(K) {
     const LineSelector<K> selector(x, ranking, k);
+    clear(mask.array);
     selector.schedule.run([&](int64_t line, Team team, int64_t first) {
       std::byte* marks = target.matrix(line);
       selector.select(line, team, first, k, [&](int64_t, int64_t position, K) {

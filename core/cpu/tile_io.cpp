@@ -15,8 +15,8 @@ ConvertKernel conversion(DType from, DType to) {
 
 /// Calls `copy(from, to, count)` on each row, or once if both blocks are packed.
 template <class Copy>
-void copy_rows(const Block& from, DType from_dtype, const Block& to, DType to_dtype,
-               const Copy& copy) {
+void row_by_row(const Block& from, DType from_dtype, const Block& to, DType to_dtype,
+                const Copy& copy) {
   if (from.is_packed() && to.is_packed()) return copy(from.data, to.data, from.rows * from.columns);
   for (int64_t r = 0; r < from.rows; ++r)
     copy(from.row(r, from_dtype), to.row(r, to_dtype), from.columns);
@@ -59,13 +59,13 @@ Block Reader::read(const Tile& tile) {
   if (constant_) constants_ready_ = tile.size();
   Block block = place.value_or(packed);
   if (blank_) {
-    copy_rows(block, dtype, packed, dtype, [&](const void* from, void* to, int64_t count) {
+    row_by_row(block, dtype, packed, dtype, [&](const void* from, void* to, int64_t count) {
       blank_(missing_, from, to, count);
     });
     block = packed;
   }
   if (!convert_) return block;
-  copy_rows(block, dtype, converted, as_, convert_);
+  row_by_row(block, dtype, converted, as_, convert_);
   return converted;
 }
 
@@ -81,15 +81,16 @@ void Writer::write(const Tile& tile, Block values) {
   const DType dtype = grid_->dtype();
   const auto place = grid_->in_place(tile);
   if (convert_) {
-    if (place && !streams_) return copy_rows(values, as_, *place, dtype, convert_);
+    if (place && !streams_) return row_by_row(values, as_, *place, dtype, convert_);
     const Block converted = Block::packed(converted_, tile);
-    copy_rows(values, as_, converted, dtype, convert_);
+    row_by_row(values, as_, converted, dtype, convert_);
     values = converted;
   }
   if (!place || !streams_) return store(values, *grid_, tile);
-  copy_rows(values, dtype, *place, dtype, [&](const std::byte* from, std::byte* to, int64_t count) {
-    stream_bytes(from, to, count * item_bytes(dtype));
-  });
+  row_by_row(values, dtype, *place, dtype,
+             [&](const std::byte* from, std::byte* to, int64_t count) {
+               stream_bytes(from, to, count * item_bytes(dtype));
+             });
 }
 
 }  // namespace lx::cpu

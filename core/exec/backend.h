@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "array/foreign.h"
 #include "array/views.h"
 #include "exec/generator.h"
 #include "exec/memory.h"
@@ -71,7 +72,7 @@ class Backend {
   /// The first elements of each line by `ranking`, as many as the results have room for.
   virtual void select(const Lines& x, const Ranking& ranking, const Lines& values,
                       const Lines& indices) const = 0;
-  /// Sets the first k by `ranking` in a mask that is all false.
+  /// Tells which elements of each line are among its first k, which is 1 or more.
   virtual void mark(const Lines& x, const Ranking& ranking, int64_t k, const Lines& mask) const = 0;
   /// Stable. Either result may be null.
   virtual void sort(const Lines& x, const Ranking& ranking, const Lines* values,
@@ -94,6 +95,11 @@ class Backend {
                       const Lines& out) const = 0;
   /// Each line without the given positions, which are distinct.
   virtual void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const = 0;
+
+  void clear(const Array& out) const {
+    uint64_t zero = 0;
+    copy(broadcast(borrow(&zero, out.dtype(), {}), out.shape(), "zero"), out);
+  }
 
  protected:
   ~Backend() = default;

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "array/integers.h"
+#include "exec/once.h"
 #include "exec/settings.h"
 #include "exec/shared.h"
 #include "exec/system_memory.h"
@@ -40,10 +41,10 @@ std::byte* map(size_t length) {
 std::atomic<int64_t> live{0};
 std::atomic<int64_t> cached{0};
 
-std::atomic<int64_t>& limit() {
-  static std::atomic<int64_t> bytes{settings().memory_limit.value_or(system_memory() / 10 * 9)};
-  return bytes;
+std::atomic<int64_t> initial_limit() {
+  return settings().memory_limit.value_or(system_memory() / 10 * 9);
 }
+std::atomic<int64_t>& limit() { return once<initial_limit>(); }
 
 /// Freed blocks, oldest first.
 class BlockCache {
@@ -85,8 +86,7 @@ int64_t cache_room() {
   return std::min(settings().cache_limit.value_or(limit() / 8), limit() - live);
 }
 
-void charge(int64_t bytes) {
-  const int64_t budget = limit();
+void charge(int64_t bytes, int64_t budget) {
   int64_t before = live;
   do {
     if (bytes > budget - before) {
@@ -105,8 +105,8 @@ std::byte* from_system(int64_t bytes, Contents contents) {
 
 }  // namespace
 
-Allocation::Allocation(int64_t bytes, Contents contents) : bytes_(bytes) {
-  charge(bytes);
+Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
+  charge(bytes, budget == Budget::binds ? limit().load() : INT64_MAX);
   if (is_mapped(bytes) && contents == Contents::unspecified) {
     base_ = Shared<BlockCache>()->take(mapped_length(bytes));
   }

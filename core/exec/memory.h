@@ -10,11 +10,15 @@ inline constexpr int64_t cache_line_bytes = 64;
 
 enum class Contents : uint8_t { unspecified, zeros };
 
+/// Whether a request that would pass the budget is refused, or only counted.
+enum class Budget : uint8_t { binds, counts };
+
 /// Host memory that counts against the budget, aligned to a cache line.
 class Allocation {
  public:
   Allocation() = default;
-  explicit Allocation(int64_t bytes, Contents contents = Contents::unspecified);
+  explicit Allocation(int64_t bytes, Contents contents = Contents::unspecified,
+                      Budget budget = Budget::binds);
   Allocation(Allocation&& other) noexcept { *this = std::move(other); }
   Allocation& operator=(Allocation&& other) noexcept {
     std::swap(base_, other.base_);
@@ -26,7 +30,6 @@ class Allocation {
   std::byte* data() const {
     return base_ + (-reinterpret_cast<intptr_t>(base_) & (cache_line_bytes - 1));
   }
-  int64_t bytes() const { return bytes_; }
 
  private:
   std::byte* base_ = nullptr;

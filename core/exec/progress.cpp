@@ -8,15 +8,23 @@
 namespace lx {
 namespace {
 
-/// Tens of microseconds of the fastest kernel, and tens of milliseconds of the slowest.
-constexpr int64_t work_between_polls = 1 << 18;
+/// Less than a tile, since one that has to come from a disk may take long.
+constexpr int64_t work_between_polls = 1 << 10;
+/// Keeps many threads from queueing at the call's counter.
+constexpr int64_t work_between_sharing = 1 << 18;
 
 thread_local Call::Scope* innermost = nullptr;
 thread_local ProgressCallback callback;
 thread_local bool in_callback = false;
 
+struct InCallback {
+  InCallback() { in_callback = true; }
+  ~InCallback() { in_callback = false; }
+};
+
 }  // namespace
 
+ProgressCallback progress_callback() { return callback; }
 void set_progress_callback(ProgressCallback given) { callback = given; }
 
 Call::Scope::Scope(Call& joined, Role role)
@@ -25,7 +33,8 @@ Call::Scope::Scope(Call& joined, Role role)
 Call::Scope::~Scope() { innermost = outer_; }
 
 void Call::Scope::poll() {
-  if (unreported > 0) call.done_.fetch_add(std::exchange(unreported, 0), std::memory_order_relaxed);
+  unshared_ += std::exchange(unpolled, 0);
+  if (unshared_ >= work_between_sharing) call.done_ += std::exchange(unshared_, 0);
   if (role_ == Role::caller && !call.stopped_) call.report();
   if (call.stopped_) fail(Status::cancelled, "cancelled by the progress callback");
 }
@@ -37,17 +46,29 @@ void Call::report() {
   const auto now = std::chrono::steady_clock::now();
   if (next_report_ == decltype(now){}) next_report_ = now + report_interval;
   if (now < next_report_) return;
-  reported_ = std::clamp(static_cast<double>(done_) / std::max(expected_, 1.0), reported_, 1.0);
-  in_callback = true;
+  const double fraction = preparing_ ? 0 : static_cast<double>(done_) / std::max(expected_, 1.0);
+  reported_ = std::clamp(fraction, reported_, 1.0);
+  const InCallback inside;
   if (callback.report(callback.context, name_, reported_)) stop();
-  in_callback = false;
   next_report_ = std::chrono::steady_clock::now() + report_interval;
+}
+
+Preparation::Preparation()
+    : call_(Call::current()),
+      done_(call_.done_),
+      expected_(call_.expected_),
+      outer_(std::exchange(call_.preparing_, true)) {}
+
+Preparation::~Preparation() {
+  call_.done_ = done_;
+  call_.expected_ = expected_;
+  call_.preparing_ = outer_;
 }
 
 void checkpoint(int64_t elements) {
   Call::Scope& scope = *innermost;
-  scope.unreported += elements;
-  if (scope.unreported >= work_between_polls) scope.poll();
+  scope.unpolled += elements;
+  if (scope.unpolled >= work_between_polls) scope.poll();
 }
 
 void poll() { innermost->poll(); }

@@ -13,6 +13,8 @@ struct ProgressCallback {
 
 inline constexpr std::chrono::milliseconds report_interval{20};
 
+/// This thread's.
+ProgressCallback progress_callback();
 void set_progress_callback(ProgressCallback callback);
 
 /// One call of the C ABI: how far it has come, and whether it must stop.
@@ -34,9 +36,10 @@ class Call {
     void poll();
 
     Call& call;
-    int64_t unreported = 0;
+    int64_t unpolled = 0;
 
    private:
+    int64_t unshared_ = 0;
     Role role_;
     Scope* outer_;
   };
@@ -47,16 +50,18 @@ class Call {
   void stop() { stopped_ = true; }
 
  private:
+  friend class Preparation;
   friend class WorkEstimate;
 
   void report();
 
   const char* name_;
   std::atomic<int64_t> done_ = 0;
-  std::atomic<bool> stopped_ = false;
+  alignas(64) std::atomic<bool> stopped_ = false;  // read at every tile, so away from done_
   // Only the calling thread touches the rest.
   double expected_ = 0;
   bool estimated_ = false;
+  bool preparing_ = false;
   double reported_ = 0;
   std::chrono::steady_clock::time_point next_report_;
 };
@@ -81,6 +86,21 @@ class WorkEstimate {
 
  private:
   Call& call_;
+  bool outer_;
+};
+
+/// Work within its lifetime checks or sizes what follows. It can be cancelled, but is no progress.
+class Preparation {
+ public:
+  Preparation();
+  Preparation(const Preparation&) = delete;
+  Preparation& operator=(const Preparation&) = delete;
+  ~Preparation();
+
+ private:
+  Call& call_;
+  int64_t done_;
+  double expected_;
   bool outer_;
 };
 

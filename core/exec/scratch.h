@@ -35,6 +35,10 @@ class Carver {
   int64_t used_ = 0;
 };
 
+/// This much for each worker is never refused. A call of several steps can then not run out of
+/// memory once it has begun to write, and elements can be read when the budget is spent.
+inline constexpr int64_t tile_scratch_bytes = 1 << 20;
+
 /// Working memory: `copies` objects, usually one per worker, with the pieces that they point to.
 ///
 /// `plan(Carver&)` makes one object. The same function runs once to measure and then to carve, so
@@ -49,7 +53,9 @@ class Scratch {
     objects.take<T>(copies);
     plan(pieces);
     objects.take<std::byte>(saturating_product(pieces.used(), copies));
-    if (objects.used() > std::ssize(small_)) large_ = Allocation(objects.used());
+    const Budget budget = pieces.used() <= tile_scratch_bytes ? Budget::counts : Budget::binds;
+    if (objects.used() > std::ssize(small_))
+      large_ = Allocation(objects.used(), Contents::unspecified, budget);
 
     Carver carver(objects.used() > std::ssize(small_) ? large_.data() : small_);
     objects_ = carver.take<T>(copies);

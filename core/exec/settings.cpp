@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "array/integers.h"
+#include "exec/once.h"
 
 namespace lx {
 namespace {
@@ -51,9 +52,6 @@ Settings read_environment() {
 
 }  // namespace
 
-const Settings& settings() {
-  static const Settings& read = *new Settings(read_environment());  // outlives calls made at exit
-  return read;
-}
+const Settings& settings() { return once<read_environment>(); }
 
 }  // namespace lx

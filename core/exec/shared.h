@@ -4,6 +4,8 @@
 
 #include <mutex>
 
+#include "exec/once.h"
+
 namespace lx {
 
 /// Locks the process's one instance of State for the life of this object.
@@ -23,10 +25,8 @@ class Shared {
     State state;
   };
 
-  static Instance& instance() {
-    static Instance& only = *new Instance;
-    return only;
-  }
+  static Instance make_instance() { return {}; }
+  static Instance& instance() { return once<make_instance>(); }
 
   static void before_fork() { instance().mutex.lock(); }
   static void in_parent() { instance().mutex.unlock(); }

@@ -14,6 +14,7 @@
 #include <system_error>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "exec/progress.h"
 #include "exec/settings.h"
@@ -23,6 +24,25 @@ namespace lx {
 namespace {
 
 std::atomic<int64_t> chosen_limit{0};
+
+int64_t default_limit() {
+  return settings().threads.value_or(std::min<int64_t>(omp_get_max_threads(), max_threads));
+}
+
+/// How many more threads the system will start, up to `wanted`. OpenMP would end the process on
+/// finding that out for itself.
+int startable_threads(int wanted) noexcept {
+  std::mutex gate;
+  std::vector<std::jthread> started;
+  const std::lock_guard closed(gate);
+  try {
+    while (std::ssize(started) < wanted)
+      started.emplace_back([&] { const std::lock_guard passing(gate); });
+  } catch (const std::exception&) {
+    return narrow<int>(started.size() / 2);  // leaves the host some room
+  }
+  return wanted;
+}
 
 class Job {
  public:
@@ -34,9 +54,10 @@ class Job {
     });
   }
 
-  void help(int helpers) noexcept {
-#pragma omp parallel num_threads(helpers)
-    {
+  /// The pool may be larger than this job needs. Asking for less would end its spare threads.
+  void help(int helpers, int pool) noexcept {
+#pragma omp parallel num_threads(pool)
+    if (omp_get_thread_num() < helpers) {
       const Call::Scope scope(call_, Call::Scope::Role::worker);
       work(1 + omp_get_thread_num());
     }
@@ -111,12 +132,13 @@ class Launcher {
  private:
   [[noreturn]] void serve() {
     std::unique_lock lock(mutex_);
-    for (;;) {
+    for (int pool = 1;;) {
       changed_.wait(lock, [this] { return offered_ != nullptr; });
       Job& job = *std::exchange(offered_, nullptr);
       busy_ = true;
       lock.unlock();
-      job.help(helpers_);
+      if (helpers_ > pool) pool += startable_threads(helpers_ - pool);
+      job.help(helpers_, pool);
       lock.lock();
       busy_ = false;
       changed_.notify_all();
@@ -153,10 +175,8 @@ Launcher* take_launcher() {
 }  // namespace
 
 int64_t thread_limit() {
-  if (const int64_t chosen = chosen_limit; chosen > 0) return chosen;
-  static const int64_t by_default =
-      settings().threads.value_or(std::min<int64_t>(omp_get_max_threads(), max_threads));
-  return by_default;
+  const int64_t chosen = chosen_limit;
+  return chosen > 0 ? chosen : once<default_limit>();
 }
 
 void set_thread_limit(int64_t count) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,9 +44,12 @@ int open_regular(const std::string& path, int flags) {
 /// Through any links, so that they go on pointing at the new file.
 std::filesystem::path replaceable(const std::string& path) {
   std::error_code error;
-  std::filesystem::path target =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  if (error || path.empty()) fail_to("write", path, path.empty() ? ENOENT : error.value());
+  std::filesystem::path target = std::filesystem::absolute(path, error);
+  if (error) fail_to("write", path, ENOENT);
+  for (int links = 0; std::filesystem::is_symlink(target, error); ++links) {
+    if (links == MAXSYMLINKS) fail_to("write", path, ELOOP);
+    target = target.parent_path() / std::filesystem::read_symlink(target, error);
+  }
   if (std::filesystem::exists(target, error)) {
     if (!std::filesystem::is_regular_file(target, error)) refuse_special(path);
     if (access(target.c_str(), W_OK) != 0) fail_to("write", path);
@@ -82,9 +86,10 @@ void File::read(int64_t offset, std::span<std::byte> to) const {
 
 Mapping::Mapping(const File& file, int64_t bytes, bool writable) : bytes_(bytes) {
   // Without its space, a write to a hole in the file would be a signal when the disk is full.
-  if (writable && fallocate(file.descriptor_, 0, 0, bytes) != 0 && errno != EOPNOTSUPP) {
-    fail_to("reserve space for", file.path());
-  }
+  checked("reserve space for", file.path(), [&] {
+    return !writable || fallocate(file.descriptor_, 0, 0, bytes) == 0 || errno == EOPNOTSUPP ? 0
+                                                                                             : -1;
+  });
   void* mapped = mmap(nullptr, bytes, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED,
                       file.descriptor_, 0);
   if (mapped == MAP_FAILED) fail_to("map", file.path());

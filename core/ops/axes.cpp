@@ -1,5 +1,6 @@
 #include "ops/axes.h"
 
+#include "exec/progress.h"
 #include "ops/elements.h"
 #include "ops/operators.h"
 
@@ -49,6 +50,7 @@ bool Axis::check_positions(const Array& indices, const char* name, bool may_be_e
     fail(Status::invalid_argument, name, " has dtype ", indices.dtype(),
          ", but must hold integers");
   }
+  const Preparation preparation;
   checked_position(get(max(indices, {}, false, {}, {}), {}), name, may_be_end);
   if (kind_of(indices.dtype()) == Kind::unsigned_integer) return false;
   const Scalar lowest = get(min(indices, {}, false, {}, {}), {});

@@ -18,7 +18,10 @@ struct Sequence {
 }
 
 Sequence real_sequence(const Scalar& start, const Scalar& stop, const Scalar& step) {
-  const double count = std::ceil((stop.real() - start.real()) / step.real());
+  const double distance = stop.real() - start.real();
+  const double count =
+      std::ceil(std::isinf(distance) ? stop.real() / step.real() - start.real() / step.real()
+                                     : distance / step.real());
   if (!(count < 0x1p63)) refuse_length(start, stop, step);
   // A step that dwarfs the distance can make the quotient underflow.
   const bool has_start = step.real() > 0 ? start.real() < stop.real() : start.real() > stop.real();
@@ -66,7 +69,9 @@ Array zeros(const Dims& shape, std::optional<DType> dtype, Order order,
             std::optional<Device> device, const std::optional<Array>& out) {
   ResultSpec spec = new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out);
   spec.contents = Contents::zeros;
-  return Output(out, spec, {}).finish();
+  return produce(out, spec, Inputs{}, [&](const Array& result) {
+    if (out) backend(result).clear(result);
+  });
 }
 
 Array ones(const Dims& shape, std::optional<DType> dtype, Order order, std::optional<Device> device,

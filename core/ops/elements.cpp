@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "array/foreign.h"
+#include "exec/progress.h"
 #include "ops/axes.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
@@ -69,6 +70,7 @@ void write(const Array& x, Order order, int64_t offset, int64_t count, const voi
   check_writable(x, "x");
   const std::vector<Array> boxes = flat_part(x, order, offset, count);
   const Array values = apart_from(x, borrow(const_cast<void*>(from), x.dtype(), {count}));
+  const WorkEstimate estimate(count);
   std::byte* next = values.data();
   for (const Array& box : boxes) {
     backend(x).copy(borrow(next, x.dtype(), box.shape()), box);

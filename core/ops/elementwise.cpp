@@ -58,6 +58,12 @@ std::array<MapInput, 2> compared(const Operand& a, const Operand& b) {
   return {seen_as(a_as, a, "a"), seen_as(b_as, b, "b")};
 }
 
+std::array<MapInput, 2> swapped(const std::array<MapInput, 2>& inputs) {
+  broadcast_shapes(inputs[0].array.shape(),
+                   inputs[1].array.shape());  // a refusal names them in order
+  return {inputs[1], inputs[0]};
+}
+
 }  // namespace
 
 Array add(const Operand& a, const Operand& b, const std::optional<Array>& out) {
@@ -99,11 +105,11 @@ Array less_equal(const Operand& a, const Operand& b, const std::optional<Array>&
 }
 
 Array greater(const Operand& a, const Operand& b, const std::optional<Array>& out) {
-  return less(b, a, out);
+  return apply(MapOp::less, swapped(compared(a, b)), DType::boolean, out);
 }
 
 Array greater_equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {
-  return less_equal(b, a, out);
+  return apply(MapOp::less_equal, swapped(compared(a, b)), DType::boolean, out);
 }
 
 Array where(const Array& condition, const Operand& a, const Operand& b,

@@ -1,5 +1,6 @@
 #include "ops/masks.h"
 
+#include "exec/progress.h"
 #include "ops/elements.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
@@ -10,6 +11,7 @@ namespace {
 
 int64_t count_nonzero(const Array& x) {
   if (x.size() == 0) return 0;
+  const Preparation preparation;
   const Array count = allocate({}, DType::int64, x.device());
   backend(x).reduce(ReduceOp::count, Lines::along(x, x.axis_order()), Missing(0), count);
   return std::get<int64_t>(get(count, {}).value());

@@ -42,7 +42,11 @@ Array values_for(const Array& target, const Operand& values, const Dims& shape) 
 
 Missing missing_in(DType dtype, const std::optional<Scalar>& skip) {
   if (!skip || (std::isnan(skip->real()) && !is_float(dtype))) return std::nullopt;
-  return skip->bits(dtype, "skip");
+  const uint64_t bits = skip->bits(dtype, "skip");
+  if (std::isinf(Scalar::of_bits(bits, dtype).real()) && !std::isinf(skip->real())) {
+    fail(Status::overflow, "skip is ", *skip, ", which ", dtype, " cannot hold");
+  }
+  return bits;
 }
 
 }  // namespace lx::ops

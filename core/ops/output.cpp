@@ -35,16 +35,13 @@ Array allocate(const ResultSpec& spec) {
 
 Output::Output(const std::optional<Array>& out, const ResultSpec& spec,
                std::span<const Array* const> inputs)
-    : out_(out),
-      temporary_(out && check_out(*out, spec, inputs)),
-      written_(out && !temporary_ ? *out : allocate(spec)) {
-  if (out && !temporary_ && spec.contents == Contents::zeros) fill(written_, Scalar(false));
-}
+    : overlapping_out_(out && check_out(*out, spec, inputs) ? out : std::nullopt),
+      written_(out && !overlapping_out_ ? *out : allocate(spec)) {}
 
 Array Output::finish() const {
-  if (!temporary_ || !out_) return written_;
-  backend(*out_).copy(written_, *out_);
-  return *out_;
+  if (!overlapping_out_) return written_;
+  backend(written_).copy(written_, *overlapping_out_);
+  return *overlapping_out_;
 }
 
 ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<Device> device,

@@ -37,8 +37,7 @@ class Output {
   Array finish() const;
 
  private:
-  const std::optional<Array>& out_;
-  bool temporary_;
+  std::optional<Array> overlapping_out_;
   Array written_;
 };
 

@@ -45,12 +45,9 @@ Array topk_mask(const Array& x, int64_t k, std::optional<int64_t> axis, bool lar
   const Axis along(x, axis);
   check_k(k, along);
   const Ranking ranking = ranking_of(x, largest, skip);
-  const ResultSpec spec{.shape = x.shape(),
-                        .dtype = DType::boolean,
-                        .device = x.device(),
-                        .contents = Contents::zeros};
-  return produce(out, spec, {&x}, [&](const Array& mask) {
-    if (k > 0) backend(x).mark(along.lines_of(x), ranking, k, along.lines_of(mask));
+  return produce(out, {x.shape(), DType::boolean, x.device()}, {&x}, [&](const Array& mask) {
+    if (k == 0) return backend(x).clear(mask);
+    backend(x).mark(along.lines_of(x), ranking, k, along.lines_of(mask));
   });
 }
 

@@ -1,3 +1,4 @@
+#include "exec/progress.h"
 #include "ops/axes.h"
 #include "ops/elements.h"
 #include "ops/masks.h"
@@ -42,7 +43,8 @@ Insertion at_one_position(int64_t position, bool lone, const Array& values, int6
 }
 
 Insertion at_listed_positions(const Array& positions, const Array& values, int64_t axis) {
-  if (positions.size() == 0 || values.shape()[axis] != positions.size()) {
+  if (positions.size() == 0 || values.shape()[axis] != positions.size() ||
+      values.strides()[axis] == 0) {
     return {{sort(positions, 0, false, {}), {}}, values};
   }
   const auto [sorted, order] = topk(positions, positions.size(), 0, false, {}, {}, {});
@@ -50,6 +52,7 @@ Insertion at_listed_positions(const Array& positions, const Array& values, int64
 }
 
 Insertion plan_insertion(const Positions& where, const Array& values, const Axis& along) {
+  const Preparation preparation;
   const int64_t axis = along.first();
   if (const auto* index = std::get_if<int64_t>(&where)) {
     return at_one_position(along.checked_position(Scalar(*index), "where", true), true, values,
@@ -82,6 +85,7 @@ Array distinct(const Array& sorted) {
 }
 
 SortedPositions plan_removal(const Positions& where, const Axis& along) {
+  const Preparation preparation;
   if (const auto* index = std::get_if<int64_t>(&where)) {
     return {std::nullopt, {along.checked_position(Scalar(*index), "where"), 1, 1}};
   }

@@ -36,7 +36,7 @@ class Call {
  public:
   explicit Call(lx_dim_t index) {
     const char* signature = "";
-    ok(lx_operator_describe(index, &name, &signature, nullptr));
+    ok(lx_operator_describe(index, &name, &signature, nullptr, nullptr));
     parameters = parameters_in(signature);
     for (const Parameter& parameter : parameters) {
       if (parameter.required) arguments.push_back({parameter.name.c_str(), sample(parameter)});

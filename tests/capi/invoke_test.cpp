@@ -1,4 +1,6 @@
 // lx_invoke and the operator listing.
+#include <algorithm>
+#include <cstring>
 #include <set>
 #include <string>
 
@@ -21,8 +23,11 @@ TEST_CASE("the listing gives each operator once, with its signature and a senten
   std::set<std::string> names;
   for (lx_dim_t index = 0; index < lx_operator_count(); ++index) {
     const char *name = "", *signature = "", *doc = "";
-    ok(lx_operator_describe(index, &name, &signature, &doc));
-    ok(lx_operator_describe(index, nullptr, nullptr, nullptr));
+    lx_dim_t results = -1;
+    ok(lx_operator_describe(index, &name, &signature, &doc, &results));
+    const std::string returned = std::strstr(signature, "->");
+    CHECK(results == std::count(returned.begin(), returned.end(), ':'));
+    ok(lx_operator_describe(index, nullptr, nullptr, nullptr, nullptr));
     CAPTURE(name, signature, doc);
     CHECK(names.insert(name).second);
     CHECK(std::string(signature).starts_with(std::string(name) + "("));
@@ -33,7 +38,7 @@ TEST_CASE("the listing gives each operator once, with its signature and a senten
     CHECK(names.contains(name));
   }
   for (const lx_dim_t index : Integers{-1, lx_operator_count(), two_to(32)}) {
-    CHECK_REFUSED(lx_operator_describe(index, nullptr, nullptr, nullptr), LX_OUT_OF_RANGE,
+    CHECK_REFUSED(lx_operator_describe(index, nullptr, nullptr, nullptr, nullptr), LX_OUT_OF_RANGE,
                   std::to_string(index));
   }
 }

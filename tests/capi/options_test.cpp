@@ -71,7 +71,7 @@ TEST_CASE("a shorter struct takes the defaults for the fields that it lacks") {
   };
   for (const auto& older : cases) {
     CAPTURE(older.size);
-    options.size = older.size;
+    options.struct_size = older.size;
     // The copy ends where the older struct did, so that ASan sees a read beyond it.
     std::vector<std::byte> cut(older.size);
     std::memcpy(cut.data(), &options, older.size);
@@ -96,7 +96,7 @@ TEST_CASE("a longer struct is unsupported") {
     lx_sum_options known = lx_sum_defaults();
     lx_dim_t added_later = 1;
   } newer;
-  newer.known.size = sizeof newer;
+  newer.known.struct_size = sizeof newer;
   CHECK_REFUSED(lx_sum(counting({3}), &newer.known, result), LX_UNSUPPORTED, "sum",
                 std::to_string(sizeof newer));
 }

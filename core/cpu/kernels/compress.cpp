@@ -10,11 +10,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/widen-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 constexpr bool has_vectors = false;
@@ -22,28 +22,11 @@ constexpr bool has_vectors = false;
 constexpr bool has_vectors = true;
 #endif
 
-template <class D, class K>
-HWY_INLINE hn::Vec<D> load_wide(D d, const K* from) {
-  if constexpr (sizeof(K) == sizeof(hn::TFromD<D>)) {
-    return hn::LoadU(d, from);
-  } else if constexpr (sizeof(hn::TFromD<D>) == 8) {
-    return hn::PromoteTo(d, load_wide(hn::Rebind<uint32_t, D>(), from));
-  } else {
-    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<K, D>(), from));
-  }
-}
-
 /// Stores the chosen lanes as K, and returns how many they are.
 template <class D, class K>
 HWY_INLINE int64_t keep_lanes(D d, hn::Vec<D> values, const Bool* mask, K* to) {
   const auto chosen = load_wide(d, reinterpret_cast<const uint8_t*>(mask)) != hn::Zero(d);
-  const auto packed = hn::Compress(values, chosen);
-  if constexpr (sizeof(K) == sizeof(hn::TFromD<D>)) {
-    hn::StoreU(packed, d, to);
-  } else {
-    const hn::Rebind<K, D> narrow_tag;
-    hn::StoreU(hn::TruncateTo(narrow_tag, packed), narrow_tag, to);
-  }
+  store_narrow(d, hn::Compress(values, chosen), to);
   return static_cast<int64_t>(hn::CountTrue(d, chosen));
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "exec/backend.h"
+#include "exec/once.h"
 #include "exec/settings.h"
 
 namespace lx::cpu {
@@ -20,7 +21,7 @@ constexpr Target best_first[] = {
     {"baseline", HWY_EMU128 | HWY_SCALAR},
 };
 
-const Target& choose_target() {
+Target choose_target() {
   const int64_t usable = HWY_TARGETS & (hwy::SupportedTargets() | HWY_STATIC_TARGET);
   const std::string& wanted = settings().simd;
   std::string names;
@@ -32,23 +33,16 @@ const Target& choose_target() {
   fail(Status::invalid_argument, "LONGAXIS_SIMD is '", wanted, "', but this machine has ", names);
 }
 
-const Target& chosen_target() {
-  static const Target& chosen = choose_target();
-  return chosen;
+size_t find_index() {
+  hwy::ChosenTarget choice;
+  choice.Update(once<choose_target>().bits);
+  constexpr bool only_one = (HWY_TARGETS & (HWY_TARGETS - 1)) == 0;
+  return only_one ? 0 : choice.GetIndex();
 }
 
 }  // namespace
 
-const char* simd_name() { return chosen_target().name; }
-
-size_t target_index() {
-  static const size_t index = [] {
-    hwy::ChosenTarget choice;
-    choice.Update(chosen_target().bits);
-    constexpr bool only_one = (HWY_TARGETS & (HWY_TARGETS - 1)) == 0;
-    return only_one ? 0 : choice.GetIndex();
-  }();
-  return index;
-}
+const char* simd_name() { return once<choose_target>().name; }
+size_t target_index() { return once<find_index>(); }
 
 }  // namespace lx::cpu

@@ -128,8 +128,8 @@ class Extreme final : public Reducer {
 };
 
 const Reducer& find_extreme(DType dtype) {
-  return with_type(dtype, [&]<class T>(T) -> const Reducer& {
-    static const Extreme<Bits<T>, Floating<T>> reducer(dtype);
+  return with_type(dtype, []<class T>(T) -> const Reducer& {
+    static constexpr Extreme<Bits<T>, Floating<T>> reducer(dtype_of<T>());
     return reducer;
   });
 }

@@ -12,11 +12,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/widen-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 using Carry = std::conditional_t<std::floating_point<T>, double, uint64_t>;
@@ -25,33 +25,14 @@ using Carry = std::conditional_t<std::floating_point<T>, double, uint64_t>;
 template <class T>
 using Lane = std::conditional_t<std::floating_point<T> || sizeof(T) == 8, Carry<T>, uint32_t>;
 
-template <class D, class T>
-HWY_INLINE hn::Vec<D> load_wide(D d, const T* from) {
-  if constexpr (std::same_as<T, hn::TFromD<D>>) {
-    return hn::LoadU(d, from);
-  } else {
-    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, D>(), from));
-  }
-}
-
-template <class D, class T>
-HWY_INLINE void store_narrow(D d, hn::Vec<D> sums, T* to) {
-  const hn::Rebind<T, D> narrow_tag;
-  if constexpr (std::same_as<T, hn::TFromD<D>>) {
-    hn::StoreU(sums, d, to);
-  } else if constexpr (std::floating_point<T>) {
-    hn::StoreU(hn::DemoteTo(narrow_tag, sums), narrow_tag, to);
-  } else {
-    hn::StoreU(hn::TruncateTo(narrow_tag, sums), narrow_tag, to);
-  }
-}
-
 /// Sums the whole vectors of a row, and returns how many elements that was.
 template <class T>
 HWY_INLINE int64_t scan_vectors(const T* in, T* out, int64_t count, Lane<T>& carry) {
   const hn::ScalableTag<Lane<T>> d;
   constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
-  if constexpr (lanes < 4) {
+  // Doubles have no spare bits to hide another order of addition in, and memory is the limit
+  // anyway.
+  if constexpr (lanes < 4 || std::same_as<T, double>) {
     return 0;
   } else {
     const hn::RebindToSigned<decltype(d)> places;

@@ -52,7 +52,9 @@ def operators() -> dict[str, str]:
     found = {}
     for index in range(library.lx_operator_count()):
         name, signature = c_char_p(), c_char_p()
-        check(library.lx_operator_describe(c_int64(index), byref(name), byref(signature), None))
+        check(
+            library.lx_operator_describe(c_int64(index), byref(name), byref(signature), None, None)
+        )
         found[(name.value or b"").decode()] = (signature.value or b"").decode()
     return found
 
@@ -63,11 +65,13 @@ def progress(report: Callable[[str, float], bool | None]) -> Iterator[None]:
     callback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)(
         lambda _context, name, fraction: bool(report(name.decode(), fraction))
     )
+    outer, outer_context = c_void_p(), c_void_p()
+    check(library.lx_progress(byref(outer), byref(outer_context)))
     check(library.lx_set_progress(callback, None))
     try:
         yield
     finally:
-        check(library.lx_set_progress(None, None))
+        check(library.lx_set_progress(outer, outer_context))
 
 
 def _c_path(path: Path) -> bytes:

@@ -30,7 +30,10 @@ def _missing(x, skip):
         return np.zeros(x.shape, BOOL)
     if math.isnan(skip):
         return np.isnan(numeric(x))
-    return numeric(x) == numeric(stored(skip, x.dtype))
+    marker = numeric(stored(skip, x.dtype))
+    if math.isinf(marker) and not math.isinf(skip):
+        raise RefusedError(lx.Status.OVERFLOW)
+    return numeric(x) == marker
 
 
 def _reduced_rows(x, axis, keepdims):

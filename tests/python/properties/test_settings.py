@@ -43,8 +43,15 @@ def test_the_simd_target_is_the_one_asked_for():
     ],
 )
 def test_the_environment_sets_threads_and_the_memory_limit(text, limit):
-    found = _probe(LONGAXIS_NUM_THREADS="7", LONGAXIS_MEMORY_LIMIT=text, LONGAXIS_SIMD="baseline")
-    assert found.split() == ["7", str(limit), "baseline"]
+    found = _probe(LONGAXIS_NUM_THREADS="7", LONGAXIS_MEMORY_LIMIT=text)
+    assert found.split() == ["7", str(limit), lx.simd_target()]
+
+
+@pytest.mark.skipif(
+    "LONGAXIS_TEST_ONE_TARGET" in os.environ, reason="the sanitized build has one SIMD target"
+)
+def test_the_environment_sets_the_simd_target():
+    assert _probe(LONGAXIS_SIMD="baseline").split()[-1] == "baseline"
 
 
 @pytest.mark.parametrize(
