@@ -46,7 +46,7 @@ test_under_sanitizers() (
   ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
   local asan=(
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+    LONGAXIS_TEST_ONE_TARGET=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
   )
   test_properties sanitized "${asan[@]}"
