@@ -57,11 +57,9 @@ def agrees(case: Case, on_host: list[lx.Array], on_device: list[lx.Array]) -> bo
     wanted = np.from_dlpack(case.longaxis(CPU, *on_host))
     if (found.shape, found.dtype) != (wanted.shape, wanted.dtype):
         return False
+    if case.exact:
+        return bool(np.array_equal(found, wanted))
     # Sums round once from float64, and each side's normal is within 8 ULP of the formula.
-    return bool(np.array_equal(found, wanted) or (not case.exact and close(found, wanted)))
-
-
-def close(found: Any, wanted: Any) -> bool:
     return bool(np.allclose(found, wanted, rtol=16 * 2.0**-23, atol=0))
 
 
