@@ -33,6 +33,7 @@ run_linters() {
   shellcheck --external-sources --check-sourced dev .ci/run
   say "clang-tidy"
   # The SIMD targets share their source, so one is enough.
-  sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 4 clang-tidy-19 -p "$build" --quiet \
+  # With CUDA off, the kernels are in the compile database as the emulated device's C++.
+  sources '*.c' '*.cpp' '*.cu' | xargs -P "$(nproc)" -n 4 clang-tidy-19 -p "$build" --quiet \
     --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
 }

@@ -38,6 +38,7 @@ def test_every_primitive_has_a_case():
     assert declared and declared <= {name for mark in marks for name in mark.args}
 
 
+@primitives("transfer")
 def test_a_whole_array_goes_up_and_comes_down(x):
     assert_follows(x, lambda i: i % PERIOD)
     host = np.from_dlpack(lx.to_device(x, lx.Device("cpu")))
@@ -137,7 +138,7 @@ def test_take_reads_far_indices_and_writes_a_long_result(x):
     assert_follows(y, lambda i: (i + N // 2) % N % PERIOD, N // 2)
 
 
-@primitives("scatter")
+@primitives("scatter_add")
 def test_scatter_add_counts_repeats_at_far_indices(x):
     y = blank((N,))
     lx.scatter_add(y, vector([*FAR, EDGE, HALF - N, EDGE]), 2)
