@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(longaxis VERSION 1.0.0 LANGUAGES C CXX)
 
 option(LONGAXIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(LONGAXIS_CUDA AUTO CACHE STRING "Build the CUDA plug-in: ON, OFF, or AUTO for if there is nvcc")
 option(LONGAXIS_SANITIZE "Build under ASan and UBSan, for this machine's SIMD target alone" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,6 +13,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -23,9 +27,10 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
-add_compile_options(-Wall -Wextra -Wshadow -Werror=conversion -Wno-sign-conversion)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Werror=conversion;-Wno-sign-conversion>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)  # it fires inside std::string
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)  # it fires inside std::string
 endif()
 if(LONGAXIS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -35,27 +40,38 @@ endif()
 
 include(cmake/generate.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS capi/*.cpp core/*.cpp)
+# What the library and its plug-ins are all built with.
+add_library(longaxis_internal INTERFACE)
+target_include_directories(longaxis_internal INTERFACE core)
+target_compile_definitions(longaxis_internal INTERFACE LONGAXIS_VERSION="${PROJECT_VERSION}")
+# Fusing would make values depend on the SIMD target. The other two let loops vectorize.
+target_compile_options(longaxis_internal INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
+# nodelete: idle worker threads must keep their code after a dlclose.
+target_link_options(longaxis_internal INTERFACE
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/exports.map)
+
+# The code without state, of which each plug-in has a copy.
+file(GLOB stateless CONFIGURE_DEPENDS core/array/*.cpp core/exec/grid.cpp core/exec/ranking.cpp)
+add_library(longaxis_stateless OBJECT ${stateless})
+target_link_libraries(longaxis_stateless PUBLIC longaxis_internal)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  capi/*.cpp core/cpu/*.cpp core/exec/*.cpp core/io/*.cpp core/ops/*.cpp)
+list(REMOVE_ITEM sources ${stateless})
 add_library(longaxis SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/operators.cpp)
 add_library(longaxis::longaxis ALIAS longaxis)
 add_dependencies(longaxis longaxis_generated)
 target_include_directories(longaxis
   PUBLIC capi/include ${PROJECT_BINARY_DIR}/include
-  PRIVATE capi core ${PROJECT_BINARY_DIR}/generated)
+  PRIVATE capi ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
-target_compile_definitions(longaxis PRIVATE LONGAXIS_VERSION="${PROJECT_VERSION}")
-# Fusing would make values depend on the SIMD target. The other two let loops vectorize.
-target_compile_options(longaxis PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
-target_link_libraries(longaxis PRIVATE hwy::hwy OpenMP::OpenMP_CXX Threads::Threads)
-# nodelete: idle worker threads must keep their code after a dlclose.
-target_link_options(longaxis PRIVATE
-  LINKER:-z,nodelete LINKER:-z,defs LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/exports.map)
-set_target_properties(longaxis PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION 1
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/capi/exports.map)
+target_link_libraries(longaxis PRIVATE
+  longaxis_stateless hwy::hwy OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+
+file(GLOB cuda_sources CONFIGURE_DEPENDS core/cuda/*.cpp core/cuda/*.cu)
+include(cmake/cuda.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

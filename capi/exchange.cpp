@@ -2,7 +2,7 @@
 #include <longaxis.h>
 
 #include "array/foreign.h"
-#include "exec/backend.h"
+#include "exec/devices.h"
 #include "guard.h"
 #include "handles.h"
 #include "io/dlpack.h"
@@ -17,20 +17,25 @@ namespace {
 struct ForeignOwner {
   lx_deleter deleter = nullptr;
   void* context = nullptr;
+  const Backend* backend = nullptr;
 
   ~ForeignOwner() {
+    if (!backend) return;
+    // Queued kernels may still use the memory. If the device has failed, none will.
+    guarded("release", [&] { backend->synchronize(); });
     if (deleter) deleter(context);
   }
 };
 
 void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx_array* result) {
   lx_array& place = required(result, "result");
-  backend(elements.device);
+  const Backend& device = backend(elements.device);
   const auto storage = std::make_shared<StorageOf<ForeignOwner>>(elements.device);
   place = new_handle(adopt(elements, storage));
   // Only now that nothing can fail does the memory become ours to give back.
   storage->owner.deleter = deleter;
   storage->owner.context = context;
+  storage->owner.backend = &device;
 }
 
 template <class Managed>

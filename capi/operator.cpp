@@ -54,6 +54,16 @@ std::vector<lx_value> bind(const Operator& op, std::span<const lx_argument> argu
 
 }  // namespace
 
+void Arguments::check_device(const Array& x, const char* name) const {
+  if (!first_array_) {
+    first_array_ = name;
+    device_ = x.device();
+  } else if (x.device() != device_) {
+    fail(Status::device_error, first_array_, " is on ", device_, ", but ", name, " is on ",
+         x.device(), "; move one with to_device");
+  }
+}
+
 void hand_over(std::span<const Array> arrays, Results results) {
   if (arrays.empty()) return;
   lx_array handle = results[0] ? new_handle(arrays[0]) : nullptr;

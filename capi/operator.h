@@ -25,7 +25,10 @@ class Arguments {
 
   template <class T>
   T get(size_t position) const {
-    return from_value<T>(values_[position], parameters_[position].name);
+    const char* name = parameters_[position].name;
+    T value = from_value<T>(values_[position], name);
+    check_device(value, name);
+    return value;
   }
 
   template <class T>
@@ -35,6 +38,20 @@ class Arguments {
   }
 
  private:
+  /// Refuses an array that is on another device than the first one was.
+  void check_device(const Array& x, const char* name) const;
+
+  template <class T>
+  void check_device(const T& value, const char* name) const {
+    if constexpr (std::same_as<T, std::vector<Array>>) {
+      for (const Array& x : value) check_device(x, name);
+    } else if constexpr (std::same_as<T, Operand> || std::same_as<T, Positions>) {
+      if (const auto* x = std::get_if<Array>(&value)) check_device(*x, name);
+    }
+  }
+
+  mutable const char* first_array_ = nullptr;
+  mutable Device device_;
   std::span<const Parameter> parameters_;
   const lx_value* values_;
 };

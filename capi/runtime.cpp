@@ -1,7 +1,7 @@
 // The calls that concern the library as a whole.
 #include <longaxis.h>
 
-#include "exec/backend.h"
+#include "exec/devices.h"
 #include "exec/memory.h"
 #include "exec/progress.h"
 #include "exec/threads.h"
@@ -44,6 +44,29 @@ lx_status lx_memory_limit(lx_dim_t* bytes) {
 
 lx_status lx_set_memory_limit(lx_dim_t bytes) {
   return guarded("set_memory_limit", [&] { set_memory_limit(bytes); });
+}
+
+lx_status lx_device_count(lx_device_kind kind, lx_dim_t* count) {
+  return guarded("device_count", [&] {
+    required(count, "count") = device_count(checked_enum(kind, DeviceKind::cuda, "kind"));
+  });
+}
+
+lx_status lx_device_describe(lx_device device, const char** name, lx_dim_t* total_bytes,
+                             lx_dim_t* free_bytes) {
+  return guarded("device_describe", [&] {
+    const DeviceFacts known =
+        backend(from_value<Device>(lx_device_value(device), "device")).describe();
+    if (name) *name = known.name;
+    if (total_bytes) *total_bytes = known.total_bytes;
+    if (free_bytes) *free_bytes = known.free_bytes;
+  });
+}
+
+lx_status lx_synchronize(lx_device device) {
+  return guarded("synchronize", [&] {
+    backend(from_value<Device>(lx_device_value(device), "device")).synchronize();
+  });
 }
 
 lx_status lx_seed(uint64_t seed) {

@@ -60,3 +60,5 @@ if(TARGET longaxis_demo)
     PASS_REGULAR_EXPRESSION "^sum 7, argmax 4294967301\n$")
   set_tests_properties(examples.demo examples.first PROPERTIES LABELS large RUN_SERIAL ON)
 endif()
+
+add_subdirectory(emulated)

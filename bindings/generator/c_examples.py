@@ -56,6 +56,8 @@ def _value(argument: Argument, value: Any) -> str:
             return _dims(value)
         case "lx_value":
             return _tagged(value)
+        case "lx_device":
+            return f"lx_{value}()"
         case "lx_dtype" | "lx_order":
             return f"LX_{value.upper()}"
         case _:

@@ -65,6 +65,8 @@ def _value(kind: str, value: Any) -> str:
         return f"({''.join(_value('positions', each) + ', ' for each in value).rstrip()})"
     if kind == "arrays":
         return f"[{', '.join(_value('array', each) for each in value)}]"
+    if kind == "device":
+        return f"lx.Device({value!r})"
     if kind == "dtype":
         return f"lx.{value}"
     if isinstance(value, dict):

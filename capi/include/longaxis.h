@@ -39,7 +39,8 @@ LX_API lx_status lx_simd_target(const char** name);
 LX_API lx_status lx_threads(lx_dim_t* count);
 LX_API lx_status lx_set_threads(lx_dim_t count);
 
-/* The bytes that arrays and running calls hold. Wrapped memory and mapped files do not count. */
+/* The host bytes that arrays and running calls hold. Wrapped memory and mapped files do not count.
+ */
 LX_API lx_status lx_live_bytes(lx_dim_t* bytes);
 
 /* The budget for live bytes. An allocation past it gives LX_OUT_OF_MEMORY. */
@@ -58,6 +59,20 @@ typedef bool (*lx_progress_callback)(void* context, const char* name, double fra
 /* This thread's callback, or NULL. Code that sets one for a while can put the earlier one back. */
 LX_API lx_status lx_progress(lx_progress_callback* callback, void** context);
 LX_API lx_status lx_set_progress(lx_progress_callback callback, void* context);
+
+/* ---- Devices ---- */
+
+/* How many devices of a kind can be used: for CUDA, 0 if the plug-in, the driver or a GPU is
+ * missing. Asking for such a device then gives LX_DEVICE_ERROR, with the reason. */
+LX_API lx_status lx_device_count(lx_device_kind kind, lx_dim_t* count);
+
+/* Any result may be NULL. The name is static. The CPU's figures are those of the budget. */
+LX_API lx_status lx_device_describe(lx_device device, const char** name, lx_dim_t* total_bytes,
+                                    lx_dim_t* free_bytes);
+
+/* Calls on a CUDA device are queued in order, and may return before their work is done. This waits
+ * for all of it. Calls that give you elements wait by themselves. */
+LX_API lx_status lx_synchronize(lx_device device);
 
 /* ---- Arrays ---- */
 
@@ -87,7 +102,8 @@ LX_API lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t 
 
 /* ---- Other people's memory ---- */
 
-/* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. */
+/* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. On a
+ * CUDA device, call lx_synchronize() before using it. */
 LX_API lx_status lx_data(lx_array x, void** data);
 
 typedef void (*lx_deleter)(void* context);

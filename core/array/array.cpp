@@ -103,7 +103,8 @@ Dims Array::axis_order() const {
 bool Array::may_overlap(const Array& other) const {
   const int128 distance =
       int128{reinterpret_cast<intptr_t>(other.data_)} - reinterpret_cast<intptr_t>(data_);
-  return size_ > 0 && other.size_ > 0 && distance - other.reach_below_ < reach_above_ &&
+  return size_ > 0 && other.size_ > 0 && device() == other.device() &&
+         distance - other.reach_below_ < reach_above_ &&
          distance + other.reach_above_ > -reach_below_;
 }
 

@@ -101,8 +101,28 @@ consteval DType dtype_of() {
 
 /// Calls `visit` with the unsigned integer of the dtype's width, for code that only moves elements.
 template <class Visitor>
-decltype(auto) with_bits(DType dtype, Visitor&& visit) {
+constexpr decltype(auto) with_bits(DType dtype, Visitor&& visit) {
   return with_type(dtype, [&]<class T>(T) -> decltype(auto) { return visit(Bits<T>{}); });
+}
+
+constexpr DType bits_dtype(DType dtype) {
+  return with_bits(dtype, []<class K>(K) { return dtype_of<K>(); });
+}
+
+/// `cast`, for dtypes that are known only at run time. Going through the widest type of a kind
+/// changes no value, and makes this 39 conversions instead of 169.
+constexpr uint64_t convert_bits(uint64_t bits, DType from, DType to) {
+  if (from == to) return bits;
+  const auto narrowed = [to](auto wide) {
+    return with_type(to, [&]<class T>(T) { return to_bits(cast<T>(wide)); });
+  };
+  bool is_real = false;
+  const uint64_t wide = with_type(from, [&]<class T>(T) {
+    is_real = Floating<T>;
+    return to_bits(cast<std::conditional_t<Floating<T>, double, int64_t>>(from_bits<T>(bits)));
+  });
+  if (is_real) return narrowed(from_bits<double>(wide));
+  return from == DType::uint64 ? narrowed(wide) : narrowed(from_bits<int64_t>(wide));
 }
 
 }  // namespace lx

@@ -28,6 +28,21 @@ using Bits =
                        std::conditional_t<sizeof(T) == 2, uint16_t,
                                           std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
 
+/// For work that wraps, and so does not depend on an integer's sign.
+template <class T>
+using Unsigned = std::conditional_t<std::integral<T>, Bits<T>, T>;
+
+/// An element as the low bytes of a word, and back.
+template <class T>
+constexpr uint64_t to_bits(T element) {
+  return std::bit_cast<Bits<T>>(element);
+}
+
+template <class T>
+constexpr T from_bits(uint64_t bits) {
+  return std::bit_cast<T>(static_cast<Bits<T>>(bits));
+}
+
 /// An element as a built-in number of the same value.
 template <class T>
 constexpr T widen(T value) {

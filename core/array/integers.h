@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -24,6 +25,10 @@ constexpr int64_t ceil_div(int64_t count, int64_t size) {
   return count / size + (count % size > 0);
 }
 constexpr int64_t round_up(int64_t count, int64_t size) { return ceil_div(count, size) * size; }
+
+inline int bit_width(int64_t count) {
+  return static_cast<int>(std::bit_width(static_cast<uint64_t>(count)));
+}
 
 /// For estimates of work, where the size of a broadcast may be anything.
 constexpr int64_t saturating_product(int64_t a, int64_t b) {

@@ -10,7 +10,7 @@ static_assert(std::endian::native == std::endian::little, "an element is the low
 
 Scalar Scalar::of_bits(uint64_t bits, DType dtype) {
   return with_type(dtype, [&]<class T>(T) {
-    const auto value = widen(std::bit_cast<T>(static_cast<Bits<T>>(bits)));
+    const auto value = widen(from_bits<T>(bits));
     if constexpr (std::same_as<T, Bool>) {
       return Scalar(value != 0);
     } else if constexpr (Floating<T>) {
@@ -49,7 +49,7 @@ uint64_t Scalar::bits(DType dtype, const char* name) const {
   if (!fits(dtype)) fail(Status::overflow, name, " is ", *this, ", which ", dtype, " cannot hold");
   return with_type(dtype, [&]<class T>(T) {
     const T element = std::visit([](auto value) { return cast<T>(value); }, value_);
-    return uint64_t{std::bit_cast<Bits<T>>(element)};
+    return to_bits(element);
   });
 }
 

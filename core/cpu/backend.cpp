@@ -1,10 +1,17 @@
 #include "cpu/backend.h"
 
+#include "exec/devices.h"
+
 namespace lx::cpu {
 
 const Backend& backend() {
   static constexpr CpuBackend only;
   return only;
+}
+
+DeviceFacts CpuBackend::describe() const {
+  const int64_t limit = memory_limit();
+  return {"cpu", limit, std::max<int64_t>(limit - live_bytes(), 0)};
 }
 
 Backend::Memory CpuBackend::allocate(int64_t bytes, Contents contents) const {

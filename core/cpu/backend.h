@@ -7,6 +7,9 @@ namespace lx::cpu {
 /// Each primitive is defined in the file of its name, or of its inverse's.
 class CpuBackend final : public Backend {
  public:
+  DeviceFacts describe() const override;
+  void synchronize() const override {}
+  void transfer(const Array& x, const Array& out) const override { copy(x, out); }
   Memory allocate(int64_t bytes, Contents contents) const override;
   void generate(const Generator& generator, const Array& out) const override;
   void copy(const Array& x, const Array& out) const override;
@@ -19,8 +22,8 @@ class CpuBackend final : public Backend {
   void sort(const Lines& x, const Ranking& ranking, const Lines* values,
             const Lines* indices) const override;
   void gather(const Lines& x, const Array& indices, const Lines& out) const override;
-  void scatter(Combine combine, const Lines& values, const Array& indices,
-               const Lines& x) const override;
+  void scatter_add(const Lines& values, const Array& indices, bool saturate,
+                   const Lines& x) const override;
   void compact(const Lines& x, const Array& mask, const Lines& out) const override;
   void expand(const Lines& values, const Array& mask, const Lines& x) const override;
   void locate(const Array& x, const Array& out) const override;

@@ -158,7 +158,7 @@ void CpuBackend::expand(const Lines& values, const Array& mask, const Lines& x) 
   const Sweep sweep = Sweep::across(x, x.length(), bytes_of<int64_t>);
   const Grid source = sweep.grid(values);
   const Grid target = sweep.grid(x);
-  const RowAccess rows = RowAccess::scattering(target, Combine::assign);
+  const RowAccess rows = RowAccess::assigning(target);
   MaskWalk(mask, values.length(), sweep.tile_length())
       .run(
           sweep.bundles(), x.array.size(), x.array.item_bytes(),

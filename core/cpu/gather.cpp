@@ -76,14 +76,14 @@ void CpuBackend::gather(const Lines& x, const Array& indices, const Lines& out) 
       });
 }
 
-void CpuBackend::scatter(Combine combine, const Lines& values, const Array& indices,
-                         const Lines& x) const {
+void CpuBackend::scatter_add(const Lines& values, const Array& indices, bool saturate,
+                             const Lines& x) const {
   const int64_t item = x.array.item_bytes();
   const Sweep sweep = Sweep::across(x, values.length(), bytes_of<int64_t>);
   const Grid source = sweep.grid(values);
   const Grid target = sweep.grid(x);
   const Grid index_line = Grid::of_lines({indices, indices.rank()});
-  const RowAccess rows = RowAccess::scattering(target, combine);
+  const RowAccess rows = RowAccess::adding(target, saturate);
 
   // Sifting costs more than adding to lines that stay in the cache.
   const Team team = Team::for_work(values.array.size(), item + bytes_of<int64_t>);

@@ -1,34 +1,21 @@
 // One read of the line, whatever its order, and O(k) memory. The read keeps the lowest key of each
-// group of elements. The k best elements must lie in the k best groups, since an element of any
-// other group loses to each of their leaders, so only those groups are read again.
+// group of elements, and only the k best groups are read again.
 //
 // Both choices are made by radix select: histograms narrow down a cut, such that every key below
 // it is chosen, and the first so many that equal it. For a large k that runs on the whole line.
 #include "cpu/radix_select.h"
 
-#include <bit>
-#include <cmath>
 #include <limits>
 
 #include "cpu/kernels/compress.h"
 #include "exec/iterator.h"
 #include "exec/progress.h"
+#include "exec/shortlist.h"
 
 namespace lx::cpu {
 namespace {
 
-int bin_bits(int64_t count) {
-  return std::clamp(static_cast<int>(std::bit_width(static_cast<uint64_t>(count))), 4, 11);
-}
-
-/// Balances the number of groups against the elements in the chosen ones.
-int64_t choose_group_size(int64_t length, int64_t k) {
-  const int64_t most_groups = std::max<int64_t>(saturating_product(k, 32), 1 << 16);
-  const auto balanced = static_cast<int64_t>(std::sqrt(length / k));
-  const int64_t least = std::max({int64_t{16}, balanced, ceil_div(length, most_groups)});
-  const auto size = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(least)));
-  return k <= length / size / 4 ? size : 0;
-}
+int bin_bits(int64_t count) { return std::clamp(bit_width(count), 4, 11); }
 
 }  // namespace
 
@@ -43,7 +30,7 @@ SelectSpace<K>::SelectSpace(Carver& carver, int64_t length) {
 
 template <class K>
 Shortlist<K>::Shortlist(Carver& carver, int64_t length, int64_t k)
-    : group_size(choose_group_size(length, k)),
+    : group_size(shortlist_group_size(length, k)),
       lowest_keys(carver.take<K>(group_size ? ceil_div(length, group_size) : 0)),
       groups(carver.take<int64_t>(group_size ? k : 0)) {}
 

@@ -3,7 +3,6 @@
 // distribution. The third scatters the items, and each bucket is then sorted where it lies.
 #include "cpu/radix_sort.h"
 
-#include <bit>
 #include <numeric>
 
 #include "exec/iterator.h"
@@ -20,10 +19,6 @@ constexpr int64_t usual_buckets = 1024;
 /// Any two neighbours hold more than the usual size between them.
 constexpr int64_t max_buckets = 2 * usual_buckets + 2;
 constexpr int64_t insertion_limit = 24;
-
-int bit_width(int64_t count) {
-  return static_cast<int>(std::bit_width(static_cast<uint64_t>(count)));
-}
 
 /// The most items that are sorted without a further split.
 int64_t leaf_limit() { return std::max(settings().chunk_bytes / 16, 2 * insertion_limit); }

@@ -1,6 +1,7 @@
 // One read of the input. With few lines, each is cut into pieces whose states are merged in order.
 #include "cpu/backend.h"
 #include "cpu/fold.h"
+#include "exec/reduce_rules.h"
 #include "exec/settings.h"
 #include "exec/threads.h"
 
@@ -14,13 +15,6 @@ struct Method {
   Question question;
 };
 
-/// Integers are summed as they are when that is exact, or when the result wraps anyway.
-DType summed_as(ReduceOp op, DType input, DType result) {
-  if (is_float(input)) return is_float(result) ? input : result;
-  const bool exact = op == ReduceOp::mean && item_bytes(input) <= 2;
-  return exact || !is_float(result) ? input : DType::float64;
-}
-
 Method choose_method(ReduceOp op, const Lines& x, Missing missing, DType result) {
   const DType dtype = x.dtype();
   Question question{.op = op, .length = x.length()};
@@ -33,14 +27,11 @@ Method choose_method(ReduceOp op, const Lines& x, Missing missing, DType result)
     case ReduceOp::count:
     case ReduceOp::all:
     case ReduceOp::any:
-      if (op != ReduceOp::count)
-        question.wanted = op == ReduceOp::all ? Match::zero(dtype) : Match::nonzero(dtype);
+      question.wanted = counted_by(op, dtype);
       question.missing = Match::equal_to(missing, dtype);
       return {count_reducer(dtype), dtype, std::nullopt, question};
     default: {
-      const bool largest = op == ReduceOp::max || op == ReduceOp::argmax;
-      question.ranking =
-          Ranking(dtype, largest ? Preference::largest : Preference::smallest_or_nan, missing);
+      question.ranking = Ranking(dtype, preference_of(op), missing);
       return {extreme_reducer(ranked_as(dtype)), ranked_as(dtype), std::nullopt, question};
     }
   }

@@ -1,10 +1,8 @@
 // Random access is bound by the latency of memory, so these loops are scalar and fetch well ahead.
 #include "cpu/row_access.h"
 
-#include <limits>
-
 #include "cpu/kernels/unaligned.h"
-#include "exec/functors.h"
+#include "exec/map_types.h"
 
 namespace lx::cpu {
 namespace {
@@ -23,21 +21,11 @@ struct Assign {
   }
 };
 
-struct Add {
+template <class Op>
+struct Combine {
   template <class T>
   static void apply(std::byte* element, T value) {
-    store_unaligned(element,
-                    cast<T>(functors::Add{}(widen(load_unaligned<T>(element)), widen(value))));
-  }
-};
-
-struct SaturatingAdd {
-  template <class T>
-  static void apply(std::byte* element, T value) {
-    using Limits = std::numeric_limits<T>;
-    T sum = 0;
-    const bool overflows = __builtin_add_overflow(load_unaligned<T>(element), value, &sum);
-    store_unaligned(element, overflows ? (value > 0 ? Limits::max() : Limits::min()) : sum);
+    store_unaligned(element, cast<T>(Op{}(widen(load_unaligned<T>(element)), widen(value))));
   }
 };
 
@@ -72,12 +60,13 @@ RowAccess RowAccess::gathering(const Grid& grid) {
   return {grid, with_bits(grid.dtype(), []<class K>(K) -> Kernel { return access<K, Fetch>; })};
 }
 
-RowAccess RowAccess::scattering(const Grid& grid, Combine combine) {
-  return {grid, with_type(grid.dtype(), [&]<class T>(T) -> Kernel {
-            if constexpr (std::integral<T>) {
-              if (combine == Combine::saturating_add) return access<T, SaturatingAdd>;
-            }
-            return combine == Combine::assign ? access<Bits<T>, Assign> : access<T, Add>;
+RowAccess RowAccess::assigning(const Grid& grid) {
+  return {grid, with_bits(grid.dtype(), []<class K>(K) -> Kernel { return access<K, Assign>; })};
+}
+
+RowAccess RowAccess::adding(const Grid& grid, bool saturate) {
+  return {grid, with_addition(grid.dtype(), saturate, []<class T, class Op>(T, Op) -> Kernel {
+            return access<T, Combine<Op>>;
           })};
 }
 

@@ -14,7 +14,8 @@ class RowAccess {
   /// From the grid into the block.
   static RowAccess gathering(const Grid& grid);
   /// From the block, of the grid's dtype, into the grid, one row after another.
-  static RowAccess scattering(const Grid& grid, Combine combine);
+  static RowAccess assigning(const Grid& grid);
+  static RowAccess adding(const Grid& grid, bool saturate);
 
   /// Row r of the block goes with `positions[r]`. The positions are overwritten.
   void run(const Sweep::Bundle& bundle, int64_t* positions, const Block& block) const;

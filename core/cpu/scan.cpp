@@ -9,6 +9,7 @@
 
 #include "cpu/backend.h"
 #include "cpu/fold.h"
+#include "exec/reduce_rules.h"
 #include "exec/settings.h"
 #include "exec/threads.h"
 
@@ -42,7 +43,7 @@ struct Worker {
 }  // namespace
 
 void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
-  const DType dtype = is_half(out.dtype()) ? DType::float64 : out.dtype();  // rounds only once
+  const DType dtype = scanned_as(out.dtype());
   const ScanKernels kernels = scan_kernels(dtype);
   const Reducer& sum = sum_reducer(dtype);
   const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));

@@ -8,49 +8,10 @@
 #include "cpu/for_each_tile.h"
 #include "cpu/kernels/compress.h"
 #include "cpu/tile_io.h"
+#include "exec/holes.h"
 
 namespace lx::cpu {
 namespace {
-
-/// Rising positions on a line of the longer array.
-class Holes {
- public:
-  /// An insertion's positions are on the shorter array, where each hole pushes the later ones on.
-  Holes(const SortedPositions& positions, bool pushing)
-      : list_(positions.list ? reinterpret_cast<const int64_t*>(positions.list->data()) : nullptr),
-        progression_(positions.progression),
-        count_(positions.count()),
-        push_(pushing) {}
-
-  int64_t operator[](int64_t j) const {
-    return (list_ ? list_[j] : progression_.start + j * progression_.step) + j * push_;
-  }
-
-  /// Which holes lie in the span.
-  Span within(Span positions) const {
-    const int64_t first = first_from(positions.first, 0, count_);
-    return {first,
-            first_from(positions.end(), first, std::min(count_, first + positions.count)) - first};
-  }
-
- private:
-  int64_t first_from(int64_t position, int64_t low, int64_t high) const {
-    while (low < high) {
-      const int64_t middle = low + (high - low) / 2;
-      if ((*this)[middle] < position) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
-  const int64_t* list_;
-  Progression progression_;
-  int64_t count_;
-  int64_t push_;
-};
 
 /// The positions of the shorter array that go with `positions` of the longer.
 Span without(Span positions, Span holes) {
@@ -119,7 +80,7 @@ void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lin
   const Grid source = sweep.grid(x);
   const Grid additions = sweep.grid(values);
   const Grid target = sweep.grid(out);
-  const Holes holes(before, true);
+  const Holes holes(before, 1);
   for_each_tile(
       sweep, out,
       [&](Carver& carver) {
@@ -145,7 +106,7 @@ void CpuBackend::remove(const Lines& x, const SortedPositions& positions, const 
   const Sweep sweep = Sweep::across(x, x.length(), item_bytes(dtype));
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
-  const Holes holes(positions, false);
+  const Holes holes(positions, 0);
   const CompressKernel compress = compress_kernel(dtype);
   for_each_tile(
       sweep, x,

@@ -33,7 +33,11 @@ struct MapInput {
 
 enum class ReduceOp : uint8_t { sum, mean, count, all, any, min, max, argmin, argmax };
 
-enum class Combine : uint8_t { assign, add, saturating_add };
+struct DeviceFacts {
+  const char* name;
+  int64_t total_bytes;
+  int64_t free_bytes;
+};
 
 /// The bits of the element that marks missing data, if one does.
 using Missing = std::optional<uint64_t>;
@@ -50,7 +54,8 @@ struct SortedPositions {
 /// The operator has checked everything: shapes agree, indices are in range, and what is written
 /// has elements, is writable, and overlaps no input, except that `map` and `scan` may work in
 /// place. Lines passed together have the same batch shape. Values are converted to the dtype of
-/// the array they go into.
+/// the array they go into. Every array is on the back end's device, but for host scalars, which
+/// may be broadcast. A primitive may return before its work is done.
 class Backend {
  public:
   struct Memory {
@@ -58,7 +63,12 @@ class Backend {
     std::byte* data;
   };
 
+  virtual DeviceFacts describe() const = 0;
+  /// Waits for all work that has been asked for.
+  virtual void synchronize() const = 0;
   virtual Memory allocate(int64_t bytes, Contents contents) const = 0;
+  /// Between row-major arrays of one shape and dtype, of which one is on the host.
+  virtual void transfer(const Array& x, const Array& out) const = 0;
 
   virtual void generate(const Generator& generator, const Array& out) const = 0;
   virtual void copy(const Array& x, const Array& out) const = 0;
@@ -80,9 +90,9 @@ class Backend {
 
   /// out[j] = x[indices[j]] on each line. Negative indices count from the end.
   virtual void gather(const Lines& x, const Array& indices, const Lines& out) const = 0;
-  /// Combines values[j] into x[indices[j]] on each line, in the order of j.
-  virtual void scatter(Combine combine, const Lines& values, const Array& indices,
-                       const Lines& x) const = 0;
+  /// Adds values[j] to x[indices[j]] on each line, in the order of j.
+  virtual void scatter_add(const Lines& values, const Array& indices, bool saturate,
+                           const Lines& x) const = 0;
 
   /// The positions of each line at which `mask` is true, side by side; and the way back.
   virtual void compact(const Lines& x, const Array& mask, const Lines& out) const = 0;
@@ -104,22 +114,5 @@ class Backend {
  protected:
   ~Backend() = default;
 };
-
-/// Refuses a device that is not there.
-const Backend& backend(Device device);
-inline const Backend& backend(const Array& x) { return backend(x.device()); }
-
-/// A contiguous array whose axes lie in `axis_order`, slowest first.
-Array allocate(const Dims& shape, DType dtype, Device device, const Dims& axis_order,
-               Contents contents = Contents::unspecified);
-/// The same, row-major.
-Array allocate(const Dims& shape, DType dtype, Device device);
-
-namespace cpu {
-/// Defined by the back end, as a plug-in's entry point would be.
-const Backend& backend();
-/// The name of the SIMD target in use.
-const char* simd_name();
-}  // namespace cpu
 
 }  // namespace lx

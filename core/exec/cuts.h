@@ -11,7 +11,7 @@ namespace lx {
 struct Span {
   int64_t first;
   int64_t count;
-  int64_t end() const { return first + count; }
+  constexpr int64_t end() const { return first + count; }
 };
 
 /// A span cut into pieces of one size, but for the last.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -19,6 +20,15 @@ constexpr auto wrapping(T value) {
 
 struct Add {
   constexpr auto operator()(auto a, auto b) const { return wrapping(a) + wrapping(b); }
+};
+
+struct SaturatingAdd {
+  template <std::integral T>
+  constexpr T operator()(T a, T b) const {
+    const auto sum = static_cast<T>(Add{}(a, b));
+    if (b > 0) return sum < a ? std::numeric_limits<T>::max() : sum;
+    return sum > a ? std::numeric_limits<T>::min() : sum;
+  }
 };
 
 struct Subtract {

@@ -1,5 +1,7 @@
 #include "exec/grid.h"
 
+#include <cstdlib>
+
 namespace lx {
 
 Layout::Layout(const Array& x, const Dims& axes) {
@@ -19,6 +21,37 @@ Layout::Layout(const Array& x, const Dims& axes) {
     extents_.push_back(1);
     strides_.push_back(0);
   }
+}
+
+Dims slowest_first(const Array& x, int64_t below_axis) {
+  Dims axes;
+  for (const int64_t axis : x.axis_order()) {
+    if (axis < below_axis && x.shape()[axis] != 1) axes.push_back(axis);
+  }
+  return axes;
+}
+
+int64_t fastest_axis(const Array& x, int64_t otherwise) {
+  int64_t fastest = otherwise;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    const int64_t stride = std::abs(x.strides()[axis]);
+    if (x.shape()[axis] > 1 && stride != 0 && stride < std::abs(x.strides()[fastest])) {
+      fastest = axis;
+    }
+  }
+  return fastest;
+}
+
+BatchAxes batch_axes(const Lines& lines) {
+  const Array& x = lines.array;
+  const Dims batch = slowest_first(x, lines.batch_rank());
+  const int64_t line_step = std::abs(Layout(x, lines.line_axes()).step());
+  int64_t split = batch.size();
+  for (; split > 0; --split) {
+    const int64_t step = std::abs(x.strides()[batch[split - 1]]) * x.item_bytes();
+    if (step == 0 || (line_step != 0 && step >= line_step)) break;
+  }
+  return {batch.first(split), batch.from(split)};
 }
 
 Grid::Grid(const Array& x, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes)

@@ -32,6 +32,8 @@ class Layout {
     return bytes + position * strides_[0];
   }
 
+  const Dims& extents() const { return extents_; }
+  const Dims& strides() const { return strides_; }
   int64_t size() const { return extents_.product(); }
   /// Whether all positions are one step apart.
   bool is_even() const { return extents_.size() == 1; }
@@ -74,6 +76,20 @@ class Layout {
   Dims extents_;
   Dims strides_;
 };
+
+/// The axes below `below_axis`, without those of extent 1, whose strides mean nothing.
+Dims slowest_first(const Array& x, int64_t below_axis);
+
+/// The axis along which x is nearest to contiguous, or `otherwise` if that one does as well.
+int64_t fastest_axis(const Array& x, int64_t otherwise);
+
+/// The axes that tell lines apart, slowest first, by whether they move faster than a line does.
+struct BatchAxes {
+  Dims slower;
+  Dims faster;
+};
+
+BatchAxes batch_axes(const Lines& lines);
 
 /// A rectangle of one matrix of a grid.
 struct Tile {

@@ -1,7 +1,6 @@
 #include "exec/iterator.h"
 
 #include <bit>
-#include <cstdlib>
 
 #include "exec/settings.h"
 
@@ -13,27 +12,6 @@ constexpr int64_t panel_tiles = 8;
 
 /// Fewer elements than this in a row leave a vector loop nothing to do.
 constexpr int64_t short_row = 16;
-
-/// Without the axes of extent 1, whose strides mean nothing.
-Dims slowest_first(const Array& x, int64_t below_axis) {
-  Dims axes;
-  for (const int64_t axis : x.axis_order()) {
-    if (axis < below_axis && x.shape()[axis] != 1) axes.push_back(axis);
-  }
-  return axes;
-}
-
-/// The axis along which x is nearest to contiguous, or `otherwise` if that one does as well.
-int64_t fastest_axis(const Array& x, int64_t otherwise) {
-  int64_t fastest = otherwise;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    const int64_t stride = std::abs(x.strides()[axis]);
-    if (x.shape()[axis] > 1 && stride != 0 && stride < std::abs(x.strides()[fastest])) {
-      fastest = axis;
-    }
-  }
-  return fastest;
-}
 
 int64_t square_side(int64_t elements) {
   return int64_t{1} << (std::bit_width(static_cast<uint64_t>(elements)) / 2);
@@ -91,24 +69,14 @@ Sweep Sweep::across(const Lines& lead, int64_t length, int64_t item_bytes) {
 
 Sweep::Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_along) {
   const Array& x = lead.array;
-  const Dims batch = slowest_first(x, lead.batch_rank());
-
-  // The lanes are the axes that move faster than the line does.
-  const int64_t line_step = std::abs(Layout(x, lead.line_axes()).step());
-  int64_t split = batch.size();
-  for (; split > 0; --split) {
-    const int64_t step = std::abs(x.strides()[batch[split - 1]]) * x.item_bytes();
-    if (step == 0 || (line_step != 0 && step >= line_step)) break;
-  }
-  const int64_t inner = x.shape().pick(batch.from(split)).product();
-  const bool tiny_matrices = split > 0 && saturating_product(length, inner) < 2 * short_row;
+  const auto [slower, faster] = batch_axes(lead);
+  const int64_t inner = x.shape().pick(faster).product();
+  const bool tiny_matrices = !slower.empty() && saturating_product(length, inner) < 2 * short_row;
   if (may_go_along && !tiny_matrices && inner < short_row) direction_ = Direction::along;
   // Many lines then share a tile, so that its fixed cost is spread.
   const bool whole_lines = tiny_matrices || (direction_ == Direction::along && inner == 1);
-  if (whole_lines) split = 0;
-
-  stack_axes_ = batch.first(split);
-  lane_axes_ = batch.from(split);
+  stack_axes_ = whole_lines ? Dims() : slower;
+  lane_axes_ = whole_lines ? slower + faster : faster;
   matrices_ = x.shape().pick(stack_axes_).product();
   const int64_t lanes = x.shape().pick(lane_axes_).product();
   const int64_t tile = tile_elements(item_bytes);

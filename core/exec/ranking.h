@@ -45,7 +45,7 @@ class Ranking {
   Ranking() = default;
   Ranking(DType dtype, Preference preference, std::optional<uint64_t> missing_bits = std::nullopt);
 
-  bool has_missing() const { return has_missing_; }
+  constexpr bool has_missing() const { return has_missing_; }
 
   template <bool floats, std::unsigned_integral K>
   constexpr K key(K bits) const {
@@ -64,6 +64,18 @@ class Ranking {
     return key == missing ? std::numeric_limits<K>::max() : closed_up;
   }
 
+  /// The element that has a key. False if several have it, as zeros and NaNs do.
+  template <bool floats, std::unsigned_integral K>
+  constexpr bool recover(K key, K& bits) const {
+    bits = key ^ static_cast<K>(flip_);
+    if constexpr (floats) {
+      constexpr K sign = K{1} << (std::numeric_limits<K>::digits - 1);
+      if (bits == sign || key == static_cast<K>(nan_key_)) return false;
+      bits = bits > sign ? static_cast<K>(bits - sign) : static_cast<K>(sign | (sign - bits));
+    }
+    return !has_missing_;
+  }
+
  private:
   uint64_t flip_ = 0;
   uint64_t infinity_ = 0;
@@ -71,6 +83,16 @@ class Ranking {
   uint64_t missing_key_ = 0;
   bool has_missing_ = false;
 };
+
+template <class K, bool floats>
+struct KeyType {};
+
+/// Calls `visit(KeyType<K, floats>{})`, which is all that ranking needs to know of a dtype.
+template <class Visitor>
+decltype(auto) with_key_type(DType dtype, const Visitor& visit) {
+  return with_type(
+      dtype, [&]<class T>(T) -> decltype(auto) { return visit(KeyType<Bits<T>, Floating<T>>{}); });
+}
 
 /// The dtype in which elements are read for a Ranking.
 constexpr DType ranked_as(DType dtype) { return dtype == DType::boolean ? DType::uint8 : dtype; }

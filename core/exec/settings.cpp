@@ -47,6 +47,8 @@ Settings read_environment() {
       .memory_limit = number("LONGAXIS_MEMORY_LIMIT", 0, INT64_MAX),
       .cache_limit = number("LONGAXIS_CACHE_LIMIT", 0, INT64_MAX),
       .simd = std::string(variable("LONGAXIS_SIMD")),
+      .grid_blocks = number("LONGAXIS_GRID_BLOCKS", 1, INT32_MAX).value_or(1 << 20),
+      .cuda_plugin = std::string(variable("LONGAXIS_CUDA_PLUGIN")),
   };
 }
 

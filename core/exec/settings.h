@@ -16,6 +16,8 @@ struct Settings {
   std::optional<int64_t> memory_limit;
   std::optional<int64_t> cache_limit;
   std::string simd;
+  int64_t grid_blocks;
+  std::string cuda_plugin;
 };
 
 inline constexpr int64_t max_threads = 1024;

@@ -59,6 +59,10 @@ struct Export {
 
 template <class Managed>
 Managed* to_dlpack(const Array& x) {
+  if (x.device() != Device{}) {
+    fail(Status::unsupported, "x is on ", x.device(),
+         ", but only CPU arrays are shared; move it with to_device");
+  }
   if (!is_versioned<Managed> && x.read_only()) {
     fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
   }
@@ -96,7 +100,7 @@ ForeignElements from_dlpack(const Managed& tensor) {
   std::memcpy(&device_type, &given.device.device_type, sizeof device_type);
   if (device_type != kDLCPU && device_type != kDLCUDAHost) {
     fail(Status::device_error, "the tensor's device type is ", device_type,
-         ", but this build has only the CPU");
+         ", but only CPU tensors are shared");
   }
   if (given.ndim < 0 || given.ndim > max_rank) {
     fail(Status::invalid_argument, "the tensor has ", given.ndim, " axes, but must have 0 to ",

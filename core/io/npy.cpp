@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "exec/backend.h"
+#include "exec/devices.h"
 #include "exec/progress.h"
 #include "exec/scratch.h"
 #include "exec/settings.h"

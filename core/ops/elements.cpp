@@ -52,7 +52,7 @@ std::vector<Array> flat_part(const Array& x, Order order, int64_t offset, int64_
 
 Scalar get(const Array& x, const Dims& index) {
   uint64_t bits = 0;
-  backend(x).copy(element(x, index), borrow(&bits, x.dtype(), {}));
+  copy_between(element(x, index), borrow(&bits, x.dtype(), {}));
   return Scalar::of_bits(bits, x.dtype());
 }
 
@@ -63,7 +63,14 @@ void set(const Array& x, const Dims& index, const Scalar& value) {
 
 void read(const Array& x, Order order, int64_t offset, int64_t count, void* to) {
   const std::vector<Array> boxes = flat_part(x, order, offset, count);
-  if (count > 0) concat(boxes, std::nullopt, borrow(to, x.dtype(), {count}));
+  const WorkEstimate estimate(count);
+  auto* next = static_cast<std::byte*>(to);
+  const bool overlaps = x.may_overlap(borrow(to, x.dtype(), {count}));
+  if (overlaps) return read(concat(boxes, std::nullopt, {}), order, 0, count, to);
+  for (const Array& box : boxes) {
+    copy_between(box, borrow(next, x.dtype(), box.shape()));
+    next += box.bytes();
+  }
 }
 
 void write(const Array& x, Order order, int64_t offset, int64_t count, const void* from) {
@@ -73,7 +80,7 @@ void write(const Array& x, Order order, int64_t offset, int64_t count, const voi
   const WorkEstimate estimate(count);
   std::byte* next = values.data();
   for (const Array& box : boxes) {
-    backend(x).copy(borrow(next, x.dtype(), box.shape()), box);
+    copy_between(borrow(next, x.dtype(), box.shape()), box);
     next += box.bytes();
   }
 }

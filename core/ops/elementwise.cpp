@@ -11,14 +11,16 @@ Array apply(MapOp op, std::array<MapInput, count> inputs, DType dtype,
   Dims shape;
   for (const MapInput& input : inputs) shape = broadcast_shapes(shape, input.array.shape());
   std::array<const Array*, count> arrays{};
+  Device device;  // scalars are on the host, and go with any
   for (size_t i = 0; i < count; ++i) {
     Array& array = inputs[i].array;
     if (array.shape() != shape) array = broadcast(array, shape, "an operand");
     arrays[i] = &array;
+    if (array.device() != Device{}) device = array.device();
   }
   const ResultSpec spec{.shape = shape,
                         .dtype = dtype,
-                        .device = arrays[0]->device(),
+                        .device = out ? out->device() : device,
                         .axis_order = layout_like(arrays),
                         .works_in_place = true,
                         .converts = true};

@@ -67,6 +67,14 @@ Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
   return copied(x, dtype, layout_like(std::array{&x}), out);
 }
 
+Array to_device(const Array& x, Device device) {
+  if (device == x.device()) return x;
+  const Dims axes = x.axis_order();
+  Array moved = allocate(x.shape(), x.dtype(), device, axes);
+  if (x.size() > 0) copy_between(permuted(x, axes), permuted(moved, axes));
+  return moved;
+}
+
 Array concat(const std::vector<Array>& arrays, std::optional<int64_t> axis,
              const std::optional<Array>& out) {
   if (arrays.empty())

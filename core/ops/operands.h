@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "exec/backend.h"
+#include "exec/devices.h"
 #include "ops/arguments.h"
 
 namespace lx::ops {

@@ -47,6 +47,10 @@ Array Output::finish() const {
 ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<Device> device,
                      const std::optional<Array>& out) {
   if (device) backend(*device);
+  if (device && out && out->device() != *device) {
+    fail(Status::device_error, "device is ", *device, ", but out is on ", out->device(),
+         "; move it with to_device");
+  }
   return {shape, dtype, device.value_or(out ? out->device() : Device{}),
           axis_order(shape.size(), order)};
 }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "array/scalar.h"
-#include "exec/backend.h"
+#include "exec/devices.h"
 
 namespace lx::ops {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "exec/backend.h"
+#include "exec/devices.h"
 #include "exec/once.h"
 #include "exec/settings.h"
 

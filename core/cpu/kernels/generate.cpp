@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/unaligned.h"
 #include "exec/cuts.h"
-#include "exec/philox.h"
+#include "exec/distributions.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/generate.cpp"
@@ -72,16 +71,16 @@ class Batch {
       for (int round = 0; round < philox::rounds; ++round) {
         for (auto* w : state) {
           const auto first =
-              hn::MulEven(hn::BitCast(halves, w[0]), hn::Set(halves, philox::multipliers[0]));
+              hn::MulEven(hn::BitCast(halves, w[0]), hn::Set(halves, philox::multiplier0));
           const auto second =
-              hn::MulEven(hn::BitCast(halves, w[2]), hn::Set(halves, philox::multipliers[1]));
+              hn::MulEven(hn::BitCast(halves, w[2]), hn::Set(halves, philox::multiplier1));
           w[0] = hn::Xor3(hn::ShiftRight<32>(second), w[1], hn::Set(d, key[0]));
           w[2] = hn::Xor3(hn::ShiftRight<32>(first), w[3], hn::Set(d, key[1]));
           w[1] = second;
           w[3] = first;
         }
-        key[0] += philox::key_steps[0];
-        key[1] += philox::key_steps[1];
+        key[0] += philox::key_step0;
+        key[1] += philox::key_step1;
       }
       const auto low = hn::Set(d, UINT32_MAX);
       for (int64_t chain = 0; chain < chains; ++chain) {
@@ -123,22 +122,12 @@ void draw_values(const Generator& generator, int64_t first, int64_t count, void*
 template <class T>
 struct UniformShape {
   using Parameters = Uniform;
-  static constexpr Draw draw = sizeof(T) == 4 ? Draw::uniform32 : Draw::uniform64;
+  static constexpr Draw draw = uniform_draw<T>;
 
   static void apply(const Uniform& uniform, const Batch& batch, uint64_t, Span wanted,
                     T* __restrict out) {
-    constexpr int digits = std::numeric_limits<T>::digits;
-    constexpr double unit = 1.0 / static_cast<double>(uint64_t{1} << digits);
-    const auto least = static_cast<T>(uniform.least);
-    const auto greatest = static_cast<T>(uniform.greatest);
-    for (int64_t i = 0; i < wanted.count; ++i) {
-      const auto steps = static_cast<std::make_signed_t<Bits<T>>>(
-          batch.word<Bits<T>>(wanted.first + i) >> (8 * sizeof(T) - digits));
-      const auto value =
-          static_cast<T>(uniform.low + static_cast<double>(steps) * unit * uniform.width);
-      const T raised = value < least ? least : value;
-      out[i] = raised > greatest ? greatest : raised;
-    }
+    for (int64_t i = 0; i < wanted.count; ++i)
+      out[i] = uniform_value<T>(uniform, batch.word<Bits<T>>(wanted.first + i));
   }
 };
 
@@ -146,24 +135,7 @@ struct UniformShape {
 template <class T>
 struct NormalShape {
   using Parameters = Normal;
-  static constexpr Draw draw = sizeof(T) == 4 ? Draw::normal32 : Draw::normal64;
-
-  static HWY_INLINE void split(const Batch& batch, int64_t pair, float& uniform, float& angle) {
-    const auto low = batch.word<uint32_t>(2 * pair);
-    const auto high = batch.word<uint32_t>(2 * pair + 1);
-    const auto exact = [](uint32_t bits) { return static_cast<float>(static_cast<int32_t>(bits)); };
-    uniform =
-        exact(high >> 8) * 0x1p-24F + (exact((high & 0xff) << 8 | low >> 24) + 0.5F) * 0x1p-40F;
-    angle = static_cast<float>(double{exact(low & 0xffffff) * 0x1p-23F - 1} * std::numbers::pi);
-  }
-
-  static HWY_INLINE void split(const Batch& batch, int64_t pair, double& uniform, double& angle) {
-    const auto from_one_to_two = [](uint64_t bits) {
-      return std::bit_cast<double>(bits >> 12 | std::bit_cast<uint64_t>(1.0));
-    };
-    uniform = from_one_to_two(batch.word<uint64_t>(2 * pair)) - 1 + 0x1p-53;
-    angle = (2 * from_one_to_two(batch.word<uint64_t>(2 * pair + 1)) - 3) * std::numbers::pi;
-  }
+  static constexpr Draw draw = normal_draw<T>;
 
   static void apply(const Normal& normal, const Batch& batch, uint64_t, Span wanted, T* out) {
     constexpr int64_t most_pairs = Batch::bytes / bytes_of<T> / 2;
@@ -171,7 +143,12 @@ struct NormalShape {
     alignas(64) T uniforms[most_pairs];
     alignas(64) T angles[most_pairs];
     alignas(64) T values[2 * most_pairs];
-    for (int64_t pair = 0; pair < pairs; ++pair) split(batch, pair, uniforms[pair], angles[pair]);
+    for (int64_t pair = 0; pair < pairs; ++pair) {
+      const Polar<T> polar =
+          polar_of(batch.word<Bits<T>>(2 * pair), batch.word<Bits<T>>(2 * pair + 1));
+      uniforms[pair] = polar.uniform;
+      angles[pair] = polar.angle;
+    }
 
     const hn::ScalableTag<T> d;
     const auto mean = hn::Set(d, static_cast<T>(normal.mean));
@@ -186,23 +163,14 @@ struct NormalShape {
   }
 };
 
-/// Lemire's multiply-and-reject method.
 struct IntegerShape {
   using Parameters = RandomIntegers;
   static constexpr Draw draw = Draw::integers;
 
   static void apply(const RandomIntegers& integers, const Batch& batch, uint64_t start, Span wanted,
                     uint64_t* __restrict out) {
-    const uint64_t choices = integers.choices;
-    const uint64_t biased = choices == 0 ? 0 : -choices % choices;
-    for (int64_t i = wanted.first; i < wanted.end(); ++i) {
-      auto bits = batch.word<uint64_t>(i);
-      for (uint32_t attempt = 1; bits * choices < biased; ++attempt) {
-        bits = philox::block(integers.stream.seed, (start + i) / 2, draw, attempt)[i % 2];
-      }
-      *out++ = integers.low +
-               (choices == 0 ? bits : static_cast<uint64_t>(uint128{bits} * choices >> 64));
-    }
+    for (int64_t i = wanted.first; i < wanted.end(); ++i)
+      *out++ = random_integer(integers, start + i, batch.word<uint64_t>(i));
   }
 };
 

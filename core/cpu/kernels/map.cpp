@@ -1,10 +1,8 @@
 // Elementwise operations: one read of each input, and one write.
 #include "cpu/kernels/map.h"
 
-#include <functional>
-
 #include "cpu/kernels/dispatch.h"
-#include "exec/functors.h"
+#include "exec/map_types.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/map.cpp"
@@ -38,55 +36,15 @@ void choose(const void* const* inputs, void* out, int64_t count) {
   }
 }
 
-/// For operations that wrap, and so do not depend on an integer's sign.
-template <class Op>
-MapKernel wrapping(DType dtype) {
-  return with_type(dtype, [&]<class T>(T) {
-    using Element = std::conditional_t<std::integral<T>, Bits<T>, T>;
-    return MapKernel{binary<Op, Element, Element, Element>, dtype};
-  });
-}
-
-template <class Op>
-MapKernel floating(DType dtype) {
-  return with_type(dtype, [&]<class T>(T) -> MapKernel {
-    if constexpr (Floating<T>) return {binary<Op, T, T, T>, dtype};
-    fail(Status::internal_error, "there is no kernel for ", dtype);
-  });
-}
-
-template <class Op>
-MapKernel comparison(DType a, DType b) {
-  if (a != b) {
-    return {a == DType::int64 ? binary<Op, int64_t, uint64_t, Bool>
-                              : binary<Op, uint64_t, int64_t, Bool>,
-            DType::boolean};
-  }
-  return with_type(a, []<class T>(T) { return MapKernel{binary<Op, T, T, Bool>, DType::boolean}; });
-}
-
 MapKernel find_map(MapOp op, DType first, DType last) {
-  switch (op) {
-    case MapOp::add:
-      return wrapping<functors::Add>(first);
-    case MapOp::subtract:
-      return wrapping<functors::Subtract>(first);
-    case MapOp::multiply:
-      return wrapping<functors::Multiply>(first);
-    case MapOp::divide:
-      return floating<std::divides<>>(first);
-    case MapOp::equal:
-      return comparison<functors::Equal>(first, last);
-    case MapOp::not_equal:
-      return comparison<functors::NotEqual>(first, last);
-    case MapOp::less:
-      return comparison<functors::Less>(first, last);
-    case MapOp::less_equal:
-      return comparison<functors::LessEqual>(first, last);
-    case MapOp::where:
-      return with_bits(last, [&]<class K>(K) { return MapKernel{choose<K>, last}; });
-  }
-  __builtin_unreachable();
+  if (op == MapOp::where)
+    return with_bits(last, [&]<class K>(K) { return MapKernel{choose<K>, last}; });
+  MapKernel kernel{};
+  with_binary_types(op, first, last,
+                    [&]<class Op, class A, class B, class Result>(Op, A, B, Result, DType result) {
+                      kernel = {binary<Op, A, B, Result>, result};
+                    });
+  return kernel;
 }
 
 }  // namespace

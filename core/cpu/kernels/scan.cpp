@@ -96,7 +96,7 @@ void across(const Block& in, const Block& out, void* carries) {
 ScanKernels find_scan(DType dtype) {
   return with_type(dtype, [&]<class T>(T) -> ScanKernels {
     if constexpr (std::is_arithmetic_v<T>) {
-      using Element = std::conditional_t<std::integral<T>, Bits<T>, T>;
+      using Element = Unsigned<T>;
       return {start<Element>, along<Element>, across<Element>};
     }
     fail(Status::internal_error, "there is no kernel for ", dtype);

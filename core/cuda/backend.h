@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cuda/gpu.h"
+
+namespace lx::cuda {
+
+/// Each primitive is defined in the file of its name, or of its inverse's. It queues kernels on
+/// the device's stream, and returns without waiting for them.
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(int index, const PluginHost& host) : gpu_(index, host) {}
+
+  DeviceFacts describe() const override { return gpu_.describe(); }
+  void synchronize() const override { gpu_.synchronize(); }
+  Memory allocate(int64_t bytes, Contents contents) const override {
+    return gpu_.allocate(bytes, contents);
+  }
+  void transfer(const Array& x, const Array& out) const override;
+
+  void generate(const Generator& generator, const Array& out) const override;
+  void copy(const Array& x, const Array& out) const override;
+  void map(MapOp op, std::span<const MapInput> inputs, const Array& out) const override;
+  void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const override;
+  void scan(const Lines& x, Missing missing, const Lines& out) const override;
+  void select(const Lines& x, const Ranking& ranking, const Lines& values,
+              const Lines& indices) const override;
+  void mark(const Lines& x, const Ranking& ranking, int64_t k, const Lines& mask) const override;
+  void sort(const Lines& x, const Ranking& ranking, const Lines* values,
+            const Lines* indices) const override;
+  void gather(const Lines& x, const Array& indices, const Lines& out) const override;
+  void scatter_add(const Lines& values, const Array& indices, bool saturate,
+                   const Lines& x) const override;
+  void compact(const Lines& x, const Array& mask, const Lines& out) const override;
+  void expand(const Lines& values, const Array& mask, const Lines& x) const override;
+  void locate(const Array& x, const Array& out) const override;
+  void insert(const Lines& x, const SortedPositions& before, const Lines& values,
+              const Lines& out) const override;
+  void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const override;
+
+ private:
+  Gpu gpu_;
+};
+
+}  // namespace lx::cuda

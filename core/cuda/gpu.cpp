@@ -1,0 +1,140 @@
+#include "cuda/gpu.h"
+
+#include <cstring>
+
+#include "exec/cuts.h"
+
+namespace lx::cuda {
+namespace {
+
+struct PoolBlock {
+  const Gpu& gpu;
+  void* data = nullptr;
+
+  explicit PoolBlock(const Gpu& owner) : gpu(owner) {}
+  // A failure here means that the device or the process is going down, and takes the memory along.
+  ~PoolBlock() {
+    if (data) cudaFreeAsync(data, gpu.stream());
+  }
+};
+
+}  // namespace
+
+void check(cudaError_t result, const char* action) {
+  if (result == cudaSuccess) return;
+  cudaGetLastError();  // so that it is not blamed on the next call
+  fail(result == cudaErrorMemoryAllocation ? Status::out_of_memory : Status::device_error,
+       "cannot ", action, ": ", cudaGetErrorString(result));
+}
+
+Gpu::Current::Current(int index) {
+  check(cudaGetDevice(&before_), "find the current device");
+  check(cudaSetDevice(index), "use the device");
+}
+
+Gpu::Gpu(int index, const PluginHost& host) : index_(index), limits_(host), poll_(host.poll) {
+  const Current current(index);
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, index), "describe the device");
+  name_ = device.name;
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "make a stream");
+
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = index;
+  check(cudaMemPoolCreate(&pool_, &properties), "make a memory pool");
+  // By default a pool gives everything back at each synchronization, and mapping it again is slow.
+  uint64_t kept_bytes = device.totalGlobalMem / 4;
+  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+        "set up the memory pool");
+
+  for (Stage& stage : stages_) {
+    check(cudaHostAlloc(&stage.data, limits_.transfer_bytes, cudaHostAllocDefault), "pin memory");
+    check(cudaEventCreateWithFlags(&stage.idle, cudaEventDisableTiming), "make an event");
+  }
+}
+
+DeviceFacts Gpu::describe() const {
+  const Current current(index_);
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  uint64_t reserved = 0;
+  uint64_t used = 0;
+  check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure the device's memory");
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved),
+        "measure the pool");
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &used), "measure the pool");
+  return {name_.c_str(), narrow<int64_t>(total_bytes),
+          narrow<int64_t>(free_bytes + reserved - used)};
+}
+
+void Gpu::synchronize() const { check(cudaStreamSynchronize(stream_), "finish the device's work"); }
+
+Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
+  const Current current(index_);
+  auto storage = std::make_shared<StorageOf<PoolBlock>>(Device{DeviceKind::cuda, index_}, *this);
+  void* data = nullptr;
+  // An empty array still has an address, since null marks an operand that is a constant.
+  const auto request = [&] {
+    return cudaMallocFromPoolAsync(&data, std::max<int64_t>(bytes, 1), pool_, stream_);
+  };
+  cudaError_t result = request();
+  if (result == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    synchronize();
+    check(cudaMemPoolTrimTo(pool_, 0), "empty the memory pool");
+    result = request();
+  }
+  if (result == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    const DeviceFacts facts = describe();
+    fail(Status::out_of_memory, "needs ", bytes, " bytes, but ", storage->device(), " has ",
+         facts.free_bytes, " free of ", facts.total_bytes);
+  }
+  check(result, "allocate device memory");
+  storage->owner.data = data;
+  if (contents == Contents::zeros)
+    check(cudaMemsetAsync(data, 0, bytes, stream_), "clear device memory");
+  return {std::move(storage), static_cast<std::byte*>(data)};
+}
+
+void Gpu::upload(const std::byte* from, std::byte* to, int64_t bytes) const {
+  const Current current(index_);
+  for (const Span chunk : Cuts(bytes, limits_.transfer_bytes)) {
+    poll();
+    const std::lock_guard lock(stages_mutex_);
+    const Stage& stage = stages_[chunk.first / limits_.transfer_bytes % 2];
+    check(cudaEventSynchronize(stage.idle), "copy to the device");
+    std::memcpy(stage.data, from + chunk.first, chunk.count);
+    check(
+        cudaMemcpyAsync(to + chunk.first, stage.data, chunk.count, cudaMemcpyHostToDevice, stream_),
+        "copy to the device");
+    check(cudaEventRecord(stage.idle, stream_), "copy to the device");
+  }
+}
+
+void Gpu::download(const std::byte* from, std::byte* to, int64_t bytes) const {
+  constexpr int64_t chunks_between_polls = 8;
+  const Current current(index_);
+  for (const Span burst : Cuts(bytes, chunks_between_polls * limits_.transfer_bytes)) {
+    poll();  // outside the lock, as the callback may copy too
+    const std::lock_guard lock(stages_mutex_);
+    const Cuts chunks(burst, limits_.transfer_bytes);
+    const auto request = [&](int64_t i) {
+      const Stage& stage = stages_[i % 2];
+      check(cudaMemcpyAsync(stage.data, from + chunks[i].first, chunks[i].count,
+                            cudaMemcpyDeviceToHost, stream_),
+            "copy from the device");
+      check(cudaEventRecord(stage.idle, stream_), "copy from the device");
+    };
+    request(0);
+    for (int64_t i = 0; i < chunks.count(); ++i) {
+      if (i + 1 < chunks.count()) request(i + 1);
+      check(cudaEventSynchronize(stages_[i % 2].idle), "copy from the device");
+      std::memcpy(to + chunks[i].first, stages_[i % 2].data, chunks[i].count);
+    }
+  }
+}
+
+}  // namespace lx::cuda

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <array>
+#include <cstdint>
+#include <mutex>
+#include <string>
+
+#include "array/integers.h"
+#include "exec/plugin.h"
+
+namespace lx::cuda {
+
+inline constexpr int warp_threads = 32;
+inline constexpr int block_threads = 256;
+
+/// Throws for any result but success. `action` completes "cannot ...".
+void check(cudaError_t result, const char* action);
+
+/// How work is cut. Tests shrink these, through the host's tile and chunk sizes.
+struct Limits {
+  explicit Limits(const PluginHost& host)
+      : grid_blocks(host.grid_blocks),
+        piece_bytes(4 * host.tile_bytes),
+        transfer_bytes(4 * host.chunk_bytes),
+        batch_items(32 * host.chunk_bytes) {}
+
+  int64_t grid_blocks;
+  /// What a block takes at a time.
+  int64_t piece_bytes;
+  int64_t transfer_bytes;
+  /// Work that needs scratch for each item takes this many at a time, if its lines allow.
+  int64_t batch_items;
+};
+
+/// One device: its stream, on which all work is ordered, and its pool of memory.
+class Gpu {
+ public:
+  Gpu(int index, const PluginHost& host);
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+
+  /// Makes a device the thread's current one, and puts the host's choice back afterwards.
+  class Current {
+   public:
+    explicit Current(int index);
+    Current(const Current&) = delete;
+    Current& operator=(const Current&) = delete;
+    ~Current() { cudaSetDevice(before_); }
+
+   private:
+    int before_ = 0;
+  };
+
+  int index() const { return index_; }
+  cudaStream_t stream() const { return stream_; }
+  const Limits& limits() const { return limits_; }
+  /// Throws if the call has been cancelled.
+  void poll() const { poll_(); }
+
+  DeviceFacts describe() const;
+  void synchronize() const;
+
+  /// Freeing is ordered on the stream too, so memory may be dropped while kernels still use it.
+  Backend::Memory allocate(int64_t bytes, Contents contents) const;
+
+  /// Both are done with the host's memory when they return.
+  void upload(const std::byte* from, std::byte* to, int64_t bytes) const;
+  void download(const std::byte* from, std::byte* to, int64_t bytes) const;
+
+ private:
+  /// Pinned memory. While the device works on one, the host works on the other.
+  struct Stage {
+    void* data = nullptr;
+    cudaEvent_t idle = nullptr;
+  };
+
+  int index_;
+  std::string name_;
+  Limits limits_;
+  void (*poll_)();
+  cudaStream_t stream_ = nullptr;
+  cudaMemPool_t pool_ = nullptr;
+  mutable std::mutex stages_mutex_;
+  std::array<Stage, 2> stages_;
+};
+
+/// Scratch memory on a device.
+template <class T>
+class DeviceBuffer {
+ public:
+  DeviceBuffer(const Gpu& gpu, int64_t count, Contents contents = Contents::unspecified)
+      : memory_(gpu.allocate(saturating_product(count, bytes_of<T>), contents)) {}
+
+  T* data() const { return reinterpret_cast<T*>(memory_.data); }
+
+ private:
+  Backend::Memory memory_;
+};
+
+}  // namespace lx::cuda

@@ -1,0 +1,22 @@
+// The first half of a reduction, and running sums, which other primitives are built on.
+#pragma once
+
+#include "cuda/plan.h"
+
+namespace lx::cuda {
+
+/// What sums of a dtype are carried in.
+constexpr DType total_dtype(DType dtype) {
+  return is_float(dtype) ? DType::float64 : DType::uint64;
+}
+
+/// These write one result for each piece of the plan to a line of `out`.
+void sum_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out);
+void rank_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Ranking& ranking,
+                 const Operand& out);
+
+/// `out` may be x. Both are seen as the same integer dtype, float32 or float64.
+void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
+                const Operand& out);
+
+}  // namespace lx::cuda

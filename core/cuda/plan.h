@@ -1,0 +1,72 @@
+// How lines are cut into pieces, and pieces dealt to threads. A plan depends on shapes and strides
+// alone, so results have the same bits on every run and every GPU.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "cuda/gpu.h"
+#include "cuda/operand.h"
+
+namespace lx::cuda {
+
+/// A task is one piece of one line. A block takes `tasks_per_item` of them at a time, and gives
+/// each a crew of `crew` threads.
+struct Plan {
+  int64_t lines;
+  int64_t length;
+  int64_t piece_length;
+  int64_t pieces;
+  int32_t crew;
+  int32_t tasks_per_item;
+  /// Whether neighbouring threads take neighbouring lines, and not positions.
+  bool across;
+
+  int64_t items() const { return ceil_div(lines * pieces, tasks_per_item); }
+};
+
+/// The lines of some operands, numbered in the order in which the lead's lie in memory.
+class Batch {
+ public:
+  explicit Batch(const Lines& lead);
+  /// Lines that are `Operand::matrix`es.
+  explicit Batch(int64_t lines) : lines_(lines) {}
+
+  int64_t lines() const { return lines_; }
+  /// How many lines lie side by side, nearer to each other than a line's own elements.
+  int64_t side_by_side() const { return side_by_side_; }
+  /// The same batch for planning, with fewer lines.
+  Batch first(int64_t lines) const;
+
+  Operand operand(const Lines& x, DType as) const { return {x.array, axes_, x.line_axes(), as}; }
+
+  /// Pieces of the usual size.
+  Plan plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
+  /// Only enough pieces to fill a GPU, for work that keeps something for each.
+  Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
+  Plan plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const;
+  /// Few pieces, each with a whole block for its crew.
+  Plan plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
+
+ private:
+  Dims axes_;
+  int64_t lines_;
+  int64_t side_by_side_ = 1;
+};
+
+/// Operands of one shape as lines along the memory of `out`, each evenly spaced if that leaves the
+/// lines long enough.
+class ElementwiseLines {
+ public:
+  ElementwiseLines(const Array& out, std::span<const Array* const> inputs);
+
+  Operand operand(const Array& x, DType as) const { return {x, batch_axes_, line_axes_, as}; }
+  Plan plan(const Gpu& gpu, int64_t item_bytes) const;
+
+ private:
+  Dims shape_;
+  Dims batch_axes_;
+  Dims line_axes_;
+};
+
+}  // namespace lx::cuda
