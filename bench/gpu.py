@@ -120,11 +120,15 @@ def compare(chosen: dict[str, Case], copy: Case) -> bool:
     titles = ["case", "longaxis", "PyTorch", "CuPy", "of a copy", "target", "ratio", "target"]
     row(*titles)
     row("---", *["---:"] * (len(titles) - 1))
-    right = True
+    right, missed = True, []
     for name, case in chosen.items():
         times = measure(case, peers)
-        row(name, *(figures(case, times, copy_rate) if times else ["WRONG"]))
+        cells = figures(case, times, copy_rate) if times else ["WRONG"]
+        row(name, *cells)
         right &= times is not None
+        missed += [name] * any("missed" in cell for cell in cells)
+    if right and missed:
+        sys.exit(f"every result is right, but these miss a target: {', '.join(missed)}")
     return right
 
 

@@ -31,7 +31,12 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
   lx_array& place = required(result, "result");
   const Backend& device = backend(elements.device);
   const auto storage = std::make_shared<StorageOf<ForeignOwner>>(elements.device);
-  place = new_handle(adopt(elements, storage));
+  const Array x = adopt(elements, storage);
+  if (x.size() > 0 && !device.reaches(x.data())) {
+    fail(Status::device_error, "data is not memory of ", x.device(),
+         "; wrap it where it is, then use to_device");
+  }
+  place = new_handle(x);
   // Only now that nothing can fail does the memory become ours to give back.
   storage->owner.deleter = deleter;
   storage->owner.context = context;

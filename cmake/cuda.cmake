@@ -23,7 +23,7 @@ add_library(longaxis_cuda MODULE ${cuda_sources})
 target_link_libraries(longaxis_cuda PRIVATE longaxis_stateless)
 target_include_directories(longaxis_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # Kernels call the constexpr code that the CPU also uses.
-set(nvcc_options --expt-relaxed-constexpr --fmad=false -lineinfo
+set(nvcc_options --expt-relaxed-constexpr --fmad=false -lineinfo -Xfatbin=-compress-all
   -Xcompiler=-fvisibility=hidden --Werror=cross-execution-space-call)
 # A spill in our kernels is an error. CUB tunes its own, and some of them spill a few bytes.
 set(own_kernels ${cuda_sources})

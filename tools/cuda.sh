@@ -44,14 +44,19 @@ test_emulated() {
   emulated "$plugin" "${pytest[@]}" "$large_device"
 }
 
-# A block of a capped grid takes several pieces in turn, which is when a missing barrier matters.
+# A lone block takes every item in turn, which is when a missing barrier at an item's end matters.
 test_emulated_races() {
-  say "The emulated device: under TSan"
   # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
-  emulated "$build/lib/liblongaxis_emulated_tsan.so" LONGAXIS_GRID_BLOCKS=3 setarch -R \
-    env LONGAXIS_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=halt_on_error=1 \
-    LD_PRELOAD="$(c++ -print-file-name=libtsan.so)" \
-    "${pytest[@]}" --capture=sys "$device_small_cases"
+  local run=(
+    LONGAXIS_GRID_BLOCKS=1 LONGAXIS_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+    TSAN_OPTIONS=halt_on_error=1 setarch -R env LD_PRELOAD="$(c++ -print-file-name=libtsan.so)"
+    "${pytest[@]}" --capture=sys
+  )
+  local plugin=$build/lib/liblongaxis_emulated_tsan.so
+  say "The emulated device: under TSan, default limits"
+  emulated "$plugin" "${run[@]}" "$device_table"
+  say "The emulated device: under TSan, shrunken limits"
+  emulated "$plugin" "${shrunken[@]}" "${run[@]}" "$device_small_cases"
 }
 
 # test_emulated_bounds TREE VARIABLE=VALUE...: the variables load ASan into Python.

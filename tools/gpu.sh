@@ -19,13 +19,17 @@ stage() {
   summary+=("$1: $outcome ($((SECONDS - start)) s)")
 }
 
-# sanitizer_stage TOOL SECONDS COMMAND...
+first_allocation='import longaxis as lx; lx.ones(1, device=lx.Device("cuda"))'
+
+# sanitizer_stage TOOL SECONDS PYTHON -B ARGUMENT...
 sanitizer_stage() {
   if $rehearsal; then
     summary+=("compute-sanitizer $1: not run, since it needs a GPU")
+  elif [[ $(compute-sanitizer "${@:3:2}" -c "$first_allocation" 2>&1) == *"not supported"* ]]; then
+    summary+=("compute-sanitizer $1: not run, since it does not support this machine")
   else
-    # With few blocks, each takes several pieces in turn.
-    stage "compute-sanitizer $1" "$2" env LONGAXIS_GRID_BLOCKS=3 \
+    # With few blocks and small pieces, each block takes several in turn.
+    stage "compute-sanitizer $1" "$2" env LONGAXIS_GRID_BLOCKS=2 LONGAXIS_TILE_BYTES=256 \
       compute-sanitizer --tool "$1" --target-processes all --error-exitcode 1 "${@:3}"
   fi
 }

@@ -111,7 +111,7 @@ typedef void (*lx_deleter)(void* context);
 /* Adopts memory without a copy. `data` need not be aligned. `strides` has one entry per axis, in
  * elements, or is NULL for row-major. Strides that may reach an element twice make the array
  * read-only. `deleter`, unless NULL, runs once, on any thread, when the last view is gone; it does
- * not run if this call fails. */
+ * not run if this call fails. Finish your own writes to device memory first. */
 LX_API lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,
                          lx_device device, bool read_only, lx_deleter deleter, void* context,
                          lx_array* result);

@@ -7,6 +7,7 @@ namespace lx::cpu {
 /// Each primitive is defined in the file of its name, or of its inverse's.
 class CpuBackend final : public Backend {
  public:
+  bool reaches(const void* /*data*/) const override { return true; }
   DeviceFacts describe() const override;
   void synchronize() const override {}
   void transfer(const Array& x, const Array& out) const override { copy(x, out); }

@@ -9,7 +9,9 @@ namespace lx::cuda {
 class CudaBackend final : public Backend {
  public:
   CudaBackend(int index, const PluginHost& host) : gpu_(index, host) {}
+  void prepare() { gpu_.prepare(); }
 
+  bool reaches(const void* data) const override { return gpu_.reaches(data); }
   DeviceFacts describe() const override { return gpu_.describe(); }
   void synchronize() const override { gpu_.synchronize(); }
   Memory allocate(int64_t bytes, Contents contents) const override {

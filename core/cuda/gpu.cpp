@@ -14,9 +14,20 @@ struct PoolBlock {
   explicit PoolBlock(const Gpu& owner) : gpu(owner) {}
   // A failure here means that the device or the process is going down, and takes the memory along.
   ~PoolBlock() {
+    const Gpu::Current current(gpu.index());
     if (data) cudaFreeAsync(data, gpu.stream());
   }
 };
+
+/// The runtime cannot say, so this asks the driver.
+bool has_context() {
+  constexpr unsigned first_version_with_it = 4000;
+  void* entry = nullptr;
+  void* context = nullptr;
+  cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &entry, first_version_with_it,
+                                   cudaEnableDefault);
+  return !entry || (reinterpret_cast<int (*)(void**)>(entry)(&context) == 0 && context);
+}
 
 }  // namespace
 
@@ -27,32 +38,52 @@ void check(cudaError_t result, const char* action) {
        "cannot ", action, ": ", cudaGetErrorString(result));
 }
 
-Gpu::Current::Current(int index) {
-  check(cudaGetDevice(&before_), "find the current device");
-  check(cudaSetDevice(index), "use the device");
+Gpu::Current::Current(int index) noexcept {
+  int before = index;
+  // A thread that has used no device reports device 0. Going back would set up a context there.
+  if (cudaGetDevice(&before) == cudaSuccess && before != index && has_context()) restored_ = before;
+  cudaSetDevice(index);
 }
 
-Gpu::Gpu(int index, const PluginHost& host) : index_(index), limits_(host), poll_(host.poll) {
-  const Current current(index);
+Gpu::Current::~Current() {
+  if (restored_) cudaSetDevice(*restored_);
+}
+
+Gpu::Gpu(int index, const PluginHost& host) : index_(index), limits_(host), poll_(host.poll) {}
+
+void Gpu::prepare() {
+  if (stages_.back().idle) return;
+  const Current current(index_);
+  check(cudaSetDevice(index_), "use the device");
   cudaDeviceProp device{};
-  check(cudaGetDeviceProperties(&device, index), "describe the device");
+  check(cudaGetDeviceProperties(&device, index_), "describe the device");
   name_ = device.name;
-  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "make a stream");
+  if (!stream_) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "make a stream");
 
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;
-  properties.location.id = index;
-  check(cudaMemPoolCreate(&pool_, &properties), "make a memory pool");
+  properties.location.id = index_;
+  if (!pool_) check(cudaMemPoolCreate(&pool_, &properties), "make a memory pool");
   // By default a pool gives everything back at each synchronization, and mapping it again is slow.
   uint64_t kept_bytes = device.totalGlobalMem / 4;
   check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
         "set up the memory pool");
 
   for (Stage& stage : stages_) {
-    check(cudaHostAlloc(&stage.data, limits_.transfer_bytes, cudaHostAllocDefault), "pin memory");
-    check(cudaEventCreateWithFlags(&stage.idle, cudaEventDisableTiming), "make an event");
+    if (!stage.data)
+      check(cudaHostAlloc(&stage.data, limits_.transfer_bytes, cudaHostAllocDefault), "pin memory");
+    if (!stage.idle)
+      check(cudaEventCreateWithFlags(&stage.idle, cudaEventDisableTiming), "make an event");
   }
+}
+
+bool Gpu::reaches(const void* data) const {
+  const Current current(index_);
+  cudaPointerAttributes facts{};
+  check(cudaPointerGetAttributes(&facts, data), "look up an address");
+  return facts.devicePointer == data &&
+         (facts.type != cudaMemoryTypeDevice || facts.device == index_);
 }
 
 DeviceFacts Gpu::describe() const {
@@ -69,7 +100,10 @@ DeviceFacts Gpu::describe() const {
           narrow<int64_t>(free_bytes + reserved - used)};
 }
 
-void Gpu::synchronize() const { check(cudaStreamSynchronize(stream_), "finish the device's work"); }
+void Gpu::synchronize() const {
+  const Current current(index_);
+  check(cudaStreamSynchronize(stream_), "finish the device's work");
+}
 
 Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
   const Current current(index_);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "array/integers.h"
@@ -41,17 +42,21 @@ class Gpu {
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
-  /// Makes a device the thread's current one, and puts the host's choice back afterwards.
+  /// Makes a device the thread's current one, and puts the host's choice back afterwards. If that
+  /// fails, so does the call that it is for.
   class Current {
    public:
-    explicit Current(int index);
+    explicit Current(int index) noexcept;
     Current(const Current&) = delete;
     Current& operator=(const Current&) = delete;
-    ~Current() { cudaSetDevice(before_); }
+    ~Current();
 
    private:
-    int before_ = 0;
+    std::optional<int> restored_;
   };
+
+  /// Gets whatever it still lacks of its stream, pool and pinned memory.
+  void prepare();
 
   int index() const { return index_; }
   cudaStream_t stream() const { return stream_; }
@@ -61,6 +66,8 @@ class Gpu {
 
   DeviceFacts describe() const;
   void synchronize() const;
+  /// Whether this device's kernels can use an address.
+  bool reaches(const void* data) const;
 
   /// Freeing is ordered on the stream too, so memory may be dropped while kernels still use it.
   Backend::Memory allocate(int64_t bytes, Contents contents) const;

@@ -26,7 +26,9 @@ class CudaPlugin final : public Plugin {
     if (index < 0 || index >= count_)
       fail(Status::device_error, "the number of CUDA devices is ", count_);
     const std::lock_guard lock(mutex_);
-    return backends_.try_emplace(index, index, host_).first->second;
+    CudaBackend& device = backends_.try_emplace(index, index, host_).first->second;
+    device.prepare();
+    return device;
   }
 
  private:

@@ -39,12 +39,14 @@ struct Reduce {
 
 /// What becomes of a line's total.
 struct Ending {
+  bool is_final = false;
   ReduceOp op = ReduceOp::sum;
   int64_t length = 0;
   bool is_signed = false;
 
   template <class Total>
   __device__ uint64_t bits(Total total) const {
+    if (is_final) total += 0;  // a sum starts from +0
     if (op == ReduceOp::all) return total == 0;
     if (op != ReduceOp::mean) return to_bits(total);
     const double sum =
@@ -57,7 +59,7 @@ template <class Total>
 struct Totalling {
   Ending ending;
 
-  __device__ static Total nothing() { return 0; }
+  __device__ static Total nothing() { return -Total{0}; }  // a scan's totals must keep a -0
   __device__ static Total join(Total a, Total b) { return a + b; }
   __device__ uint64_t result(Total total, int64_t /*line*/) const { return ending.bits(total); }
 };
@@ -155,7 +157,7 @@ void reduce_to_totals(const Gpu& gpu, ReduceOp op, const Lines& x, Missing missi
   const bool counts = op != ReduceOp::sum && op != ReduceOp::mean;
   const DType reads = counts ? x.dtype() : summed_as(op, x.dtype(), out.dtype());
   const DType totals = counts ? DType::uint64 : total_dtype(reads);
-  const Ending ending{op, x.length(), kind_of(reads) == Kind::signed_integer};
+  const Ending ending{true, op, x.length(), kind_of(reads) == Kind::signed_integer};
   in_stages(gpu, batch, x.length(),
             batch.operand(x, reads).blanking(counts ? std::nullopt : missing), totals,
             batch.operand({out, 0}, op == ReduceOp::mean ? DType::float64 : totals),

@@ -63,6 +63,8 @@ class Backend {
     std::byte* data;
   };
 
+  /// False for an address that is known to be another device's.
+  virtual bool reaches(const void* data) const = 0;
   virtual DeviceFacts describe() const = 0;
   /// Waits for all work that has been asked for.
   virtual void synchronize() const = 0;

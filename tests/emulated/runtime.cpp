@@ -103,6 +103,20 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*index*/) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGetDriverEntryPointByVersion(const char*, void** entry, unsigned, unsigned) {
+  *entry = nullptr;
+  return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* data) {
+  const std::lock_guard lock(mutex);
+  *attributes = {};
+  for (int index = 0; index < std::ssize(devices); ++index) {
+    if (devices[index].holds(data, 1)) *attributes = {cudaMemoryTypeDevice, index, data};
+  }
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   const std::lock_guard lock(mutex);
   *total_bytes = capacity();

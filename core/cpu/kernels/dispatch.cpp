@@ -22,7 +22,8 @@ constexpr Target best_first[] = {
 };
 
 Target choose_target() {
-  const int64_t usable = HWY_TARGETS & (hwy::SupportedTargets() | HWY_STATIC_TARGET);
+  const int64_t usable =
+      HWY_TARGETS & (hwy::SupportedTargets() | HWY_STATIC_TARGET | HWY_EMU128 | HWY_SCALAR);
   const std::string& wanted = settings().simd;
   std::string names;
   for (const Target& target : best_first) {

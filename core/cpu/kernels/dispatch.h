@@ -5,6 +5,8 @@
 
 // Every further target would lengthen the build for little gain.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+// The baseline too, even where the compiler may assume better, as it does on Arm.
+#define HWY_COMPILE_ALL_ATTAINABLE
 
 #include <hwy/targets.h>
 

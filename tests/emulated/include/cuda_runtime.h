@@ -46,6 +46,8 @@ enum : unsigned {
   cudaEventDisableTiming,
   cudaMemAllocationTypePinned,
   cudaMemLocationTypeDevice,
+  cudaMemoryTypeDevice,
+  cudaEnableDefault,
 };
 
 /// A stream and a pool are both just their device.
@@ -66,6 +68,12 @@ struct cudaMemPoolProps {
   } location;
 };
 
+struct cudaPointerAttributes {
+  unsigned type;
+  int device;
+  const void* devicePointer;
+};
+
 struct cudaLaunchConfig_t {
   dim3 gridDim;
   dim3 blockDim;
@@ -78,6 +86,9 @@ cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* index);
 cudaError_t cudaSetDevice(int index);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int index);
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** entry, unsigned version,
+                                             unsigned flags);
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* data);
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);

@@ -1,11 +1,15 @@
 """A call that a device refuses says why, changes nothing, and leaves the device usable."""
 
+import ctypes
+
 import longaxis as lx
 import pytest
 from devices import CPU, Mirror
 from dtypes import INT32
 from expectations import refused
 from harness import OUTS, TAKES_DEVICE, random_call
+from longaxis._library import CDevice, ask, library
+from longaxis._values import dims
 from records import RECORDS
 from test_errors import HUGE, REFUSALS
 
@@ -96,3 +100,11 @@ def test_an_array_larger_than_the_device_is_refused(cuda):
             make((size,), lx.uint8, device=cuda)
         lx.synchronize(cuda)
         assert lx.sum(x).item() == 499_500
+
+
+def test_host_memory_cannot_pass_for_a_devices(cuda):
+    host = lx.ones(4)
+    data = ask(ctypes.c_void_p, library.lx_data, host.handle)
+    arguments = data, host.dtype.value, dims(4), None, CDevice(1, cuda.number), False, None, None
+    with refused(lx.Status.DEVICE_ERROR, "wrap", "cuda:0"):
+        ask(ctypes.c_void_p, library.lx_wrap, *arguments)

@@ -38,3 +38,8 @@ def test_callers_on_several_threads_get_what_one_caller_gets(cuda):
     alone = work(0)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(work, range(8))) == [alone] * 8
+
+
+def test_a_running_sum_of_negative_zeros_keeps_their_sign(cuda):
+    x = lx.full(200_000, -0.0, lx.float32, device=cuda)
+    assert lx.cumsum(x).tobytes() == x.tobytes()
