@@ -45,7 +45,7 @@ class alignas(N * sizeof(T)) Packet {
 
  private:
   using Word = std::conditional_t<(N * sizeof(T) < 4 || sizeof(T) == 8), Bits<T>, uint32_t>;
-  static constexpr int per_word = sizeof(Word) / sizeof(T);
+  static constexpr int per_word = bytes_of<Word> / bytes_of<T>;
   __device__ static int shift(int i) { return i % per_word * 8 * int{sizeof(T)}; }
 
   Word words_[N / per_word] = {};

@@ -37,10 +37,11 @@ struct EmulatedEvent {
 
 namespace {
 
+constexpr int device_count = 2;
 constexpr size_t large_bytes = 1 << 20;
 
 // Never destroyed, since arrays may be released at exit.
-auto& devices = *new std::array<EmulatedDevice, 2>;
+auto& devices = *new std::array<EmulatedDevice, device_count>;
 std::recursive_mutex& mutex = *new std::recursive_mutex;
 thread_local int current = 0;
 
@@ -83,7 +84,7 @@ const char* cudaGetErrorString(cudaError_t error) {
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = static_cast<int>(devices.size());
+  *count = device_count;
   return cudaSuccess;
 }
 
@@ -93,7 +94,7 @@ cudaError_t cudaGetDevice(int* index) {
 }
 
 cudaError_t cudaSetDevice(int index) {
-  if (index < 0 || index >= std::ssize(devices)) return cudaErrorInvalidDevice;
+  if (index < 0 || index >= device_count) return cudaErrorInvalidDevice;
   current = index;
   return cudaSuccess;
 }
@@ -111,7 +112,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char*, void** entry, unsigned
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* data) {
   const std::lock_guard lock(mutex);
   *attributes = {};
-  for (int index = 0; index < std::ssize(devices); ++index) {
+  for (int index = 0; index < device_count; ++index) {
     if (devices[index].holds(data, 1)) *attributes = {cudaMemoryTypeDevice, index, data};
   }
   return cudaSuccess;
