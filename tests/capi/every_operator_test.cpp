@@ -73,6 +73,7 @@ class Call {
     if (type == "arrays") return lx_arrays_value({&handle_, 1});
     if (type == "shape") return lx_dims_value(dims(shape_));
     if (type == "subscripts") return lx_subscripts_value({});
+    if (type == "device") return lx_device_value(lx_cpu());
     if (type == "dtype") return lx_int(LX_INT64);
     // Later scalars are larger, as bounds need to be.
     if (type == "scalar") return lx_int(1 + std::ssize(arguments));
@@ -168,10 +169,10 @@ TEST_CASE("a number that is no dtype or order is refused") {
   });
 }
 
-TEST_CASE("a device other than the CPU is a device error") {
+TEST_CASE("a device that is not there is a device error") {
   for_each_parameter({"device"}, [](const Call& call, const Parameter& parameter) {
-    CHECK_REFUSED(call.run_with(parameter, lx_device_value({LX_CUDA, 0}), result), LX_DEVICE_ERROR,
-                  call.name);
+    CHECK_REFUSED(call.run_with(parameter, lx_device_value({LX_CUDA, 999}), result),
+                  LX_DEVICE_ERROR, call.name);
   });
 }
 

@@ -124,7 +124,7 @@ TEST_CASE("the deleter does not run when the call fails") {
                 "1152921504606846976");
   CHECK_REFUSED(adopt(LX_INT8, 3, INT64_MIN, lx_cpu(), result), LX_OVERFLOW,
                 "-9223372036854775808");
-  CHECK_REFUSED(adopt(LX_INT64, 1, 1, {LX_CUDA, 0}, result), LX_DEVICE_ERROR, "wrap");
+  CHECK_REFUSED(adopt(LX_INT64, 1, 1, {LX_CUDA, 999}, result), LX_DEVICE_ERROR, "wrap");
   CHECK_REFUSED(adopt(LX_INT64, 1, 1, lx_cpu(), nullptr), LX_INVALID_ARGUMENT, "result");
   CHECK(deletions == 0);
 }
