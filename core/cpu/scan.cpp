@@ -4,8 +4,10 @@
 #include "cpu/kernels/scan.h"
 
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <cstring>
-#include <thread>
+#include <mutex>
 
 #include "cpu/backend.h"
 #include "cpu/fold.h"
@@ -21,16 +23,30 @@ class Relay {
  public:
   template <class Action>
   void in_turn(int64_t task, const Action& action) {
-    while (turn_.load(std::memory_order_acquire) != task) {
-      poll();
-      std::this_thread::yield();
-    }
+    wait_for(task);
     action();
-    turn_.store(task + 1, std::memory_order_release);
+    const std::lock_guard lock(mutex_);
+    turn_ = task + 1;
+    passed_.notify_all();
   }
 
  private:
-  alignas(cache_line_bytes) std::atomic<int64_t> turn_ = 0;
+  /// A turn is usually microseconds away. If not, its thread has lost its core, and needs ours.
+  void wait_for(int64_t task) {
+    constexpr std::chrono::microseconds patience{50};
+    const auto ready = [&] { return turn_ == task; };
+    const auto start = std::chrono::steady_clock::now();
+    while (!ready()) {
+      if (std::chrono::steady_clock::now() - start < patience) continue;
+      poll();
+      std::unique_lock lock(mutex_);
+      passed_.wait_for(lock, report_interval / 2, ready);
+    }
+  }
+
+  std::atomic<int64_t> turn_ = 0;
+  std::mutex mutex_;
+  std::condition_variable passed_;
 };
 
 struct Worker {
