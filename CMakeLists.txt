@@ -3,6 +3,7 @@ project(longaxis VERSION 1.0.0 LANGUAGES C CXX)
 
 option(LONGAXIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(LONGAXIS_CUDA AUTO CACHE STRING "Build the CUDA plug-in: ON, OFF, or AUTO for if there is nvcc")
+set(LONGAXIS_BINDINGS "" CACHE STRING "The bindings to prepare: a list of java, r and perl")
 option(LONGAXIS_SANITIZE "Build under ASan and UBSan, for this machine's SIMD target alone" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -63,7 +64,7 @@ add_library(longaxis SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/operators
 add_library(longaxis::longaxis ALIAS longaxis)
 add_dependencies(longaxis longaxis_generated)
 target_include_directories(longaxis
-  PUBLIC capi/include ${PROJECT_BINARY_DIR}/include
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include;${PROJECT_BINARY_DIR}/include>"
   PRIVATE capi ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
@@ -72,6 +73,10 @@ set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS core/cuda/*.cpp core/cuda/*.cu)
 include(cmake/cuda.cmake)
+include(cmake/install.cmake)
+foreach(language IN LISTS LONGAXIS_BINDINGS)
+  include(cmake/${language}.cmake)
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

@@ -3,6 +3,7 @@
 
 #include "guard.h"
 #include "handles.h"
+#include "io/text.h"
 #include "ops/elements.h"
 #include "values.h"
 
@@ -85,5 +86,14 @@ lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, 
   return guarded("write", [&] {
     if (count > 0) check_list(from, count, "from");
     ops::write(lookup(x, "x"), from_value<Order>(lx_int(order), "order"), offset, count, from);
+  });
+}
+
+lx_status lx_array_text(lx_array x, const char** text) {
+  thread_local std::string latest;
+  return guarded("array_text", [&] {
+    const char*& place = required(text, "text");
+    latest = io::summary(lookup(x, "x"));
+    place = latest.c_str();
   });
 }

@@ -19,6 +19,21 @@ add_custom_command(
   VERBATIM)
 add_custom_target(longaxis_generated DEPENDS ${generated})
 
+# Adds the target longaxis_generated_LANGUAGE, which writes a binding's files into a folder.
+function(longaxis_generate language folder)
+  set(stamp ${PROJECT_BINARY_DIR}/generated/${language}.stamp)
+  add_custom_command(
+    OUTPUT ${stamp}
+    COMMAND Python3::Interpreter -B -m generator ${PROJECT_SOURCE_DIR}/core/ops ${folder} ${language}
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/bindings
+    DEPENDS ${generator_inputs}
+    COMMENT "Generating the ${language} binding from the operator table"
+    VERBATIM)
+  add_custom_target(longaxis_generated_${language} ALL DEPENDS ${stamp})
+  add_dependencies(longaxis_generated_${language} longaxis_generated)
+endfunction()
+
 file(GLOB python_layer CONFIGURE_DEPENDS tests/python/longaxis/*.py)
 foreach(module IN LISTS python_layer)
   cmake_path(GET module FILENAME name)

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # What ./dev needs from the system, by Debian's names, and how it is installed.
 
-build_packages=(g++ cmake ninja-build python3 libhwy-dev libdlpack-dev)
+build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev libzip-dev
+  nlohmann-json3-dev)
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest)
 # Debian 12 and 13 both have version 19, so they format alike.
 lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev mypy shellcheck)
@@ -29,7 +30,7 @@ install_packages() {
   say "Installing ${missing[*]}"
   as_root apt-get update -qq >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" >&2
+    -o DPkg::Lock::Timeout=600 "${missing[@]}" >&2
 }
 
 # install_from_conda_forge NAME PACKAGE...: into build/tools/NAME, for what Debian lacks.

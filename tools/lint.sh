@@ -7,7 +7,12 @@ sources() {
 }
 
 run_linters() {
-  [[ ${1:-} =~ ^(|--fix)$ ]] || fail "lint takes --fix, not '$1'"
+  if is_binding "${1:-}"; then
+    build_bindings "$1"
+    "lint_$1"
+    return
+  fi
+  [[ ${1:-} =~ ^(|--fix)$ ]] || fail "lint takes --fix or a binding, not '$1'"
   install_packages "${test_packages[@]}" "${lint_packages[@]}"
   install_from_conda_forge ruff ruff
   local ruff=$build/tools/ruff/bin/ruff
@@ -34,6 +39,8 @@ run_linters() {
   say "clang-tidy"
   # The SIMD targets share their source, so one is enough.
   # With CUDA off, the kernels are in the compile database as the emulated device's C++.
-  sources '*.c' '*.cpp' '*.cu' | xargs -P "$(nproc)" -n 4 clang-tidy-19 -p "$build" --quiet \
+  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | xargs -P "$(nproc)" -n 4 clang-tidy-19 -p "$build" --quiet \
     --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
+  build_bindings "${languages[@]}"
+  for_each_binding lint
 }

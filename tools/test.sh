@@ -60,7 +60,12 @@ test_large() {
 }
 
 run_tests() {
-  [[ ${1:-} =~ ^(|--all|--large)$ ]] || fail "test takes --all or --large, not '$1'"
+  if is_binding "${1:-}"; then
+    test_bindings "$1"
+    [[ ${2:-} != --all ]] || test_installed "$1"
+    return
+  fi
+  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, --all or --large, not '$1'"
   install_packages "${test_packages[@]}"
   if [[ ${1:-} == --all ]]; then
     build_with_cuda -DLONGAXIS_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90-real
@@ -71,10 +76,11 @@ run_tests() {
   fi
   use_tree "$build"
   case ${1:-} in
-    "")
+    "" | c)
       test_best_target
       test_emulated_table
       test_large -m main_job
+      [[ -n ${1:-} ]] || test_bindings "${languages[@]}"
       ;;
     --all)
       test_best_target
@@ -83,6 +89,8 @@ run_tests() {
       test_emulated
       test_emulated_races
       test_under_sanitizers
+      test_bindings "${languages[@]}"
+      test_installed "${languages[@]}"
       ;;
     --large)
       local operators=${*:2}

@@ -1,32 +1,39 @@
-"""python3 -m generator TABLE_FOLDER OUTPUT_FOLDER"""
+"""python3 -m generator TABLE_FOLDER OUTPUT_FOLDER [LANGUAGE]"""
 
 import argparse
+import importlib
 from pathlib import Path
 
 from . import c_examples, c_header, cpp, python, reference
-from .table import read_table
+from .table import Operator, read_table
 
-EMITTERS = {
-    "include/longaxis_operators.h": c_header.emit,
-    "generated/ops/operators.h": cpp.emit_declarations,
-    "generated/operators.cpp": cpp.emit_entry_points,
-    "generated/examples.c": c_examples.emit,
-    "generated/test_examples.py": python.emit_examples,
-    "python/longaxis/_operators.py": python.emit_functions,
-    "docs/operators.md": reference.emit,
-}
+
+def library_files(operators: list[Operator]) -> dict[str, str]:
+    return {
+        "include/longaxis_operators.h": c_header.emit(operators),
+        "generated/ops/operators.h": cpp.emit_declarations(operators),
+        "generated/operators.cpp": cpp.emit_entry_points(operators),
+        "generated/examples.c": c_examples.emit(operators),
+        "generated/test_examples.py": python.emit_examples(operators),
+        "python/longaxis/_operators.py": python.emit_functions(operators),
+        "docs/operators.md": reference.emit(operators),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path)
     parser.add_argument("output", type=Path)
-    folders = parser.parse_args()
-    operators = read_table(folders.table)
-    for name, emit in EMITTERS.items():
-        path = folders.output / name
+    parser.add_argument("language", nargs="?")
+    given = parser.parse_args()
+    files = library_files
+    if given.language:
+        files = importlib.import_module(f".{given.language}", __package__).files
+    for name, text in files(read_table(given.table)).items():
+        path = given.output / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(emit(operators), encoding="utf-8")
+        if not path.exists() or path.read_text(encoding="utf-8") != text:  # spares a rebuild
+            path.write_text(text, encoding="utf-8")
 
 
 main()

@@ -47,6 +47,10 @@ LX_API lx_status lx_live_bytes(lx_dim_t* bytes);
 LX_API lx_status lx_memory_limit(lx_dim_t* bytes);
 LX_API lx_status lx_set_memory_limit(lx_dim_t bytes);
 
+/* With a folder set, an array that would pass the budget lives in an unnamed file there instead,
+ * and does not count. NULL turns that off. */
+LX_API lx_status lx_set_spill_directory(const char* path);
+
 /* Restarts the process-wide stream that random operators use when they get no seed. */
 LX_API lx_status lx_seed(uint64_t seed);
 
@@ -100,6 +104,11 @@ LX_API lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t c
 LX_API lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count,
                           const void* from);
 
+/* The elements as text, laid out as NumPy prints them. Past 1,000 elements it shows only the ends
+ * of each axis, so it is quick at any size. The text is valid until this thread's next such call.
+ */
+LX_API lx_status lx_array_text(lx_array x, const char** text);
+
 /* ---- Other people's memory ---- */
 
 /* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. On a
@@ -128,7 +137,12 @@ LX_API lx_status lx_to_dlpack_legacy(lx_array x, void* stream, struct DLManagedT
 LX_API lx_status lx_from_dlpack(struct DLManagedTensorVersioned* tensor, lx_array* result);
 LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array* result);
 
-/* ---- Files ---- */
+/* ---- Files ----
+ *
+ * Paths are bytes, as the system takes them, and names of arrays are UTF-8. A file that is read may
+ * be .npy, .npz, safetensors or MXNet's .params: its first bytes tell which. A file that is written
+ * replaces the one at `path` only when it is whole and on the disk.
+ */
 
 typedef int32_t lx_load_mode;
 enum {
@@ -137,11 +151,46 @@ enum {
   LX_LOAD_MAP_WRITABLE = 2 /* map it; writes reach the file */
 };
 
-/* Writes x as .npy. The file at `path` is replaced only when the new one is whole and synced. */
+/* One of the arrays in a file. Those that a file leaves unnamed are arr_0, arr_1 and so on. */
+typedef struct lx_member {
+  const char* name;
+  lx_array array;
+} lx_member;
+
+/* Opens a file that holds one array. An .npz file or a big-endian one cannot be mapped. */
+LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
+
+/* Opens the array of that name, and reads no other. */
+LX_API lx_status lx_load_member(const char* path, const char* name, lx_load_mode mode,
+                                lx_array* result);
+
+/* Opens every array, in the file's order. Release each, and give the list to lx_free_members(). */
+LX_API lx_status lx_load_all(const char* path, lx_load_mode mode, lx_member** members,
+                             lx_dim_t* count);
+
+/* Frees the list and its names, but not its arrays. Freeing NULL does nothing. */
+LX_API void lx_free_members(lx_member* members);
+
+/* Opens elements that lie side by side from byte `offset` of any file, little-endian. One extent
+ * may be -1, for all that the file has left. */
+LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
+                             lx_dim_t offset, lx_load_mode mode, lx_array* result);
+
+/* Writes .npz or safetensors to a path that ends in ".npz" or ".safetensors", and otherwise .npy.
+ */
 LX_API lx_status lx_save(const char* path, lx_array x);
 
-/* Opens a .npy file. */
-LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
+/* Writes safetensors to a path that ends in ".safetensors", and otherwise .npz, which alone can be
+ * compressed. A path that ends in ".npy" is refused. */
+LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count,
+                             bool compress);
+
+/* Makes a .npy file of zeros, reserves its space, and maps it for writing. */
+LX_API lx_status lx_create(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
+                           lx_array* result);
+
+/* Waits until all writes to the file behind x are on the disk. Does nothing for any other array. */
+LX_API lx_status lx_flush(lx_array x);
 
 /* ---- Operators by name ---- */
 

@@ -1,0 +1,26 @@
+# Installs the library, its headers, and what pkg-config and find_package need to find them.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS longaxis EXPORT longaxis INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY capi/include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
+if(TARGET longaxis_cuda)
+  install(TARGETS longaxis_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/longaxis)
+install(EXPORT longaxis NAMESPACE longaxis:: FILE longaxisConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(longaxisConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/longaxisConfigVersion.cmake DESTINATION ${package_folder})
+
+# One longaxis.pc describes the build tree. The installed one finds the rest from where it lies.
+set(pc_libdir ${PROJECT_BINARY_DIR}/lib)
+set(pc_cflags "-I${PROJECT_SOURCE_DIR}/capi/include -I${PROJECT_BINARY_DIR}/include")
+configure_file(cmake/longaxis.pc.in lib/pkgconfig/longaxis.pc @ONLY)
+
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_libdir "\${pcfiledir}/..")
+set(pc_cflags "-I\${libdir}/${to_headers}")
+configure_file(cmake/longaxis.pc.in longaxis.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/longaxis.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

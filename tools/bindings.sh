@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What ./dev does alike for every binding. tools/LANGUAGE.sh defines these functions:
+#
+#   prepare_LANGUAGE          installs what building it needs
+#   build_LANGUAGE            runs the language's own build, after CMake's
+#   use_LANGUAGE              puts the result on the language's search path
+#   test_LANGUAGE             runs its test suite
+#   test_installed_LANGUAGE   tries its package in an empty folder, given an installed library's prefix
+#   lint_LANGUAGE
+
+languages=()
+for language in java r perl; do
+  [[ -e $root/tools/$language.sh ]] || continue
+  languages+=("$language")
+  # shellcheck disable=SC1090
+  source "$root/tools/$language.sh"
+done
+
+is_binding() {
+  [[ " ${languages[*]} " == *" $1 "* && -n $1 ]]
+}
+
+# for_each_binding STEP
+for_each_binding() {
+  local language
+  for language in "${languages[@]}"; do "$1_$language"; done
+}
+
+# build_bindings LANGUAGE...
+build_bindings() {
+  local languages=("$@")
+  install_packages "${build_packages[@]}" swig
+  for_each_binding prepare
+  build_tree "$build" -DLONGAXIS_TESTS=OFF -DLONGAXIS_CUDA=OFF \
+    -DLONGAXIS_BINDINGS="$(IFS=';' && echo "${languages[*]}")"
+  use_tree "$build"
+  for_each_binding build
+  for_each_binding use
+}
+
+# test_bindings LANGUAGE...
+test_bindings() {
+  local languages=("$@")
+  build_bindings "$@"
+  for_each_binding test
+}
+
+# test_installed LANGUAGE...: with nothing of the build tree on any search path.
+test_installed() (
+  local language outside
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
+  cmake --install "$build" --prefix "$outside/prefix" >/dev/null
+  unset PYTHONPATH LD_LIBRARY_PATH PKG_CONFIG_PATH CLASSPATH R_LIBS PERL5LIB
+  for language in "$@"; do
+    mkdir "$outside/$language"
+    cd "$outside/$language" || exit
+    "test_installed_$language" "$outside/prefix"
+  done
+)
