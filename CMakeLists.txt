@@ -25,6 +25,9 @@ find_package(hwy 1.0.3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.7)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
@@ -68,7 +71,8 @@ target_include_directories(longaxis
   PRIVATE capi ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
-  longaxis_stateless hwy::hwy OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+  longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip
+  OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS core/cuda/*.cpp core/cuda/*.cu)

@@ -1,4 +1,4 @@
-// The calls that take arrays in and out: foreign memory, DLPack and files.
+// The calls that take arrays in and out: foreign memory and DLPack.
 #include <longaxis.h>
 
 #include "array/foreign.h"
@@ -6,7 +6,6 @@
 #include "guard.h"
 #include "handles.h"
 #include "io/dlpack.h"
-#include "io/npy.h"
 #include "values.h"
 
 using namespace lx;
@@ -44,11 +43,13 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
 }
 
 template <class Managed>
-lx_status export_tensor(lx_array x, const void* stream, Managed** tensor) {
+lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
   return guarded("to_dlpack", [&] {
     Managed*& place = required(tensor, "tensor");
-    if (stream) fail(Status::invalid_argument, "stream is not null, but the CPU has no streams");
-    place = io::to_dlpack<Managed>(lookup(x, "x"));
+    const Array shared = lookup(x, "x");
+    const bool consumer_orders = reinterpret_cast<intptr_t>(stream) == -1;
+    if (!consumer_orders) backend(shared).precede(stream);
+    place = io::to_dlpack<Managed>(shared);
   });
 }
 
@@ -94,16 +95,4 @@ lx_status lx_from_dlpack(DLManagedTensorVersioned* tensor, lx_array* result) {
 
 lx_status lx_from_dlpack_legacy(DLManagedTensor* tensor, lx_array* result) {
   return import_tensor(tensor, result);
-}
-
-lx_status lx_save(const char* path, lx_array x) {
-  return guarded("save", [&] { io::save_npy(&required(path, "path"), lookup(x, "x")); });
-}
-
-lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result) {
-  return guarded("load", [&] {
-    lx_array& place = required(result, "result");
-    place = new_handle(io::load_npy(&required(path, "path"),
-                                    checked_enum(mode, io::LoadMode::map_writable, "mode")));
-  });
 }

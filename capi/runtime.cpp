@@ -4,6 +4,7 @@
 #include "exec/devices.h"
 #include "exec/memory.h"
 #include "exec/progress.h"
+#include "exec/spill.h"
 #include "exec/threads.h"
 #include "guard.h"
 #include "ops/random_stream.h"
@@ -46,6 +47,13 @@ lx_status lx_set_memory_limit(lx_dim_t bytes) {
   return guarded("set_memory_limit", [&] { set_memory_limit(bytes); });
 }
 
+lx_status lx_set_spill_directory(const char* path) {
+  return guarded("set_spill_directory", [&] {
+    if (path && !*path) fail(Status::invalid_argument, "path is empty");
+    set_spill_directory(path ? path : "");
+  });
+}
+
 lx_status lx_device_count(lx_device_kind kind, lx_dim_t* count) {
   return guarded("device_count", [&] {
     required(count, "count") = device_count(checked_enum(kind, DeviceKind::cuda, "kind"));
@@ -66,6 +74,13 @@ lx_status lx_device_describe(lx_device device, const char** name, lx_dim_t* tota
 lx_status lx_synchronize(lx_device device) {
   return guarded("synchronize", [&] {
     backend(from_value<Device>(lx_device_value(device), "device")).synchronize();
+  });
+}
+
+lx_status lx_device_stream(lx_device device, void** stream) {
+  return guarded("device_stream", [&] {
+    required(stream, "stream") =
+        backend(from_value<Device>(lx_device_value(device), "device")).stream();
   });
 }
 

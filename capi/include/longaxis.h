@@ -78,6 +78,9 @@ LX_API lx_status lx_device_describe(lx_device device, const char** name, lx_dim_
  * for all of it. Calls that give you elements wait by themselves. */
 LX_API lx_status lx_synchronize(lx_device device);
 
+/* The cudaStream_t that they are queued on, or NULL for the CPU. */
+LX_API lx_status lx_device_stream(lx_device device, void** stream);
+
 /* ---- Arrays ---- */
 
 /* Ends a handle. Releasing NULL does nothing; releasing twice gives LX_BAD_HANDLE. */
@@ -128,12 +131,14 @@ LX_API lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
-/* Share x as a DLPack tensor, whose deleter the consumer calls. `stream` is the consumer's, and is
- * NULL on the CPU. The legacy form has no read-only flag, so it refuses a read-only array. */
+/* Share x as a DLPack tensor, whose deleter the consumer calls. `stream` is NULL on the CPU. On a
+ * CUDA device it is the consumer's, which is made to wait for our work, or (void*)-1 for no
+ * waiting. The legacy form has no read-only flag, so it refuses a read-only array. */
 LX_API lx_status lx_to_dlpack(lx_array x, void* stream, struct DLManagedTensorVersioned** tensor);
 LX_API lx_status lx_to_dlpack_legacy(lx_array x, void* stream, struct DLManagedTensor** tensor);
 
-/* Adopt a DLPack tensor. On failure it is still the caller's. */
+/* Adopt a DLPack tensor. On failure it is still the caller's. The producer of a CUDA tensor must
+ * have finished its writes, or ordered them before lx_device_stream(). */
 LX_API lx_status lx_from_dlpack(struct DLManagedTensorVersioned* tensor, lx_array* result);
 LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array* result);
 
@@ -189,7 +194,8 @@ LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_
 LX_API lx_status lx_create(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
                            lx_array* result);
 
-/* Waits until all writes to the file behind x are on the disk. Does nothing for any other array. */
+/* Waits until writes to a file that is mapped for writing are on the disk. Does nothing otherwise.
+ */
 LX_API lx_status lx_flush(lx_array x);
 
 /* ---- Operators by name ---- */

@@ -23,6 +23,15 @@ bool may_repeat_elements(const Dims& shape, const Dims& strides) {
   return false;
 }
 
+/// In bytes. Two mappings of one file are the same bytes at different addresses.
+int128 distance_between(const Array& from, const Array& to) {
+  const auto& a = from.storage().file;
+  const auto& b = to.storage().file;
+  if (a && b && a->disk == b->disk && a->inode == b->inode)
+    return (to.data() - b->start) - (from.data() - a->start);
+  return int128{reinterpret_cast<intptr_t>(to.data())} - reinterpret_cast<intptr_t>(from.data());
+}
+
 }  // namespace
 
 int64_t checked_bytes(const Dims& shape, DType dtype) {
@@ -101,15 +110,15 @@ Dims Array::axis_order() const {
 }
 
 bool Array::may_overlap(const Array& other) const {
-  const int128 distance =
-      int128{reinterpret_cast<intptr_t>(other.data_)} - reinterpret_cast<intptr_t>(data_);
+  const int128 distance = distance_between(*this, other);
   return size_ > 0 && other.size_ > 0 && device() == other.device() &&
          distance - other.reach_below_ < reach_above_ &&
          distance + other.reach_above_ > -reach_below_;
 }
 
 bool Array::coincides_with(const Array& other) const {
-  if (data_ != other.data_ || item_bytes() != other.item_bytes() || shape_ != other.shape_) {
+  if (distance_between(*this, other) != 0 || item_bytes() != other.item_bytes() ||
+      shape_ != other.shape_) {
     return false;
   }
   for (int64_t axis = 0; axis < rank(); ++axis) {

@@ -36,6 +36,7 @@ class Array {
   DType dtype() const { return dtype_; }
   int64_t item_bytes() const { return lx::item_bytes(dtype_); }
   Device device() const { return storage_->device(); }
+  const Storage& storage() const { return *storage_; }
   const Dims& shape() const { return shape_; }
   const Dims& strides() const { return strides_; }
   int64_t rank() const { return shape_.size(); }
@@ -47,7 +48,7 @@ class Array {
   /// The axes from the slowest in memory to the fastest. Those of stride 0 count as slowest.
   Dims axis_order() const;
 
-  /// Whether the address ranges meet, which interleaved arrays also do.
+  /// Whether the ranges of bytes meet, in memory or in a file. Those of interleaved arrays do.
   bool may_overlap(const Array& other) const;
   /// Whether each index names the same bytes in both.
   bool coincides_with(const Array& other) const;

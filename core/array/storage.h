@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -20,6 +22,13 @@ inline std::string to_text(Device device) {
   return (device.kind == DeviceKind::cpu ? "cpu:" : "cuda:") + to_text(device.index);
 }
 
+/// Which file some storage is, and the address of the file's first byte.
+struct MappedFile {
+  uint64_t disk;
+  uint64_t inode;
+  const std::byte* start;
+};
+
 /// What keeps an array's elements in memory. Views share it, and its destructor lets them go.
 class Storage {
  public:
@@ -29,6 +38,10 @@ class Storage {
   virtual ~Storage() = default;
 
   Device device() const { return device_; }
+  /// Waits until the elements are on the disk, if they are meant to last there.
+  virtual void flush() const {}
+
+  std::optional<MappedFile> file;
 
  private:
   Device device_;

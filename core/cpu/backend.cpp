@@ -14,8 +14,14 @@ DeviceFacts CpuBackend::describe() const {
   return {"cpu", limit, std::max<int64_t>(limit - live_bytes(), 0)};
 }
 
+void CpuBackend::precede(void* other_stream) const {
+  if (other_stream)
+    fail(Status::invalid_argument, "stream is not null, but the CPU has no streams");
+}
+
 Backend::Memory CpuBackend::allocate(int64_t bytes, Contents contents) const {
   auto storage = std::make_shared<StorageOf<Allocation>>(Device{}, bytes, contents);
+  storage->file = storage->owner.file();
   std::byte* data = storage->owner.data();
   return {std::move(storage), data};
 }

@@ -10,6 +10,8 @@ class CpuBackend final : public Backend {
   bool reaches(const void* /*data*/) const override { return true; }
   DeviceFacts describe() const override;
   void synchronize() const override {}
+  void* stream() const override { return nullptr; }
+  void precede(void* other_stream) const override;
   void transfer(const Array& x, const Array& out) const override { copy(x, out); }
   Memory allocate(int64_t bytes, Contents contents) const override;
   void generate(const Generator& generator, const Array& out) const override;

@@ -11,19 +11,40 @@ namespace lx::cpu {
 /// not the number of threads, because the cuts decide how floats are rounded.
 inline constexpr int64_t plenty_of_tasks = 256;
 
-/// Reduces some positions of a bundle to one state per lane.
-inline void fold(const Reducer& reducer, const Question& question, const Sweep& sweep,
-                 Reader& reader, const Sweep::Bundle& bundle, Span positions, void* states) {
-  reducer.start(states, bundle.lanes.count);
+/// One state per lane, for each of some bundles.
+struct States {
+  std::byte* data;
+  int64_t bundle_bytes;
+  std::byte* operator[](int64_t bundle) const { return data + bundle * bundle_bytes; }
+};
+
+/// Calls `visit(bundle, positions, place in the group)` for each tile of a group's bundles.
+template <class Visitor>
+void for_each_abreast(const Sweep& sweep, Span group, Span positions, const Visitor& visit) {
+  const Sweep::Bundle first = sweep.bundle(group.first);
   for (const Span part : Cuts(positions, sweep.tile_length())) {
-    const Tile tile = sweep.tile(bundle, part);
-    if (sweep.direction() == Sweep::Direction::along) {
-      reducer.along(question, reader.read(tile), part.first, states);
-    } else {
-      reducer.across(question, reader.read(tile), part.first, states);
+    for (int64_t place = 0; place < group.count; ++place) {
+      const Sweep::Bundle bundle = place == 0 ? first : sweep.bundle(group.first + place);
+      visit(bundle, part, place);
+      checkpoint(bundle.lanes.count * part.count);
     }
-    checkpoint(tile.size());
   }
+}
+
+/// Reduces some positions, one or more, of a group's bundles.
+inline void fold(const Reducer& reducer, const Question& question, const Sweep& sweep,
+                 Reader& reader, Span group, Span positions, States states) {
+  for_each_abreast(sweep, group, positions,
+                   [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
+                     if (part.first == positions.first)
+                       reducer.start(states[place], bundle.lanes.count);
+                     const Block elements = reader.read(sweep.tile(bundle, part));
+                     if (sweep.direction() == Sweep::Direction::along) {
+                       reducer.along(question, elements, part.first, states[place]);
+                     } else {
+                       reducer.across(question, elements, part.first, states[place]);
+                     }
+                   });
 }
 
 }  // namespace lx::cpu

@@ -24,8 +24,11 @@ void for_each_tile(const Tiling& tiling, const Array& out, int64_t item_bytes, c
 }
 
 /// The same for `positions` on every bundle of a sweep: `body(bundle, positions, worker)`.
+/// `other` is the operand that `lines` is not.
 template <class Plan, class Body>
-void for_each_tile(const Sweep& sweep, const Lines& lines, const Plan& plan, const Body& body) {
+void for_each_tile(const Sweep& sweep, const Lines& lines, const Lines& other, const Plan& plan,
+                   const Body& body) {
+  const Cuts groups = sweep.groups({&lines.array, &other.array});
   const Cuts pieces(lines.length(), sweep.tile_length());
   const int64_t item = lines.array.item_bytes();
   const Team team = Team::for_work(lines.array.size(), 2 * item);
@@ -33,8 +36,9 @@ void for_each_tile(const Sweep& sweep, const Lines& lines, const Plan& plan, con
   expect_work(lines.array.size());
   team.for_each(sweep.bundles() * pieces.count(), sweep.tile_size() * item,
                 [&](int64_t index, int64_t worker) {
-                  const Sweep::Bundle bundle = sweep.bundle(index / pieces.count());
-                  const Span positions = pieces[index % pieces.count()];
+                  const Sweep::Task task = Sweep::task(groups, pieces.count(), index);
+                  const Sweep::Bundle bundle = sweep.bundle(task.bundle);
+                  const Span positions = pieces[task.piece];
                   body(bundle, positions, workers[worker]);
                   checkpoint(bundle.lanes.count * positions.count);
                 });

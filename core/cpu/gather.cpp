@@ -64,7 +64,7 @@ void CpuBackend::gather(const Lines& x, const Array& indices, const Lines& out) 
   const Grid index_line = Grid::of_lines({indices, indices.rank()});
   const RowAccess rows = RowAccess::gathering(source);
   for_each_tile(
-      sweep, out,
+      sweep, out, x,
       [&](Carver& carver) {
         return std::pair{PositionReader(carver, index_line, x.length(), sweep.tile_length()),
                          Writer(carver, target, x.dtype(), sweep.tile_size())};

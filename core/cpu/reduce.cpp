@@ -40,7 +40,7 @@ Method choose_method(ReduceOp op, const Lines& x, Missing missing, DType result)
 struct Worker {
   Reader reader;
   Writer writer;
-  std::byte* states;
+  States states;
 };
 
 }  // namespace
@@ -55,46 +55,54 @@ void CpuBackend::reduce(ReduceOp op, const Lines& x, Missing missing, const Arra
   const int64_t states_bytes =
       round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
 
+  const Cuts groups = sweep.groups({&x.array});
+  const int64_t length = x.length();
+  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, sweep.tile_size() * item);
+  const Cuts pieces = Cuts::at_most(ceil_div(plenty_of_tasks, sweep.bundles()), length,
+                                    least_tiles * sweep.tile_length());
+
   const Team team = Team::for_work(x.array.size(), item);
   const Scratch workers(team.size(), [&](Carver& carver) {
     return Worker{Reader(carver, source, method.reads, sweep.tile_size(), method.blanked),
                   Writer(carver, target, reducer.result_dtype(op), sweep.tile_lanes()),
-                  carver.take<std::byte>(states_bytes)};
+                  {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
+                   states_bytes}};
   });
-  const auto finish = [&](const Sweep::Bundle& bundle, const void* states, Writer& writer) {
+  const auto finish = [&](int64_t index, const void* states, Writer& writer) {
+    const Sweep::Bundle bundle = sweep.bundle(index);
     writer.produce(Sweep::result_tile(bundle), [&](const Block& results) {
       reducer.finish(method.question, states, bundle.lanes.count, results.data);
     });
   };
 
-  const int64_t length = x.length();
-  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, sweep.tile_size() * item);
-  const Cuts pieces = Cuts::at_most(ceil_div(plenty_of_tasks, sweep.bundles()), length,
-                                    least_tiles * sweep.tile_length());
   expect_work(x.array.size());
   if (pieces.count() == 1) {
-    team.for_each(sweep.bundles(), saturating_product(length * sweep.tile_lanes(), item),
-                  [&](int64_t index, int64_t w) {
-                    const Sweep::Bundle bundle = sweep.bundle(index);
-                    fold(reducer, method.question, sweep, workers[w].reader, bundle, {0, length},
-                         workers[w].states);
-                    finish(bundle, workers[w].states, workers[w].writer);
-                  });
+    const int64_t group_bytes =
+        saturating_product(length * sweep.tile_lanes() * groups.size(), item);
+    team.for_each(groups.count(), group_bytes, [&](int64_t index, int64_t w) {
+      const Span group = groups[index];
+      Worker& worker = workers[w];
+      fold(reducer, method.question, sweep, worker.reader, group, {0, length}, worker.states);
+      for (int64_t place = 0; place < group.count; ++place)
+        finish(group.first + place, worker.states[place], worker.writer);
+    });
     return;
   }
 
-  const Buffer<std::byte> partials(sweep.bundles() * pieces.count() * states_bytes);
-  team.run(sweep.bundles() * pieces.count(), [&](int64_t task, int64_t w) {
-    fold(reducer, method.question, sweep, workers[w].reader, sweep.bundle(task / pieces.count()),
-         pieces[task % pieces.count()], &partials[task * states_bytes]);
+  const Buffer<std::byte> partials(pieces.count() * sweep.bundles() * states_bytes);
+  const auto partial = [&](int64_t piece, int64_t bundle) {
+    return &partials[(piece * sweep.bundles() + bundle) * states_bytes];
+  };
+  team.run(groups.count() * pieces.count(), [&](int64_t task, int64_t w) {
+    const Span group = groups[task / pieces.count()];
+    const int64_t piece = task % pieces.count();
+    fold(reducer, method.question, sweep, workers[w].reader, group, pieces[piece],
+         {partial(piece, group.first), states_bytes});
   });
-  for (int64_t index = 0; index < sweep.bundles(); ++index) {
-    const Sweep::Bundle bundle = sweep.bundle(index);
-    std::byte* states = &partials[index * pieces.count() * states_bytes];
-    for (int64_t piece = 1; piece < pieces.count(); ++piece) {
-      reducer.merge(states, states + piece * states_bytes, bundle.lanes.count);
-    }
-    finish(bundle, states, workers[0].writer);
+  for (int64_t bundle = 0; bundle < sweep.bundles(); ++bundle) {
+    for (int64_t piece = 1; piece < pieces.count(); ++piece)
+      reducer.merge(partial(0, bundle), partial(piece, bundle), sweep.bundle(bundle).lanes.count);
+    finish(bundle, partial(0, bundle), workers[0].writer);
   }
 }
 

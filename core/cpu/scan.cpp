@@ -52,7 +52,7 @@ class Relay {
 struct Worker {
   Reader reader;
   Writer writer;
-  std::byte* carries;
+  States carries;
   std::byte* totals;
 };
 
@@ -66,53 +66,56 @@ void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
   const Sweep sweep = Sweep::of(x, item);
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
-  const int64_t carries_bytes = sweep.tile_lanes() * sum.state_bytes();
-
-  const Team team = Team::for_work(x.array.size(), 2 * item);
-  const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing),
-                  Writer(carver, target, dtype, sweep.tile_size()),
-                  carver.take<std::byte>(carries_bytes), carver.take<std::byte>(carries_bytes)};
-  });
-  const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
-  const auto scan_piece = [&](const Sweep::Bundle& bundle, Span positions, Worker& worker) {
-    for (const Span part : Cuts(positions, sweep.tile_length())) {
-      const Tile tile = sweep.tile(bundle, part);
-      const Block elements = worker.reader.read(tile);
-      worker.writer.produce(tile,
-                            [&](const Block& sums) { kernel(elements, sums, worker.carries); });
-      checkpoint(tile.size());
-    }
-  };
-
+  const int64_t carries_bytes = round_up(sweep.tile_lanes() * sum.state_bytes(), cache_line_bytes);
+  const Cuts groups = sweep.groups({&x.array, &out.array});
   const int64_t length = x.length();
   const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
   const Cuts pieces(length, piece_tiles * sweep.tile_length());
-  if (pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks) {
-    expect_work(x.array.size());
-    team.for_each(sweep.bundles(), saturating_product(length * sweep.tile_lanes(), item),
-                  [&](int64_t index, int64_t w) {
-                    const Sweep::Bundle bundle = sweep.bundle(index);
-                    kernels.start(workers[w].carries, bundle.lanes.count);
-                    scan_piece(bundle, {0, length}, workers[w]);
-                  });
+  const bool whole_lines = pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks;
+
+  const Team team = Team::for_work(x.array.size(), 2 * item);
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return Worker{
+        Reader(carver, source, dtype, sweep.tile_size(), missing),
+        Writer(carver, target, dtype, sweep.tile_size()),
+        {carver.take<std::byte>((whole_lines ? groups.size() : 1) * carries_bytes), carries_bytes},
+        carver.take<std::byte>(carries_bytes)};
+  });
+  const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
+  const auto scan_piece = [&](Span group, Span positions, Worker& worker) {
+    for_each_abreast(
+        sweep, group, positions, [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
+          std::byte* carries = worker.carries[place];
+          if (part.first == 0) kernels.start(carries, bundle.lanes.count);
+          const Tile tile = sweep.tile(bundle, part);
+          const Block elements = worker.reader.read(tile);
+          worker.writer.produce(tile, [&](const Block& sums) { kernel(elements, sums, carries); });
+        });
+  };
+
+  expect_work(x.array.size(), whole_lines ? 1 : 2);
+  if (whole_lines) {
+    team.for_each(
+        groups.count(), saturating_product(length * sweep.tile_lanes() * groups.size(), item),
+        [&](int64_t index, int64_t w) { scan_piece(groups[index], {0, length}, workers[w]); });
     return;
   }
 
-  expect_work(x.array.size(), 2);
-  const Buffer<std::byte> running(carries_bytes);
+  const Buffer<std::byte> running(groups.size() * carries_bytes);
   Relay relay;
-  team.run(sweep.bundles() * pieces.count(), [&](int64_t task, int64_t w) {
-    const Sweep::Bundle bundle = sweep.bundle(task / pieces.count());
-    const Span positions = pieces[task % pieces.count()];
+  team.run(sweep.bundles() * pieces.count(), [&](int64_t index, int64_t w) {
+    const Sweep::Task task = Sweep::task(groups, pieces.count(), index);
+    const int64_t lanes = sweep.bundle(task.bundle).lanes.count;
+    const Span alone{task.bundle, 1};
     Worker& worker = workers[w];
-    fold(sum, Question{}, sweep, worker.reader, bundle, positions, worker.totals);
-    relay.in_turn(task, [&] {
-      if (positions.first == 0) kernels.start(running.data(), bundle.lanes.count);
-      std::memcpy(worker.carries, running.data(), carries_bytes);
-      sum.merge(running.data(), worker.totals, bundle.lanes.count);
+    fold(sum, Question{}, sweep, worker.reader, alone, pieces[task.piece], {worker.totals, 0});
+    relay.in_turn(index, [&] {
+      std::byte* so_far = &running[task.bundle % groups.size() * carries_bytes];
+      if (task.piece == 0) kernels.start(so_far, lanes);
+      std::memcpy(worker.carries[0], so_far, carries_bytes);
+      sum.merge(so_far, worker.totals, lanes);
     });
-    scan_piece(bundle, positions, worker);
+    scan_piece(alone, pieces[task.piece], worker);
   });
 }
 

@@ -82,7 +82,7 @@ void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lin
   const Grid target = sweep.grid(out);
   const Holes holes(before, 1);
   for_each_tile(
-      sweep, out,
+      sweep, out, x,
       [&](Carver& carver) {
         return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
                           Reader(carver, additions, dtype, sweep.tile_size()),
@@ -109,7 +109,7 @@ void CpuBackend::remove(const Lines& x, const SortedPositions& positions, const 
   const Holes holes(positions, 0);
   const CompressKernel compress = compress_kernel(dtype);
   for_each_tile(
-      sweep, x,
+      sweep, x, out,
       [&](Carver& carver) {
         return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
                           Writer(carver, target, dtype, sweep.tile_size()),

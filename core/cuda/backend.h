@@ -14,6 +14,10 @@ class CudaBackend final : public Backend {
   bool reaches(const void* data) const override { return gpu_.reaches(data); }
   DeviceFacts describe() const override { return gpu_.describe(); }
   void synchronize() const override { gpu_.synchronize(); }
+  void* stream() const override { return gpu_.stream(); }
+  void precede(void* other_stream) const override {
+    gpu_.precede(static_cast<cudaStream_t>(other_stream));
+  }
   Memory allocate(int64_t bytes, Contents contents) const override {
     return gpu_.allocate(bytes, contents);
   }

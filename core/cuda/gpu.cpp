@@ -70,6 +70,8 @@ void Gpu::prepare() {
   check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
         "set up the memory pool");
 
+  if (!handover_)
+    check(cudaEventCreateWithFlags(&handover_, cudaEventDisableTiming), "make an event");
   for (Stage& stage : stages_) {
     if (!stage.data)
       check(cudaHostAlloc(&stage.data, limits_.transfer_bytes, cudaHostAllocDefault), "pin memory");
@@ -103,6 +105,13 @@ DeviceFacts Gpu::describe() const {
 void Gpu::synchronize() const {
   const Current current(index_);
   check(cudaStreamSynchronize(stream_), "finish the device's work");
+}
+
+// Threads may share the event, since a later record of it only covers more work.
+void Gpu::precede(cudaStream_t other) const {
+  const Current current(index_);
+  check(cudaEventRecord(handover_, stream_), "mark the device's work");
+  check(cudaStreamWaitEvent(other, handover_, 0), "order the consumer's stream");
 }
 
 Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {

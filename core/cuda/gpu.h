@@ -66,6 +66,7 @@ class Gpu {
 
   DeviceFacts describe() const;
   void synchronize() const;
+  void precede(cudaStream_t other) const;
   /// Whether this device's kernels can use an address.
   bool reaches(const void* data) const;
 
@@ -89,6 +90,7 @@ class Gpu {
   void (*poll_)();
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
+  cudaEvent_t handover_ = nullptr;
   mutable std::mutex stages_mutex_;
   std::array<Stage, 2> stages_;
 };

@@ -68,6 +68,10 @@ class Backend {
   virtual DeviceFacts describe() const = 0;
   /// Waits for all work that has been asked for.
   virtual void synchronize() const = 0;
+  /// The queue that this device's work is ordered on, as its own API knows it. The CPU has none.
+  virtual void* stream() const = 0;
+  /// Makes what is queued on another stream from now on wait for all work that has been asked for.
+  virtual void precede(void* other_stream) const = 0;
   virtual Memory allocate(int64_t bytes, Contents contents) const = 0;
   /// Between row-major arrays of one shape and dtype, of which one is on the host.
   virtual void transfer(const Array& x, const Array& out) const = 0;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "exec/memory.h"
 #include "exec/settings.h"
 
 namespace lx {
@@ -51,10 +52,14 @@ Tiling Tiling::for_map(const Array& out, std::span<const Array* const> inputs, i
 Tiling Tiling::by_position(const Array& out, int64_t item_bytes) {
   const int64_t last = out.rank() - 1;
   const int64_t split = last > 0 && fastest_axis(out, last) != last ? last : 0;
-  return {out.shape(), {}, Dims::counting(0, split), Dims::counting(split, out.rank()), item_bytes};
+  Tiling tiling(out.shape(), {}, Dims::counting(0, split), Dims::counting(split, out.rank()),
+                item_bytes);
+  tiling.columns_first_ = split > 0;
+  return tiling;
 }
 
 Tile Tiling::operator[](int64_t index) const {
+  if (columns_first_) return {0, rows_[index % rows_.count()], columns_[index / rows_.count()]};
   const int64_t band = index / columns_.count();
   return {band / rows_.count(), rows_[band % rows_.count()], columns_[index % columns_.count()]};
 }
@@ -74,17 +79,26 @@ Sweep::Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_
   const bool tiny_matrices = !slower.empty() && saturating_product(length, inner) < 2 * short_row;
   if (may_go_along && !tiny_matrices && inner < short_row) direction_ = Direction::along;
   // Many lines then share a tile, so that its fixed cost is spread.
-  const bool whole_lines = tiny_matrices || (direction_ == Direction::along && inner == 1);
-  stack_axes_ = whole_lines ? Dims() : slower;
-  lane_axes_ = whole_lines ? slower + faster : faster;
+  whole_lines_ = tiny_matrices || (direction_ == Direction::along && inner == 1);
+  stack_axes_ = whole_lines_ ? Dims() : slower;
+  lane_axes_ = whole_lines_ ? slower + faster : faster;
   matrices_ = x.shape().pick(stack_axes_).product();
   const int64_t lanes = x.shape().pick(lane_axes_).product();
   const int64_t tile = tile_elements(item_bytes);
   const int64_t most_lanes = std::min(tile, tile_elements(4));  // each lane has a running result
   lanes_ = Cuts(
-      lanes, whole_lines ? std::min(most_lanes, tile / std::max<int64_t>(length, 1)) : most_lanes);
-  const int64_t area = whole_lines || lanes_.size() < short_row ? tile : tile * panel_tiles;
+      lanes, whole_lines_ ? std::min(most_lanes, tile / std::max<int64_t>(length, 1)) : most_lanes);
+  const int64_t area = whole_lines_ || lanes_.size() < short_row ? tile : tile * panel_tiles;
   tile_length_ = Cuts(length, area / lanes_.size()).size();
+}
+
+Cuts Sweep::groups(std::initializer_list<const Array*> operands) const {
+  constexpr int64_t most_abreast = 256;  // of each row, a run of 1 to 4 MiB
+  const bool paged = std::ranges::any_of(operands, [](const Array* x) {
+    return x->storage().file && x->bytes() > (memory_limit() - live_bytes()) / 2;
+  });
+  const bool striped = direction_ == Direction::across && !whole_lines_;
+  return {bundles(), paged && striped ? std::min(lanes_.count(), most_abreast) : 1};
 }
 
 Grid Sweep::grid(const Lines& lines) const {

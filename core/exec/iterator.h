@@ -41,6 +41,7 @@ class Tiling {
   int64_t matrices_;
   Cuts rows_;
   Cuts columns_;
+  bool columns_first_ = false;
 };
 
 /// Tiles for work along lines. Lines that lie side by side in memory are the lanes of a bundle,
@@ -72,6 +73,22 @@ class Sweep {
     return {index / lanes_.count(), lanes_[index % lanes_.count()]};
   }
 
+  /// The bundles that should advance together. One bundle of wide rows is a stripe of memory, which
+  /// is fine unless an operand is a file that does not fit: each stripe would then read it all.
+  Cuts groups(std::initializer_list<const Array*> operands) const;
+
+  /// A piece of a bundle's positions.
+  struct Task {
+    int64_t bundle;
+    int64_t piece;
+  };
+  /// Numbers the tasks by group, then by piece, and then by bundle.
+  static Task task(const Cuts& groups, int64_t pieces, int64_t index) {
+    const Span group = groups[index / (groups.size() * pieces)];
+    const int64_t within = index - group.first * pieces;
+    return {group.first + within % group.count, within / group.count};
+  }
+
   int64_t tile_lanes() const { return lanes_.size(); }
   int64_t tile_length() const { return tile_length_; }
   int64_t tile_size() const { return tile_lanes() * tile_length_; }
@@ -86,6 +103,7 @@ class Sweep {
   Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_along);
 
   Direction direction_ = Direction::across;
+  bool whole_lines_;
   Dims stack_axes_;
   Dims lane_axes_;
   int64_t matrices_;

@@ -14,6 +14,7 @@
 #include "exec/once.h"
 #include "exec/settings.h"
 #include "exec/shared.h"
+#include "exec/spill.h"
 #include "exec/system_memory.h"
 
 namespace lx {
@@ -86,14 +87,13 @@ int64_t cache_room() {
   return std::min(settings().cache_limit.value_or(limit() / 8), limit() - live);
 }
 
-void charge(int64_t bytes, int64_t budget) {
+/// Adds to the live bytes, or else gives the figure that left no room.
+std::optional<int64_t> charge(int64_t bytes, int64_t budget) {
   int64_t before = live;
   do {
-    if (bytes > budget - before) {
-      fail(Status::out_of_memory, "needs ", bytes, " bytes, but ", before,
-           " are live and the limit (LONGAXIS_MEMORY_LIMIT) is ", budget);
-    }
+    if (bytes > budget - before) return before;
   } while (!live.compare_exchange_weak(before, before + bytes));
+  return std::nullopt;
 }
 
 std::byte* from_system(int64_t bytes, Contents contents) {
@@ -106,7 +106,12 @@ std::byte* from_system(int64_t bytes, Contents contents) {
 }  // namespace
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
-  charge(bytes, budget == Budget::binds ? limit().load() : INT64_MAX);
+  const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
+  if (const auto in_use = charge(bytes, most)) {
+    spill_or_refuse("but " + to_text(*in_use) +
+                    " are live and the limit (LONGAXIS_MEMORY_LIMIT) is " + to_text(most));
+    return;
+  }
   if (is_mapped(bytes) && contents == Contents::unspecified) {
     base_ = Shared<BlockCache>()->take(mapped_length(bytes));
   }
@@ -118,12 +123,26 @@ Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_
   }
   if (!base_) {
     live -= bytes;
-    fail(Status::out_of_memory, "needs ", bytes, " bytes, which the system refused");
+    spill_or_refuse("which the system refused");
   }
 }
 
+void Allocation::spill_or_refuse(const std::string& reason) {
+  Shared<BlockCache>()->shrink_to(0);
+  std::unique_ptr<Mapping> mapping;
+  try {
+    mapping = spill(bytes_);
+  } catch (const Error& error) {
+    fail(Status::out_of_memory, "needs ", bytes_, " bytes, ", reason,
+         "; spilling failed: ", error.what());
+  }
+  if (!mapping) fail(Status::out_of_memory, "needs ", bytes_, " bytes, ", reason);
+  base_ = mapping->data();
+  spilled_ = std::move(mapping);
+}
+
 Allocation::~Allocation() {
-  if (!base_) return;
+  if (!base_ || spilled_) return;
   live -= bytes_;
   if (!is_mapped(bytes_)) {
     std::free(base_);

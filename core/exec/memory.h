@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
+
+#include "array/storage.h"
 
 namespace lx {
 
@@ -10,10 +13,10 @@ inline constexpr int64_t cache_line_bytes = 64;
 
 enum class Contents : uint8_t { unspecified, zeros };
 
-/// Whether a request that would pass the budget is refused, or only counted.
+/// Whether a request that would pass the budget is spilled or refused, or only counted.
 enum class Budget : uint8_t { binds, counts };
 
-/// Host memory that counts against the budget, aligned to a cache line.
+/// Host memory, aligned to a cache line. It counts against the budget, or is spilled to a file.
 class Allocation {
  public:
   Allocation() = default;
@@ -23,6 +26,7 @@ class Allocation {
   Allocation& operator=(Allocation&& other) noexcept {
     std::swap(base_, other.base_);
     std::swap(bytes_, other.bytes_);
+    std::swap(spilled_, other.spilled_);
     return *this;
   }
   ~Allocation();
@@ -31,9 +35,14 @@ class Allocation {
     return base_ + (-reinterpret_cast<intptr_t>(base_) & (cache_line_bytes - 1));
   }
 
+  std::optional<MappedFile> file() const { return spilled_ ? spilled_->file : std::nullopt; }
+
  private:
+  void spill_or_refuse(const std::string& reason);
+
   std::byte* base_ = nullptr;
   int64_t bytes_ = 0;
+  std::unique_ptr<Storage> spilled_;
 };
 
 int64_t live_bytes();

@@ -46,6 +46,7 @@ Settings read_environment() {
       .threads = number("LONGAXIS_NUM_THREADS", 1, max_threads),
       .memory_limit = number("LONGAXIS_MEMORY_LIMIT", 0, INT64_MAX),
       .cache_limit = number("LONGAXIS_CACHE_LIMIT", 0, INT64_MAX),
+      .spill_directory = std::string(variable("LONGAXIS_SPILL_DIR")),
       .simd = std::string(variable("LONGAXIS_SIMD")),
       .grid_blocks = number("LONGAXIS_GRID_BLOCKS", 1, INT32_MAX).value_or(1 << 20),
       .cuda_plugin = std::string(variable("LONGAXIS_CUDA_PLUGIN")),

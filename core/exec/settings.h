@@ -15,6 +15,7 @@ struct Settings {
   std::optional<int64_t> threads;
   std::optional<int64_t> memory_limit;
   std::optional<int64_t> cache_limit;
+  std::string spill_directory;
   std::string simd;
   int64_t grid_blocks;
   std::string cuda_plugin;

@@ -47,6 +47,15 @@ DType dtype_of(DLDataType type) {
        " bits and ", type.lanes, " lanes");
 }
 
+Device device_of(const DLTensor& tensor) {
+  // As an integer, since a newer producer may use a value that our enum lacks.
+  int32_t type = 0;
+  std::memcpy(&type, &tensor.device.device_type, sizeof type);
+  if (type == kDLCPU || type == kDLCUDAHost) return {};
+  if (type == kDLCUDA || type == kDLCUDAManaged) return {DeviceKind::cuda, tensor.device.device_id};
+  fail(Status::device_error, "the tensor's device type is ", type, ", and not CPU or CUDA");
+}
+
 template <class Managed>
 struct Export {
   Array array;
@@ -59,17 +68,13 @@ struct Export {
 
 template <class Managed>
 Managed* to_dlpack(const Array& x) {
-  if (x.device() != Device{}) {
-    fail(Status::unsupported, "x is on ", x.device(),
-         ", but only CPU arrays are shared; move it with to_device");
-  }
   if (!is_versioned<Managed> && x.read_only()) {
     fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
   }
   auto* held = new Export<Managed>{x, x.shape(), x.strides()};
   Managed& managed = held->managed;
   managed.dl_tensor = {.data = x.data(),
-                       .device = {kDLCPU, 0},
+                       .device = {x.device() == Device{} ? kDLCPU : kDLCUDA, x.device().index},
                        .ndim = narrow<int>(x.rank()),
                        .dtype = describe(x.dtype()),
                        .shape = held->shape.begin(),
@@ -95,13 +100,6 @@ ForeignElements from_dlpack(const Managed& tensor) {
     read_only = (tensor.flags & read_only_flag) != 0;
   }
   const DLTensor& given = tensor.dl_tensor;
-  // As an integer, since a newer producer may use a value that our enum lacks.
-  int32_t device_type = 0;
-  std::memcpy(&device_type, &given.device.device_type, sizeof device_type);
-  if (device_type != kDLCPU && device_type != kDLCUDAHost) {
-    fail(Status::device_error, "the tensor's device type is ", device_type,
-         ", but only CPU tensors are shared");
-  }
   if (given.ndim < 0 || given.ndim > max_rank) {
     fail(Status::invalid_argument, "the tensor has ", given.ndim, " axes, but must have 0 to ",
          max_rank);
@@ -112,6 +110,7 @@ ForeignElements from_dlpack(const Managed& tensor) {
           .shape = {given.shape, given.shape + given.ndim},
           .strides = given.strides ? std::optional(Dims(given.strides, given.strides + given.ndim))
                                    : std::nullopt,
+          .device = device_of(given),
           .read_only = read_only};
 }
 

@@ -1,79 +1,173 @@
+// A .npy file starts with a magic string, a version, the length of its header, and the header: a
+// Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }.
 #include "io/npy.h"
 
-#include <fcntl.h>
+#include <charconv>
+#include <set>
+#include <string_view>
 
-#include "exec/devices.h"
-#include "exec/progress.h"
-#include "exec/scratch.h"
-#include "exec/settings.h"
-#include "exec/threads.h"
-#include "io/file.h"
-#include "io/npy_header.h"
-#include "ops/elements.h"
+#include "array/integers.h"
+#include "exec/grid.h"
 
 namespace lx::io {
 namespace {
 
-void reverse_each(std::span<std::byte> bytes, DType dtype) {
-  with_bits(dtype, [&]<class K>(K) {
-    for (size_t at = 0; at < bytes.size(); at += sizeof(K))
-      std::ranges::reverse(bytes.subspan(at, sizeof(K)));
-  });
-}
+constexpr std::string_view padding(" \t\r\n\0", 5);
+constexpr int64_t max_header_bytes = 65535;
+constexpr std::string_view kind_letters = "buif";  // in the order of Kind
 
-Array read_data(const File& file, const NpyHeader& header) {
-  Array x =
-      allocate(header.shape, header.dtype, Device{}, axis_order(header.shape.size(), header.order));
-  const Cuts chunks(x.bytes(), settings().chunk_bytes);
-  expect_work(x.bytes());
-  Team::for_work(x.bytes(), 1).run(chunks.count(), [&](int64_t index, int64_t /*worker*/) {
-    const Span chunk = chunks[index];
-    const std::span bytes(x.data() + chunk.first, chunk.count);
-    file.read(header.data_offset + chunk.first, bytes);
-    if (header.big_endian) reverse_each(bytes, header.dtype);
-    checkpoint(chunk.count);
-  });
-  return x;
-}
+class HeaderParser {
+ public:
+  explicit HeaderParser(std::string_view text) : rest_(text) {}
 
-Array map_data(const File& file, const NpyHeader& header, bool writable) {
-  if (header.big_endian) {
-    fail(Status::unsupported, "'", file.path(),
-         "' is big-endian, so it can be read but not mapped");
+  StoredArray parse() {
+    StoredArray header;
+    std::set<std::string_view> keys;
+    for_each_item("{", "}", [&] {
+      const std::string_view key = string();
+      keys.insert(key);
+      expect(":");
+      if (key == "descr") {
+        parse_descr(header);
+      } else if (key == "fortran_order") {
+        header.order = take("True") ? Order::column_major : Order::row_major;
+        if (header.order == Order::row_major) expect("False");
+      } else if (key == "shape") {
+        header.shape = shape();
+      } else {
+        fail(Status::format_error, "its header has the unknown key ", excerpt(key));
+      }
+    });
+    if (keys.size() != 3)
+      fail(Status::format_error, "its header lacks descr, fortran_order or shape");
+    skip_space();
+    if (!rest_.empty()) refuse("its end");
+    return header;
   }
-  const int64_t bytes = header.data_offset + checked_bytes(header.shape, header.dtype);
-  const auto storage = std::make_shared<StorageOf<Mapping>>(Device{}, file, bytes, writable);
-  const Dims strides =
-      contiguous_strides(header.shape, axis_order(header.shape.size(), header.order));
-  return {storage,  storage->owner.data() + header.data_offset, header.dtype, header.shape, strides,
-          !writable};
-}
+
+ private:
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    fail(Status::format_error, "its header has ", excerpt(rest_), " in place of ", wanted);
+  }
+
+  void skip_space() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(padding), rest_.size()));
+  }
+
+  bool take(std::string_view token) {
+    skip_space();
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!take(token)) refuse(token);
+  }
+
+  template <class Item>
+  void for_each_item(std::string_view open, std::string_view close, const Item& item) {
+    expect(open);
+    while (!take(close)) {
+      item();
+      if (!take(",")) return expect(close);
+    }
+  }
+
+  std::string_view string() {
+    take("u");  // Python 2 marked its Unicode strings
+    const char quote = take("'") ? '\'' : take("\"") ? '"' : '\0';
+    const size_t length = rest_.find(quote);
+    if (quote == '\0' || length == std::string_view::npos) refuse("a string");
+    const std::string_view text = rest_.substr(0, length);
+    rest_.remove_prefix(length + 1);
+    return text;
+  }
+
+  Dims shape() {
+    Dims extents;
+    skip_space();
+    const bool listed = rest_.starts_with('[');
+    for_each_item(listed ? "[" : "(", listed ? "]" : ")", [&] {
+      int64_t extent = 0;
+      const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), extent);
+      if (error != std::errc() || extent < 0) refuse("an extent from 0 to 2^63 - 1");
+      check_rank(extents.size() + 1);
+      extents.push_back(extent);
+      rest_ = {end, rest_.end()};
+      take("L");  // and its long integers
+    });
+    return extents;
+  }
+
+  void parse_descr(StoredArray& header) {
+    if (take("[")) fail(Status::unsupported, "it holds a structured array");
+    const std::string_view descr = string();
+    std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+    if (code.starts_with('O')) fail(Status::unsupported, "it holds an array of Python objects");
+    if (code.starts_with('c')) fail(Status::unsupported, "it holds an array of complex numbers");
+    if (code == "?") code = "b1";
+    const size_t kind = code.size() == 2 ? kind_letters.find(code[0]) : std::string_view::npos;
+    const auto dtype = kind == std::string_view::npos
+                           ? std::nullopt
+                           : find_dtype(static_cast<Kind>(kind), code[1] - '0');
+    if (!dtype) {
+      fail(Status::unsupported, "its dtype is ", excerpt(descr),
+           ", which is not a bool, integer or float of up to 64 bits");
+    }
+    header.dtype = *dtype;
+    header.big_endian = descr.starts_with('>') && item_bytes(*dtype) > 1;
+  }
+
+  std::string_view rest_;
+};
 
 }  // namespace
 
-Array load_npy(const std::string& path, LoadMode mode) {
-  const bool writable = mode == LoadMode::map_writable;
-  const File file(path, writable ? O_RDWR : O_RDONLY);
-  const NpyHeader header = read_npy_header(file);
-  return mode == LoadMode::copy ? read_data(file, header) : map_data(file, header, writable);
+StoredArray read_npy_header(Cursor& file) {
+  if (file.text(std::ssize(npy_magic)) != npy_magic)
+    fail(Status::format_error, "it is not a .npy file");
+  const int major = file.number<uint8_t>();
+  const int minor = file.number<uint8_t>();
+  if (major < 1 || major > 3 || minor != 0) {
+    fail(Status::format_error, "its version is ", major, ".", minor, ", and not 1.0, 2.0 or 3.0");
+  }
+  const int64_t length = major == 1 ? file.number<uint16_t>() : file.number<uint32_t>();
+  if (length > max_header_bytes) {
+    fail(Status::format_error, "its header has ", length, " bytes, and the limit is ",
+         max_header_bytes);
+  }
+  StoredArray stored = HeaderParser(file.text(length)).parse();
+  stored.offset = file.offset();
+  stored.check_within(file.left());
+  return stored;
 }
 
-void save_npy(const std::string& path, const Array& x) {
-  const bool by_column = x.is_contiguous(Order::column_major) && !x.is_contiguous(Order::row_major);
-  const Order order = by_column ? Order::column_major : Order::row_major;
-  const std::string header = npy_header_bytes(x.dtype(), x.shape(), order);
-  const Cuts slabs(x.size(), 4 * settings().chunk_bytes / x.item_bytes());
-  const Buffer<std::byte> buffer(slabs.size() * x.item_bytes());
+Order npy_order(const Array& x) {
+  const Dims axes = slowest_first(x, x.rank());
+  const bool by_column = x.size() > 0 && axes.size() > 1 && std::ranges::is_sorted(axes.reversed());
+  return by_column ? Order::column_major : Order::row_major;
+}
 
-  Replacement file(path);
-  file.append(std::as_bytes(std::span(header)));
-  const WorkEstimate estimate(x.size());
-  for (const Span slab : slabs) {
-    ops::read(x, order, slab.first, slab.count, buffer.data());
-    file.append({buffer.data(), buffer.data() + slab.count * x.item_bytes()});
-    poll();
+std::string npy_header(DType dtype, const Dims& shape, Order order) {
+  if (dtype == DType::bfloat16) {
+    fail(Status::unsupported, ".npy has no bfloat16; convert x to float32, which holds it exactly");
   }
-  file.commit();
+  std::string extents = to_text(shape);
+  if (shape.size() == 1) extents.insert(extents.size() - 1, ",");
+  const std::string descr{item_bytes(dtype) == 1 ? '|' : '<',
+                          kind_letters[static_cast<size_t>(kind_of(dtype))]};
+  std::string text = "{'descr': '" + descr + to_text(item_bytes(dtype)) +
+                     "', 'fortran_order': " + (order == Order::column_major ? "True" : "False") +
+                     ", 'shape': " + extents + ", }";
+
+  constexpr int64_t preamble_bytes = std::ssize(npy_magic) + 4;
+  constexpr int64_t data_alignment = 64;
+  const auto length = narrow<uint16_t>(
+      round_up(preamble_bytes + std::ssize(text) + 1, data_alignment) - preamble_bytes);
+  text.resize(length - 1, ' ');
+  return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(length & 0xff) +
+         static_cast<char>(length >> 8) + text + '\n';
 }
 
 }  // namespace lx::io

@@ -1,15 +1,22 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
+#include <string_view>
 
-#include "array/array.h"
+#include "io/cursor.h"
+#include "io/members.h"
 
 namespace lx::io {
 
-enum class LoadMode : int32_t { copy, map, map_writable };
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
-Array load_npy(const std::string& path, LoadMode mode);
-void save_npy(const std::string& path, const Array& x);
+/// Also checks that all the data that the header promises is there.
+StoredArray read_npy_header(Cursor& file);
+
+/// Everything before the data, in version 1.0.
+std::string npy_header(DType dtype, const Dims& shape, Order order);
+
+/// The order in which x is best written.
+Order npy_order(const Array& x);
 
 }  // namespace lx::io

@@ -132,7 +132,7 @@ TEMPLATE_TEST_CASE("a refused tensor is still the caller's", "", Versioned, Lega
   check([](DLTensor& t) { t.dtype.code = kDLComplex; }, LX_UNSUPPORTED, "5");
   check([](DLTensor& t) { t.dtype.bits = 24; }, LX_UNSUPPORTED, "24");
   check([](DLTensor& t) { t.dtype.lanes = 7; }, LX_UNSUPPORTED, "7");
-  check([](DLTensor& t) { t.device.device_type = kDLCUDA; }, LX_DEVICE_ERROR, "device");
+  check([](DLTensor& t) { t.device.device_type = kDLOpenCL; }, LX_DEVICE_ERROR, "device");
   check([](DLTensor& t) { t.ndim = 33; }, LX_INVALID_ARGUMENT, "33");
   check([](DLTensor& t) { t.ndim = -2; }, LX_INVALID_ARGUMENT, "-2");
   check([](DLTensor& t) { t.shape = nullptr; }, LX_INVALID_ARGUMENT, "null");

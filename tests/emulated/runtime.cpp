@@ -153,6 +153,11 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return cudaSuccess;
 }
 
+// The only other stream is the host, which reads an emulated device's memory as its own.
+cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t event, unsigned /*flags*/) {
+  return cudaEventSynchronize(event);
+}
+
 cudaError_t cudaHostAlloc(void** data, size_t bytes, unsigned /*flags*/) {
   *data = std::malloc(bytes);
   return *data ? cudaSuccess : cudaErrorMemoryAllocation;

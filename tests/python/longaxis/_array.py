@@ -140,8 +140,10 @@ class Array:
     def __array_namespace__(self, api_version: str | None = None) -> Any:
         return _namespace()
 
-    def __dlpack__(self, max_version: tuple[int, int] | None = None, **_options: Any) -> Any:
-        return _namespace()._dlpack.to_capsule(self, versioned=max_version is not None)
+    def __dlpack__(
+        self, max_version: tuple[int, int] | None = None, stream: int | None = None, **_options: Any
+    ) -> Any:
+        return _namespace()._dlpack.to_capsule(self, max_version is not None, stream)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return DEVICE_KINDS.index(self.device.kind) + 1, self.device.number

@@ -5,8 +5,9 @@ from ctypes import PYFUNCTYPE, c_char_p, c_int, c_void_p, py_object, pythonapi
 from typing import Any
 
 from ._array import Array
-from ._library import ask, library
+from ._library import CDevice, ask, library
 
+CUDA = 2
 VERSIONED, LEGACY = b"dltensor_versioned", b"dltensor"
 # A capsule keeps a pointer to its name, so these must outlive it.
 USED = {VERSIONED: b"used_dltensor_versioned", LEGACY: b"used_dltensor"}
@@ -35,16 +36,21 @@ def _drop_if_unused(capsule: int) -> None:
 _destructor = _Destructor(_drop_if_unused)
 
 
-def to_capsule(x: Array, versioned: bool) -> Any:
+def to_capsule(x: Array, versioned: bool, stream: int | None) -> Any:
     export = library.lx_to_dlpack if versioned else library.lx_to_dlpack_legacy
-    tensor = ask(ctypes.c_void_p, export, x.handle, None)
+    tensor = ask(ctypes.c_void_p, export, x.handle, c_void_p(stream))
     return _new(tensor, VERSIONED if versioned else LEGACY, _destructor)
 
 
 def from_dlpack(x: Any) -> Array:
     """Shares the memory of any object that has __dlpack__."""
+    kind, index = x.__dlpack_device__()
+    ours = (
+        ask(c_void_p, library.lx_device_stream, CDevice(1, index)).value if kind == CUDA else None
+    )
+    options = {"stream": ours} if ours else {}
     try:
-        capsule = x.__dlpack__(max_version=(1, 0))
+        capsule = x.__dlpack__(max_version=(1, 0), **options)
     except TypeError:  # the protocol's way to find a producer from before DLPack 1
-        capsule = x.__dlpack__()
+        capsule = x.__dlpack__(**options)
     return _adopt(id(capsule))

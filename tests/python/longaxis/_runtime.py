@@ -1,16 +1,11 @@
-"""Settings, progress and files: the calls of the ABI that are not operators."""
+"""Settings, progress, and the listing of operators."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterator
 from ctypes import CFUNCTYPE, byref, c_bool, c_char_p, c_double, c_int64, c_uint64, c_void_p
 
-from ._array import Array
 from ._library import Error, Status, ask, check, library
 from ._values import int64
-
-Path = str | bytes | os.PathLike[str]
-LOAD_MODES = {None: 0, "r": 1, "r+": 2}
 
 
 def version() -> str:
@@ -72,20 +67,3 @@ def progress(report: Callable[[str, float], bool | None]) -> Iterator[None]:
         yield
     finally:
         check(library.lx_set_progress(outer, outer_context))
-
-
-def _c_path(path: Path) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise Error(Status.INVALID_ARGUMENT, f"the path {path!r} holds a null byte")
-    return encoded
-
-
-def save(path: Path, x: Array) -> None:
-    check(library.lx_save(_c_path(path), x.handle))
-
-
-def load(path: Path, mmap: str | None = None) -> Array:
-    if mmap not in LOAD_MODES:
-        raise Error(Status.INVALID_ARGUMENT, f"load: mmap is {mmap!r}, not None, 'r' or 'r+'")
-    return Array(ask(c_void_p, library.lx_load, _c_path(path), LOAD_MODES[mmap]))

@@ -29,6 +29,9 @@ class Legacy:
     def __dlpack__(self):
         return self.x.__dlpack__()
 
+    def __dlpack_device__(self):
+        return self.x.__dlpack_device__()
+
 
 @pytest.mark.parametrize("dtype", SHARED)
 def test_memory_is_shared_both_ways_in_any_layout(draw, dtype):

@@ -1,0 +1,32 @@
+#include "io/element_stream.h"
+
+#include "exec/progress.h"
+#include "exec/settings.h"
+#include "ops/elements.h"
+
+namespace lx::io {
+
+ElementStream::ElementStream(const Array& x, Order order)
+    : x_(x), order_(order), slab_size_(4 * settings().chunk_bytes / x.item_bytes()) {
+  // A copy of a bool is 0 or 1, which other readers rely on.
+  if (x.device() != Device{} || !x.is_contiguous(order) || x.dtype() == DType::boolean)
+    staging_.emplace(std::min(slab_size_, x.size()) * x.item_bytes());
+}
+
+std::span<const std::byte> ElementStream::next() {
+  const int64_t count = std::min(slab_size_, x_.size() - position_);
+  const int64_t first = std::exchange(position_, position_ + count);
+  if (staging_) {
+    ops::read(x_, order_, first, count, staging_->data());
+  } else {
+    checkpoint(count);
+  }
+  const std::byte* bytes = staging_ ? staging_->data() : x_.data() + first * x_.item_bytes();
+  return {bytes, bytes + count * x_.item_bytes()};
+}
+
+void ElementStream::append_to(Replacement& file) {
+  for (auto slab = next(); !slab.empty(); slab = next()) file.append(slab);
+}
+
+}  // namespace lx::io

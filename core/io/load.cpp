@@ -1,0 +1,189 @@
+// Tells the formats apart, and turns what they list into arrays.
+#include "io/load.h"
+
+#include <fcntl.h>
+
+#include <map>
+
+#include "exec/devices.h"
+#include "exec/mapping.h"
+#include "exec/progress.h"
+#include "exec/settings.h"
+#include "exec/threads.h"
+#include "io/npy.h"
+#include "io/npz.h"
+#include "io/params.h"
+#include "io/safetensors.h"
+
+namespace lx::io {
+namespace {
+
+/// Of two members with one name the later counts, as it does for the programs that write them.
+std::vector<Member> without_repeats(std::vector<Member> listed) {
+  std::vector<Member> members;
+  std::map<std::string, size_t> places;
+  for (Member& member : listed) {
+    check_name(member.name, Status::format_error);
+    const auto [place, is_new] = places.try_emplace(member.name, members.size());
+    if (is_new) members.emplace_back();
+    members[place->second] = std::move(member);
+  }
+  return members;
+}
+
+void reverse_each(std::span<std::byte> bytes, DType dtype) {
+  with_bits(dtype, [&]<class K>(K) {
+    for (size_t at = 0; at < bytes.size(); at += sizeof(K))
+      std::ranges::reverse(bytes.subspan(at, sizeof(K)));
+  });
+}
+
+/// Calls `visit(offset, bytes)` on every thread for the chunks of a contiguous array.
+template <class Visitor>
+void for_each_chunk(const Array& x, const Visitor& visit) {
+  const Cuts chunks(x.bytes(), settings().chunk_bytes);
+  Team::for_work(x.bytes(), 1).run(chunks.count(), [&](int64_t index, int64_t /*worker*/) {
+    const Span chunk = chunks[index];
+    visit(chunk.first, std::span(x.data() + chunk.first, chunk.count));
+  });
+}
+
+class Source {
+ public:
+  Source(const std::string& path, LoadMode mode)
+      : file(path, mode == LoadMode::map_writable ? O_RDWR : O_RDONLY), mode_(mode) {}
+
+  std::vector<Member> list() { return without_repeats(list_by_format()); }
+
+  /// All are checked before any is read.
+  std::vector<NamedArray> open(std::span<const Member> members) {
+    int128 bytes = 0;
+    for (const Member& member : members) {
+      if (member.refusal) throw Error(*member.refusal);
+      if (mode_ != LoadMode::copy && (zip_ || member.stored.big_endian)) {
+        fail(Status::unsupported, "it is ", zip_ ? "an .npz file" : "big-endian",
+             ", so it can be read but not mapped");
+      }
+      bytes += member.stored.bytes();
+    }
+    const WorkEstimate estimate(static_cast<int64_t>(std::min<int128>(bytes, INT64_MAX)));
+    std::vector<NamedArray> arrays;
+    for (const Member& member : members)
+      arrays.push_back({member.name, mode_ == LoadMode::copy ? read(member) : map(member.stored)});
+    return arrays;
+  }
+
+  const File file;
+
+ private:
+  std::vector<Member> list_by_format() {
+    const auto read = [&](int64_t offset, std::span<std::byte> to) { file.read(offset, to); };
+    Cursor cursor(read, file.size());
+    const std::string start = Cursor(cursor).text(std::min<int64_t>(cursor.left(), 24));
+    if (start.starts_with(npy_magic)) return {{unnamed(0), read_npy_header(cursor)}};
+    // Before the other two, whose magic numbers are also possible lengths of its header.
+    if (starts_like_safetensors(start)) return list_safetensors(cursor);
+    if (starts_like_zip(start)) return list_npz(zip_.emplace(file));
+    if (start.starts_with(params_magic)) return list_params(cursor);
+    fail(Status::format_error, "it is not a .npy, .npz, safetensors or .params file: it ",
+         start.empty() ? "is empty" : "starts with " + excerpt(start));
+  }
+
+  Array read(const Member& member) {
+    const StoredArray& stored = member.stored;
+    Array x = allocate(stored.shape, stored.dtype, Device{},
+                       axis_order(stored.shape.size(), stored.order));
+    if (zip_) read_npz(*zip_, member, {x.data(), x.data() + x.bytes()});
+    if (zip_ && !stored.big_endian) return x;
+    for_each_chunk(x, [&](int64_t offset, std::span<std::byte> bytes) {
+      if (!zip_) file.read(stored.offset + offset, bytes);
+      if (stored.big_endian) reverse_each(bytes, stored.dtype);
+      checkpoint(std::ssize(bytes));
+    });
+    return x;
+  }
+
+  Array map(const StoredArray& stored) {
+    const bool writable = mode_ == LoadMode::map_writable;
+    if (writable) file.reserve(stored.offset, stored.bytes());
+    if (!mapping_) {
+      mapping_ = std::make_shared<Mapping>(
+          file, writable ? Mapping::Access::write : Mapping::Access::read);
+    }
+    return stored.view(mapping_, !writable);
+  }
+
+  LoadMode mode_;
+  std::optional<ZipReader> zip_;
+  /// One for all members, since a process may have only so many.
+  std::shared_ptr<Mapping> mapping_;
+};
+
+/// Calls `use(Source&)`, and puts the path into the messages that lack it.
+template <class Use>
+auto with_source(const std::string& path, LoadMode mode, const Use& use) {
+  Source source(path, mode);
+  try {
+    return use(source);
+  } catch (const Error& error) {
+    if (error.status() == Status::io_error) throw;
+    fail(error.status(), "cannot use '", path, "': ", error.what());
+  }
+}
+
+std::string list_names(const std::vector<Member>& members) {
+  constexpr size_t most_listed = 8;
+  std::string text = to_text(members.size()) + (members.size() == 1 ? " array" : " arrays");
+  for (size_t i = 0; i < std::min(members.size(), most_listed); ++i)
+    text += (i == 0 ? ": " : ", ") + excerpt(members[i].name);
+  return members.size() > most_listed ? text + ", ..." : text;
+}
+
+void infer_extent(StoredArray& stored, int64_t available) {
+  int64_t* open = std::ranges::find(stored.shape, -1);
+  if (open == stored.shape.end()) return;
+  *open = 1;
+  const int64_t unit = stored.bytes();
+  *open = -1;
+  if (unit == 0 || available % unit != 0) {
+    fail(Status::format_error, "its ", available, " bytes from offset ", stored.offset,
+         " do not make shape ", stored.shape, " of ", stored.dtype);
+  }
+  *open = available / unit;
+}
+
+}  // namespace
+
+Array load(const std::string& path, const std::optional<std::string>& name, LoadMode mode) {
+  return with_source(path, mode, [&](Source& source) {
+    const std::vector<Member> members = source.list();
+    if (!name && members.size() != 1) {
+      fail(Status::invalid_argument, "it holds ", list_names(members),
+           "; name one, or load them all");
+    }
+    const auto member = name ? std::ranges::find(members, *name, &Member::name) : members.begin();
+    if (name && member == members.end()) {
+      fail(Status::invalid_argument, "it has no array ", excerpt(*name), " among its ",
+           list_names(members));
+    }
+    return source.open({member, 1}).front().array;
+  });
+}
+
+std::vector<NamedArray> load_all(const std::string& path, LoadMode mode) {
+  return with_source(path, mode, [](Source& source) { return source.open(source.list()); });
+}
+
+Array load_raw(const std::string& path, StoredArray stored, LoadMode mode) {
+  return with_source(path, mode, [&](Source& source) {
+    const int64_t size = source.file.size();
+    if (stored.offset < 0 || stored.offset > size)
+      fail(Status::out_of_range, "offset is ", stored.offset, ", but it has ", size, " bytes");
+    infer_extent(stored, size - stored.offset);
+    stored.check_within(size - stored.offset);
+    const Member only{unnamed(0), stored};
+    return source.open({&only, 1}).front().array;
+  });
+}
+
+}  // namespace lx::io

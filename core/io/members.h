@@ -1,0 +1,58 @@
+// What every format says of the arrays in a file, and the limits that they share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "array/array.h"
+#include "exec/mapping.h"
+
+namespace lx::io {
+
+inline constexpr int64_t max_members = 100'000;
+inline constexpr int64_t max_name_bytes = 4096;
+
+/// Elements that lie side by side.
+struct StoredArray {
+  DType dtype = DType::float64;
+  Dims shape = {};
+  Order order = Order::row_major;
+  bool big_endian = false;
+  /// From the start of the file, or of the archive's entry.
+  int64_t offset = 0;
+
+  int64_t bytes() const { return checked_bytes(shape, dtype); }
+  /// Refuses data that needs more than `available` bytes.
+  void check_within(int64_t available) const;
+  /// The array, in a mapping of its file.
+  Array view(const std::shared_ptr<Mapping>& mapping, bool read_only) const;
+};
+
+struct Member {
+  std::string name;
+  StoredArray stored = {};
+  /// Its place in an archive's directory.
+  int64_t entry = 0;
+  /// Why it cannot be opened, which does not keep the others from opening.
+  std::optional<Error> refusal = std::nullopt;
+};
+
+struct NamedArray {
+  std::string name;
+  Array array;
+};
+
+/// The name of an array that its file does not name.
+std::string unnamed(int64_t position);
+
+void check_member_count(uint64_t count);
+/// Refuses what a host language could not take as a string.
+void check_name(std::string_view name, Status status);
+void check_rank(uint64_t rank);
+
+/// Quotes the start of a text, with no byte that a terminal would act on.
+std::string excerpt(std::string_view text);
+
+}  // namespace lx::io

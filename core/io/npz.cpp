@@ -1,0 +1,104 @@
+// An .npz file is a zip archive of .npy files.
+#include "io/npz.h"
+
+#include <set>
+
+#include "exec/cuts.h"
+#include "exec/progress.h"
+#include "exec/settings.h"
+#include "io/element_stream.h"
+#include "io/npy.h"
+
+namespace lx::io {
+namespace {
+
+constexpr std::string_view suffix = ".npy";
+
+/// macOS keeps a file's attributes in a twin of almost the same name.
+bool is_array(std::string_view entry) {
+  return entry.ends_with(suffix) && !entry.starts_with("__MACOSX/");
+}
+
+Error about(const Member& member, const Error& error) {
+  return {error.status(), "member " + excerpt(member.name) + ": " + error.what()};
+}
+
+StoredArray read_header(ZipReader& zip, int64_t entry) {
+  const auto read = [&](int64_t /*offset*/, std::span<std::byte> to) { zip.read(to); };
+  Cursor cursor(read, zip.size(entry));
+  zip.open(entry);
+  StoredArray stored = read_npy_header(cursor);
+  if (stored.bytes() < cursor.left()) {
+    fail(Status::format_error, "it has ", cursor.left(), " bytes of data, but shape ", stored.shape,
+         " of ", stored.dtype, " takes ", stored.bytes());
+  }
+  return stored;
+}
+
+/// SciPy and MXNet save one as its parts, beside its shape and a string that names its format.
+void check_not_sparse(const std::vector<Member>& members) {
+  constexpr std::string_view format = "format";
+  std::set<std::string_view> names;
+  for (const Member& member : members) names.insert(member.name);
+  for (const Member& member : members) {
+    if (member.refusal && member.name.ends_with(format) &&
+        names.contains(member.name.substr(0, member.name.size() - format.size()) + "shape"))
+      fail(Status::unsupported, "it holds a sparse array");
+  }
+}
+
+}  // namespace
+
+std::vector<Member> list_npz(ZipReader& zip) {
+  check_member_count(zip.entries());
+  std::vector<Member> members;
+  for (int64_t entry = 0; entry < zip.entries(); ++entry) {
+    const std::string name = zip.name(entry);
+    if (!is_array(name)) continue;
+    Member member{.name = name.substr(0, name.size() - suffix.size()), .entry = entry};
+    try {
+      member.stored = read_header(zip, entry);
+    } catch (const Error& error) {
+      if (error.status() == Status::cancelled) throw;
+      member.refusal = about(member, error);
+    }
+    members.push_back(std::move(member));
+  }
+  if (members.empty() && zip.entries() > 0)
+    fail(Status::format_error, "it is a zip archive with no .npy file in it");
+  check_not_sparse(members);
+  return members;
+}
+
+void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to) try {
+  std::vector<std::byte> header(member.stored.offset);
+  zip.open(member.entry);
+  zip.read(header);
+  for (const Span chunk : Cuts(std::ssize(to), settings().chunk_bytes)) {
+    zip.read(to.subspan(chunk.first, chunk.count));
+    checkpoint(chunk.count);
+  }
+  zip.expect_end();
+} catch (const Error& error) {
+  throw about(member, error);
+}
+
+void write_npz(Replacement& file, std::span<const NamedArray> arrays, bool deflate) {
+  std::vector<std::string> headers;
+  std::vector<ZipEntry> entries;
+  for (const auto& [name, x] : arrays) {
+    headers.push_back(npy_header(x.dtype(), x.shape(), npy_order(x)));
+    entries.push_back({name + to_text(suffix), std::ssize(headers.back()) + x.bytes()});
+    if (!is_array(entries.back().name))
+      fail(Status::invalid_argument, "readers would pass over the name ", excerpt(name));
+  }
+  int64_t current = -1;
+  std::optional<ElementStream> elements;
+  write_zip(file, entries, deflate, [&](int64_t entry) {
+    if (std::exchange(current, entry) == entry && elements) return elements->next();
+    elements.emplace(arrays[entry].array, npy_order(arrays[entry].array));
+    return std::as_bytes(std::span(headers[entry]));
+  });
+}
+
+}  // namespace lx::io

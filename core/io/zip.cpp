@@ -1,0 +1,247 @@
+#include "io/zip.h"
+
+#include <zip.h>
+
+#include <deque>
+#include <exception>
+#include <functional>
+
+#include "array/integers.h"
+#include "exec/progress.h"
+
+namespace lx::io {
+namespace {
+
+/// libzip reads the whole directory before it says how many entries there are.
+constexpr int64_t max_directory_bytes = 64 << 20;
+constexpr uint64_t best_deflate_ratio = 1032;
+/// zlib's default, and NumPy's. libzip's is several times slower.
+constexpr uint32_t deflate_level = 6;
+
+using Archive = std::unique_ptr<zip_t, decltype([](zip_t* each) { zip_discard(each); })>;
+using OpenEntry = std::unique_ptr<zip_file_t, decltype([](zip_file_t* each) { zip_fclose(each); })>;
+
+/// The callbacks of one archive. An exception must not pass through libzip, so it waits here.
+class Callbacks {
+ public:
+  using Handler = std::function<int64_t(zip_source_cmd_t, std::span<std::byte> data)>;
+
+  Callbacks() { zip_error_init(&error_); }
+  Callbacks(const Callbacks&) = delete;
+  Callbacks& operator=(const Callbacks&) = delete;
+  ~Callbacks() { zip_error_fini(&error_); }
+
+  zip_source_t* source(int64_t commands, Handler handle) {
+    Source& added = sources_.emplace_back(Source{this, commands, std::move(handle)});
+    zip_source_t* made = zip_source_function_create(dispatch, &added, &error_);
+    if (!made) refuse(&error_);
+    return made;
+  }
+
+  Archive open(zip_source_t* file, int flags) {
+    Archive archive(zip_open_from_source(file, flags, &error_));
+    if (archive) return archive;
+    zip_source_free(file);
+    if (!thrown_ && zip_error_code_zip(&error_) == ZIP_ER_NOZIP)
+      fail(Status::format_error, "it is truncated: the zip directory at its end is missing");
+    refuse(&error_);
+  }
+
+  [[noreturn]] void refuse(zip_error_t* error) {
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (zip_error_code_zip(error) == ZIP_ER_MEMORY) throw std::bad_alloc();
+    fail(Status::format_error, "its zip data is damaged: ", zip_error_strerror(error));
+  }
+
+ private:
+  struct Source {
+    Callbacks* owner;
+    int64_t commands;
+    Handler handle;
+  };
+
+  static zip_int64_t dispatch(void* context, void* data, zip_uint64_t bytes,
+                              zip_source_cmd_t command) noexcept {
+    const Source& source = *static_cast<Source*>(context);
+    if (command == ZIP_SOURCE_SUPPORTS) return source.commands;
+    if (command == ZIP_SOURCE_ERROR) {
+      const zip_error_t failed{.zip_err = ZIP_ER_INTERNAL, .sys_err = 0, .str = nullptr};
+      return zip_error_to_data(&failed, data, bytes);
+    }
+    try {
+      return source.handle(command, {static_cast<std::byte*>(data), bytes});
+    } catch (...) {
+      source.owner->thrown_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  std::deque<Source> sources_;
+  std::exception_ptr thrown_;
+  zip_error_t error_{};
+};
+
+int64_t tell_size(std::span<std::byte> data, int64_t size) {
+  auto* facts = reinterpret_cast<zip_stat_t*>(data.data());
+  zip_stat_init(facts);
+  facts->valid = ZIP_STAT_SIZE;
+  facts->size = size;
+  return sizeof *facts;
+}
+
+int64_t seek(std::span<std::byte> data, int64_t& position, int64_t size) {
+  const int64_t place =
+      zip_source_seek_compute_offset(position, size, data.data(), data.size(), nullptr);
+  if (place < 0) fail(Status::format_error, "its zip directory points outside the file");
+  position = place;
+  return 0;
+}
+
+}  // namespace
+
+struct ZipReader::State {
+  const File& file;
+  int64_t size = file.size();
+  int64_t position = 0;
+  int64_t directory_bytes = 0;
+  Callbacks callbacks{};
+  Archive archive = nullptr;
+  OpenEntry entry = nullptr;
+
+  int64_t read(std::span<std::byte> to) {
+    const int64_t count = std::min(std::ssize(to), size - position);
+    if (!archive && (directory_bytes += count) > max_directory_bytes) {
+      fail(Status::unsupported, "its zip directory is larger than the limit of ",
+           max_directory_bytes, " bytes");
+    }
+    poll();
+    file.read(std::exchange(position, position + count), to.first(count));
+    return count;
+  }
+
+  int64_t handle(zip_source_cmd_t command, std::span<std::byte> data) {
+    switch (command) {
+      case ZIP_SOURCE_STAT:
+        return tell_size(data, size);
+      case ZIP_SOURCE_READ:
+        return read(data);
+      case ZIP_SOURCE_SEEK:
+        return seek(data, position, size);
+      case ZIP_SOURCE_TELL:
+        return position;
+      default:
+        return 0;
+    }
+  }
+
+  zip_stat_t facts(int64_t index) {
+    zip_stat_t facts;
+    if (zip_stat_index(archive.get(), index, 0, &facts) != 0)
+      callbacks.refuse(zip_get_error(archive.get()));
+    return facts;
+  }
+
+  int64_t inflate(std::span<std::byte> to) {
+    const int64_t count = zip_fread(entry.get(), to.data(), to.size());
+    if (count < 0) callbacks.refuse(zip_file_get_error(entry.get()));
+    return count;
+  }
+};
+
+ZipReader::ZipReader(const File& file) : state_(new State{file}) {
+  zip_source_t* source = state_->callbacks.source(ZIP_SOURCE_SUPPORTS_SEEKABLE,
+                                                  std::bind_front(&State::handle, &*state_));
+  state_->archive = state_->callbacks.open(source, ZIP_RDONLY);
+}
+
+ZipReader::~ZipReader() = default;
+
+int64_t ZipReader::entries() const { return zip_get_num_entries(state_->archive.get(), 0); }
+
+std::string ZipReader::name(int64_t entry) const {
+  const char* name = state_->facts(entry).name;
+  return name ? name : "";
+}
+
+int64_t ZipReader::size(int64_t entry) const {
+  const zip_stat_t facts = state_->facts(entry);
+  const bool stored = facts.comp_method == ZIP_CM_STORE;
+  if (facts.encryption_method != ZIP_EM_NONE) fail(Status::unsupported, "it is encrypted");
+  if (!stored && facts.comp_method != ZIP_CM_DEFLATE) {
+    fail(Status::unsupported, "it is packed by zip method ", facts.comp_method,
+         ", and not stored or deflated");
+  }
+  if (std::cmp_greater(facts.comp_size, state_->size) ||
+      facts.size > uint128{facts.comp_size} * (stored ? 1 : best_deflate_ratio)) {
+    fail(Status::format_error, "it claims ", facts.size, " bytes packed into ", facts.comp_size,
+         ", in a file of ", state_->size);
+  }
+  return narrow<int64_t>(facts.size);
+}
+
+void ZipReader::open(int64_t entry) {
+  state_->entry.reset(zip_fopen_index(state_->archive.get(), entry, 0));
+  if (!state_->entry) state_->callbacks.refuse(zip_get_error(state_->archive.get()));
+}
+
+void ZipReader::read(std::span<std::byte> to) {
+  while (!to.empty()) {
+    const int64_t count = state_->inflate(to);
+    if (count == 0) fail(Status::format_error, "it is truncated, and ends before its stated size");
+    to = to.subspan(count);
+  }
+}
+
+void ZipReader::expect_end() {
+  std::byte beyond{};
+  if (state_->inflate({&beyond, 1}) > 0)
+    fail(Status::format_error, "it inflates past its stated size");
+}
+
+void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflate,
+               FunctionRef<std::span<const std::byte>(int64_t)> next) {
+  // libzip deletes an archive with no entries, where we want the end record of its directory.
+  if (entries.empty()) return file.append("PK\5\6" + std::string(18, '\0'));
+
+  Callbacks callbacks;
+  int64_t position = 0;
+  const auto target = [&](zip_source_cmd_t command, std::span<std::byte> data) -> int64_t {
+    if (command == ZIP_SOURCE_STAT) return tell_size(data, 0);
+    if (command == ZIP_SOURCE_SEEK_WRITE) return seek(data, position, file.size());
+    if (command == ZIP_SOURCE_TELL_WRITE) return position;
+    if (command != ZIP_SOURCE_WRITE) return 0;
+    file.write(std::exchange(position, position + std::ssize(data)), data);
+    return std::ssize(data);
+  };
+  Archive archive =
+      callbacks.open(callbacks.source(ZIP_SOURCE_SUPPORTS_WRITABLE, target), ZIP_TRUNCATE);
+  const auto check = [&](int64_t result) {
+    if (result < 0) callbacks.refuse(zip_get_error(archive.get()));
+  };
+
+  std::span<const std::byte> pending;
+  for (int64_t index = 0; index < std::ssize(entries); ++index) {
+    const auto contents = [&, index](zip_source_cmd_t command,
+                                     std::span<std::byte> data) -> int64_t {
+      if (command == ZIP_SOURCE_STAT) return tell_size(data, entries[index].size);
+      if (command != ZIP_SOURCE_READ) return 0;
+      poll();
+      if (pending.empty()) pending = next(index);
+      const int64_t count = std::min(std::ssize(pending), std::ssize(data));
+      std::ranges::copy(pending.first(count), data.begin());
+      pending = pending.subspan(count);
+      return count;
+    };
+    zip_source_t* source = callbacks.source(ZIP_SOURCE_SUPPORTS_READABLE, contents);
+    const int64_t added =
+        zip_file_add(archive.get(), entries[index].name.c_str(), source, ZIP_FL_ENC_UTF_8);
+    if (added < 0) zip_source_free(source);
+    check(added);
+    check(zip_set_file_compression(archive.get(), index, deflate ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
+                                   deflate_level));
+  }
+  check(zip_close(archive.get()));
+  static_cast<void>(archive.release());  // closing has freed it
+}
+
+}  // namespace lx::io
