@@ -15,6 +15,12 @@ test_properties() {
   env "${@:2}" "${shrunken[@]}" "${pytest[@]}" "$properties"
 }
 
+# test_files [VARIABLE=VALUE...]
+test_files() {
+  say "Files"
+  env "$@" "${pytest[@]}" "$root/tests/python/files"
+}
+
 simd_target() {
   "$python" -B -c 'import longaxis; print(longaxis.simd_target())'
 }
@@ -25,6 +31,7 @@ test_best_target() {
   say "The operator table's examples"
   "${pytest[@]}" "$build/generated/test_examples.py"
   test_properties "$(simd_target)"
+  test_files
 }
 
 test_other_targets() {
@@ -50,6 +57,7 @@ test_under_sanitizers() (
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
   )
   test_properties sanitized "${asan[@]}"
+  test_files "${asan[@]}"
   test_emulated_bounds "$build/sanitized" "${asan[@]}"
 )
 

@@ -1,17 +1,16 @@
 #include "io/members.h"
 
-#include <locale>
+#include <nlohmann/json.hpp>
 
 namespace lx::io {
 namespace {
 
-/// The length of the longest start of `text` that is UTF-8.
-size_t valid_bytes(std::string_view text) {
-  using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
-  const auto* first = reinterpret_cast<const char8_t*>(text.data());
-  std::mbstate_t state{};
-  return std::use_facet<Decoder>(std::locale::classic())
-      .length(state, first, first + text.size(), text.size());
+using Invalid = nlohmann::json::error_handler_t;
+
+/// With escapes for control characters, and with what is not UTF-8 replaced or left out.
+std::string escaped(std::string_view text, Invalid invalid) {
+  const std::string string = nlohmann::json(text).dump(-1, ' ', false, invalid);
+  return string.substr(1, string.size() - 2);
 }
 
 }  // namespace
@@ -38,7 +37,8 @@ void check_member_count(uint64_t count) {
 void check_name(std::string_view name, Status status) {
   if (std::ssize(name) > max_name_bytes)
     fail(status, "the name ", excerpt(name), " is longer than ", max_name_bytes, " bytes");
-  if (valid_bytes(name) < name.size() || name.find('\0') != std::string_view::npos)
+  if (escaped(name, Invalid::replace) != escaped(name, Invalid::ignore) ||
+      name.find('\0') != std::string_view::npos)
     fail(status, "the name ", excerpt(name), " is not UTF-8 text");
 }
 
@@ -48,12 +48,8 @@ void check_rank(uint64_t rank) {
 
 std::string excerpt(std::string_view text) {
   constexpr size_t most_bytes = 80;
-  std::string shown(text.substr(0, most_bytes));
-  for (size_t at = 0; (at += valid_bytes(std::string_view(shown).substr(at))) < shown.size();)
-    shown[at] = '?';
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
-  std::ranges::replace_if(shown, is_control, '?');
-  return "'" + shown + (text.size() > most_bytes ? "...'" : "'");
+  return "'" + escaped(text.substr(0, most_bytes), Invalid::replace) +
+         (text.size() > most_bytes ? "...'" : "'");
 }
 
 }  // namespace lx::io

@@ -41,6 +41,8 @@ std::optional<Dims> read_shape(Cursor& file) {
   for (int64_t axis = 0; axis < rank; ++axis)
     shape.push_back(versioned ? file.number<int64_t>() : file.number<uint32_t>());
   if (version == with_scalars && shape.contains(unknown)) return std::nullopt;
+  if (std::ranges::any_of(shape, [](int64_t extent) { return extent < 0; }))
+    fail(Status::format_error, "a record has shape ", shape);
   return shape;
 }
 

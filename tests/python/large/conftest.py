@@ -10,7 +10,7 @@ def pytest_configure(config):
     for mark in (
         "operators(*names): the operators whose large case this is; -k selects by these names",
         "main_job: one of the few cases that every test run includes",
-        "exhaustive: writes a result of over 16 GiB to a file; CI leaves it out",
+        "exhaustive: takes minutes, or tens of GiB of disk; CI leaves it out",
     ):
         config.addinivalue_line("markers", mark)
 

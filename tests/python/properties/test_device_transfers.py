@@ -102,7 +102,31 @@ def test_a_device_array_is_saved(draw, cuda, tmp_path, layout):
     assert_matches(np.load(tmp_path / "x.npy"), x)
 
 
-def test_a_device_array_is_not_exported(cuda):
-    for max_version in (None, (1, 0)):
-        with refused(lx.Status.UNSUPPORTED):
-            lx.ones((3,), device=cuda).__dlpack__(max_version)
+@pytest.mark.parametrize("name", ["x.npz", "x.safetensors"])
+def test_an_archive_takes_arrays_from_both_devices(cuda, tmp_path, name):
+    lx.save_all(tmp_path / name, {"here": lx.arange(3), "there": lx.arange(5000, device=cuda)})
+    assert_matches(lx.load(tmp_path / name, name="there"), np.arange(5000))
+
+
+def test_dlpack_shares_device_memory(cuda):
+    x = lx.reshape(lx.arange(12, device=cuda), (3, 4))
+    shared = lx.from_dlpack(x[1:, ::-2])
+    assert (shared.device, shared.tolist()) == (cuda, [[7, 5], [11, 9]])
+    shared[0, 0] = -1
+    assert x[1, 3].item() == -1
+    assert lx.from_dlpack(lx.broadcast_to(x, (2, 3, 4))).read_only
+
+
+@pytest.mark.parametrize("max_version", [None, (1, 0)], ids=str)
+def test_a_consumers_stream_waits_for_queued_work(cuda, max_version):
+    if lx.describe_device(cuda).name != "emulated device":
+        pytest.skip("only an emulated device's memory can be watched from the host")
+    x = lx.zeros((1,), lx.int64, device=cuda)
+    lx.synchronize(cuda)
+    element = c_int64.from_address(address(x))
+    x += 7
+    unordered = x.__dlpack__(max_version, stream=-1)
+    assert element.value == 0
+    ordered = x.__dlpack__(max_version, stream=1)
+    assert element.value == 7
+    del unordered, ordered  # dropping a capsule also waits

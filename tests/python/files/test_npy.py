@@ -16,8 +16,8 @@ MODES = [None, "r", "r+"]
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "x.npy"
+def path(folder):
+    return folder / "x.npy"
 
 
 def _write(path, header, data=bytes(48)):
@@ -68,9 +68,28 @@ def test_big_endian_files_load_but_do_not_map(draw, path, dtype):
             lx.load(path, mmap=mode)
 
 
-def test_header_keys_may_come_in_any_order(path):
-    _write(path, '{"shape":(2,3),"fortran_order":True,"descr":"<f8"}', np.arange(6.0).tobytes())
-    assert_matches(lx.load(path), np.load(path))
+@pytest.mark.parametrize(
+    "header",
+    [
+        '{"shape":(2,3),"fortran_order":False,"descr":"<f8"}',
+        "{u'descr': u'<f8', u'fortran_order': False, u'shape': (2L, 3L), }",
+        "{'descr': '=f8', 'fortran_order': False, 'shape': (2,3,)}",
+        "{ 'descr' : 'f8',\r\n 'fortran_order' : False,\t'shape' : [2, 3] }\0\0",
+    ],
+)
+def test_headers_are_read_as_other_writers_spell_them(path, header):
+    _write(path, header, np.arange(6.0).tobytes())
+    assert_matches(lx.load(path), np.arange(6.0).reshape(2, 3))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "cause"),
+    [(object, "objects"), (np.complex64, "complex"), ("i4,f4", "structured"), ("U3", "<U3")],
+)
+def test_a_foreign_kind_of_array_is_named(path, dtype, cause):
+    np.save(path, np.zeros(3, dtype))
+    with refused(lx.Status.UNSUPPORTED, path, cause):
+        lx.load(path)
 
 
 def test_only_a_writable_mapping_changes_the_file(path):

@@ -1,0 +1,10 @@
+#include "io/npy.h"
+
+#include "fuzz.h"
+
+using namespace lx::io;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return fuzz(data, size,
+              [](Cursor& file) { return std::vector<Member>{{"", read_npy_header(file)}}; });
+}

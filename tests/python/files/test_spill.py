@@ -1,0 +1,69 @@
+"""Arrays past the memory budget."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import longaxis as lx
+import numpy as np
+import pytest
+from expectations import assert_matches, refused
+
+N = 2**22 + 1
+
+
+@pytest.fixture
+def _tight(folder):
+    """Room for one float32 array of N elements."""
+    lx.set_memory_limit(lx.live_bytes() + 6 * N)
+    lx.set_spill_directory(folder)
+
+
+def _spilled(folder):
+    return Path("/proc/self/maps").read_text().count(str(folder))
+
+
+@pytest.mark.usefixtures("_tight")
+def test_a_result_past_the_budget_lives_in_an_unnamed_file(folder):
+    ones = lx.ones((N,), lx.float32)
+    before = lx.live_bytes()
+    assert _spilled(folder) == 0
+    sums = lx.cumsum(ones)
+    assert (_spilled(folder), lx.live_bytes(), list(folder.iterdir())) == (1, before, [])
+    assert_matches(sums, np.arange(1, N + 1, dtype=np.float32))
+    del sums
+    assert _spilled(folder) == 0
+
+
+@pytest.mark.usefixtures("_tight")
+def test_spilled_zeros_are_zeros():
+    lx.ones((N,))
+    assert not lx.any(lx.zeros((N,))).item()
+
+
+def test_scratch_memory_spills_too(folder):
+    lx.set_spill_directory(folder)
+    lx.set_memory_limit(0)
+    assert_matches(lx.argsort(lx.arange(N)[::-1]), np.arange(N)[::-1])
+
+
+@pytest.mark.usefixtures("_tight")
+def test_a_refusal_gives_both_causes(folder):
+    with refused(lx.Status.OUT_OF_MEMORY, "LONGAXIS_MEMORY_LIMIT", folder, "the disk has"):
+        lx.empty((2**55,), lx.uint8)
+    lx.set_spill_directory(None)
+    with refused(lx.Status.OUT_OF_MEMORY, "LONGAXIS_MEMORY_LIMIT"):
+        lx.empty((N,))
+
+
+def test_a_folder_that_cannot_be_used_is_refused_when_it_is_set(folder):
+    with refused(lx.Status.IO_ERROR, folder / "missing"):
+        lx.set_spill_directory(folder / "missing")
+
+
+def test_the_environment_sets_the_folder(folder):
+    settings = {"LONGAXIS_MEMORY_LIMIT": "1M", "LONGAXIS_SPILL_DIR": str(folder)}
+    program = f"import longaxis as lx; print(lx.sum(lx.arange({N})).item())"
+    printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | settings)
+    assert int(printed) == N * (N - 1) // 2
