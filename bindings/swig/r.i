@@ -1,0 +1,103 @@
+// The R package's native routines. Only SWIG's C++ is kept, and every type has our own typemap,
+// since the stock ones cut integers to 32 bits.
+%module longaxis
+
+%begin %{
+#include "routines.h"
+
+// These two let SWIG's runtime, which no routine uses, compile with every R. R 4.6 dropped the
+// first, and from R 4.4 a message that is no literal fails -Werror=format-security.
+#undef SET_S4_OBJECT
+#define SET_S4_OBJECT(object) static_cast<void>(object)
+static void (*const swig_error)(const char*, ...) = Rf_error;
+#define Rf_error swig_error
+%}
+
+typedef int int32_t;
+#define __attribute__(attribute)
+
+// ---- Arguments ----
+
+%typemap(in) bool "$1 = longaxis::to_flag($input, \"$1_name\");"
+%typemap(in) lx_dim_t "$1 = longaxis::to_dim($input, \"$1_name\");"
+%typemap(in) lx_dims "$1 = longaxis::to_dims($input, \"$1_name\");"
+%typemap(in) lx_array "$1 = longaxis::to_array($input, \"$1_name\");"
+%typemap(in) lx_device "$1 = longaxis::to_device($input, \"$1_name\");"
+%typemap(in) lx_dtype, lx_order, lx_load_mode, lx_device_kind
+  "$1 = longaxis::to_enum($input, \"$1_name\");"
+%typemap(in) const char* path "$1 = const_cast<char*>(longaxis::to_native_text($input, \"path\"));"
+%typemap(in) const char* name "$1 = const_cast<char*>(longaxis::to_utf8_text($input, \"name\"));"
+%typemap(freearg) const char* path, const char* name ""
+
+// ---- Results ----
+
+%define %result(PARAMETER, TYPE, CONVERSION)
+%typemap(in, numinputs=0) PARAMETER (TYPE value) "$1 = &value;"
+%typemap(argout) PARAMETER { $result = CONVERSION; }
+%typemap(freearg) PARAMETER ""
+%enddef
+
+%result(lx_array*, lx_array, longaxis::from_array(*$1))
+%result(lx_dim_t*, lx_dim_t, longaxis::from_dim(*$1, "$1_name"))
+%result(lx_dtype*, lx_dtype, Rf_ScalarInteger(*$1))
+%result(bool*, bool, Rf_ScalarLogical(*$1))
+%result(const char**, const char*, Rf_mkString(*$1))
+
+%typemap(in, numinputs=0) lx_device* (lx_device value) "$1 = &value;"
+%typemap(argout) lx_device* {
+  const lx_dim_t parts[] = {$1->kind, $1->index};
+  $result = longaxis::from_dims({parts, 2}, "device");
+}
+
+%typemap(in, numinputs=0) (lx_dim_t* shape, lx_dim_t capacity) (longaxis::PerAxis numbers)
+  "$1 = numbers.items; $2 = LX_MAX_RANK;"
+%typemap(argout) (lx_dim_t* shape, lx_dim_t capacity)
+  "$result = longaxis::from_dims(numbers$argnum.written(), \"$1_name\");"
+%apply (lx_dim_t* shape, lx_dim_t capacity) { (lx_dim_t* strides, lx_dim_t capacity) };
+
+%typemap(out) lx_status "longaxis::check($1);"
+%typemap(out) const char* "$result = Rf_mkString($1);"
+
+// ---- What is wrapped ----
+
+%rename("$ignore") "";
+
+%define %quick(NAME)
+%rename("%s") NAME;
+%enddef
+
+// These may take long, or need memory.
+%define %watched(NAME)
+%rename("%s") NAME;
+%exception NAME { longaxis::run([&] { $action return result; }); }
+%enddef
+
+%quick(lx_version)
+%quick(lx_simd_target)
+%quick(lx_threads)
+%quick(lx_set_threads)
+%quick(lx_live_bytes)
+%quick(lx_memory_limit)
+%quick(lx_set_memory_limit)
+%quick(lx_set_spill_directory)
+%quick(lx_device_count)
+%quick(lx_synchronize)
+%quick(lx_array_dtype)
+%quick(lx_array_device)
+%quick(lx_array_read_only)
+%quick(lx_array_size)
+%quick(lx_array_shape)
+%quick(lx_array_strides)
+%quick(lx_array_text)
+%watched(lx_load)
+%watched(lx_load_member)
+%watched(lx_load_raw)
+%watched(lx_save)
+%watched(lx_create)
+%watched(lx_flush)
+
+%import "longaxis_types.h"
+%include "longaxis.h"
+
+%rename("%s") "";
+%include "routines.h"

@@ -1,0 +1,107 @@
+# Turns the arguments of an lx_* function into the library's, by their types in the operator table.
+
+# First, R's vectors become arrays, and the arguments whose defaults are R's business get them.
+with_arrays <- function(operator, given) {
+  for (name in names(given)) {
+    value <- given[[name]]
+    if (is.null(value) && name %in% operator$nullable) next
+    given[[name]] <- switch(operator$types[[name]],
+      target = check_array(value, name),
+      array = array_argument(value, name, subject_of(given)),
+      arrays = arrays_argument(value, name),
+      operand = operand_argument(value, name, subject_of(given), operator),
+      value %||% refuse(value, name, "given")
+    )
+  }
+  if ("seed" %in% names(given)) given$seed <- given[["seed"]] %||% drawn_seed()
+  skip <- given[["skip"]]
+  if (is_scalar(skip) && is.na(skip)) given$skip <- attr(subject_of(given), "na_code") %||% NaN
+  given
+}
+
+# From R's generator, so that set.seed() decides it.
+drawn_seed <- function() {
+  sum(floor(stats::runif(2) * 2^26) * c(2^26, 1))
+}
+
+array_argument <- function(value, name, subject = NULL) {
+  if (is_longaxis(value)) {
+    return(value)
+  }
+  x <- from_vector(value, element_type(natural_dtype(value, name)), name)
+  if (is.null(subject)) x else moved_beside(x, subject)
+}
+
+arrays_argument <- function(value, name) {
+  if (!is.list(value)) refuse(value, name, "a list of arrays")
+  arrays <- lapply(unname(value), array_argument, paste("an element of", name))
+  if (length(unique(lapply(arrays, function(x) if (is_coded(x)) type_of(x)))) > 1) {
+    fail("the elements of ", name, " differ in how they mark NA; see as_longaxis()")
+  }
+  arrays
+}
+
+operand_argument <- function(value, name, subject, operator) {
+  if (operator$moves_elements && !is_longaxis(value) && !is.null(subject)) {
+    # They will be stored in the subject, which is where an NA gets its code.
+    elements <- as_elements_of(subject, value, name)
+    if (is_scalar(value)) reshaped(elements, numeric()) else elements
+  } else if (is_scalar(value)) {
+    check_scalar(value, name)
+  } else {
+    array_argument(value, name, subject)
+  }
+}
+
+library_arguments <- function(operator, given) {
+  if (operator$mirrored && !is.null(given[["mask"]])) given <- with_masked_axes_last(given)
+  call <- list(given = given, subject = subject_of(given), mirrored = operator$mirrored)
+  arguments <- given
+  for (name in names(Filter(Negate(is.null), given))) {
+    type <- operator$types[[name]]
+    if (name == "out" && operator$results[[1]] == "coordinates") type <- "coordinates"
+    arguments[[name]] <- library_argument(given[[name]], type, name, call)
+  }
+  arguments
+}
+
+# A mask covers the leading axes, which must be the last for the mirror to bring them back in front.
+with_masked_axes_last <- function(given) {
+  masked <- rank_of(given$mask)
+  shape <- shape_of(given[[1]])
+  if (!identical(shape_of(given$mask), shape[seq_len(masked)])) {
+    fail("mask is ", shape_text(shape_of(given$mask)), ", but x is ", shape_text(shape))
+  }
+  given[[1]] <- rotated(given[[1]], masked)
+  for (name in setdiff(names(Filter(is_longaxis, given))[-1], "mask")) {
+    given[[name]] <- rotated(padded(given[[name]], length(shape) - masked + 1), 1)
+  }
+  given
+}
+
+library_argument <- function(value, type, name, call) {
+  seen <- function(x) if (call$mirrored && is_longaxis(x)) mirrored(x) else x
+  switch(type,
+    target = ,
+    array = ,
+    operand = seen(value),
+    arrays = lapply(value, seen),
+    coordinates = mirrored_as(value, type),
+    indices = seen(c_indices(value, name, call$subject)),
+    positions = seen(c_positions(value, name, call)),
+    subscripts = c_subscript_list(value, name, call),
+    shape = (if (call$mirrored) rev else identity)(check_per_axis(value, name)),
+    axis = c_axes(check_whole(value, name, lowest = 1), call),
+    axes = c_axes(check_per_axis(value, name, lowest = 1), call),
+    order = abs(c_order(value, name) - call$mirrored),
+    scalar = check_scalar(value, name),
+    count = check_whole(value, name),
+    bool = check_flag(value, name),
+    dtype = c_dtype(value, name),
+    device = c_device(value, name)
+  )
+}
+
+c_axes <- function(axes, call) {
+  if (call$mirrored) -axes else axes - 1
+}

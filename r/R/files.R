@@ -1,0 +1,79 @@
+load_modes <- c("copy", "map", "map_writable")
+
+c_mode <- function(mode) {
+  match(check_choice(mode, "mode", load_modes), load_modes) - 1
+}
+
+c_path <- function(path) {
+  path.expand(check_string(path, "path"))
+}
+
+lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {
+  if (!is.null(member)) check_string(member, "member")
+  file <- list(path = c_path(path), mode = mode, member = member)
+  with_na_code(with_origin(open_file(file), file), na_code)
+}
+
+lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset = 0, mode = "map",
+                        na_code = NULL) {
+  raw <- list(
+    dtype = c_dtype(dtype), shape = check_per_axis(shape, "shape"), order = c_order(order),
+    offset = check_whole(offset, "offset", lowest = 0)
+  )
+  file <- list(path = c_path(path), mode = mode, raw = raw)
+  with_na_code(with_origin(open_file(file), file), na_code)
+}
+
+lx_load_all <- function(path, mode = "copy") {
+  path <- c_path(path)
+  arrays <- native(R_swig_load_all, path, c_mode(mode))
+  Map(
+    function(x, member) with_origin(x, list(path = path, mode = mode, member = member)),
+    arrays, names(arrays)
+  )
+}
+
+lx_create <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL) {
+  path <- c_path(path)
+  type <- c_dtype(dtype)
+  check_na_code(na_code, dtype)
+  x <- native(R_swig_lx_create, path, type, check_per_axis(shape, "shape"), c_order(order))
+  with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
+}
+
+lx_save <- function(x, path) {
+  native(R_swig_lx_save, c_path(path), array_argument(x, "x"))
+  invisible(path)
+}
+
+lx_save_all <- function(arrays, path, compress = FALSE) {
+  if (!is.list(arrays)) refuse(arrays, "arrays", "a list of arrays")
+  labels <- names(arrays) %||% character(length(arrays))
+  unnamed <- is.na(labels) | labels == ""
+  labels[unnamed] <- paste0("arr_", seq_len(sum(unnamed)) - 1)
+  arrays <- stats::setNames(lapply(arrays, array_argument, "an element of arrays"), labels)
+  native(R_swig_save_all, c_path(path), arrays, check_flag(compress, "compress"))
+  invisible(path)
+}
+
+lx_flush <- function(x) {
+  native(R_swig_lx_flush, x)
+  invisible(x)
+}
+
+open_file <- function(file) {
+  mode <- c_mode(file$mode)
+  raw <- file$raw
+  if (!is.null(raw)) {
+    native(R_swig_lx_load_raw, file$path, raw$dtype, raw$shape, raw$order, raw$offset, mode)
+  } else if (!is.null(file$member)) {
+    native(R_swig_lx_load_member, file$path, file$member, mode)
+  } else {
+    native(R_swig_lx_load, file$path, mode)
+  }
+}
+
+with_na_code <- function(x, na_code) {
+  attr(x, "na_code") <- check_na_code(na_code, dtype_of(x))
+  x
+}

@@ -1,0 +1,113 @@
+# The Ops group. Results have the values that base R gives, so nothing wraps and NA spreads.
+
+# An operator joins one of these when the library has its kernel.
+arithmetic_kernels <- c("+" = "add", "-" = "subtract", "*" = "multiply", "/" = "divide")
+comparison_kernels <- c(
+  "==" = "equal", "!=" = "not_equal", "<" = "less", "<=" = "less_equal",
+  ">" = "greater", ">=" = "greater_equal"
+)
+
+utils::globalVariables(".Generic")
+
+Ops.longaxis <- function(e1, e2) {
+  if (nargs() == 1) {
+    return(if (.Generic == "!") e1 == FALSE else e1 * if (.Generic == "-") -1L else 1L)
+  }
+  operands <- conformed(e1, e2)
+  if (.Generic %in% names(arithmetic_kernels)) {
+    arithmetic(.Generic, operands)
+  } else if (.Generic %in% names(comparison_kernels)) {
+    comparison(comparison_kernels[[.Generic]], operands)
+  } else if (.Generic %in% c("&", "|")) {
+    logic(.Generic, operands)
+  } else {
+    fail_unsupported(paste0("`", .Generic, "`"))
+  }
+}
+
+# Against another class with methods, such as integer64.
+chooseOpsMethod.longaxis <- function(x, y, mx, my, cl, reverse) { # nolint: object_name_linter.
+  TRUE
+}
+
+# Two arrays on one device, of which one has the result's shape and the other its leading axes.
+conformed <- function(e1, e2) {
+  model <- if (is_longaxis(e1)) e1 else e2
+  operands <- lapply(list(e1, e2), function(value) {
+    if (is_longaxis(value)) value else moved_beside(plain_operand(value), model)
+  })
+  sizes <- vapply(operands, length, 0)
+  ranks <- vapply(operands, rank_of, 0)
+  larger <- base::order(sizes == 1, -ranks, -sizes)[[1]]
+  shape <- shape_of(operands[[larger]])
+  other <- operands[[3 - larger]]
+  leading <- shape[seq_len(leading_axes(shape_of(other), shape) %||% fail(
+    "the operands are ", shape_text(shape_of(operands[[1]])), " and ",
+    shape_text(shape_of(operands[[2]])), ", but one must have the leading axes of the other"
+  ))]
+  operands[[3 - larger]] <- reshaped(other, c(leading, rep(1, length(shape) - length(leading))))
+  structure(operands, shape = shape)
+}
+
+# How many axes of `shape` an operand spans, or NULL if it would be recycled in another way.
+leading_axes <- function(own, shape) {
+  if (prod(own) == 1) {
+    0
+  } else if (length(own) == 1 && own %in% cumprod(shape)) {
+    max(base::which(own == cumprod(shape)))
+  } else if (identical(own, shape[seq_along(own)])) {
+    length(own)
+  }
+}
+
+# A whole number takes the narrowest dtype, so that it does not widen the result.
+plain_operand <- function(value) {
+  whole <- is_scalar(value) && is.numeric(value) && !is.object(value) && is_whole(value) &&
+    1 / value != -Inf
+  dtype <- if (whole) narrowest_signed(value)
+  if (is.null(dtype)) {
+    return(as_operand(value, "an operand"))
+  }
+  typed(core("full", 1, value, c_dtype(dtype)), element_type(dtype, typeof(value)))
+}
+
+map_operands <- function(operands, type, name, compute) {
+  map_blocks(lapply(operands, expanded, attr(operands, "shape")), type, name, compute)
+}
+
+either_missing <- function(a, b) {
+  or(missing_mask(a), missing_mask(b))
+}
+
+with_na <- function(values, absent, type) {
+  core("where", absent, filled(na_value(type, "the result"), type$dtype, values), values)
+}
+
+comparison <- function(kernel, operands) {
+  if (!anyNA(operands[[1]]) && !anyNA(operands[[2]])) {
+    return(core(kernel, operands[[1]], operands[[2]]))
+  }
+  type <- logical_type(with_na = TRUE)
+  map_operands(operands, type, kernel, function(a, b) {
+    with_na(core(kernel, a, b), either_missing(a, b), type)
+  })
+}
+
+# One TRUE decides `|`, and one FALSE decides `&`, even beside an NA.
+logic <- function(symbol, operands) {
+  if (all(vapply(operands, dtype_of, "") == "bool")) {
+    return((if (symbol == "|") or else and)(operands[[1]], operands[[2]]))
+  }
+  decides <- function(x) {
+    and(core(if (symbol == "|") "not_equal" else "equal", x, FALSE), not(missing_mask(x)))
+  }
+  type <- logical_type(anyNA(operands[[1]]) || anyNA(operands[[2]]))
+  map_operands(operands, type, symbol, function(a, b) {
+    decided <- or(decides(a), decides(b))
+    values <- if (symbol == "|") decided else not(decided)
+    if (type$dtype == "bool") {
+      return(values)
+    }
+    with_na(values, and(either_missing(a, b), not(decided)), type)
+  })
+}

@@ -1,0 +1,49 @@
+# The library's settings. A setter gives the earlier value, as options() does.
+
+lx_version <- function() {
+  package_version(.Call(R_swig_lx_version))
+}
+
+lx_simd_target <- function() {
+  native(R_swig_lx_simd_target)
+}
+
+lx_threads <- function() {
+  native(R_swig_lx_threads)
+}
+
+lx_set_threads <- function(count) {
+  earlier <- lx_threads()
+  native(R_swig_lx_set_threads, check_whole(count, "count"))
+  invisible(earlier)
+}
+
+lx_live_bytes <- function() {
+  native(R_swig_lx_live_bytes)
+}
+
+lx_memory_limit <- function() {
+  native(R_swig_lx_memory_limit)
+}
+
+lx_set_memory_limit <- function(bytes) {
+  earlier <- lx_memory_limit()
+  native(R_swig_lx_set_memory_limit, check_whole(bytes, "bytes"))
+  invisible(earlier)
+}
+
+lx_set_spill_directory <- function(path) {
+  invisible(native(R_swig_lx_set_spill_directory, if (!is.null(path)) c_path(path)))
+}
+
+lx_device_count <- function(kind = "cuda") {
+  native(R_swig_lx_device_count, match(check_choice(kind, "kind", device_kinds), device_kinds) - 1)
+}
+
+lx_device_describe <- function(device = "cpu") {
+  native(R_swig_describe_device, c_device(device))
+}
+
+lx_synchronize <- function(device = "cuda") {
+  invisible(native(R_swig_lx_synchronize, c_device(device)))
+}

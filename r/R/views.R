@@ -1,0 +1,81 @@
+# Views that keep an array's element type. Axes count from 1, and positions from 0.
+
+part_of <- function(x, starts, counts, steps = 1) {
+  like(core("slice", x, c_subscripts(starts, counts, steps)), x)
+}
+
+alias_of <- function(x) {
+  part_of(x, 0, numeric())
+}
+
+# The library's flat order is by row, so on this view it is R's.
+mirrored <- function(x) {
+  like(core("transpose", x), x)
+}
+
+permuted <- function(x, axes) {
+  like(core("transpose", x, axes - 1), x)
+}
+
+axis_first <- function(x, axis) {
+  permuted(x, c(axis, seq_len(rank_of(x))[-axis]))
+}
+
+axis_last <- function(x, axis) {
+  permuted(x, c(seq_len(rank_of(x))[-axis], axis))
+}
+
+# The axes, from the one whose elements lie closest together.
+storage_order <- function(x) {
+  base::order(abs(strides_of(x)))
+}
+
+# For work that may take the elements in any order.
+stored <- function(x) {
+  permuted(x, rev(storage_order(x)))
+}
+
+# A copy, if the strides allow no view.
+reshaped <- function(x, shape) {
+  like(core("reshape", x, shape, c_orders[["column_major"]]), x)
+}
+
+flattened <- function(x) {
+  reshaped(x, length(x))
+}
+
+has_flat_view <- function(x) {
+  shape <- shape_of(x)
+  strides <- strides_of(x)[shape > 1]
+  shape <- shape[shape > 1]
+  length(x) == 0 || all(strides[-1] == (strides * shape)[-length(shape)])
+}
+
+padded <- function(x, rank) {
+  shape <- shape_of(x)
+  reshaped(x, c(shape, rep(1, max(0, rank - length(shape)))))
+}
+
+# Aligned from the first axis.
+expanded <- function(x, shape) {
+  like(core("broadcast_to", padded(x, length(shape)), shape), x)
+}
+
+recycled <- function(x, count) {
+  size <- length(x)
+  part_of(flattened(expanded(flattened(x), c(size, ceiling(count / size)))), 0, count)
+}
+
+copied <- function(x) {
+  like(core("copy", x, c_orders[["column_major"]]), x)
+}
+
+read_only <- function(x) {
+  if (lx_read_only(x)) {
+    return(x)
+  }
+  view <- like(native(R_swig_read_only_view, x), x)
+  origin <- attr(x, "origin")
+  if (!is.null(origin)) attr(view, "origin") <- replace(origin, "read_only", TRUE)
+  view
+}

@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <iterator>
+
+#include "routines.h"
+
+namespace longaxis {
+
+SEXP invoke(const char* name, SEXP arguments) {
+  if (TYPEOF(arguments) != VECSXP) fail(LX_INVALID_ARGUMENT, "arguments must be a list");
+  const R_xlen_t count = XLENGTH(arguments);
+  SEXP names = PROTECT(Rf_getAttrib(arguments, R_NamesSymbol));
+  auto* given = temporary<lx_argument>(count);
+  for (R_xlen_t i = 0; i < count; ++i) {
+    const char* label = Rf_isNull(names) ? "" : CHAR(STRING_ELT(names, i));
+    given[i] = {*label ? label : nullptr, to_value(VECTOR_ELT(arguments, i), *label ? label : "x")};
+  }
+
+  constexpr lx_dim_t capacity = 8;
+  lx_array handles[capacity] = {};
+  run([&] { return lx_invoke(name, given, count, handles, capacity); });
+
+  const R_xlen_t made = std::find(handles, std::end(handles), nullptr) - handles;
+  SEXP results = PROTECT(Rf_allocVector(VECSXP, made));
+  for (R_xlen_t i = 0; i < made; ++i) SET_VECTOR_ELT(results, i, from_array(handles[i]));
+  UNPROTECT(2);
+  return results;
+}
+
+SEXP describe_device(lx_device device) {
+  const char* name = nullptr;
+  lx_dim_t total_bytes = 0;
+  lx_dim_t free_bytes = 0;
+  check(lx_device_describe(device, &name, &total_bytes, &free_bytes));
+  const char* fields[] = {"name", "total_bytes", "free_bytes", ""};
+  SEXP description = PROTECT(Rf_mkNamed(VECSXP, fields));
+  SET_VECTOR_ELT(description, 0, Rf_mkString(name));
+  SET_VECTOR_ELT(description, 1, from_dim(total_bytes, "memory"));
+  SET_VECTOR_ELT(description, 2, from_dim(free_bytes, "free memory"));
+  UNPROTECT(1);
+  return description;
+}
+
+}  // namespace longaxis

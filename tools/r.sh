@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# The R package. CMake stages its sources in build/r/longaxis, and R installs it in build/r/library.
+
+r_tree=$build/r
+
+prepare_r() {
+  install_packages r-base-core make r-cran-bit64
+}
+
+build_r() {
+  [[ $r_tree/installed.stamp -nt $r_tree/staged.stamp ]] && return
+  say "Installing the R package into $r_tree/library"
+  mkdir -p "$r_tree/library"
+  MAKEFLAGS=-j$(nproc) r_quietly R CMD INSTALL --clean --library="$r_tree/library" "$r_tree/longaxis"
+  touch "$r_tree/installed.stamp"
+}
+
+use_r() {
+  export R_LIBS=$r_tree/library${R_LIBS:+:$R_LIBS}
+}
+
+test_r() (
+  install_packages r-cran-testthat r-cran-withr
+  say "R"
+  cd "$r_tree/longaxis/tests" || exit
+  LONGAXIS_TEST_LARGE=true Rscript testthat.R
+  say "R: the example, on a small file"
+  Rscript "$root/examples/r/allele_frequencies.R" 20000 100
+)
+
+test_installed_r() {
+  install_packages r-cran-testthat r-cran-withr
+  say "R: the source package"
+  r_quietly R CMD build "$r_tree/longaxis"
+  mkdir library nothing
+  if PKG_CONFIG_LIBDIR=$PWD/nothing R CMD INSTALL --library=library longaxis_*.tar.gz &>refusal; then
+    fail "the R package installed without the library"
+  fi
+  grep -q "needs pkg-config, and the longaxis C library" refusal ||
+    fail "the R package does not say what to install"
+
+  PKG_CONFIG_PATH=$(dirname "$(find "$1" -name longaxis.pc)") MAKEFLAGS=-j$(nproc) \
+    R CMD check --no-manual longaxis_*.tar.gz
+  if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
+    fail "R CMD check is not clean"
+  fi
+}
+
+lint_r() (
+  install_packages r-cran-lintr r-cran-testthat clang-tidy-19 shellcheck
+  cd "$root" || exit
+  say "lintr"
+  Rscript -e 'options(lintr.linter_file = normalizePath("r/.lintr"))' \
+    -e 'suppressMessages({library(longaxis); library(testthat)})' \
+    -e 'invisible(source_test_helpers("r/tests/testthat", globalenv()))' \
+    -e 'lints <- c(lintr::lint_package("r"), lintr::lint_dir("examples/r"))' \
+    -e 'for (lint in lints) print(lint)' \
+    -e 'quit(status = length(lints) > 0)'
+  say "shellcheck and clang-tidy: R"
+  shellcheck r/configure r/cleanup
+  local flags
+  read -ra flags <<<"$(pkg-config --cflags longaxis)"
+  printf '%s\n' r/src/*.cpp | xargs -P "$(nproc)" -I{} \
+    clang-tidy-19 --quiet --header-filter=/r/src/ {} -- -std=c++17 -Wall -Wextra \
+    -Werror=conversion -Wno-sign-conversion "${flags[@]}" \
+    -isystem "$(Rscript -e 'cat(R.home("include"))')"
+)
+
+# r_quietly COMMAND...: shows the output only of a command that fails.
+r_quietly() {
+  local output
+  output=$("$@" 2>&1) || {
+    printf '%s\n' "$output" >&2
+    return 1
+  }
+}
