@@ -1,0 +1,87 @@
+#!/usr/bin/env perl
+# ./dev exec perl bench/perl/run.pl
+use v5.36;
+
+use File::Temp  ();
+use FindBin     qw($Bin);
+use List::Util  qw(min);
+use LongAxis    qw(array from_packed ones randint zeros);
+use PDL::Lite   ();
+use Time::HiRes qw(alarm time);
+
+sub best_seconds ($job) {
+    my @seconds;
+    for ( 1 .. 5 ) {
+        my $start = time;
+        $job->();
+        push @seconds, time - $start;
+    }
+    return min @seconds;
+}
+
+sub report ( $name, $figure, $unit ) {
+    return printf "%-52s %8.2f %s\n", $name, $figure, $unit;
+}
+
+# Both start from the packed string, and add into a table whose pages are already there.
+sub compare_scatter_add ($k) {
+    my $count  = 1 << 24;
+    my $packed = randint( $count, 0, 4**$k, seed => 1 )->to_packed;
+
+    my $table = ones( 4**$k, dtype => 'uint8' );
+    my $ours  = best_seconds sub {
+        $table->scatter_add( from_packed( $packed, dtype => 'int64' ), 1, saturate => 1 );
+    };
+    undef $table;
+
+    my $pdl    = PDL->ones( PDL::byte(), 4**$k );
+    my $theirs = best_seconds sub {
+        my $indices = PDL->new_from_specification( PDL::indx(), $count );
+        $indices->get_dataref->$* = $packed;
+        $indices->upd_data;
+        PDL::indadd( PDL::byte(1), $indices, $pdl );
+    };
+    report( "scatter_add, 2^24 indices into 4^$k bytes", 1e9 * $ours / $count,   'ns an index' );
+    report( "PDL's indadd, the same",                    1e9 * $theirs / $count, 'ns an index' );
+    return;
+}
+
+sub time_small_calls () {
+    my $x     = array( [ 1, 2, 3 ] );
+    my $times = 100_000;
+    my %calls = ( '$x->at(1)' => sub { $x->at(1) }, '$x + 1' => sub { $x + 1 } );
+    for my $name ( sort keys %calls ) {
+        report( $name, 1e6 / $times * best_seconds( sub { $calls{$name}->() for 1 .. $times } ), 'us' );
+    }
+    return;
+}
+
+sub time_interrupt () {
+    my $endless = ones( 1, dtype => 'uint8' )->broadcast_to( 1 << 44 );
+    my $delay   = 0.1;
+    local $SIG{ALRM} = sub { die "alarm\n" };
+    my $start = time;
+    alarm $delay;
+    eval { $endless->sum; 1 } and die "the sum was not stopped\n";
+    return report( 'from an alarm to its exception', 1e3 * ( time - $start - $delay ), 'ms' );
+}
+
+sub time_kmers () {
+    my $bases   = 1e8;
+    my $letters = array( [ unpack 'C*', 'ACGT' ], dtype => 'uint8' );
+    my $lines   = $letters->take( randint( [ $bases / 80, 80 ], 0, 4, dtype => 'uint8', seed => 1 ) );
+    my $file    = File::Temp->new;
+    print {$file} ">random\n", $lines->insert( 80, ord "\n", axis => 1 )->to_packed;
+    close $file or die "$file: $!\n";
+
+    my $start = time;
+    open my $pipe, '-|', $^X, "$Bin/../../examples/perl/count_kmers.pl", $file or die "$!\n";
+    my @commonest = <$pipe>;
+    close $pipe or die "count_kmers.pl failed\n";
+    return report( 'count_kmers.pl, 10^8 random bases', time - $start, 's' );
+}
+
+compare_scatter_add($_) for 8, 12, 16;
+time_small_calls();
+time_interrupt();
+time_kmers();

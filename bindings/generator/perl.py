@@ -1,0 +1,48 @@
+"""Emits the Perl module's operator table with its POD, and the examples as a test."""
+
+from . import perl_examples, perl_pod
+from .perl_signature import is_method, perl_type, positional_options
+from .table import NOTICE, Argument, Operator
+
+
+def _parameters(operator: Operator, arguments: list[Argument]) -> str:
+    pairs = (f"[ '{each.name}', '{perl_type(operator, each)}' ]" for each in arguments)
+    return f"[{', '.join(pairs)}]"
+
+
+def _entry(operator: Operator) -> str:
+    return f"""\
+    {{
+        name       => '{operator.name}',
+        required   => {_parameters(operator, operator.required)},
+        optional   => {_parameters(operator, operator.optional)},
+        positional => {len(positional_options(operator))},
+        is_method  => {int(is_method(operator))},
+    }},
+"""
+
+
+def _module(operators: list[Operator]) -> str:
+    return f"""\
+# {NOTICE}
+package LongAxis::Operators;
+
+use v5.36;
+
+my @TABLE = (
+{"".join(map(_entry, operators))});
+
+sub table () {{ return @TABLE }}
+
+1;
+
+__END__
+
+{perl_pod.emit(operators)}"""
+
+
+def files(operators: list[Operator]) -> dict[str, str]:
+    return {
+        "lib/LongAxis/Operators.pm": _module(operators),
+        "t/table.t": perl_examples.emit(operators),
+    }

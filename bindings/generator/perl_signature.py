@@ -1,0 +1,26 @@
+"""How an operator of the table is called from Perl."""
+
+from itertools import takewhile
+
+from .table import Argument, Operator
+
+
+def perl_type(operator: Operator, argument: Argument) -> str:
+    """The table's type, or the stricter one that perl/src/arguments.c has for the argument."""
+    is_out = argument.name.split("_")[0] == "out"
+    is_changed = not operator.results and argument == operator.arguments[0]
+    name = argument.type
+    if name == "array" and (is_out or is_changed):
+        name = "target"
+    elif name == "operand" and argument.name == "values":
+        name = "values"
+    return name + "?" * argument.nullable
+
+
+def is_method(operator: Operator) -> bool:
+    return any(first.type in ("array", "operand", "indices") for first in operator.required[:1])
+
+
+def positional_options(operator: Operator) -> list[Argument]:
+    """The leading options that are numbers, which may go without their names: arange(2, 9, 3)."""
+    return list(takewhile(lambda each: each.type in ("scalar", "operand"), operator.optional))

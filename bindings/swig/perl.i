@@ -1,0 +1,158 @@
+/* The fixed part of the C ABI, as the private Perl package LongAxis::C.
+ *
+ * A status becomes an exception, and result parameters become return values. The typemaps are all
+ * ours, since SWIG's take undef for 0 and a rounded float for an integer. They call perl/src.
+ */
+%module "LongAxis::C"
+
+%begin %{
+#undef PERL_NO_GET_CONTEXT /* SWIG's runtime does not pass the interpreter along */
+%}
+
+%{
+#include "glue.h"
+
+/* The stack may have moved since the wrapper began, so this does not use its pointer. */
+static void put_result(pTHX_ SSize_t place, SV* value) {
+  SV** sp = PL_stack_base + place - 1;
+  EXTEND(sp, 1);
+  PL_stack_base[place] = value;
+}
+
+#define GIVE(value) put_result(aTHX_ ax + argvi++, (value))
+#define GIVE_NEW(value) GIVE(sv_2mortal(value))
+
+/* The shared object is named after the distribution. */
+XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
+%}
+
+/* ---- Arguments ---- */
+
+%typemap(in) SV* "$1 = $input;"
+%typemap(in) bool "$1 = SvTRUE($input);"
+%typemap(in) lx_dim_t "$1 = lxp_to_int64(aTHX_ $input, \"$1_name\");"
+%typemap(in) uint64_t "$1 = lxp_to_uint64(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_array "$1 = lxp_to_array(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_dims "$1 = lxp_to_dims(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_dtype "$1 = lxp_to_dtype(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_order "$1 = lxp_to_order(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_load_mode "$1 = lxp_to_load_mode(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_device "$1 = lxp_to_device(aTHX_ $input, \"$1_name\");"
+%typemap(in) lx_device_kind "$1 = lxp_to_device(aTHX_ $input, \"$1_name\").kind;"
+%typemap(in) const char* "$1 = (char*)lxp_to_utf8(aTHX_ $input, \"$1_name\");"
+%typemap(in) const char* path "$1 = (char*)lxp_to_path(aTHX_ $input, \"path\");"
+%typemap(freearg) const char* ""
+
+%typemap(in) (const lx_argument* arguments, lx_dim_t count)
+  "$1 = lxp_to_arguments(aTHX_ $input, &$2);"
+%typemap(in) (const lx_member* members, lx_dim_t count)
+  "$1 = lxp_to_members(aTHX_ $input, &$2);"
+
+%typemap(in) void* stream, struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
+  "$1 = INT2PTR($1_ltype, lxp_to_uint64(aTHX_ $input, \"$1_name\"));"
+
+/* ---- Results ---- */
+
+%typemap(out) void, lx_status "(void)0;"
+%typemap(out) SV* "GIVE($1);"
+%typemap(out) bool "GIVE(boolSV($1));"
+%typemap(out) lx_dim_t "GIVE_NEW(newSViv($1));"
+%typemap(out) const char* "GIVE_NEW(newSVpv($1, 0));"
+
+%define %result(PARAMETER, STATEMENT)
+%typemap(in, numinputs=0) PARAMETER ($*1_ltype slot) "$1 = &slot;"
+%typemap(argout) PARAMETER { STATEMENT; }
+%enddef
+
+%result(bool*, GIVE(boolSV(*$1)))
+%result(lx_dim_t*, GIVE_NEW(newSViv(*$1)))
+%result(const char**, GIVE_NEW(newSVpv(*$1, 0)))
+%result(lx_value*, GIVE(lxp_from_number(aTHX_ *$1)))
+%result(lx_device*, GIVE(lxp_from_device(aTHX_ *$1)))
+%result(lx_array* result, GIVE(lxp_new_object(aTHX_ *$1)))
+%result(struct DLManagedTensor**, GIVE_NEW(newSVuv(PTR2UV(*$1))))
+%result(struct DLManagedTensorVersioned**, GIVE_NEW(newSVuv(PTR2UV(*$1))))
+
+%typemap(in, numinputs=0) lx_dtype* (lx_dtype slot) "$1 = &slot;"
+%typemap(argout) lx_dtype* {
+  const char* name = NULL;
+  lxp_check(aTHX_ lx_dtype_describe(*$1, &name, NULL));
+  GIVE_NEW(newSVpv(name, 0));
+}
+
+/* One number for each axis of the call's first argument. */
+%define %per_axis(NAME)
+%typemap(in, numinputs=0) (lx_dim_t* NAME, lx_dim_t capacity) (lx_dim_t slots[LX_MAX_RANK]) {
+  $1 = slots;
+  $2 = LX_MAX_RANK;
+}
+%typemap(argout) (lx_dim_t* NAME, lx_dim_t capacity) {
+  lx_dim_t rank = 0;
+  lxp_check(aTHX_ lx_array_rank(arg1, &rank));
+  for (lx_dim_t axis = 0; axis < rank; ++axis) GIVE_NEW(newSViv($1[axis]));
+}
+%enddef
+
+%per_axis(shape)
+%per_axis(strides)
+
+%typemap(in, numinputs=0) (lx_array* results, lx_dim_t capacity) (lx_array slots[8] = {0}) {
+  $1 = slots;
+  $2 = C_ARRAY_LENGTH(slots);
+}
+%typemap(argout) (lx_array* results, lx_dim_t capacity) {
+  for (lx_dim_t i = 0; i < $2 && $1[i]; ++i) GIVE(lxp_new_object(aTHX_ $1[i]));
+}
+
+%typemap(in, numinputs=0) (lx_member** members, lx_dim_t* count) (lx_member* list, lx_dim_t length) {
+  $1 = &list;
+  $2 = &length;
+}
+%typemap(argout) (lx_member** members, lx_dim_t* count) {
+  for (const lx_member* member = *$1; member < *$1 + *$2; ++member) {
+    SV* name = newSVpv(member->name, 0);
+    sv_utf8_decode(name);
+    GIVE_NEW(name);
+    GIVE(lxp_new_object(aTHX_ member->array));
+  }
+  lx_free_members(*$1);
+}
+
+/* ---- What is wrapped ---- */
+
+%include "entries.h"
+
+%exception {
+  lxp_call call;
+  lxp_begin(&call);
+  $action
+  lxp_end(aTHX_ &call, result);
+}
+%noexception lx_version;
+
+/* Perl has its own ways to do these, or entries.h has a checked form. */
+%ignore lx_data;
+%ignore lx_free_members;
+%ignore lx_last_error;
+%ignore lx_operator_count;
+%ignore lx_operator_describe;
+%ignore lx_progress;
+%ignore lx_read;
+%ignore lx_release;
+%ignore lx_set;
+%ignore lx_set_progress;
+%ignore lx_status_name;
+%ignore lx_wrap;
+%ignore lx_write;
+%ignore lx_argument;
+%ignore lx_member;
+%rename("$ignore", %$isenumitem) "";
+
+/* The one path that may be undef. */
+%typemap(in) const char* directory
+  "$1 = SvOK($input) ? (char*)lxp_to_path(aTHX_ $input, \"the directory\") : NULL;"
+lx_status lx_set_spill_directory(const char* directory);
+%ignore lx_set_spill_directory;
+
+#define LX_API
+%include "longaxis.h"

@@ -1,0 +1,144 @@
+#!/usr/bin/env perl
+use v5.36;
+
+use Getopt::Long           qw(GetOptions :config no_ignore_case);
+use IO::Uncompress::Gunzip qw($GunzipError);
+use LongAxis               qw(from_packed full where zeros);
+use Pod::Usage             qw(pod2usage);
+
+# Small enough for a block's arrays to stay in the cache.
+my $BLOCK_BYTES = 1 << 18;
+
+my $NOT_A_BASE = 4;
+my $DIGIT_OF   = full( 256, $NOT_A_BASE, dtype => 'uint32' );
+my %DIGITS     = ( A => 0, C => 1, G => 2, T => 3, U => 3 );
+$DIGIT_OF->set( ord, $DIGITS{ +uc } ) for map { ( $_, lc ) } keys %DIGITS;
+
+# Calls $visit with the letters of each block of a file, in which a header is only its ">".
+sub read_fasta ( $path, $visit ) {
+    my $file = IO::Uncompress::Gunzip->new( $path, Transparent => 1, MultiStream => 1, Strict => 1 )
+        or die "$path: " . ( $GunzipError || $! ) . "\n";
+    my ( $has_begun, $in_header );
+    while ( my $status = $file->read( my $block, $BLOCK_BYTES ) ) {
+        die "$path: $GunzipError\n" if $status < 0;
+        $block     = ">$block" if $in_header;
+        $in_header = 0;
+
+        # A header may begin within a line, where cat has joined a file with no final newline.
+        $block =~ s{ [>;] [^\r\n]* (\z)? }{ $in_header = defined $1; '>' }gex;
+        $block =~ tr/ \t\r\n\xEF\xBB\xBF//d;    # white space and byte-order marks
+        next if $block eq q{};
+
+        die "$path is not FASTA: it does not begin with '>'\n" if !$has_begun++ && $block !~ /\A>/x;
+        if ( $block =~ /([^>ACGTUNRYSWKMBDHVXacgtunryswkmbdhvx.*-])/x ) {
+            my $letter = $1 =~ s/([^[:graph:]])/sprintf '\x%02X', ord $1/aexr;
+            die "$path is not DNA or RNA: a sequence holds '$letter'\n";
+        }
+        $visit->($block);
+    }
+    return;
+}
+
+# Each run of $k digits as a number in base 4. Joining halves takes about log2($k) passes.
+sub window_codes ( $digits, $k ) {
+    return $digits if $k == 1;
+    my $tail_length = $k % 2 ? 1 : $k / 2;
+    my $head_length = $k - $tail_length;
+    my $heads       = window_codes( $digits, $head_length );
+    my $tails       = $k % 2 ? $digits : $heads;
+    my $codes       = $heads->slice(":-$tail_length") * 4**$tail_length;
+    return $codes += $tails->slice("$head_length:");
+}
+
+# The code of each k-mer that has only A, C, G and T.
+sub kmer_codes ( $letters, $k, $canonical ) {
+    my $digits = $DIGIT_OF->take( from_packed( $letters, dtype => 'uint8' ) );
+    my $codes  = window_codes( $digits, $k );
+    if ($canonical) {
+        my $opposite = window_codes( 3 - $digits->slice('::-1'), $k )->slice('::-1');
+        where( $opposite < $codes, $opposite, $codes, out => $codes );
+    }
+    return $codes if $digits->max < $NOT_A_BASE;
+
+    my $gaps_before = zeros( $digits->size + 1, dtype => 'uint32' );
+    ( $digits == $NOT_A_BASE )->cumsum( out => $gaps_before->slice('1:') );
+    return $codes->mask_select( $gaps_before->slice("$k:") == $gaps_before->slice(":-$k") );
+}
+
+sub count_kmers ( $counts, $path, $k, $canonical ) {
+    my $letters = q{};
+    return read_fasta $path, sub ($block) {
+        $letters .= $block;
+        return if length $letters < $k;
+        $counts->scatter_add( kmer_codes( $letters, $k, $canonical ), 1, saturate => 1 );
+        $letters = substr $letters, length($letters) - $k + 1;
+    };
+}
+
+sub spell ( $code, $k ) {
+    return join q{}, map { (qw(A C G T))[ $code >> 2 * $_ & 3 ] } reverse 0 .. $k - 1;
+}
+
+sub print_commonest ( $counts, $top, $k, $bits ) {
+    my ( $times, $codes ) = map { $_->to_list } $counts->topk( $top < 4**$k ? $top : 4**$k );
+    say spell( $codes->[$_], $k ), "\t", $times->[$_] for grep { $times->[$_] } keys @$times;
+
+    my $ceiling = 2**$bits - 1;
+    warn "A count of $ceiling means that many or more; --bits sets the limit.\n"
+        if $times->[0] == $ceiling;
+    return;
+}
+
+my %option = ( k => 16, top => 20, bits => 8 );
+GetOptions( \%option, qw(k=i top=i bits=i canonical help) ) or pod2usage();
+pod2usage( -verbose => 1 )                if $option{help};
+pod2usage('Name a FASTA file.')           if !@ARGV;
+pod2usage('-k must be from 1 to 16.')     if $option{k} < 1 || $option{k} > 16;
+pod2usage('--top must be 1 or more.')     if $option{top} < 1;
+pod2usage('--bits must be 8, 16 or 32.') if !grep { $_ == $option{bits} } 8, 16, 32;
+
+my $counts = zeros( 4**$option{k}, dtype => 'uint' . ( 0 + $option{bits} ) );
+count_kmers( $counts, $_, @option{qw(k canonical)} ) for @ARGV;
+print_commonest( $counts, @option{qw(top k bits)} );
+
+__END__
+
+=head1 NAME
+
+count_kmers.pl - print the commonest k-mers of FASTA files
+
+=head1 SYNOPSIS
+
+    count_kmers.pl [-k 16] [--top 20] [--bits 8] [--canonical] FILE...
+
+=head1 DESCRIPTION
+
+Counts every k-mer in a table of 4^k counters, which is 4 GiB by default, whatever the size of the
+files. It prints a k-mer and its count to a line, commonest first, and ties in alphabetical order.
+
+A file may be gzipped, and C<-> is standard input. Case and line breaks do not matter, and U counts
+as T. No k-mer spans two records, a gap, or an ambiguity code such as N.
+
+=head1 OPTIONS
+
+=over
+
+=item -k
+
+The length of a k-mer, from 1 to 16.
+
+=item --top
+
+How many to print.
+
+=item --bits
+
+The width of a counter: 8, 16 or 32. A counter stops at its largest value, which is 255 by default.
+
+=item --canonical
+
+Counts a k-mer and its reverse complement as one, under whichever comes first in the alphabet.
+
+=back
+
+=cut

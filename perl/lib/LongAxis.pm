@@ -1,0 +1,360 @@
+package LongAxis;
+
+use v5.36;
+
+our $VERSION = 'v1.0.0';
+
+use Exporter            ();
+use LongAxis::Array     ();
+use LongAxis::C         ();
+use LongAxis::Call      qw(operator options refuse);
+use LongAxis::Elements  ();
+use LongAxis::Operators ();
+use Symbol              qw(qualify_to_ref);
+
+our @EXPORT_OK = qw(
+    array from_packed from_pdl from_dlpack
+    load load_all load_raw save save_all create
+    live_bytes memory_limit set_memory_limit set_spill_directory
+    thread_count set_thread_count seed simd_target library_version
+    device_count device_info synchronize
+);
+our %EXPORT_TAGS = ( all => \@EXPORT_OK );
+
+# any and all became keywords in 5.42, but only under features of their own.
+sub _is_builtin ($name) {
+    local ( $@, $SIG{__DIE__} );    ## no critic (RequireInitializationForLocalVars)
+    return $name !~ /\A (?: any | all ) \z/x && eval { my $ignored = prototype "CORE::$name"; 1 };
+}
+
+# This runs when all our code is compiled, so an operator such as abs overrides nothing in it.
+for my $entry ( LongAxis::Operators::table() ) {
+    my $name = $entry->{name};
+    *{ qualify_to_ref( $name, 'LongAxis' ) }        = operator($name);
+    *{ qualify_to_ref( $name, 'LongAxis::Array' ) } = operator($name) if $entry->{is_method};
+    push @EXPORT_OK, $name if !_is_builtin($name);
+}
+
+sub import {    ## no critic (RequireArgUnpacking)
+    for my $name ( grep { operator($_) && _is_builtin($_) } @_ ) {
+        refuse("$name is a Perl builtin; call it as a method, or as LongAxis::$name");
+    }
+    goto &Exporter::import;
+}
+
+sub array ( $values, @options ) {
+    my ($dtype) = options( \@options, dtype => undef );
+    return LongAxis::C::lxp_array( $values, $dtype ) if !LongAxis::C::lxp_is_array($values);
+    return defined $dtype ? astype( $values, $dtype ) : copy($values);
+}
+
+sub from_packed ( $packed, @options ) {
+    my ( $dtype, $shape, $order ) =
+        options( \@options, dtype => undef, shape => -1, order => 'row_major' );
+    my $bytes = LongAxis::C::lxp_bytes($packed);
+    my $flat  = empty( LongAxis::Elements::count_in( $bytes, $dtype ), dtype => $dtype );
+    return $flat->write_packed($bytes)->reshape( $shape, order => $order );
+}
+
+sub from_pdl ($pdl) {
+    require LongAxis::PDL;
+    return LongAxis::PDL::from_pdl($pdl);
+}
+
+sub from_dlpack ( $address, @options ) {
+    my ($legacy) = options( \@options, legacy => 0 );
+    return $legacy
+        ? LongAxis::C::lx_from_dlpack_legacy($address)
+        : LongAxis::C::lx_from_dlpack($address);
+}
+
+sub load ( $path, @options ) {
+    my ( $member, $mode ) = options( \@options, member => undef, mode => 'copy' );
+    return defined $member
+        ? LongAxis::C::lx_load_member( $path, $member, $mode )
+        : LongAxis::C::lx_load( $path, $mode );
+}
+
+sub load_all ( $path, @options ) {
+    my ($mode) = options( \@options, mode => 'copy' );
+    my @pairs = LongAxis::C::lx_load_all( $path, $mode );
+    return wantarray ? @pairs : {@pairs};
+}
+
+sub load_raw ( $path, @options ) {
+    my @defaults = ( dtype => undef, shape => -1, order => 'row_major', offset => 0, mode => 'copy' );
+    return LongAxis::C::lx_load_raw( $path, options( \@options, @defaults ) );
+}
+
+sub save ( $path, $x ) {
+    return LongAxis::C::lx_save( $path, $x );
+}
+
+sub save_all ( $path, $members, @options ) {
+    my ($compress) = options( \@options, compress => 0 );
+    $members = [ $members->%{ sort keys %$members } ] if ref $members eq 'HASH';
+    return LongAxis::C::lx_save_all( $path, $members, $compress );
+}
+
+sub create ( $path, $shape, @options ) {
+    my ( $dtype, $order ) = options( \@options, dtype => undef, order => 'row_major' );
+    return LongAxis::C::lx_create( $path, $dtype // 'float64', $shape, $order );
+}
+
+sub live_bytes ()               { return LongAxis::C::lx_live_bytes() }
+sub memory_limit ()             { return LongAxis::C::lx_memory_limit() }
+sub set_memory_limit    ($bytes) { return LongAxis::C::lx_set_memory_limit($bytes) }
+sub set_spill_directory ($path)  { return LongAxis::C::lx_set_spill_directory($path) }
+sub thread_count ()             { return LongAxis::C::lx_threads() }
+sub set_thread_count ($count)   { return LongAxis::C::lx_set_threads($count) }
+sub seed             ($seed)    { return LongAxis::C::lx_seed($seed) }
+sub simd_target ()              { return LongAxis::C::lx_simd_target() }
+sub library_version ()          { return LongAxis::C::lx_version() }
+sub device_count ($kind)        { return LongAxis::C::lx_device_count($kind) }
+sub synchronize  ($device)      { return LongAxis::C::lx_synchronize($device) }
+
+sub device_info ($device) {
+    my %info;
+    @info{qw(name total_bytes free_bytes)} = LongAxis::C::lx_device_describe($device);
+    return \%info;
+}
+
+1;
+
+__END__
+
+=head1 NAME
+
+LongAxis - n-dimensional arrays with exact 64-bit sizes and values
+
+=head1 SYNOPSIS
+
+    use LongAxis qw(array zeros);
+
+    my $x = zeros( [ 2**32 + 9 ], dtype => 'int8' );
+    $x->set( [-4], 7 );
+    say $x->argmax->item;    # 4294967301
+
+    my $m = array( [ [ 1, 2 ], [ 3, 4 ] ] );
+    say 10 - $m * 2;
+    my ( $values, $indices ) = $m->topk( 1, axis => 0 );
+
+=head1 DESCRIPTION
+
+LongAxis is the Perl face of the longaxis C library, whose kernels use every core. Names,
+broadcasting and promotion follow the Python array API standard. Indices start at 0, a negative
+one counts from the end, and the last axis varies fastest.
+
+L<LongAxis::Operators> lists the operators, L<LongAxis::Array> the other methods and the overloads,
+and L<LongAxis::Error> what a failed call dies with.
+
+Nothing is exported unless you ask. You may ask for any function below, and for any operator whose
+name is not a Perl builtin: write C<< $x->sort >> or C<LongAxis::sort($x)>. The tag C<:all> gives
+all that can be exported, and grows with each release.
+
+=head1 ARGUMENTS
+
+Required arguments go by position, and options by name. Options that are plain numbers and come
+first may also go by position, as in C<arange(2, 9, 3)>. An operator with several results returns a
+list; in scalar context, the first.
+
+=over
+
+=item Numbers
+
+A Perl number, a decimal string, a L<Math::BigInt>, another object that overloads C<0+>, or an array
+with no axes. A whole number counts as an integer, so give a C<dtype> to get floats from C<1.0>.
+Perl's own true and false are bools. C<undef>, C<""> and C<"abc"> are errors.
+
+=item Sizes, indices and 64-bit values
+
+Whole numbers. From 2^53 on, a float is refused wherever an exact integer is wanted, since Perl has
+already rounded C<2**53 + 1>. Write C<(1 E<lt>E<lt> 53) + 1> or C<'9007199254740993'>.
+
+=item Shapes and axes
+
+A list reference, or one integer.
+
+=item Arrays
+
+A L<LongAxis::Array>. An input may also be nested lists, which are read as by L</array>.
+
+=item Subscripts
+
+One for each leading axis: an integer, a range, C<'newaxis'>, or C<'...'> for the axes left over. A
+range is C<'start:stop:step'>, in which each part may be left out. As in NumPy, and unlike PDL, it
+ends before C<stop>. Subscripts are a list reference, but C<slice> needs no brackets:
+
+    $m->slice( 0, '::-1' );
+    $m->assign( [ '1:', '...' ], 0 );
+
+=item Dtypes
+
+C<bool>, C<int8>, C<int16>, C<int32>, C<int64>, C<uint8>, C<uint16>, C<uint32>, C<uint64>,
+C<float16>, C<bfloat16>, C<float32> or C<float64>.
+
+=item Orders and devices
+
+C<row_major> or C<column_major>; C<cpu>, C<cuda> or C<cuda:N>.
+
+=back
+
+=head1 MAKING ARRAYS
+
+See also C<zeros>, C<arange>, C<uniform> and their kin in L<LongAxis::Operators>.
+
+=head2 array
+
+    array( $values, dtype => undef )
+
+A new array from a number, nested lists or another array. Without a dtype, numbers give the first of
+C<bool>, C<int64>, C<uint64> and C<float64> that is of their kind. Ragged lists, and a number that
+an integer dtype cannot hold, are errors.
+
+=head2 from_packed
+
+    from_packed( $packed, dtype => $dtype, shape => -1, order => 'row_major' )
+
+A new array from the bytes that C<pack> makes. The dtype must be given. One extent may be -1, for
+what is left.
+
+=head2 from_pdl
+
+    from_pdl($pdl)
+
+A copy of a L<PDL> ndarray, with the dims in reverse. Bad values, complex types and long doubles are
+errors.
+
+=head2 from_dlpack
+
+    from_dlpack( $address, legacy => 0 )
+
+Adopts the C<DLManagedTensorVersioned> at an address, or with C<legacy> the C<DLManagedTensor>,
+without a copy. Its deleter runs when the last view is gone; if the call dies, the tensor is still
+yours. Nothing can check an address: a wrong one, or one adopted twice, crashes the process.
+
+=head1 FILES
+
+A file that is read may be F<.npy>, F<.npz>, safetensors or MXNet's F<.params>; its first bytes tell
+which. A file that is written replaces the old one only when it is whole and on the disk. Paths are
+taken as C<open> takes them, and the names of arrays are character strings.
+
+C<mode> is C<copy> to read the file into memory, C<map> to map it for reading, or C<map_writable>. A
+mapped array may be larger than memory, and serves as any input or C<out>.
+
+=head2 load
+
+    load( $path, mode => 'copy', member => undef )
+
+The only array of a file, or the one that C<member> names.
+
+=head2 load_all
+
+    my %arrays = load_all( $path, mode => 'copy' );
+
+Pairs of a name and an array, in the file's order; in scalar context, a hash reference. Arrays that
+the file leaves unnamed are C<arr_0>, C<arr_1> and so on.
+
+=head2 load_raw
+
+    load_raw( $path, dtype => $dtype, shape => -1, order => 'row_major', offset => 0, mode => 'copy' )
+
+Little-endian elements that lie side by side from byte C<offset> of any file. The dtype must be
+given. One extent may be -1, for all that the file has left.
+
+=head2 save
+
+    save( $path, $x )
+
+Writes F<.npz> or safetensors to a path that ends in C<.npz> or C<.safetensors>, and otherwise
+F<.npy>.
+
+=head2 save_all
+
+    save_all( $path, { name => $x, ... }, compress => 0 )
+
+Writes safetensors to a path that ends in C<.safetensors>, and otherwise F<.npz>, which alone can be
+compressed. A hash is written in the order of its names; give C<< [ name => $x, ... ] >> for another.
+
+=head2 create
+
+    create( $path, $shape, dtype => 'float64', order => 'row_major' )
+
+Makes a F<.npy> file of zeros, reserves its space, and maps it for writing. See
+L<LongAxis::Array/flush>.
+
+=head1 SETTINGS
+
+These hold for the whole process.
+
+=head2 live_bytes
+
+The bytes that arrays hold. Mapped files do not count.
+
+=head2 memory_limit
+
+=head2 set_memory_limit
+
+The budget for those bytes. A call that would pass it dies with the status C<out of memory>.
+
+=head2 set_spill_directory
+
+    set_spill_directory($path)
+
+An array that would pass the budget then lives in an unnamed file there instead. C<undef> turns that
+off.
+
+=head2 thread_count
+
+=head2 set_thread_count
+
+The most threads that one call may use. Setting 0 restores the default.
+
+=head2 seed
+
+    seed($natural)
+
+Restarts the stream that random operators use when they get no seed.
+
+=head2 simd_target
+
+=head2 library_version
+
+The instruction set that the kernels use, and the version of the C library.
+
+=head2 device_count
+
+    device_count('cuda')
+
+How many devices of a kind can be used.
+
+=head2 device_info
+
+    device_info('cuda:0')
+
+A reference to a hash of C<name>, C<total_bytes> and C<free_bytes>.
+
+=head2 synchronize
+
+    synchronize('cuda:0')
+
+Waits for the work that is queued on a device.
+
+=head1 SIGNALS
+
+Handlers in C<%SIG> run during a long call. One that dies or exits stops the call: its inputs are
+intact, and the array that it was writing holds unspecified values. One that returns lets it go on.
+
+    local $SIG{ALRM} = sub { die "too slow\n" };
+    alarm 10;
+    my $order = eval { $x->argsort };
+    alarm 0;
+
+A handler that C<POSIX::sigaction> installs must have C<safe> set, and a child that a handler forks
+must not return from it.
+
+=head1 AUTHOR AND LICENCE
+
+The longaxis authors. This module is under the Apache License, Version 2.0.
+
+=cut

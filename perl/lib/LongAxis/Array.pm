@@ -1,0 +1,266 @@
+package LongAxis::Array;
+
+use v5.36;
+
+use List::Util          ();
+use LongAxis::C         ();
+use LongAxis::Call      qw(operator options refuse);
+use LongAxis::Elements  ();
+use LongAxis::Overloads ();
+use overload LongAxis::Overloads::table();
+
+# Storable cuts the length of a hook's string to 32 bits.
+my $STORABLE_PIECE = 1 << 24;
+
+sub dtype        ($self) { return LongAxis::C::lx_array_dtype($self) }
+sub device       ($self) { return LongAxis::C::lx_array_device($self) }
+sub is_read_only ($self) { return LongAxis::C::lx_array_read_only($self) }
+sub rank         ($self) { return LongAxis::C::lx_array_rank($self) }
+sub size         ($self) { return LongAxis::C::lx_array_size($self) }
+sub to_string    ($self) { return LongAxis::C::lx_array_text($self) }
+
+sub shape ($self) {
+    my @shape = LongAxis::C::lx_array_shape($self);
+    return @shape;
+}
+
+sub strides ($self) {
+    my @strides = LongAxis::C::lx_array_strides($self);
+    return @strides;
+}
+
+sub at ( $self, @index ) {
+    return LongAxis::C::lx_get( $self, @index == 1 ? $index[0] : \@index );
+}
+
+sub set ( $self, $index, $value ) {    ## no critic (ProhibitAmbiguousNames)
+    LongAxis::C::lxp_set( $self, $index, $value );
+    return $self;
+}
+
+sub item ($self) {
+    my $size = size($self);
+    refuse("the array has $size elements, but only one of a single element is a number")
+        if $size != 1;
+    return at( $self, [ (0) x rank($self) ] );
+}
+
+sub to_list ($self) {
+    return LongAxis::Elements::nested($self);
+}
+
+sub to_packed ( $self, @options ) {
+    my ( $offset, $count, $order ) =
+        options( \@options, offset => 0, count => undef, order => 'row_major' );
+    $count //= size($self) - LongAxis::C::lxp_integer( $offset, 'offset' );
+    return LongAxis::C::lxp_read( $self, $order, $offset, $count );
+}
+
+sub write_packed ( $self, $packed, @options ) {
+    my ( $offset, $count, $order ) =
+        options( \@options, offset => 0, count => undef, order => 'row_major' );
+    my $bytes = LongAxis::C::lxp_bytes($packed);
+    $count //= LongAxis::Elements::count_in( $bytes, dtype($self) );
+    LongAxis::C::lxp_write( $self, $order, $offset, $count, $bytes );
+    return $self;
+}
+
+sub to_pdl ($self) {
+    require LongAxis::PDL;
+    return LongAxis::PDL::to_pdl($self);
+}
+
+sub to_dlpack ( $self, @options ) {
+    my ( $legacy, $stream ) = options( \@options, legacy => 0, stream => 0 );
+    return $legacy
+        ? LongAxis::C::lx_to_dlpack_legacy( $self, $stream )
+        : LongAxis::C::lx_to_dlpack( $self, $stream );
+}
+
+sub flush ($self) {
+    LongAxis::C::lx_flush($self);
+    return $self;
+}
+
+sub STORABLE_freeze ( $self, $is_cloning ) {
+    my $size = size($self);
+    my @pieces;
+    for ( my $offset = 0; $offset < $size; $offset += $STORABLE_PIECE ) {
+        my $count = List::Util::min( $STORABLE_PIECE, $size - $offset );
+        push @pieces, \to_packed( $self, offset => $offset, count => $count );
+    }
+    return ( join( q{ }, dtype($self), shape($self) ), @pieces );
+}
+
+sub STORABLE_thaw ( $self, $is_cloning, $header, @pieces ) {
+    my ( $dtype, @shape ) = split q{ }, $header;
+    my $x      = operator('empty')->( \@shape, dtype => $dtype );
+    my $offset = 0;
+    for my $piece (@pieces) {
+        $x->write_packed( $$piece, offset => $offset );
+        $offset += LongAxis::Elements::count_in( $$piece, $dtype );
+    }
+    refuse( "the image holds $offset elements of " . $x->size, 'format error' )
+        if $offset != $x->size;
+    LongAxis::C::lxp_attach( $self, $x );
+    return;
+}
+
+1;
+
+__END__
+
+=head1 NAME
+
+LongAxis::Array - an n-dimensional array
+
+=head1 SYNOPSIS
+
+    use LongAxis qw(array);
+
+    my $m = array( [ [ 1, 2 ], [ 3, 4 ] ] );
+    $m->set( [ 0, -1 ], 20 );
+    $m *= 2;
+    say $m->slice( ':', 1 );                    # [40  8]
+    say $m->mask_select( $m > 5 )->sum->item;   # 54
+
+=head1 DESCRIPTION
+
+An array is a reference: after C<my $y = $x>, both name the same elements, and a view such as
+C<< $x->slice(0) >> shares some of them. C<< $x->copy >> gives new ones. The memory is freed when
+the last of these goes.
+
+Every operator of L<LongAxis::Operators> whose first argument is an array is a method too.
+
+=head1 DESCRIBING
+
+=head2 shape
+
+=head2 strides
+
+A list with one number for each axis. Strides count elements.
+
+=head2 rank
+
+=head2 size
+
+The number of axes, and the number of elements.
+
+=head2 dtype
+
+=head2 device
+
+A name, such as C<float32> and C<cpu>.
+
+=head2 is_read_only
+
+True of a file mapped for reading, and of a view that repeats an element.
+
+=head2 to_string
+
+The elements as text. Past 1,000 elements it shows only the ends of each axis.
+
+=head1 ELEMENTS
+
+Integers come back as exact Perl integers, and bools as 0 and 1.
+
+=head2 at
+
+    $x->at( $i, $j )
+
+One element, by one index for each axis. The indices may also be in a list reference.
+
+=head2 set
+
+    $x->set( [ $i, $j ], $value )
+
+Changes one element, and returns the array. A value that an integer dtype cannot hold is an error.
+
+=head2 item
+
+The only element of an array that has one, such as the result of C<sum>.
+
+=head2 to_list
+
+A reference to nested lists of the elements; with no axes, the element itself. Lists that would be
+larger than the memory limit are refused.
+
+=head2 to_packed
+
+    $x->to_packed( offset => 0, count => $rest, order => 'row_major' )
+
+C<count> elements from flat position C<offset>, as the bytes that C<pack> makes.
+
+=head2 write_packed
+
+    $x->write_packed( $packed, offset => 0, count => $all, order => 'row_major' )
+
+Writes the first C<count> elements of a packed string from flat position C<offset> on, and returns
+the array.
+
+=head1 EXCHANGE
+
+=head2 to_pdl
+
+A copy as a L<PDL> ndarray, with the dims in reverse: C<< $x->at($i, $j) >> is
+C<< $pdl->at($j, $i) >>. Bools become bytes, and half precision becomes floats. PDL itself ends the
+process if it is refused the memory.
+
+=head2 to_dlpack
+
+    $x->to_dlpack( legacy => 0, stream => 0 )
+
+Shares the elements with another library, through L<FFI::Platypus> or XS. It returns the address of
+a new C<DLManagedTensorVersioned>, or with C<legacy> of a C<DLManagedTensor>, which cannot be
+read-only. The tensor keeps the elements alive until its consumer calls its deleter. C<stream> is
+the address of the consumer's CUDA stream.
+
+=head2 flush
+
+Waits until all writes to the file behind the array are on the disk, and returns the array.
+
+=head1 OVERLOADS
+
+=over
+
+=item C<+ - * /> and C<< == != < <= > >= >>
+
+Work on each element, with broadcasting, and give an array. The other operand is an array, a number
+or nested lists. Unary minus negates.
+
+=item C<+= -= *= /= ++ -->
+
+Change the elements in place, so every alias and view sees it. The dtype stays.
+
+=item C<.=>
+
+Assigns to every element, as in PDL: C<$row .= 0>.
+
+=item C<** % & | ^ ~ E<lt>E<lt> E<gt>E<gt> abs atan2 cos exp int log sin sqrt>
+
+Each stands for an operator of the array API standard, such as C<pow> and C<remainder>. One that
+L<LongAxis::Operators> does not list dies with the status C<unsupported>.
+
+=item As a string
+
+L</to_string>.
+
+=item As a number or a truth value
+
+The only element. Any other size dies, so test for an array with C<defined>, and for its elements
+with C<any> or C<all>.
+
+=back
+
+=head1 THREADS, FORK AND STORABLE
+
+A new thread shares the elements of the arrays that it inherits, and C<join> can return arrays.
+Writing elements while another thread uses the same ones is a data race. L<threads::shared> and
+L<Thread::Queue> cannot hold an array; send a frozen one.
+
+A forked child has its own copy of each array, unless that is a file mapped for writing.
+
+L<Storable> copies the dtype, the shape and the elements. The thawed array is row-major, writable
+and on the CPU.
+
+=cut

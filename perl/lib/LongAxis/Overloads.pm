@@ -1,0 +1,96 @@
+# What Perl's own operators do with a LongAxis::Array. Private.
+package LongAxis::Overloads;
+
+use v5.36;
+
+use LongAxis::Call qw(operator refuse);
+use Sub::Util      qw(set_subname);
+
+# Each works as soon as the table has an operator of that name.
+my %ARITHMETIC = (
+    q{+}  => 'add',
+    q{-}  => 'subtract',
+    q{*}  => 'multiply',
+    q{/}  => 'divide',
+    q{%}  => 'remainder',
+    q{**} => 'pow',
+    q{&}  => 'bitwise_and',
+    q{|}  => 'bitwise_or',
+    q{^}  => 'bitwise_xor',
+    q{<<} => 'bitwise_left_shift',
+    q{>>} => 'bitwise_right_shift',
+);
+my %BINARY = (
+    %ARITHMETIC,
+    q{==} => 'equal',
+    q{!=} => 'not_equal',
+    q{<}  => 'less',
+    q{<=} => 'less_equal',
+    q{>}  => 'greater',
+    q{>=} => 'greater_equal',
+    atan2 => 'atan2',
+);
+my %UNARY = ( q{~} => 'bitwise_invert', int => 'trunc', map { $_ => $_ } qw(abs cos exp log sin sqrt) );
+
+sub _operator_for ( $symbol, $name ) {
+    return operator($name) // sub (@) {
+        refuse( "$symbol needs the operator $name, which this version lacks", 'unsupported' );
+    };
+}
+
+sub _unary ( $symbol, $name ) {
+    my $operator = _operator_for( $symbol, $name );
+    return $symbol => set_subname $name, sub ( $x, @ ) { $operator->($x) };
+}
+
+sub _binary ( $symbol, $name ) {
+    my $operator = _operator_for( $symbol, $name );
+    return $symbol => set_subname $name, sub ( $x, $other, $swapped, @ ) {
+        $swapped ? $operator->( $other, $x ) : $operator->( $x, $other );
+    };
+}
+
+sub _in_place ( $symbol, $name ) {
+    my $operator = _operator_for( $symbol, $name );
+    return $symbol => set_subname $name, sub ( $x, $other, @ ) {
+        $operator->( $x, $other, out => $x );
+        return $x;
+    };
+}
+
+sub negative ( $x, @ ) {
+    refuse('x has dtype bool, which has no negatives') if $x->dtype eq 'bool';
+
+    # Subtracting would lose the sign of a zero, and no unsigned dtype holds -1.
+    return $x->dtype =~ /float/x ? $x * -1 : 0 - $x;
+}
+
+sub assign ( $x, $values, @ ) {
+    $x->assign( [], $values );
+    return $x;
+}
+
+sub bool ( $x, @ ) {
+    my $size = $x->size;
+    refuse("an array of $size elements is neither true nor false; use any or all") if $size != 1;
+    return $x->item != 0;
+}
+
+sub table () {
+    return (
+        ( map { _unary( $_, $UNARY{$_} ) } keys %UNARY ),
+        ( map { _binary( $_, $BINARY{$_} ) } keys %BINARY ),
+        ( map { _in_place( "$_=", $ARITHMETIC{$_} ) } keys %ARITHMETIC ),
+        neg   => \&negative,
+        q{.=} => \&assign,
+        bool  => \&bool,
+        q{0+} => set_subname( 'item',      sub ( $x, @ ) { $x->item } ),
+        q{""} => set_subname( 'to_string', sub ( $x, @ ) { $x->to_string } ),
+
+        # Perl asks for a copy before += changes a shared object. An array is changed in place.
+        q{=}     => sub ( $x, @ ) { $x },
+        fallback => 1,
+    );
+}
+
+1;

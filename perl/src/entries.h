@@ -1,0 +1,21 @@
+/* The functions of ours that SWIG wraps beside the library's. An SV* result is mortal. */
+#ifndef LONGAXIS_ENTRIES_H
+#define LONGAXIS_ENTRIES_H
+
+/* Makes an object that Storable has blessed into a view of x. */
+void lxp_attach(SV* object, lx_array x);
+bool lxp_is_array(SV* value);
+
+/* `dtype` may be undef. */
+SV* lxp_array(SV* values, SV* dtype);
+
+/* Checked forms of a value, for Perl code that computes with it. */
+lx_dim_t lxp_integer(SV* value, const char* name);
+SV* lxp_bytes(SV* packed);
+
+/* lx_set(), lx_read() and lx_write(), with the checks that Perl's values need. */
+void lxp_set(lx_array x, lx_dims index, SV* value);
+SV* lxp_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count);
+void lxp_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, SV* packed);
+
+#endif

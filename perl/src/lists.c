@@ -1,0 +1,105 @@
+/* Flat lists: shapes, subscripts and the members of a file. */
+#include "glue.h"
+
+AV* lxp_find_list(SV* value) {
+  const bool is_list = SvROK(value) && SvTYPE(SvRV(value)) == SVt_PVAV && !SvAMAGIC(value);
+  return is_list ? (AV*)SvRV(value) : NULL;
+}
+
+SV* lxp_item(pTHX_ AV* list, SSize_t position) {
+  SV** item = av_fetch(list, position, FALSE);
+  return item ? lxp_settle(aTHX_ item[0]) : &PL_sv_undef;
+}
+
+void* lxp_scratch(pTHX_ SSize_t count, size_t item_bytes) {
+  /* A tied list may claim any length. */
+  const bool is_possible = count >= 0 && (size_t)count < SSize_t_MAX / item_bytes;
+  SV* room = is_possible ? lxp_new_string(aTHX_ count * item_bytes) : NULL;
+  if (!room) {
+    lxp_refuse(aTHX_ LX_OUT_OF_MEMORY, "there is no room for a list of %" IVdf " items", (IV)count);
+  }
+  return SvPVX(room);
+}
+
+lx_dims lxp_to_dims(pTHX_ SV* value, const char* name) {
+  value = lxp_settle(aTHX_ value);
+  AV* list = lxp_find_list(value);
+  const SSize_t count = list ? (SSize_t)av_count(list) : 1;
+  lx_dim_t* items = lxp_scratch(aTHX_ count, sizeof *items);
+  for (SSize_t i = 0; i < count; ++i) {
+    SV* item = list ? lxp_item(aTHX_ list, i) : value;
+    const bool is_plain = SvIOK_notUV(item) && !SvPOK(item);
+    items[i] = is_plain ? SvIVX(item)
+                        : lxp_to_int64(aTHX_ item, list ? lxp_item_name(aTHX_ name, i) : name);
+  }
+  return lx_dims_of(items, count);
+}
+
+static bool read_bound(pTHX_ const char* text, const char* end, lx_dim_t* bound) {
+  if (text == end) return true;
+  UV magnitude = 0;
+  const int form = grok_number(text, end - text, &magnitude);
+  if ((form & ~IS_NUMBER_NEG) != IS_NUMBER_IN_UV) return false;
+  /* A range is clipped to its axis, so clipping it here changes nothing. */
+  const lx_dim_t clipped = magnitude > INT64_MAX ? INT64_MAX : (lx_dim_t)magnitude;
+  *bound = form & IS_NUMBER_NEG ? -clipped : clipped;
+  return true;
+}
+
+bool lxp_read_range(pTHX_ SV* value, lx_range* range) {
+  if (!SvPOK(value)) return false;
+  *range = (lx_range){LX_NONE, LX_NONE, LX_NONE};
+  lx_dim_t* const bounds[] = {&range->start, &range->stop, &range->step};
+  const char* text = SvPVX(value);
+  for (size_t i = 0; i < C_ARRAY_LENGTH(bounds); ++i) {
+    const char* colon = memchr(text, ':', SvEND(value) - text);
+    if (!read_bound(aTHX_ text, colon ? colon : SvEND(value), bounds[i])) return false;
+    if (!colon) return i > 0;
+    text = colon + 1;
+  }
+  return false;
+}
+
+static lx_subscript to_subscript(pTHX_ SV* value, const char* name) {
+  lx_subscript subscript = {LX_SUBSCRIPT_INDEX, {0, 0, 0}};
+  if (!SvPOK(value) || looks_like_number(value)) {
+    subscript.range.start = lxp_to_int64(aTHX_ value, name);
+  } else if (lxp_read_range(aTHX_ value, &subscript.range)) {
+    subscript.kind = LX_SUBSCRIPT_RANGE;
+  } else if (memEQs(SvPVX(value), SvCUR(value), "...")) {
+    subscript.kind = LX_SUBSCRIPT_ELLIPSIS;
+  } else if (memEQs(SvPVX(value), SvCUR(value), "newaxis")) {
+    subscript.kind = LX_SUBSCRIPT_NEW_AXIS;
+  } else {
+    lxp_refuse_value(aTHX_ name, value, "an integer, 'start:stop:step', '...' or 'newaxis'");
+  }
+  return subscript;
+}
+
+lx_subscripts lxp_to_subscripts(pTHX_ SV* value, const char* name) {
+  value = lxp_settle(aTHX_ value);
+  AV* list = lxp_find_list(value);
+  const SSize_t count = list ? (SSize_t)av_count(list) : 1;
+  lx_subscript* items = lxp_scratch(aTHX_ count, sizeof *items);
+  for (SSize_t i = 0; i < count; ++i) {
+    SV* item = list ? lxp_item(aTHX_ list, i) : value;
+    items[i] = to_subscript(aTHX_ item, list ? lxp_item_name(aTHX_ name, i) : name);
+  }
+  return (lx_subscripts){items, count};
+}
+
+lx_member* lxp_to_members(pTHX_ SV* pairs, lx_dim_t* count) {
+  pairs = lxp_settle(aTHX_ pairs);
+  AV* list = lxp_find_list(pairs);
+  const SSize_t length = list ? (SSize_t)av_count(list) : 0;
+  if (!list || length % 2 != 0) {
+    lxp_refuse_value(aTHX_ "members", pairs, "a hash, or a list of name => array pairs");
+  }
+  *count = length / 2;
+  lx_member* members = lxp_scratch(aTHX_ length / 2, sizeof *members);
+  for (SSize_t i = 0; i < *count; ++i) {
+    members[i].name = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 2 * i), "a member's name");
+    members[i].array = lxp_to_array(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), members[i].name);
+  }
+  return members;
+}

@@ -1,0 +1,74 @@
+use v5.36;
+
+use lib 't/lib';
+
+use Checks             qw(run_perl);
+use File::Temp         ();
+use IO::Compress::Gzip qw(gzip);
+use List::Util         qw(head minstr);
+use Test::More;
+
+sub count_kmers ( $fasta, @options ) {
+    my $file = File::Temp->new;
+    print {$file} $fasta;
+    close $file or die "$file: $!\n";
+    return [ run_perl( 'examples/count_kmers.pl', @options, "$file" ) ];
+}
+
+# The same job, one k-mer at a time.
+sub expected ( $sequences, $k, $canonical = 0 ) {
+    my %count;
+    for my $run ( map { /[ACGT]+/g } @$sequences ) {
+        for my $kmer ( map { substr $run, $_, $k } 0 .. length($run) - $k ) {
+            ++$count{ $canonical ? minstr( $kmer, scalar reverse $kmer =~ tr/ACGT/TGCA/r ) : $kmer };
+        }
+    }
+    my @commonest = head 20, sort { $count{$b} <=> $count{$a} || $a cmp $b } keys %count;
+    return [ 0, join q{}, map { "$_\t$count{$_}\n" } @commonest ];
+}
+
+sub random_bases ($length) {
+    return join q{}, map { substr 'ACGT' x 20 . 'NRY-', rand 84, 1 } 1 .. $length;
+}
+
+srand 1;
+my @sequences = map { random_bases($_) } 900, 0, 3, 700, 400;
+my $clean     = join q{}, map { ">a GATTACA gene; 5'>3'\n$_\n" } @sequences;
+my $wrapped   = $clean =~ s/([A-Z-]{60})/$1\n/gr;
+gzip( \$clean => \my $gzipped );
+
+my %forms = (
+    'clean'               => $clean,
+    'wrapped'             => $wrapped,
+    'CRLF and a BOM'      => "\xEF\xBB\xBF" . $wrapped =~ s/\n/\r\n/gr,
+    'CR'                  => $wrapped =~ tr/\n/\r/r,
+    'lower case RNA'      => lc $wrapped =~ tr/T/U/r,
+    'blank lines'         => "\n" . $wrapped =~ s/\n/ \n\n/gr,
+    'no final newlines'   => $wrapped =~ s/([^'])\n(?=>|\z)/$1/gr,
+    'a very long header'  => '>' . 'ACGT' x 200_000 . "\n$clean",
+    'gzipped'             => $gzipped,
+);
+is_deeply count_kmers( $forms{$_}, qw(-k 5) ), expected( \@sequences, 5 ), $_ for sort keys %forms;
+is_deeply count_kmers( $_, qw(-k 5) ), [ 0, q{} ], 'no k-mers' for q{}, ">short\nACGT";
+is_deeply count_kmers( $clean, qw(-k 11 --canonical) ), expected( \@sequences, 11, 1 ), 'canonical';
+is_deeply count_kmers( $clean, qw(-k 1 --bits 16) ),    expected( \@sequences, 1 ),     'single bases';
+
+my $repeats = 200_000;
+my $long    = ">one line\n" . 'ACG' x $repeats . 'AC';
+is_deeply count_kmers( $long, qw(-k 3 --bits 32) ),
+    [ 0, join q{}, map { "$_\t$repeats\n" } qw(ACG CGA GAC) ], 'k-mers that span blocks count once';
+my $saturated = count_kmers( $long, qw(-k 3) )->[1];
+like $saturated, qr/^ACG\t255$/m,              'counters saturate';
+like $saturated, qr/255 means that many or more/, '... and the tool says so';
+
+my %refused = (
+    'not FASTA'      => "\@read\nACGT\n+\nIIII\n",
+    q{holds 'L'}     => ">protein\nMKVLA\n",
+    'unexpected end' => substr( $gzipped, 0, 200 ),
+);
+for my $cause ( sort keys %refused ) {
+    my ( $status, $output ) = count_kmers( $refused{$cause}, qw(-k 5) )->@*;
+    like $status && $output, qr/\Q$cause/, "refused: $cause";
+}
+
+done_testing;

@@ -1,0 +1,64 @@
+use v5.36;
+
+use lib 't/lib';
+
+use Checks   qw(error_of run_perl);
+use LongAxis qw(arange ones);
+use Test::More;
+use Time::HiRes qw(alarm sleep);
+
+# Its sum would take many minutes.
+my $endless = ones( 1, dtype => 'uint8' )->broadcast_to( 1 << 44 );
+
+subtest 'alarm' => sub {
+    my $exception = { reason => 'too slow' };
+    local $SIG{ALRM} = sub { die $exception };    ## no critic (RequireCarping)
+    is error_of { alarm 0.05; $endless->sum }, $exception, "the handler's exception comes through";
+    is arange(5)->sum->item, 10, 'the next call works';
+};
+
+subtest 'SIGINT' => sub {
+    local $SIG{INT} = sub { die "interrupted\n" };
+    my $parent = $$;
+    my $error  = error_of {
+        if ( !( fork // die "fork: $!\n" ) ) {
+            sleep 0.05;
+            kill INT => $parent;
+            exit;
+        }
+        $endless->sum;
+    };
+    wait;
+    is $error, "interrupted\n", 'stops the call';
+};
+
+subtest 'a handler that returns' => sub {
+    my @sums;
+    local $SIG{ALRM} = sub {
+        push @sums, arange( 1 << 20 )->sum->item;
+        die "enough\n" if @sums == 3;
+        alarm 0.03;
+    };
+    is error_of { alarm 0.05; $endless->sum }, "enough\n", 'lets the call go on';
+    is_deeply \@sums, [ ( 2**19 * ( 2**20 - 1 ) ) x 3 ], '... and may call the library';
+};
+
+subtest 'a handler that drops the operand' => sub {
+    my $x = ones( 1 << 22, dtype => 'uint8' )->broadcast_to( [ 1 << 22, 1 << 22 ] );
+    local $SIG{ALRM} = sub { die "dropped\n" if !defined $x; undef $x; alarm 0.05 };
+    is error_of { alarm 0.05; $x->sum }, "dropped\n", 'does not disturb the call';
+};
+
+for my $call ( '$x->broadcast_to(1 << 44)->sum', '$x->broadcast_to(1 << 28)->to_packed while 1' ) {
+    my $program = <<~"END";
+        my \$x = ones(1, dtype => 'uint8');
+        \$SIG{ALRM} = sub { exit 3 };
+        END { print \$x + 1 }
+        alarm 0.05;
+        $call;
+        END
+    is_deeply [ run_perl( '-MLongAxis=ones', '-MTime::HiRes=alarm', '-e', $program ) ], [ 3 << 8, '[2]' ],
+        "a handler may exit from $call";
+}
+
+done_testing;

@@ -1,0 +1,62 @@
+use v5.36;
+
+use lib 't/lib';
+
+use Checks   qw(error_of);
+use LongAxis qw(arange array concat from_dlpack from_packed live_bytes load zeros);
+use POSIX    qw(sysconf _SC_PAGESIZE);
+use Storable qw(dclone);
+use Test::More;
+
+sub resident_bytes () {
+    open my $file, '<', '/proc/self/statm' or die "statm: $!\n";
+    my ( undef, $pages ) = split q{ }, <$file>;
+    close $file or die "statm: $!\n";
+    return $pages * sysconf(_SC_PAGESIZE);
+}
+
+my $x    = arange(6);
+my @good = (
+    sub { $x + 1 },
+    sub { $x->topk(2) },
+    sub { $x->slice('1:')->to_list },
+    sub { $x->set( '0', '0' )->at(0) },
+    sub { array( [ [1], [2.5] ], dtype => 'float16' ) },
+    sub { concat( [ $x, [1] ] ) },
+    sub { from_packed( $x->to_packed, dtype => 'int64' ) },
+    sub { from_dlpack( $x->to_dlpack ) },
+    sub { dclone($x) },
+    sub { "$x" },
+);
+my @bad = (
+    sub { $x->at(6) },
+    sub { $x + 'abc' },
+    sub { $x->sum( axes => 0 ) },
+    sub { $x->take( [9] ) },
+    sub { $x->slice( 0, 'a:b' ) },
+    sub { $x->to_packed( offset => 5, count => 2 ) },
+    sub { $x->write_packed("\x{263A}") },
+    sub { array( [ [1], [] ], dtype => 'int8' ) },
+    sub { zeros( 1, dtype => 'double' ) },
+    sub { load(q{}) },
+);
+
+sub failures_in ($rounds) {
+    my $failures = 0;
+    for ( 1 .. $rounds ) {
+        $_->() for @good;
+        $failures += grep { error_of \&$_ } @bad;
+    }
+    return $failures;
+}
+
+failures_in(1000);
+my ( $live, $resident ) = ( live_bytes(), resident_bytes() );
+my $rounds = 1e6 / ( @good + @bad );
+is failures_in($rounds), 500_000, 'half of a million calls fail';
+is live_bytes(),         $live,   'no array is left';
+
+# The least that one of these could leak is a scalar of 24 bytes a round.
+cmp_ok resident_bytes() - $resident, '<', 8 * $rounds, 'nor is anything else';
+
+done_testing;

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# The Perl binding's part of ./dev. CMake stages the distribution, and MakeMaker builds it.
+
+perl_stage=$build/perl
+
+prepare_perl() {
+  install_packages perl make
+}
+
+build_perl() (
+  cd "$perl_stage" || exit
+  # The Makefile names every source, so it is made anew when they come or go.
+  if [[ ! Makefile -nt Makefile.PL || ! Makefile -nt MANIFEST ]]; then
+    rm -rf blib pm_to_blib
+    perl Makefile.PL >/dev/null
+  fi
+  make --silent --jobs "$(nproc)" >/dev/null
+)
+
+use_perl() {
+  export PERL5LIB=$perl_stage/blib/lib:$perl_stage/blib/arch${PERL5LIB:+:$PERL5LIB}
+}
+
+test_perl() (
+  install_packages pdl
+  say "Perl"
+  cd "$perl_stage" || exit
+  prove --jobs "$(nproc)" t
+  # One at a time, since each takes gigabytes.
+  prove xt
+)
+
+# test_installed_perl PREFIX
+test_installed_perl() (
+  say "Perl: the tarball, against an installed library"
+  local here=$PWD libraries
+  libraries=$(dirname "$(find "$1" -name liblongaxis.so)")
+  make --silent --directory "$perl_stage" dist >/dev/null
+  mv "$perl_stage"/LongAxis-*.tar.gz .
+  tar -xzf LongAxis-*.tar.gz --strip-components=1 --one-top-level=source
+  cd source || exit
+  PKG_CONFIG_PATH=$libraries/pkgconfig perl Makefile.PL INSTALL_BASE="$here/installed" >/dev/null
+  make --silent --jobs "$(nproc)" >/dev/null
+  HARNESS_OPTIONS=j$(nproc) make --silent test install | grep -v '^Installing '
+  cd "$here" || exit
+  rm -rf source
+  perl -I installed/lib/perl5 -MLongAxis=zeros \
+    -e 'exit(zeros([ 2**32 + 9 ], dtype => "int8")->size != 4294967305)'
+)
+
+lint_perl() (
+  install_packages libperl-critic-perl clang-tidy-19
+  cd "$root" || exit
+  say "perlcritic"
+  perlcritic --quiet --profile perl/.perlcriticrc perl examples/perl bench/perl
+  say "podchecker"
+  grep -rl '^=head1' "$perl_stage"/{lib,examples} | xargs podchecker -warnings -warnings >/dev/null
+  say "clang-tidy, for Perl"
+  local flags
+  read -ra flags <<<"$(pkg-config --cflags longaxis) $(perl -MExtUtils::Embed -e ccopts)"
+  printf '%s\n' perl/src/*.c | xargs -P "$(nproc)" -I {} \
+    clang-tidy-19 --quiet --header-filter=/perl/src/ {} -- -DPERL_NO_GET_CONTEXT \
+    -Wall -Wextra -Wshorten-64-to-32 "${flags[@]/#-I/-isystem}"
+)
