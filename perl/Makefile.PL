@@ -41,12 +41,12 @@ WriteMakefile(
         prereqs     => { runtime => { suggests => { PDL => '2.081' } } },
     },
 
-    INC     => pkg_config('--cflags'),
-    DEFINE  => '-DPERL_NO_GET_CONTEXT',
-    OBJECT  => join( q{ }, map { s/[.]c\z/\$(OBJ_EXT)/xr } glob 'src/*.c' ),
-    LDFROM  => '$(OBJECT) ' . pkg_config('--libs') . ' -lm',
-    depend  => { '$(OBJECT)' => join q{ }, glob 'src/*.h' },
-    clean   => { FILES       => '$(OBJECT)' },
+    INC    => pkg_config('--cflags'),
+    DEFINE => '-DPERL_NO_GET_CONTEXT',
+    OBJECT => join( q{ }, map { s/[.]c\z/\$(OBJ_EXT)/xr } glob 'src/*.c' ),
+    LDFROM => '$(OBJECT) ' . pkg_config('--libs') . ' -lm',
+    depend => { '$(OBJECT)' => join q{ }, glob 'src/*.h' },
+    clean  => { FILES       => '$(OBJECT)' },
 
     # The module then loads without LD_LIBRARY_PATH.
     dynamic_lib => { OTHERLDFLAGS => MM->quote_literal("-Wl,-rpath,$library_folder") },

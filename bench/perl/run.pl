@@ -23,24 +23,20 @@ sub report ( $name, $figure, $unit ) {
     return printf "%-52s %8.2f %s\n", $name, $figure, $unit;
 }
 
-# Both start from the packed string, and add into a table whose pages are already there.
+# Our time includes making an array of the packed indices. PDL's does not.
 sub compare_scatter_add ($k) {
     my $count  = 1 << 24;
     my $packed = randint( $count, 0, 4**$k, seed => 1 )->to_packed;
 
-    my $table = ones( 4**$k, dtype => 'uint8' );
+    my $table = zeros( 4**$k, dtype => 'uint8' );
     my $ours  = best_seconds sub {
         $table->scatter_add( from_packed( $packed, dtype => 'int64' ), 1, saturate => 1 );
     };
     undef $table;
 
-    my $pdl    = PDL->ones( PDL::byte(), 4**$k );
-    my $theirs = best_seconds sub {
-        my $indices = PDL->new_from_specification( PDL::indx(), $count );
-        $indices->get_dataref->$* = $packed;
-        $indices->upd_data;
-        PDL::indadd( PDL::byte(1), $indices, $pdl );
-    };
+    my $pdl     = PDL->zeroes( PDL::byte(), 4**$k );
+    my $indices = from_packed( $packed, dtype => 'int64' )->to_pdl->indx;
+    my $theirs  = best_seconds sub { PDL::indadd( PDL::byte(1), $indices, $pdl ) };
     report( "scatter_add, 2^24 indices into 4^$k bytes", 1e9 * $ours / $count,   'ns an index' );
     report( "PDL's indadd, the same",                    1e9 * $theirs / $count, 'ns an index' );
     return;
@@ -51,7 +47,8 @@ sub time_small_calls () {
     my $times = 100_000;
     my %calls = ( '$x->at(1)' => sub { $x->at(1) }, '$x + 1' => sub { $x + 1 } );
     for my $name ( sort keys %calls ) {
-        report( $name, 1e6 / $times * best_seconds( sub { $calls{$name}->() for 1 .. $times } ), 'us' );
+        report( $name, 1e6 / $times * best_seconds( sub { $calls{$name}->() for 1 .. $times } ),
+            'us' );
     }
     return;
 }
@@ -67,10 +64,11 @@ sub time_interrupt () {
 }
 
 sub time_kmers () {
-    my $bases   = 1e8;
+    my $length  = 1e8;
     my $letters = array( [ unpack 'C*', 'ACGT' ], dtype => 'uint8' );
-    my $lines   = $letters->take( randint( [ $bases / 80, 80 ], 0, 4, dtype => 'uint8', seed => 1 ) );
-    my $file    = File::Temp->new;
+    my $lines =
+        $letters->take( randint( [ $length / 80, 80 ], 0, 4, dtype => 'uint8', seed => 1 ) );
+    my $file = File::Temp->new;
     print {$file} ">random\n", $lines->insert( 80, ord "\n", axis => 1 )->to_packed;
     close $file or die "$file: $!\n";
 

@@ -20,8 +20,7 @@ def spelled(value: Any) -> str:
             return spelled(":".join(bounds).removesuffix(":"))
         case float() if not math.isfinite(value):
             return spelled(str(value))
-        case _:
-            return repr(value)
+    return repr(value)
 
 
 def _needs_dtype(value: Any) -> bool:
@@ -29,6 +28,13 @@ def _needs_dtype(value: Any) -> bool:
     array = literal(value)
     wholes = [isinstance(each, float) and each.is_integer() for each in array.elements]
     return bool(wholes) and all(wholes)
+
+
+def _has_float_list(operator: Operator) -> bool:
+    names = (each.name for each in operator.arguments if each.type in ("array", "operand"))
+    operands = map(operator.example.get, names)
+    lists = (each for each in operands if isinstance(each, list))
+    return any(literal(each).dtype == "float64" for each in lists)
 
 
 def _array(value: Any) -> str:
@@ -45,6 +51,8 @@ def _argument(operator: Operator, argument: Argument, value: Any) -> str:
     if kind in ("array", "operand", "values") and isinstance(value, list):
         is_invocant = argument == operator.arguments[0]
         return _array(value) if is_invocant or _needs_dtype(value) else spelled(value)
+    if kind == "operand" and _needs_dtype(value) and not _has_float_list(operator):
+        return _array(value)
     return _array(value) if kind == "target" else spelled(value)
 
 

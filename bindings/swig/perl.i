@@ -48,7 +48,8 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %typemap(in) (const lx_member* members, lx_dim_t count)
   "$1 = lxp_to_members(aTHX_ $input, &$2);"
 
-%typemap(in) void* stream, struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
+%typemap(in) void* stream "$1 = INT2PTR(void*, lxp_to_int64(aTHX_ $input, \"stream\"));"
+%typemap(in) struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
   "$1 = INT2PTR($1_ltype, lxp_to_uint64(aTHX_ $input, \"$1_name\"));"
 
 /* ---- Results ---- */
@@ -70,6 +71,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %result(lx_value*, GIVE(lxp_from_number(aTHX_ *$1)))
 %result(lx_device*, GIVE(lxp_from_device(aTHX_ *$1)))
 %result(lx_array* result, GIVE(lxp_new_object(aTHX_ *$1)))
+%result(void** stream, GIVE_NEW(newSViv(PTR2IV(*$1))))
 %result(struct DLManagedTensor**, GIVE_NEW(newSVuv(PTR2UV(*$1))))
 %result(struct DLManagedTensorVersioned**, GIVE_NEW(newSVuv(PTR2UV(*$1))))
 

@@ -91,10 +91,10 @@ sub print_commonest ( $counts, $top, $k, $bits ) {
 
 my %option = ( k => 16, top => 20, bits => 8 );
 GetOptions( \%option, qw(k=i top=i bits=i canonical help) ) or pod2usage();
-pod2usage( -verbose => 1 )                if $option{help};
-pod2usage('Name a FASTA file.')           if !@ARGV;
-pod2usage('-k must be from 1 to 16.')     if $option{k} < 1 || $option{k} > 16;
-pod2usage('--top must be 1 or more.')     if $option{top} < 1;
+pod2usage( -verbose => 1 )               if $option{help};
+pod2usage('Name a FASTA file.')          if !@ARGV;
+pod2usage('-k must be from 1 to 16.')    if $option{k} < 1 || $option{k} > 16;
+pod2usage('--top must be 1 or more.')    if $option{top} < 1;
 pod2usage('--bits must be 8, 16 or 32.') if !grep { $_ == $option{bits} } 8, 16, 32;
 
 my $counts = zeros( 4**$option{k}, dtype => 'uint' . ( 0 + $option{bits} ) );

@@ -17,21 +17,21 @@ our @EXPORT_OK = qw(
     load load_all load_raw save save_all create
     live_bytes memory_limit set_memory_limit set_spill_directory
     thread_count set_thread_count seed simd_target library_version
-    device_count device_info synchronize
+    device_count device_info device_stream synchronize
 );
 our %EXPORT_TAGS = ( all => \@EXPORT_OK );
 
 # any and all became keywords in 5.42, but only under features of their own.
 sub _is_builtin ($name) {
-    local ( $@, $SIG{__DIE__} );    ## no critic (RequireInitializationForLocalVars)
-    return $name !~ /\A (?: any | all ) \z/x && eval { my $ignored = prototype "CORE::$name"; 1 };
+    return 0 if $name eq 'any' || $name eq 'all';
+    local $SIG{__DIE__} = 'DEFAULT';
+    local $@ = undef;
+    return eval { my $unused = prototype "CORE::$name"; 1 } ? 1 : 0;
 }
 
-# This runs when all our code is compiled, so an operator such as abs overrides nothing in it.
-for my $entry ( LongAxis::Operators::table() ) {
-    my $name = $entry->{name};
-    *{ qualify_to_ref( $name, 'LongAxis' ) }        = operator($name);
-    *{ qualify_to_ref( $name, 'LongAxis::Array' ) } = operator($name) if $entry->{is_method};
+# This runs once the file is compiled, so an operator such as sort overrides nothing in it.
+for my $name ( map { $_->{name} } LongAxis::Operators::table() ) {
+    *{ qualify_to_ref( $name, __PACKAGE__ ) } = operator($name);
     push @EXPORT_OK, $name if !_is_builtin($name);
 }
 
@@ -82,7 +82,8 @@ sub load_all ( $path, @options ) {
 }
 
 sub load_raw ( $path, @options ) {
-    my @defaults = ( dtype => undef, shape => -1, order => 'row_major', offset => 0, mode => 'copy' );
+    my @defaults =
+        ( dtype => undef, shape => -1, order => 'row_major', offset => 0, mode => 'copy' );
     return LongAxis::C::lx_load_raw( $path, options( \@options, @defaults ) );
 }
 
@@ -101,17 +102,18 @@ sub create ( $path, $shape, @options ) {
     return LongAxis::C::lx_create( $path, $dtype // 'float64', $shape, $order );
 }
 
-sub live_bytes ()               { return LongAxis::C::lx_live_bytes() }
-sub memory_limit ()             { return LongAxis::C::lx_memory_limit() }
+sub live_bytes ()   { return LongAxis::C::lx_live_bytes() }
+sub memory_limit () { return LongAxis::C::lx_memory_limit() }
 sub set_memory_limit    ($bytes) { return LongAxis::C::lx_set_memory_limit($bytes) }
 sub set_spill_directory ($path)  { return LongAxis::C::lx_set_spill_directory($path) }
-sub thread_count ()             { return LongAxis::C::lx_threads() }
-sub set_thread_count ($count)   { return LongAxis::C::lx_set_threads($count) }
-sub seed             ($seed)    { return LongAxis::C::lx_seed($seed) }
-sub simd_target ()              { return LongAxis::C::lx_simd_target() }
-sub library_version ()          { return LongAxis::C::lx_version() }
-sub device_count ($kind)        { return LongAxis::C::lx_device_count($kind) }
-sub synchronize  ($device)      { return LongAxis::C::lx_synchronize($device) }
+sub thread_count () { return LongAxis::C::lx_threads() }
+sub set_thread_count ($count) { return LongAxis::C::lx_set_threads($count) }
+sub seed             ($seed)  { return LongAxis::C::lx_seed($seed) }
+sub simd_target ()     { return LongAxis::C::lx_simd_target() }
+sub library_version () { return LongAxis::C::lx_version() }
+sub device_count  ($kind)   { return LongAxis::C::lx_device_count($kind) }
+sub synchronize   ($device) { return LongAxis::C::lx_synchronize($device) }
+sub device_stream ($device) { return LongAxis::C::lx_device_stream($device) }
 
 sub device_info ($device) {
     my %info;
@@ -333,6 +335,13 @@ How many devices of a kind can be used.
     device_info('cuda:0')
 
 A reference to a hash of C<name>, C<total_bytes> and C<free_bytes>.
+
+=head2 device_stream
+
+    device_stream('cuda:0')
+
+The address of the C<cudaStream_t> that a device's work is queued on; 0 for the CPU. The producer of
+a tensor for L</from_dlpack> must have finished its writes, or ordered them before this stream.
 
 =head2 synchronize
 

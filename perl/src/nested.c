@@ -56,7 +56,6 @@ static void visit_all(pTHX_ walk* w, SV* nested, lx_dim_t depth) {
     visit_number(aTHX_ w, nested);
     return;
   }
-  PERL_ASYNC_CHECK();
   AV* list = lxp_find_list(nested);
   if (!list || (lx_dim_t)av_count(list) != w->shape[depth]) refuse_ragged(aTHX_ w, depth, nested);
   ENTER;
@@ -65,6 +64,7 @@ static void visit_all(pTHX_ walk* w, SV* nested, lx_dim_t depth) {
     w->index[depth] = i;
     visit_all(aTHX_ w, lxp_item(aTHX_ list, i), depth + 1);
     FREETMPS;
+    PERL_ASYNC_CHECK();
   }
   LEAVE;
 }
@@ -128,8 +128,8 @@ static void store(pTHX_ walk* w, SV* item, lx_value number) {
 SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype if_empty) {
   nested = sv_mortalcopy_flags(nested, SV_GMAGIC | SV_NOSTEAL);
   walk w = {.name = name, .visit = widen_dtype, .dtype = dtype};
-  measure(aTHX_ & w, nested);
-  if (dtype == LX_NO_DTYPE) visit_all(aTHX_ & w, nested, 0);
+  measure(aTHX_ &w, nested);
+  if (dtype == LX_NO_DTYPE) visit_all(aTHX_ &w, nested, 0);
   if (w.dtype == LX_NO_DTYPE) w.dtype = if_empty;
   /* C has no half precision, so the library does that rounding. */
   const bool is_half = dtype == LX_FLOAT16 || dtype == LX_BFLOAT16;
@@ -145,7 +145,7 @@ SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype
   lxp_check(aTHX_ lx_dtype_describe(w.dtype, NULL, &w.item_bytes));
   w.next = data;
   w.visit = store;
-  visit_all(aTHX_ & w, nested, 0);
+  visit_all(aTHX_ &w, nested, 0);
   if (!is_half) return object;
 
   lx_array rounded = NULL;

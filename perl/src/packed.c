@@ -47,7 +47,8 @@ SV* lxp_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count) {
   lxp_check(aTHX_ lx_memory_limit(&limit));
   /* The library refuses any other count before it writes. */
   const lx_dim_t length = count >= 0 && count <= size ? count * item_bytes_of(aTHX_ x) : 0;
-  SV* packed = length <= limit ? lxp_new_string(aTHX_ length) : NULL;
+  SV* packed = NULL;
+  if (length <= limit) packed = lxp_new_string(aTHX_ length);
   if (!packed) {
     lxp_refuse(aTHX_ LX_OUT_OF_MEMORY,
                "there is no room for a string of %" IVdf " bytes; the memory limit is %" IVdf,
@@ -55,7 +56,7 @@ SV* lxp_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count) {
   }
   lxp_call call;
   lxp_begin(&call);
-  lxp_end(aTHX_ & call, lx_read(x, order, offset, count, SvPVX(packed)));
+  lxp_end(aTHX_ &call, lx_read(x, order, offset, count, SvPVX(packed)));
   return packed;
 }
 
@@ -70,5 +71,5 @@ void lxp_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, SV* 
   }
   lxp_call call;
   lxp_begin(&call);
-  lxp_end(aTHX_ & call, lx_write(x, order, offset, count, SvPVX(bytes)));
+  lxp_end(aTHX_ &call, lx_write(x, order, offset, count, SvPVX(bytes)));
 }

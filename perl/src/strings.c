@@ -38,7 +38,8 @@ static bool spells(SV* value, const char* word) {
 }
 
 /* The place of a value among the words. */
-static int32_t choose(pTHX_ SV* value, const char* name, const char* const* words, int32_t count) {
+static int32_t choose(pTHX_ SV* value, const char* name, const char* const* words,
+                      int32_t count) {
   value = lxp_settle(aTHX_ value);
   for (int32_t i = 0; i < count; ++i) {
     if (spells(value, words[i])) return i;

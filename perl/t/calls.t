@@ -20,30 +20,34 @@ subtest 'arguments' => sub {
     $m->sum( axis => 0, out => $out );
     is_deeply $out->to_list, [ 3, 5, 7 ], 'out is written';
 
-    refuses { $m->topk } 'invalid argument',              'topk: k is missing';
-    refuses { $m->sum( axes => 0 ) } 'invalid argument',  "'axes' is not the name of an option; those are axis,";
-    refuses { $m->sum(0) } 'invalid argument',            "'0' is not the name of an option";
-    refuses { $m->sum('axis') } 'invalid argument',       'the option axis has no value';
+    refuses { $m->topk } 'invalid argument', 'topk: k is missing';
+    refuses { $m->sum( axes => 0 ) } 'invalid argument',
+        "'axes' is not the name of an option; those are axis,";
+    refuses { $m->sum(0) } 'invalid argument',      "'0' is not the name of an option";
+    refuses { $m->sum('axis') } 'invalid argument', 'the option axis has no value';
     refuses { $m->broadcast_to( 2, 3 ) } 'invalid argument', "'3' is one argument too many";
-    refuses { array( 1, type => 'int8' ) } 'invalid argument', "'type' is not the name of an option";
+    refuses { array( 1, type => 'int8' ) } 'invalid argument',
+        "'type' is not the name of an option";
     refuses { arange( 1, 5, stop => 6 ) } 'invalid argument', 'stop is given twice';
-    refuses { zeros( 1, dtype => 'double' ) } 'invalid argument', 'dtype is "double", but must be one of bool,';
-    refuses { zeros( 1, order => undef ) } 'invalid argument',    'order is undef';
-    refuses { zeros( 1, device => 'gpu' ) } 'invalid argument',   'device is "gpu"';
-    refuses { zeros( 1, device => 'cuda:99' ) } 'device error',   'cuda:99';
-    refuses { $m->sum( out => [0] ) } 'invalid argument',         'out is a list, but must be an array';
-    refuses { assign( [1], [], 0 ) } 'invalid argument',          'x is a list, but must be an array';
+    refuses { zeros( 1, dtype => 'double' ) } 'invalid argument',
+        'dtype is "double", but must be one of bool,';
+    refuses { zeros( 1, order => undef ) } 'invalid argument',  'order is undef';
+    refuses { zeros( 1, device => 'gpu' ) } 'invalid argument', 'device is "gpu"';
+    refuses { zeros( 1, device => 'cuda:99' ) } 'device error', 'cuda:99';
+    refuses { $m->sum( out => [0] ) } 'invalid argument', 'out is a list, but must be an array';
+    refuses { assign( [1], [], 0 ) } 'invalid argument', 'x is a list, but must be an array';
 };
 
 subtest 'subscripts' => sub {
-    is_deeply $m->slice( 1,     '::-1' )->to_list, [ 5, 4, 3 ], 'an index and a range';
-    is_deeply $m->slice( '...', '-1' )->to_list,   [ 2, 5 ],    'an ellipsis';
+    is_deeply $m->slice( 1, '::-1' )->to_list,   [ 5, 4, 3 ], 'an index and a range';
+    is_deeply $m->slice( '...', '-1' )->to_list, [ 2, 5 ],    'an ellipsis';
     is_deeply [ $m->slice( [ 'newaxis', q{:}, '1:2' ] )->shape ], [ 1, 2, 1 ], 'a new axis';
-    is_deeply $m->slice->to_list, $m->to_list, 'none';
-    is $m->at( 1, -1 ), 5, 'at';
+    is_deeply $m->slice->to_list,                                 $m->to_list, 'none';
+    is $m->at( 1, -1 ),    5, 'at';
     is $m->at( [ 1, 0 ] ), 3, '... with a list';
-    refuses { $m->slice($_) } 'invalid argument', qq{index[0] is "$_"} for '1:2:3:4', '1.5:', '0,1', q{};
-    refuses { $m->slice(undef) } 'invalid argument', 'index[0] is undef';
+    refuses { $m->slice($_) } 'invalid argument', qq{index[0] is "$_"}
+        for '1:2:3:4', '1.5:', '0,1', q{};
+    refuses { $m->slice(undef) } 'invalid argument',  'index[0] is undef';
     refuses { $m->delete('a:b') } 'invalid argument', 'where is "a:b"';
 };
 
@@ -55,12 +59,12 @@ subtest 'descriptions' => sub {
     my $repeated = $m->broadcast_to( [ 2, 2, 3 ] );
     ok $repeated->is_read_only, 'a broadcast may not';
     refuses { $repeated->set( [ 0, 0, 0 ], 1 ) } 'read-only', 'read-only';
-    refuses { $m->item } 'invalid argument',                  'item: the array has 6 elements';
+    refuses { $m->item } 'invalid argument', 'item: the array has 6 elements';
 };
 
 subtest 'errors point at the caller' => sub {
     my $line  = __LINE__ + 1;
-    my @calls = ( sub { $m->at( 2, 0 ) }, sub { $m + 'x' }, sub { zeros() }, sub { !$m } );
+    my @calls = ( sub { $m->at( 2, 0 ) }, sub { $m + undef }, sub { zeros() }, sub { !$m } );
     for my $error ( map { error_of \&$_ } @calls ) {
         is_deeply [ $error->file, $error->line ], [ __FILE__, $line ], $error->message;
         is "$error", $error->message . ' at ' . __FILE__ . " line $line.\n", '... also as a string';
@@ -82,6 +86,12 @@ subtest 'settings' => sub {
     undef $held;
     is live_bytes(), $before, '... until it is dropped';
 
+    my $limit = memory_limit();
+    set_memory_limit( 64 << 20 );
+    is scalar( grep { ones( 16 << 20, dtype => 'uint8' )->at(-1) } 1 .. 64 ), 64,
+        'arrays are freed in time for a tight budget';
+    set_memory_limit($limit);
+
     set_thread_count(3);
     is thread_count(), 3, 'threads';
     my @draws;
@@ -92,7 +102,8 @@ subtest 'settings' => sub {
     ok $draws[0] eq $draws[1] && $draws[0] ne $draws[2], 'the seed decides the stream';
     is device_count('cpu'),               1,              'there is one CPU device';
     is device_info('cpu')->{total_bytes}, memory_limit(), '... whose memory is the budget';
-    is error_of { synchronize('cpu') }, undef, '... and which can be waited for';
+    is error_of { synchronize('cpu') },   undef,          '... and which can be waited for';
+    is device_stream('cpu'),              0,              '... though it has no stream';
     like simd_target(),     qr/\A(?:avx512|avx2|neon|baseline)\z/, 'the SIMD target';
     like library_version(), qr/\A1[.]\d+[.]\d+\z/,                 'the version';
 };

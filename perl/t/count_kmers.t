@@ -20,7 +20,11 @@ sub expected ( $sequences, $k, $canonical = 0 ) {
     my %count;
     for my $run ( map { /[ACGT]+/g } @$sequences ) {
         for my $kmer ( map { substr $run, $_, $k } 0 .. length($run) - $k ) {
-            ++$count{ $canonical ? minstr( $kmer, scalar reverse $kmer =~ tr/ACGT/TGCA/r ) : $kmer };
+            ++$count{
+                $canonical
+                ? minstr( $kmer, scalar reverse $kmer =~ tr/ACGT/TGCA/r )
+                : $kmer
+            };
         }
     }
     my @commonest = head 20, sort { $count{$b} <=> $count{$a} || $a cmp $b } keys %count;
@@ -38,27 +42,27 @@ my $wrapped   = $clean =~ s/([A-Z-]{60})/$1\n/gr;
 gzip( \$clean => \my $gzipped );
 
 my %forms = (
-    'clean'               => $clean,
-    'wrapped'             => $wrapped,
-    'CRLF and a BOM'      => "\xEF\xBB\xBF" . $wrapped =~ s/\n/\r\n/gr,
-    'CR'                  => $wrapped =~ tr/\n/\r/r,
-    'lower case RNA'      => lc $wrapped =~ tr/T/U/r,
-    'blank lines'         => "\n" . $wrapped =~ s/\n/ \n\n/gr,
-    'no final newlines'   => $wrapped =~ s/([^'])\n(?=>|\z)/$1/gr,
-    'a very long header'  => '>' . 'ACGT' x 200_000 . "\n$clean",
-    'gzipped'             => $gzipped,
+    'clean'              => $clean,
+    'wrapped'            => $wrapped,
+    'CRLF and a BOM'     => "\xEF\xBB\xBF" . $wrapped =~ s/\n/\r\n/gr,
+    'CR'                 => $wrapped                  =~ tr/\n/\r/r,
+    'lower case RNA'     => lc $wrapped               =~ tr/T/U/r,
+    'blank lines'        => "\n" . $wrapped           =~ s/\n/ \n\n/gr,
+    'no final newlines'  => $wrapped                  =~ s/([^'])\n(?=>|\z)/$1/gr,
+    'a very long header' => '>' . 'ACGT' x 200_000 . "\n$clean",
+    'gzipped'            => $gzipped,
 );
 is_deeply count_kmers( $forms{$_}, qw(-k 5) ), expected( \@sequences, 5 ), $_ for sort keys %forms;
-is_deeply count_kmers( $_, qw(-k 5) ), [ 0, q{} ], 'no k-mers' for q{}, ">short\nACGT";
+is_deeply count_kmers( $_,         qw(-k 5) ), [ 0, q{} ], 'no k-mers' for q{}, ">short\nACGT";
 is_deeply count_kmers( $clean, qw(-k 11 --canonical) ), expected( \@sequences, 11, 1 ), 'canonical';
-is_deeply count_kmers( $clean, qw(-k 1 --bits 16) ),    expected( \@sequences, 1 ),     'single bases';
+is_deeply count_kmers( $clean, qw(-k 1 --bits 16) ),    expected( \@sequences, 1 ), 'single bases';
 
 my $repeats = 200_000;
 my $long    = ">one line\n" . 'ACG' x $repeats . 'AC';
 is_deeply count_kmers( $long, qw(-k 3 --bits 32) ),
     [ 0, join q{}, map { "$_\t$repeats\n" } qw(ACG CGA GAC) ], 'k-mers that span blocks count once';
 my $saturated = count_kmers( $long, qw(-k 3) )->[1];
-like $saturated, qr/^ACG\t255$/m,              'counters saturate';
+like $saturated, qr/^ACG\t255$/m,                 'counters saturate';
 like $saturated, qr/255 means that many or more/, '... and the tool says so';
 
 my %refused = (

@@ -32,8 +32,8 @@ for my $legacy ( 0, 1 ) {
 my $read_only = arange(2)->broadcast_to( [ 2, 2 ] )->slice(0);
 ok from_dlpack( $read_only->to_dlpack )->is_read_only, 'read-only is honoured';
 refuses { $read_only->to_dlpack( legacy => 1 ) } 'read-only', 'legacy';
-refuses { from_dlpack(0) } 'invalid argument',                'tensor is null';
-refuses { from_dlpack(undef) } 'invalid argument',            'tensor is undef';
-refuses { from_dlpack($read_only) } 'invalid argument',       'tensor is an array';
+refuses { from_dlpack(0) } 'invalid argument',     'tensor is null';
+refuses { from_dlpack(undef) } 'invalid argument', 'tensor is undef';
+refuses { from_dlpack($read_only) } 'invalid argument', 'tensor is an array';
 
 done_testing;

@@ -2,10 +2,10 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks     qw(refuses);
-use File::Temp qw(tempdir);
+use Checks                qw(refuses);
+use File::Temp            qw(tempdir);
 use IO::Uncompress::Unzip qw(unzip);
-use LongAxis   qw(:all);
+use LongAxis              qw(:all);
 use Test::More;
 
 my $folder = tempdir( CLEANUP => 1 );
@@ -72,27 +72,29 @@ subtest 'many arrays' => sub {
     cmp_ok -s $path, '<', 8000, 'compress';
     unzip( $path => \my $member, Name => 'm.npy' );
     is substr( $member, -12 ), $packed, '... makes a zip file that Perl reads';
-    refuses { save_all( $path, [$m] ) } 'invalid argument',        'name => array pairs';
+    refuses { save_all( $path, [$m] ) } 'invalid argument', 'name => array pairs';
     refuses { save_all( $path, { m => 1 } ) } 'invalid argument', 'm is 1, but must be an array';
 };
 
 subtest 'raw' => sub {
     my $path = write_file( 'raw', "head$packed" );
-    is_deeply load_raw( $path, dtype => 'int16', offset => 4 )->to_list, [ 1 .. 6 ], 'all that is left';
+    is_deeply load_raw( $path, dtype => 'int16', offset => 4 )->to_list, [ 1 .. 6 ],
+        'all that is left';
     my %layout = ( dtype => 'int16', offset => 4, shape => [ 2, -1 ], order => 'column_major' );
-    is_deeply load_raw( $path, %layout, mode => 'map' )->to_list, [ [ 1, 3, 5 ], [ 2, 4, 6 ] ], 'a layout';
+    is_deeply load_raw( $path, %layout, mode => 'map' )->to_list, [ [ 1, 3, 5 ], [ 2, 4, 6 ] ],
+        'a layout';
     refuses { load_raw($path) } 'invalid argument', 'dtype is undef';
 };
 
 subtest 'refusals' => sub {
     save( "$folder/whole.npy", $m );
     my $cut = write_file( 'cut.npy', substr read_file("$folder/whole.npy"), 0, -1 );
-    refuses { load($cut) } 'format error',                  $cut;
-    refuses { load("$folder/absent") } 'I/O error',         "$folder/absent";
-    refuses { load("$cut\0.npy") } 'invalid argument',      'free of NULs';
-    refuses { load(undef) } 'invalid argument',             'path is undef';
+    refuses { load($cut) } 'format error', $cut;
+    refuses { load("$folder/absent") } 'I/O error',    "$folder/absent";
+    refuses { load("$cut\0.npy") } 'invalid argument', 'free of NULs';
+    refuses { load(undef) } 'invalid argument',        'path is undef';
     refuses { load( $cut, mode => 'r' ) } 'invalid argument', 'one of copy, map, map_writable';
-    refuses { save( $m, $cut ) } 'invalid argument',        'path is an array';
+    refuses { save( $m, $cut ) } 'invalid argument', 'path is an array';
 };
 
 subtest 'spilling' => sub {

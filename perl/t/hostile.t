@@ -6,7 +6,7 @@ use Checks   qw(error_of refuses);
 use LongAxis qw(array concat from_packed live_bytes zeros);
 use Test::More;
 
-## no critic (ProhibitMultiplePackages, ProhibitTies)
+## no critic (ProhibitMultiplePackages, RequireFilenameMatchesPackage, ProhibitTies)
 package Computed {
     use overload '0+' => sub ( $self, @ ) { $self->() }, fallback => 1;
     sub TIESCALAR ( $class, $code ) { return bless $code, $class }
@@ -33,10 +33,13 @@ subtest 'tied and overloaded arguments' => sub {
         [ 0, 1, 4 ], 'or lists';
     is concat( computed_list( size => sub { 2 }, item => sub ($i) { zeros(2) } ) )->size, 4,
         'whose arrays last for the call';
-    is from_packed( 'abc' =~ /(b.)/ ? $1 : q{}, dtype => 'uint8' )->size, 2, 'a capture is a string';
+    is from_packed( 'abc' =~ /(b.)/ ? $1 : q{}, dtype => 'uint8' )->size, 2,
+        'a capture is a string';
 
     my $before = live_bytes();
-    is error_of { array( [ 1, computed { die "mine\n" } ], dtype => 'int8' ) }, "mine\n", 'they may die';
+    is error_of {
+        array( [ 1, computed { die "mine\n" } ], dtype => 'int8' )
+    }, "mine\n", 'they may die';
     is live_bytes(), $before, '... and nothing is left behind';
 
     my $endless = computed_list( size => sub { 2**31 - 1 }, item => sub ($i) { undef } );
@@ -72,7 +75,8 @@ subtest 'forged and reblessed objects' => sub {
     my $real = array( [ 1, 2 ] );
     for my $forged ( \( my $copy = $$real ), \( my $address = 1 << 32 ), {}, [], sub { } ) {
         bless $forged, 'LongAxis::Array';
-        refuses { $forged->size } 'invalid argument', 'a LongAxis::Array that LongAxis did not make';
+        refuses { $forged->size } 'invalid argument',
+            'a LongAxis::Array that LongAxis did not make';
         refuses { $real + $forged } 'invalid argument', 'did not make';
     }
     refuses { LongAxis::Array->shape } 'invalid argument', 'x is "LongAxis::Array"';

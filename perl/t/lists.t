@@ -6,10 +6,10 @@ use Checks   qw(refuses);
 use LongAxis qw(array zeros);
 use Test::More;
 
-is array( [ !!1, !!0 ] )->dtype, 'bool',    'true and false give bool';
-is array( [ !!1, 2.0 ] )->dtype, 'int64',   'whole numbers give int64';
-is array( [ 1, 2.5 ] )->dtype,   'float64', 'a fraction gives float64';
-is array( [] )->dtype,           'float64', 'so does nothing';
+is array( [ !!1, !!0 ] )->dtype,               'bool',             'true and false give bool';
+is array( [ !!1, 2.0 ] )->dtype,               'int64',            'whole numbers give int64';
+is array( [ 1, 2.5 ] )->dtype,                 'float64',          'a fraction gives float64';
+is array( [] )->dtype,                         'float64',          'so does nothing';
 is unpack( 'H*', array( [-0.0] )->to_packed ), '0000000000000080', 'a zero keeps its sign';
 
 is_deeply [ array(5)->shape ], [], 'a number has no axes';
@@ -21,12 +21,17 @@ is_deeply array( [ [ 1, 2 ], [ 3, 4 ] ] )->transpose->to_list, [ [ 1, 3 ], [ 2, 
     'lists follow the indices, not the memory';
 
 for my $bits ( 8, 16, 32 ) {
-    my %limits = ( "int$bits" => [ -2**( $bits - 1 ), 2**( $bits - 1 ) - 1 ], "uint$bits" => [ 0, 2**$bits - 1 ] );
+    my %limits = (
+        "int$bits"  => [ -2**( $bits - 1 ), 2**( $bits - 1 ) - 1 ],
+        "uint$bits" => [ 0,                 2**$bits - 1 ]
+    );
     for my $dtype ( sort keys %limits ) {
         my ( $lowest, $highest ) = $limits{$dtype}->@*;
-        is_deeply array( $limits{$dtype}, dtype => $dtype )->to_list, $limits{$dtype}, "the limits of $dtype";
+        is_deeply array( $limits{$dtype}, dtype => $dtype )->to_list, $limits{$dtype},
+            "the limits of $dtype";
         for my $beyond ( $lowest - 1, $highest + 1 ) {
-            refuses { array( [$beyond], dtype => $dtype ) } 'overflow', "$beyond, which $dtype cannot";
+            refuses { array( [$beyond], dtype => $dtype ) } 'overflow',
+                "$beyond, which $dtype cannot";
         }
     }
 }
@@ -45,14 +50,16 @@ is $original->at(0), 1, 'the array of an array is a copy';
 
 refuses { array( [ [ 1, 2 ], [3] ] ) } 'invalid argument',
     'ragged: values[1] is a list of 1, but must be a list of 2';
-refuses { array( [ [1], 2 ] ) } 'invalid argument', 'ragged: values[1] is 2, but must be a list of 1';
-refuses { array( [ 1, [2] ] ) } 'invalid argument', 'ragged: values[1] is a list of 1, but must be a number';
+refuses { array( [ [1], 2 ] ) } 'invalid argument',
+    'ragged: values[1] is 2, but must be a list of 1';
+refuses { array( [ 1, [2] ] ) } 'invalid argument',
+    'ragged: values[1] is a list of 1, but must be a number';
 refuses { array( [ $original, $original ] ) } 'invalid argument', 'values[0] is an array';
 my $cycle = [];
 push @$cycle, $cycle;
 refuses { array($cycle) } 'invalid argument', 'nested more than 32 deep';
 
 refuses { zeros(1)->broadcast_to( 1 << 44 )->to_list } 'out of memory', 'the lists would take';
-refuses { zeros( [ 1 << 44, 0 ] )->to_list } 'out of memory',           'the lists would take';
+refuses { zeros( [ 1 << 44, 0 ] )->to_list } 'out of memory', 'the lists would take';
 
 done_testing;

@@ -8,15 +8,24 @@ use Test::More;
 
 my $x       = array( [ 1, 2, 4 ] );
 my @results = (
-    [ $x + 1,  [ 2,  3,  5 ] ],  [ 1 - $x, [ 0, -1, -3 ] ], [ $x * $x, [ 1, 4, 16 ] ],
-    [ $x / 2,  [ 0.5, 1, 2 ] ],  [ 8 / $x, [ 8, 4, 2 ] ], [ -$x, [ -1, -2, -4 ] ],
-    [ $x == 2, [ 0,  1,  0 ] ],  [ $x != 2, [ 1, 0, 1 ] ], [ $x < 2, [ 1, 0, 0 ] ],
-    [ 2 < $x,  [ 0,  0,  1 ] ],  [ $x <= 2, [ 1, 1, 0 ] ], [ $x > 2, [ 0, 0, 1 ] ],
-    [ 2 >= $x, [ 1,  1,  0 ] ],  [ [ 3, 2, 1 ] - $x, [ 2, 0, -3 ] ],
+    [ $x + 1,          [ 2,   3,  5 ] ],
+    [ 1 - $x,          [ 0,   -1, -3 ] ],
+    [ $x * $x,         [ 1,   4,  16 ] ],
+    [ $x / 2,          [ 0.5, 1,  2 ] ],
+    [ 8 / $x,          [ 8,   4,  2 ] ],
+    [ -$x,             [ -1,  -2, -4 ] ],
+    [ $x == 2,         [ 0,   1,  0 ] ],
+    [ $x != 2,         [ 1,   0,  1 ] ],
+    [ $x < 2,          [ 1,   0,  0 ] ],
+    [ 2 < $x,          [ 0,   0,  1 ] ],
+    [ $x <= 2,         [ 1,   1,  0 ] ],
+    [ $x > 2,          [ 0,   0,  1 ] ],
+    [ 2 >= $x,         [ 1,   1,  0 ] ],
+    [ [ 3, 2, 1 ] -$x, [ 2,   0,  -3 ] ],
 );
 is_deeply $_->[0]->to_list, $_->[1], "an operator gives @{ $_->[1] }" for @results;
 is( ( -array( [0], dtype => 'float32' ) )->to_packed, pack( 'L', 1 << 31 ), 'minus flips a zero' );
-is( ( -ones( 1, dtype => 'uint8' ) )->item, 255, '... and wraps an unsigned integer' );
+is( ( -ones( 1, dtype => 'uint8' ) )->item,           255, '... and wraps an unsigned integer' );
 
 subtest 'assignment is in place' => sub {
     my $m     = arange( 4, dtype => 'float32' )->reshape( [ 2, 2 ] );
@@ -26,9 +35,10 @@ subtest 'assignment is in place' => sub {
     $m -= 2;
     $m /= 2;
     ++$m;
-    is_deeply [ $alias->dtype, $alias->to_list ], [ 'float32', [ [ 1, 4 ], [ 3, 8 ] ] ], 'an alias sees it';
+    is_deeply [ $alias->dtype, $alias->to_list ], [ 'float32', [ [ 1, 4 ], [ 3, 8 ] ] ],
+        'an alias sees it';
     my $row = $m->slice(1);
-    $row .= 7;
+    $row .= [ 7, 7 ];
     $row--;
     is_deeply $m->to_list, [ [ 1, 4 ], [ 6, 6 ] ], 'a view writes through';
     refuses { $x /= 2 } 'invalid argument', 'int64';
@@ -37,12 +47,12 @@ subtest 'assignment is in place' => sub {
 
 subtest 'an operator is right, or dies' => sub {
     my %cases = (
-        pow                => [ sub ($v) { $v**2 },   [ 1, 4, 16 ] ],
-        remainder          => [ sub ($v) { -$v % 3 }, [ 2, 1, 2 ] ],
-        bitwise_and        => [ sub ($v) { $v & 6 },  [ 0, 2, 4 ] ],
-        bitwise_left_shift => [ sub ($v) { 1 << $v }, [ 2, 4, 16 ] ],
+        pow                => [ sub ($v) { $v**2 },         [ 1, 4, 16 ] ],
+        remainder          => [ sub ($v) { -$v % 3 },       [ 2, 1, 2 ] ],
+        bitwise_and        => [ sub ($v) { $v & 6 },        [ 0, 2, 4 ] ],
+        bitwise_left_shift => [ sub ($v) { 1 << $v },       [ 2, 4, 16 ] ],
         abs                => [ sub ($v) { abs( 2 - $v ) }, [ 1, 0, 2 ] ],
-        sqrt               => [ sub ($v) { sqrt $v * $v }, [ 1, 2, 4 ] ],
+        sqrt               => [ sub ($v) { sqrt $v * $v },  [ 1, 2, 4 ] ],
     );
     for my $name ( sort keys %cases ) {
         my ( $apply, $wanted ) = $cases{$name}->@*;
@@ -61,11 +71,12 @@ subtest 'conversions' => sub {
     $text .= $x;
     is $text, 'x: [1 2 4]', 'appending to a string';
     is q{} . ones( 1, dtype => 'int8' )->broadcast_to( 1 << 44 ), '[1 1 1 ... 1 1 1]', 'a summary';
-    is sprintf( '%d', array( [ ( 1 << 53 ) + 1 ] ) ), '9007199254740993', 'a number';
-    ok $x->sum == 7,        'one true element is true';
-    ok !array( [ [0] ] ),   'one zero is false';
-    refuses { $x == 1 ? 1 : 0 } 'invalid argument', 'an array of 3 elements is neither true nor false';
-    refuses { !array( [] ) } 'invalid argument',    'an array of 0 elements';
+    is sprintf( '%d', array( [ ( 1 << 53 ) + 1 ] ) ),             '9007199254740993',  'a number';
+    ok $x->sum == 7,      'one true element is true';
+    ok !array( [ [0] ] ), 'one zero is false';
+    refuses { $x == 1 ? 1 : 0 } 'invalid argument',
+        'an array of 3 elements is neither true nor false';
+    refuses { !array( [] ) } 'invalid argument', 'an array of 0 elements';
     refuses { sprintf '%d', $x } 'invalid argument', 'the array has 3 elements';
 };
 

@@ -15,12 +15,13 @@ my %types = qw(
 my $rows = [ [ 0, 1, 2 ], [ 3, 4, 5 ] ];
 for my $dtype ( sort keys %types ) {
     my $pdl = array( $rows, dtype => $dtype )->to_pdl;
-    is_deeply [ q{} . $pdl->type, [ $pdl->dims ], $pdl->unpdl ], [ $types{$dtype}, [ 3, 2 ], $rows ], "$dtype to PDL";
+    is_deeply [ q{} . $pdl->type, [ $pdl->dims ], $pdl->unpdl ],
+        [ $types{$dtype}, [ 3, 2 ], $rows ], "$dtype to PDL";
     my $back = from_pdl($pdl);
     is_deeply [ $back->dtype, $back->to_list ], [ $dtype, $rows ], '... and back';
 }
 is array( [0.5], dtype => 'float16' )->to_pdl->at(0), 0.5, 'half precision widens';
-is( ( arange(3) > 0 )->to_pdl->sum, 2, 'bools are bytes' );
+is_deeply arange(3)->greater(0)->to_pdl->unpdl, [ 0, 1, 1 ], 'bools are bytes';
 is array( [ ( 1 << 53 ) + 1 ] )->to_pdl->at(0), '9007199254740993', 'int64 is exact';
 
 is_deeply from_pdl( PDL->sequence( 3, 2 )->xchg( 0, 1 )->slice('-1:0') )->to_list,
@@ -33,8 +34,8 @@ $x->to_pdl->set( 0, 9 );
 is $x->at(0), 1, 'the ndarray is a copy';
 
 refuses { from_pdl( PDL->sequence(3)->setvaltobad(1) ) } 'invalid argument', 'bad values';
-refuses { from_pdl( PDL->zeroes( PDL::cdouble(), 1 ) ) } 'unsupported',      'cdouble';
-refuses { from_pdl( PDL->null ) } 'invalid argument',                        'null';
-refuses { from_pdl( [1] ) } 'invalid argument',                              'not a PDL ndarray';
+refuses { from_pdl( PDL->zeroes( PDL::cdouble(), 1 ) ) } 'unsupported', 'cdouble';
+refuses { from_pdl( PDL->null ) } 'invalid argument', 'null';
+refuses { from_pdl( [1] ) } 'invalid argument', 'not a PDL ndarray';
 
 done_testing;

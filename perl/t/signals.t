@@ -14,7 +14,7 @@ subtest 'alarm' => sub {
     my $exception = { reason => 'too slow' };
     local $SIG{ALRM} = sub { die $exception };    ## no critic (RequireCarping)
     is error_of { alarm 0.05; $endless->sum }, $exception, "the handler's exception comes through";
-    is arange(5)->sum->item, 10, 'the next call works';
+    is arange(5)->sum->item,                   10,         'the next call works';
 };
 
 subtest 'SIGINT' => sub {
@@ -57,7 +57,8 @@ for my $call ( '$x->broadcast_to(1 << 44)->sum', '$x->broadcast_to(1 << 28)->to_
         alarm 0.05;
         $call;
         END
-    is_deeply [ run_perl( '-MLongAxis=ones', '-MTime::HiRes=alarm', '-e', $program ) ], [ 3 << 8, '[2]' ],
+    is_deeply [ run_perl( '-MLongAxis=ones', '-MTime::HiRes=alarm', '-e', $program ) ],
+        [ 3 << 8, '[2]' ],
         "a handler may exit from $call";
 }
 

@@ -2,14 +2,19 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks   qw(refuses);
+use Checks   qw(refuses run_perl);
 use LongAxis qw(arange array zeros);
 use Storable qw(dclone nfreeze thaw);
 use Test::More;
 
 sub facts ($x) { return [ $x->dtype, [ $x->shape ], $x->to_list ] }
 
-for my $x ( array( ~0 ), zeros( [ 2, 0 ] ), arange( 6, dtype => 'bfloat16' )->reshape( [ 2, 3 ] )->transpose ) {
+for my $x (
+    array( ~0 ),
+    zeros( [ 2, 0 ] ),
+    arange( 6, dtype => 'bfloat16' )->reshape( [ 2, 3 ] )->transpose
+    )
+{
     is_deeply facts( thaw( nfreeze($x) ) ), facts($x), 'an array of ' . $x->dtype . ' survives';
 }
 
@@ -21,6 +26,10 @@ is_deeply $x->to_list,              [ 1,  2 ],  'a clone has its own elements';
 
 my $long = zeros( 2**24 + 3, dtype => 'uint8' )->set( 1, 5 )->set( -1, 7 );
 is_deeply dclone($long)->nonzero->to_list, [ [ 1, 2**24 + 2 ] ], 'pieces are joined in order';
+
+my @thaw = ( '-MStorable=thaw', '-e', 'print thaw(pack "H*", shift)->sum' );
+is_deeply [ run_perl( @thaw, unpack 'H*', nfreeze($x) ) ], [ 0, 3 ],
+    'a process that has not loaded LongAxis gets a working array';
 
 refuses { thaw( nfreeze($x) =~ s/int64 2/int64 3/r ) } 'format error', 'holds 2 elements of 3';
 

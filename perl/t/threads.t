@@ -13,12 +13,14 @@ my $total  = $n * ( $n - 1 ) / 2;
 my $before = live_bytes();
 my $x      = arange($n);
 
-my @threads = map { threads->create( sub { $x->sum->item } ) } 1 .. 4;
+my @threads = map {
+    threads->create( sub { $x->sum->item } )
+} 1 .. 4;
 is_deeply [ map { $_->join } @threads ], [ ($total) x 4 ], 'threads use an array that they inherit';
 is $x->sum->item, $total, 'it is still there when they have ended';
 
 threads->create( sub { $x->set( 0, 5 ); return } )->join;
-is $x->at(0), 5, 'they share its elements';
+is $x->at(0),                                       5,              'they share its elements';
 is threads->create( sub { $x * 2 } )->join->at(-1), 2 * ( $n - 1 ), 'a thread returns an array';
 
 my $heir = threads->create( sub { threads->yield; $x->at(-1) } );

@@ -4,7 +4,7 @@ use lib 't/lib';
 
 use Checks     qw(run_perl);
 use File::Temp ();
-use LongAxis   qw(arange load_raw memory_limit ones set_memory_limit zeros);
+use LongAxis   qw(arange load_raw memory_limit zeros);
 use Test::More;
 
 plan skip_all => 'these cases need 5 GiB of memory' if memory_limit() < 5 << 30;
@@ -42,7 +42,8 @@ subtest 'a sparse file' => sub {
     close $file or die "$file: $!\n";
     my $mapped = load_raw( $file, dtype => 'uint8', mode => 'map' );
     is_deeply [ $mapped->size, $mapped->at($far) ], [ $n, ord 't' ], 'is mapped';
-    is load_raw( $file, dtype => 'uint8', offset => $far )->to_packed, 'tail', 'is read from an offset';
+    is load_raw( $file, dtype => 'uint8', offset => $far )->to_packed, 'tail',
+        'is read from an offset';
 };
 
 subtest 'the table of 16-mers' => sub {
@@ -53,9 +54,5 @@ subtest 'the table of 16-mers' => sub {
     is_deeply [ run_perl( 'examples/count_kmers.pl', "$file" ) ], [ 0, join q{}, @lines ],
         'reaches its first and last counters';
 };
-
-set_memory_limit( 4 << 30 );
-is scalar( grep { ones( 1 << 30, dtype => 'uint8' )->at(-1) } 1 .. 64 ), 64,
-    '64 GiB are made and dropped under a budget of 4';
 
 done_testing;

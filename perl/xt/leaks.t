@@ -30,7 +30,7 @@ my @good = (
 );
 my @bad = (
     sub { $x->at(6) },
-    sub { $x + 'abc' },
+    sub { $x->add('abc') },
     sub { $x->sum( axes => 0 ) },
     sub { $x->take( [9] ) },
     sub { $x->slice( 0, 'a:b' ) },

@@ -6,11 +6,17 @@ use List::Util          ();
 use LongAxis::C         ();
 use LongAxis::Call      qw(operator options refuse);
 use LongAxis::Elements  ();
+use LongAxis::Operators ();
 use LongAxis::Overloads ();
+use Symbol              qw(qualify_to_ref);
 use overload LongAxis::Overloads::table();
 
 # Storable cuts the length of a hook's string to 32 bits.
 my $STORABLE_PIECE = 1 << 24;
+
+for my $name ( map { $_->{is_method} ? $_->{name} : () } LongAxis::Operators::table() ) {
+    *{ qualify_to_ref( $name, __PACKAGE__ ) } = operator($name);
+}
 
 sub dtype        ($self) { return LongAxis::C::lx_array_dtype($self) }
 sub device       ($self) { return LongAxis::C::lx_array_device($self) }
@@ -40,7 +46,7 @@ sub set ( $self, $index, $value ) {    ## no critic (ProhibitAmbiguousNames)
 
 sub item ($self) {
     my $size = size($self);
-    refuse("the array has $size elements, but only one of a single element is a number")
+    refuse("the array has $size elements, but must have 1")
         if $size != 1;
     return at( $self, [ (0) x rank($self) ] );
 }
@@ -213,7 +219,7 @@ process if it is refused the memory.
 Shares the elements with another library, through L<FFI::Platypus> or XS. It returns the address of
 a new C<DLManagedTensorVersioned>, or with C<legacy> of a C<DLManagedTensor>, which cannot be
 read-only. The tensor keeps the elements alive until its consumer calls its deleter. C<stream> is
-the address of the consumer's CUDA stream.
+the address of the consumer's CUDA stream, which is made to wait for our work, or -1 for no waiting.
 
 =head2 flush
 

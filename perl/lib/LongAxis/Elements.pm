@@ -21,7 +21,7 @@ my %TEMPLATE = (
 my %STAND_IN = ( bool => 'uint8', float16 => 'float32', bfloat16 => 'float32' );
 
 # About what Perl takes to build each, with its place on the stack.
-my $BYTES_PER_NUMBER = 64;
+my $BYTES_PER_NUMBER = 80;
 my $BYTES_PER_LIST   = 128;
 
 sub count_in ( $bytes, $dtype ) {

@@ -4,25 +4,23 @@ use v5.36;
 
 use overload q{""} => \&to_string, bool => sub (@) { !!1 }, fallback => 1;
 
-# The user's call into LongAxis: the name of the sub that was called, the file and the line.
+# The user's call into LongAxis: its file and line, and the sub that it called.
 sub _entry () {
-    my @entry;
-    for ( my $depth = 0; my ( $package, $file, $line, $sub ) = caller $depth; ++$depth ) {
-        @entry = ( $sub =~ s/.*:://xr, $file, $line );
-        last if $package !~ /\A LongAxis (?: :: | \z )/x;
-    }
-    return @entry;
+    my $depth = 0;
+    ++$depth while caller($depth) =~ /\A LongAxis (?: :: | \z )/x && caller( $depth + 1 );
+    return ( caller $depth )[ 1 .. 3 ];
 }
 
 # The library's messages begin with the name of the call.
 sub from_library ( $class, $status, $message ) {
-    my ( undef, $file, $line ) = _entry();
+    my ( $file, $line ) = _entry();
     return bless { status => $status, message => $message, file => $file, line => $line }, $class;
 }
 
 sub from_binding ( $class, $status, $message ) {
-    my ($sub) = _entry();
-    return $class->from_library( $status, "$sub: $message" );
+    my ( $file, $line, $sub ) = _entry();
+    $message = ( $sub =~ s/\A.*:://r ) . ": $message";
+    return bless { status => $status, message => $message, file => $file, line => $line }, $class;
 }
 
 sub throw ( $class, $status, $message ) {

@@ -30,7 +30,8 @@ my %BINARY = (
     q{>=} => 'greater_equal',
     atan2 => 'atan2',
 );
-my %UNARY = ( q{~} => 'bitwise_invert', int => 'trunc', map { $_ => $_ } qw(abs cos exp log sin sqrt) );
+my %UNARY =
+    ( q{~} => 'bitwise_invert', int => 'trunc', map { $_ => $_ } qw(abs cos exp log sin sqrt) );
 
 sub _operator_for ( $symbol, $name ) {
     return operator($name) // sub (@) {
@@ -45,17 +46,19 @@ sub _unary ( $symbol, $name ) {
 
 sub _binary ( $symbol, $name ) {
     my $operator = _operator_for( $symbol, $name );
-    return $symbol => set_subname $name, sub ( $x, $other, $swapped, @ ) {
+    return $symbol => set_subname $name,
+        sub ( $x, $other, $swapped, @ ) {
         $swapped ? $operator->( $other, $x ) : $operator->( $x, $other );
-    };
+        };
 }
 
 sub _in_place ( $symbol, $name ) {
     my $operator = _operator_for( $symbol, $name );
-    return $symbol => set_subname $name, sub ( $x, $other, @ ) {
+    return $symbol => set_subname $name,
+        sub ( $x, $other, @ ) {
         $operator->( $x, $other, out => $x );
         return $x;
-    };
+        };
 }
 
 sub negative ( $x, @ ) {

@@ -3,9 +3,9 @@ package LongAxis::PDL;
 
 use v5.36;
 
-use LongAxis::Call qw(refuse);
+use LongAxis::Call     qw(refuse);
 use LongAxis::Elements ();
-use PDL::Lite ();
+use PDL::Lite          ();
 
 my %PDL_TYPE = (
     int8    => 'sbyte',
@@ -26,13 +26,14 @@ sub to_pdl ($x) {
     my $packed = $x->to_packed;
     my $type   = PDL::Type->new( $PDL_TYPE{ $x->dtype } );
     my $pdl    = PDL->new_from_specification( $type, reverse $x->shape );
+    return $pdl if $pdl->isempty;
     $pdl->get_dataref->$* = $packed;
     $pdl->upd_data;
     return $pdl;
 }
 
 sub from_pdl ($pdl) {
-    refuse('the argument is not a PDL ndarray')   if !( $pdl isa PDL );
+    refuse('the argument is not a PDL ndarray')    if !( $pdl isa PDL );
     refuse('the ndarray is null, and has no dims') if $pdl->isnull;
     my $dtype = $DTYPE{ $pdl->type }
         // refuse( 'no dtype matches the PDL type ' . $pdl->type, 'unsupported' );
