@@ -1,0 +1,19 @@
+"""The generated sources of the Maven modules, a folder to each source root."""
+
+from . import java_api, java_examples, scala_api, scala_examples
+from .table import Operator
+
+
+def files(operators: list[Operator]) -> dict[str, str]:
+    classes = {"Operators": java_api.emit_operators(operators)}
+    for operator in operators:
+        if operator.optional:
+            classes[java_api.options_class(operator)] = java_api.emit_options(operator)
+        if len(operator.results) > 1:
+            classes[java_api.result_type(operator)] = java_api.emit_result(operator)
+    return {
+        **{f"core/main/org/longaxis/{name}.java": text for name, text in classes.items()},
+        "core/test/org/longaxis/TableExamplesTest.java": java_examples.emit(operators),
+        "scala/main/Operators.scala": scala_api.emit(operators),
+        "scala/test/TableExamplesTest.scala": scala_examples.emit(operators),
+    }

@@ -1,0 +1,240 @@
+"""Emits the Java methods of each operator, with its options and result classes.
+
+The overloads follow from the declaration by rules under which a new last argument only adds some,
+so that a program compiled against an earlier table still links.
+"""
+
+from dataclasses import dataclass
+from itertools import product, takewhile
+
+from .java_names import (
+    HAND_WRITTEN,
+    JAVA_KEYWORDS,
+    OBJECT_METHODS,
+    avoiding,
+    comment,
+    comment_text,
+    constant,
+    pascal,
+)
+from .table import NOTICE, Argument, Operator
+
+HEADER = f"// {NOTICE}\npackage org.longaxis;\n\n"
+RECEIVERS = ("array", "indices", "operand")
+MOST_OPTIONAL_BY_POSITION = 3
+# A bare `true` or a second array says nothing to a reader, so these are named, through options.
+ALWAYS_NAMED = ("bool", "order", "device", "array", "arrays", "indices")
+
+# A table type's Java types: where another parameter follows, and in last place if that differs.
+TYPES = {
+    "array": ["NDArray"],
+    "indices": ["NDArray"],
+    "arrays": ["java.util.List<NDArray>"],
+    "operand": ["NDArray", "Number", "boolean"],
+    "scalar": ["Number"],
+    "positions": ["long", "Slice", "NDArray"],
+    "subscripts": ["Subscript", "Subscript[]"],
+    "shape": ["Shape"],
+    "axes": ["long", "long[]"],
+    "axis": ["long"],
+    "count": ["long"],
+    "bool": ["boolean"],
+    "dtype": ["DType"],
+    "order": ["Order"],
+    "device": ["Device"],
+}
+LAST_TYPES = TYPES | {
+    "arrays": ["java.util.List<NDArray>", "NDArray..."],
+    "subscripts": ["Subscript..."],
+    "shape": ["Shape", "long..."],
+    "axes": ["long..."],
+}
+
+
+def method_name(operator: Operator) -> str:
+    return avoiding(JAVA_KEYWORDS | OBJECT_METHODS | HAND_WRITTEN, operator.name)
+
+
+def member_name(argument: Argument) -> str:
+    return avoiding(JAVA_KEYWORDS | OBJECT_METHODS | {"close", "options"}, argument.name)
+
+
+def options_class(operator: Operator) -> str:
+    return f"{pascal(operator.name)}Options"
+
+
+def result_type(operator: Operator) -> str:
+    return {0: "void", 1: "NDArray"}.get(len(operator.results), f"{pascal(operator.name)}Result")
+
+
+def has_receiver(operator: Operator) -> bool:
+    return bool(operator.required) and operator.required[0].type in RECEIVERS
+
+
+def is_binary(operator: Operator) -> bool:
+    return [argument.type for argument in operator.required] == ["operand", "operand"]
+
+
+def summary(operator: Operator) -> list[str]:
+    """The paragraphs that open an operator's documentation."""
+    rule = [f"Result dtype: {operator.dtype_rule}"] if operator.results else []
+    return [comment_text(text) for text in (operator.doc, *rule)]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    argument: Argument
+    java_type: str
+
+    @property
+    def name(self) -> str:
+        return member_name(self.argument)
+
+    @property
+    def declaration(self) -> str:
+        return f"{self.java_type} {self.name}"
+
+    @property
+    def doc(self) -> str:
+        return f"@param {self.name} {comment_text(self.argument.doc)}"
+
+    @property
+    def value(self) -> str:
+        """What Call is given, to which null means none."""
+        may_be_null = self.argument.nullable and self.argument.default is None
+        if may_be_null or self.java_type in ("long", "boolean"):
+            return self.name
+        checked = f'java.util.Objects.requireNonNull({self.name}, "{self.name}")'
+        return f"new Subscript[] {{{checked}}}" if self.java_type == "Subscript" else checked
+
+
+def _by_position(operator: Operator) -> list[Argument]:
+    # After two operands, a third could be mistaken for the static form's second.
+    named = (*ALWAYS_NAMED, "operand") if is_binary(operator) else ALWAYS_NAMED
+    leading = takewhile(lambda argument: argument.type not in named, operator.optional)
+    return list(leading)[:MOST_OPTIONAL_BY_POSITION]
+
+
+def _choices(operator: Operator, argument: Argument, last: bool) -> list[Parameter]:
+    types = (LAST_TYPES if last else TYPES)[argument.type]
+    if [each for each in operator.required if each.type == "scalar"] == [argument]:
+        types = [*types, "boolean"]
+    return [Parameter(argument, java_type) for java_type in types]
+
+
+def _method(operator: Operator, parameters: list[Parameter], static: bool, options: bool) -> str:
+    declared = [parameter.declaration for parameter in parameters]
+    values = ["this"] * (not static) + [parameter.value for parameter in parameters]
+    first, *rest = summary(operator)
+    if not static:
+        rest.insert(0, f"This array is {{@code {operator.required[0].name}}}.")
+    docs = [first, *(f"<p>{text}" for text in rest), "", *(each.doc for each in parameters)]
+    arguments = f"new Object[] {{{', '.join(values)}}}"
+    if options:
+        declared.append(f"{options_class(operator)} options")
+        docs.append("@param options The optional arguments.")
+        given = 'java.util.Objects.requireNonNull(options, "options").values'
+        arguments = f"Call.joined({arguments}, {given})"
+
+    call = f'Call.run("{operator.name}", {arguments})'
+    returned = result_type(operator)
+    if operator.results:
+        docs.append(f"@return the {' and '.join(result.name for result in operator.results)}")
+        call = f"return {call}[0]" if returned == "NDArray" else f"return new {returned}({call})"
+    modifier = "static" if static else "final"
+    return (
+        comment([*docs, f"@since {comment_text(operator.since)}"], "  ")
+        + f"  public {modifier} {returned} {method_name(operator)}({', '.join(declared)}) {{\n"
+        + f"    {call};\n  }}\n"
+    )
+
+
+def _methods(operator: Operator) -> list[str]:
+    static = not has_receiver(operator)
+    required = operator.required[0 if static else 1 :]
+    optional = _by_position(operator)
+    forms = [(required + optional[:count], False) for count in range(len(optional) + 1)]
+    forms += [(required, True)] * bool(operator.optional)
+    methods = []
+    for arguments, options in forms:
+        choices = [
+            _choices(operator, each, each is arguments[-1] and not options) for each in arguments
+        ]
+        methods += [_method(operator, list(each), static, options) for each in product(*choices)]
+    if is_binary(operator):
+        left, right = operator.required
+        methods += [
+            _method(operator, [Parameter(left, java), Parameter(right, "NDArray")], True, options)
+            for java in ("Number", "boolean")
+            for options in (False, True)[: 1 + bool(operator.optional)]
+        ]
+    return methods
+
+
+def emit_operators(operators: list[Operator]) -> str:
+    docs = [
+        "The operators of {@link NDArray}. One whose first argument is an array is a method of",
+        "that array, and any other is static. A {@code Number} is a boxed primitive, or a",
+        "{@code BigInteger} for the upper half of uint64.",
+    ]
+    methods = [method for operator in operators for method in _methods(operator)]
+    return (
+        f"{HEADER}{comment(docs)}public abstract sealed class Operators permits NDArray {{\n"
+        + "\n".join(["  Operators() {}\n", *methods])
+        + "}\n"
+    )
+
+
+def _setter(owner: str, position: int, docs: list[str], signature: str, value: str) -> str:
+    return (
+        comment([*docs, "@return these options"], "  ")
+        + f"  public {owner} {signature} {{\n"
+        + f"    this.values[{position}] = {value};\n    return this;\n  }}\n"
+    )
+
+
+def _setters(owner: str, position: int, argument: Argument) -> list[str]:
+    setters = []
+    default = comment_text(argument.default or "")
+    opening = [f"Sets {{@code {argument.name}}}, which is {default} by default.", ""]
+    for java_type in LAST_TYPES[argument.type] + ["boolean"] * (argument.type == "scalar"):
+        parameter = Parameter(argument, java_type)
+        signature = f"{parameter.name}({parameter.declaration})"
+        value = parameter.value + ".clone()" * java_type.endswith("...")
+        setters.append(_setter(owner, position, [*opening, parameter.doc], signature, value))
+    if argument.nullable and argument.default != "none":
+        docs = [f"Sets {{@code {argument.name}}} to none. {comment_text(argument.doc)}", ""]
+        setters.append(_setter(owner, position, docs, f"without{pascal(argument.name)}()", "null"))
+    return setters
+
+
+def emit_options(operator: Operator) -> str:
+    name = options_class(operator)
+    defaults = [
+        "null" if each.default == "none" else constant(each.type, each.default or "")
+        for each in operator.optional
+    ]
+    members = [
+        f"  final Object[] values = {{{', '.join(defaults)}}};\n",
+        f"  /** Starts from the defaults. */\n  public {name}() {{}}\n",
+    ]
+    for position, argument in enumerate(operator.optional):
+        members += _setters(name, position, argument)
+    docs = comment([f"The optional arguments of {{@code {method_name(operator)}}}."])
+    return f"{HEADER}{docs}public final class {name} {{\n" + "\n".join(members) + "}\n"
+
+
+def emit_result(operator: Operator) -> str:
+    name = result_type(operator)
+    parts = [member_name(result) for result in operator.results]
+    docs = [f"What {{@code {method_name(operator)}}} gives.", ""]
+    docs += [f"@param {part} the {part}" for part in parts]
+    components = ", ".join(f"NDArray {part}" for part in parts)
+    items = ", ".join(f"results[{position}]" for position in range(len(parts)))
+    return (
+        f"{HEADER}{comment(docs)}public record {name}({components}) implements AutoCloseable {{\n"
+        f"  {name}(NDArray[] results) {{\n    this({items});\n  }}\n\n"
+        "  /** Closes each array. */\n  @Override\n  public void close() {\n"
+        + "".join(f"    {part}.close();\n" for part in parts)
+        + "  }\n}\n"
+    )

@@ -1,0 +1,182 @@
+"""Emits the Scala methods of each operator, with named and default arguments."""
+
+import re
+
+from .java_api import has_receiver, is_binary, result_type, summary
+from .java_names import (
+    HAND_WRITTEN,
+    OBJECT_METHODS,
+    avoiding,
+    camel,
+    comment,
+    comment_text,
+    constant,
+)
+from .table import NOTICE, Argument, Operator
+
+KEYWORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """abstract case catch class def do else enum export extends false final finally for forSome
+        given if implicit import lazy macro match new null object override package private protected
+        return sealed super then this throw trait true try type val var while with yield""",
+    )
+)
+TAKEN = OBJECT_METHODS | {"asInstanceOf", "eq", "isInstanceOf", "ne", "synchronized"}
+TAKEN_IN_NDARRAY = TAKEN | HAND_WRITTEN | {"apply", "asJava", "chunks", "update"}
+
+TYPES = {
+    "array": "NDArray",
+    "indices": "NDArray",
+    "arrays": "Seq[NDArray]",
+    "operand": "Operand",
+    "scalar": "Scalar",
+    "positions": "Positions",
+    "subscripts": "Seq[Subscript]",
+    "shape": "Extents",
+    "axes": "Axes",
+    "axis": "Long",
+    "count": "Long",
+    "bool": "Boolean",
+    "dtype": "DType",
+    "order": "Order",
+    "device": "Device",
+}
+TAKE_NONE = ("operand", "scalar", "positions", "shape", "axes")
+
+# By the array API's names. Each appears once the table has its operator.
+SYMBOLS = {
+    "add": "+",
+    "subtract": "-",
+    "multiply": "*",
+    "divide": "/",
+    "remainder": "%",
+    "pow": "**",
+    "equal": "===",
+    "not_equal": "=!=",
+    "less": "<",
+    "less_equal": "<=",
+    "greater": ">",
+    "greater_equal": ">=",
+    "bitwise_and": "&",
+    "bitwise_or": "|",
+    "bitwise_xor": "^",
+    "bitwise_left_shift": "<<",
+    "bitwise_right_shift": ">>",
+    "negative": "unary_-",
+    "positive": "unary_+",
+    "bitwise_invert": "unary_~",
+    "logical_not": "unary_!",
+}
+
+
+def _quoted(name: str) -> str:
+    return f"`{name}`" if name in KEYWORDS or name.endswith("_") else name
+
+
+def method_name(operator: Operator) -> str:
+    return _quoted(avoiding(TAKEN_IN_NDARRAY, operator.name))
+
+
+def parameter_name(argument: Argument) -> str:
+    return _quoted(camel(argument.name))
+
+
+def result_name(result: Argument) -> str:
+    return _quoted(avoiding(TAKEN | {"close", "copy"}, result.name))
+
+
+def _parameter(argument: Argument, with_default: bool) -> str:
+    spelled = TYPES[argument.type]
+    if argument.nullable and argument.type not in TAKE_NONE:
+        spelled = f"Maybe[{spelled}]"
+    text = f"{parameter_name(argument)}: {spelled}"
+    if not with_default or argument.default is None:
+        return text
+    default = "None" if argument.default == "none" else constant(argument.type, argument.default)
+    return f"{text} = {default}"
+
+
+def _definition(operator: Operator, count: int, on_array: bool) -> str:
+    """The method that takes the first `count` arguments."""
+    arguments = operator.arguments[on_array:count]
+    whole = count == len(operator.arguments)
+    declared = ", ".join(_parameter(argument, whole) for argument in arguments)
+    values = [f'"{operator.name}"', *["this"] * on_array, *map(parameter_name, arguments)]
+    returned = result_type(operator).replace("void", "Unit")
+    call = {"Unit": "Call.unit", "NDArray": "Call.one"}.get(returned, "Call.all")
+    body = f"{call}({', '.join(values)})"
+    if len(operator.results) > 1:
+        body = f"new {returned}({body})"
+    return f"final def {method_name(operator)}({declared}): {returned} =\n    {body}\n"
+
+
+def _methods(operator: Operator, on_array: bool) -> str:
+    docs = [line for paragraph in summary(operator) for line in (paragraph, "")]
+    docs += [
+        f"@param {camel(argument.name)} {comment_text(argument.doc)}"
+        for argument in operator.arguments[on_array:]
+    ]
+    count = len(operator.arguments)
+    # A caller compiled before an argument was added links to one of these, public on the JVM.
+    earlier = [
+        f"  private[scaladsl] {_definition(operator, shorter, on_array)}"
+        for shorter in range(len(operator.required), count)
+    ]
+    since = f"@since {comment_text(operator.since)}"
+    whole = _definition(operator, count, on_array)
+    return f"{comment([*docs, since], '  ')}  {whole}{''.join(earlier)}"
+
+
+def _symbol(operator: Operator, parameter: str, values: str) -> str:
+    return (
+        f"  /** {comment_text(operator.doc)} */\n"
+        f"  final def {SYMBOLS[operator.name]} {parameter}: NDArray =\n"
+        f'    Call.one("{operator.name}", {values})\n'
+    )
+
+
+def _result(operator: Operator) -> str:
+    name = result_type(operator)
+    parts = [result_name(result) for result in operator.results]
+    items = ", ".join(f"results({position})" for position in range(len(parts)))
+    return (
+        f"/** What `{camel(operator.name)}` gives. */\n"
+        f"final case class {name}({', '.join(f'{part}: NDArray' for part in parts)})"
+        " extends AutoCloseable {\n"
+        f"  private[scaladsl] def this(results: IndexedSeq[NDArray]) = this({items})\n\n"
+        f"  override def close(): Unit = Seq({', '.join(parts)}).foreach(_.close())\n}}\n"
+    )
+
+
+def _class(doc: str, declaration: str, members: list[str]) -> str:
+    return f"/** {doc} */\nabstract class {declaration} {{\n" + "\n".join(members) + "}\n"
+
+
+def emit(operators: list[Operator]) -> str:
+    methods = [_methods(each, on_array=True) for each in operators if has_receiver(each)]
+    functions = [
+        _methods(each, on_array=False)
+        for each in operators
+        if is_binary(each) or not has_receiver(each)
+    ]
+    reflected = []
+    for operator in (each for each in operators if each.name in SYMBOLS):
+        if len(operator.required) == 1:
+            methods.append(_symbol(operator, "", "this"))
+        else:
+            methods.append(_symbol(operator, "(that: Operand)", "this, that"))
+            reflected.append(_symbol(operator, "(that: NDArray)", "number, that"))
+    parts = [
+        f"// {NOTICE}\npackage org.longaxis.scaladsl\n",
+        "import org.longaxis.{DType, Device, Order}\n",
+        _class("The operators of an array.", "Operators private[scaladsl] ()", methods),
+        _class("The operators that need no array.", "Functions private[scaladsl] ()", functions),
+        _class(
+            "The symbols that follow a number, as in `1 - x`.",
+            "NumberOperators private[scaladsl] (number: Any)",
+            reflected,
+        ),
+        *(_result(each) for each in operators if len(each.results) > 1),
+    ]
+    return "\n".join(parts)

@@ -1,0 +1,259 @@
+// The JNI layer: the package-private class org.longaxis.CApi. A function returns its result
+// parameter, and throws for a status other than LX_OK. Operators all go through lx_invoke.
+%module CApi
+
+%{
+#include <bit>
+
+#include "java_glue.h"
+
+using namespace lx::java;
+%}
+
+%pragma(java) moduleclassmodifiers = "final class"
+%pragma(java) jniclassclassmodifiers = "final class"
+%pragma(java) jniclasscode = %{
+  static {
+    NativeLibrary.load();
+  }
+
+  private static void raise(int status, byte[] message) {
+    throw LongaxisException.of(status, CStrings.decode(message));
+  }
+
+  private static void report(byte[] operation, double fraction) {
+    Progress.report(CStrings.decode(operation), fraction);
+  }
+%}
+
+// ---- How each type crosses ----
+
+// C_TYPE is JAVA to callers, becomes RAW through TO_RAW, and arrives as JNI.
+%define %crossing(C_TYPE, JAVA, TO_RAW, RAW, JNI)
+%typemap(jstype) C_TYPE JAVA
+%typemap(javain) C_TYPE TO_RAW
+%typemap(jtype) C_TYPE RAW
+%typemap(jni) C_TYPE JNI
+%enddef
+
+// Anything of 64 bits is a long, bit for bit. SWIG's own int64_t is not always that wide.
+%define %word(C_TYPE)
+%crossing(C_TYPE, "long", "$javainput", "long", "jlong")
+%typemap(in) C_TYPE "$1 = std::bit_cast<$1_ltype>($input);"
+%typemap(out) C_TYPE "$result = std::bit_cast<jlong>($1);"
+%typemap(javaout) C_TYPE { return $jnicall; }
+%enddef
+%word(lx_dim_t)
+%word(uint64_t)
+%word(lx_array)
+%word(lx_device)
+%word(void*)
+%word(lx_member*)
+%word(DLManagedTensor*)
+%word(DLManagedTensorVersioned*)
+
+%define %enumeration(C_TYPE, JAVA)
+%crossing(C_TYPE, JAVA, "$javainput.ordinal()", "int", "jint")
+%typemap(in) C_TYPE "$1 = $input;"
+%enddef
+%enumeration(lx_dtype, "DType")
+%enumeration(lx_order, "Order")
+%enumeration(lx_load_mode, "LoadMode")
+%enumeration(lx_device_kind, "Device.Kind")
+
+// Without the fence, the Cleaner could release an array whose handle is still on its way in.
+%typemap(jstype) lx_array x "NDArray"
+%typemap(javain, post = "      java.lang.ref.Reference.reachabilityFence($javainput);")
+    lx_array x "$javainput.handle()"
+
+%define %borrowed(C_TYPE, ELEMENT, ASSIGNMENTS)
+%typemap(in) C_TYPE (Elements<ELEMENT> elements) {
+  if (!elements.borrow(jenv, $input)) return $null;
+  ASSIGNMENTS;
+}
+%typemap(freearg) C_TYPE ""
+%enddef
+
+%define %longs(C_TYPE, ASSIGNMENTS)
+%crossing(C_TYPE, "long[]", "$javainput", "long[]", "jlongArray")
+%borrowed(C_TYPE, jlong, ASSIGNMENTS)
+%enddef
+%longs(lx_dims, $1 = lx_dims_of(elements.data(), elements.size()))
+%longs(const lx_dim_t* strides, $1 = elements.data())
+%longs(lx_value, $1 = link_arguments(elements.data())->value)
+%longs((const lx_argument* arguments, lx_dim_t count),
+       $1 = link_arguments(elements.data()); $2 = elements.data()[0])
+%longs((const lx_member* members, lx_dim_t count),
+       $1 = link_members(elements.data()); $2 = elements.data()[0])
+
+%crossing(const char*, "String", "CStrings.encode($javainput)", "byte[]", "jbyteArray")
+%borrowed(const char*, jbyte, $1 = reinterpret_cast<char*>(elements.data()))
+%typemap(out) const char* "$result = to_bytes(jenv, $1);"
+%typemap(javaout) const char* { return CStrings.decode($jnicall); }
+%typemap(jstype) const char* path "java.nio.file.Path"
+
+%crossing((lx_deleter deleter, void* context), "Runnable", "$javainput", "Runnable", "jobject")
+%typemap(in) (lx_deleter deleter, void* context) {
+  $1 = run_and_release;
+  $2 = jenv->NewGlobalRef($input);
+  if (!$2) {
+    SWIG_JavaThrowException(jenv, SWIG_JavaOutOfMemoryError, "no JNI reference is left");
+    return $null;
+  }
+}
+%exception lx_wrap {
+  $action
+  if (result != LX_OK) jenv->DeleteGlobalRef(static_cast<jobject>(arg8));
+}
+
+// ---- Results ----
+
+%typemap(out) lx_status {
+  if ($1 != LX_OK) {
+    raise(jenv, jcls, $1);
+    return $null;
+  }
+}
+
+%define %returned(C_TYPE, CONVERSION)
+%typemap(in, numinputs = 0) C_TYPE ($*1_ltype place = {}) "$1 = &place;"
+%typemap(argout) C_TYPE { $result = CONVERSION; }
+%enddef
+%returned(lx_dim_t*, *$1)
+%returned(lx_dtype*, *$1)
+%returned(bool*, *$1)
+%returned(lx_array*, std::bit_cast<jlong>(*$1))
+%returned(lx_device*, std::bit_cast<jlong>(*$1))
+%returned(void**, std::bit_cast<jlong>(*$1))
+%returned(lx_member**, std::bit_cast<jlong>(*$1))
+%returned(DLManagedTensor**, std::bit_cast<jlong>(*$1))
+%returned(DLManagedTensorVersioned**, std::bit_cast<jlong>(*$1))
+%returned(const char**, jenv->ExceptionCheck() ? nullptr : to_bytes(jenv, *$1))
+
+// A second result, or one of several words, is written into a long[] of the caller's.
+%define %filled(C_TYPE, ASSIGNMENTS)
+%longs(C_TYPE, ASSIGNMENTS)
+%typemap(argout) C_TYPE "elements$argnum.commit();"
+%enddef
+%filled(lx_value*, $1 = reinterpret_cast<lx_value*>(elements.data()))
+%filled(lx_dim_t* total_bytes, $1 = elements.data())
+%filled(lx_dim_t* free_bytes, $1 = elements.data())
+%filled((lx_dim_t* shape, lx_dim_t capacity), $1 = elements.data(); $2 = elements.size())
+%filled((lx_dim_t* strides, lx_dim_t capacity), $1 = elements.data(); $2 = elements.size())
+%filled((lx_array* results, lx_dim_t capacity),
+        $1 = reinterpret_cast<lx_array*>(elements.data()); $2 = elements.size())
+
+// The list is the result, and its length goes into a long[1].
+%crossing((lx_member** members, lx_dim_t* count), "long[]", "$javainput", "long[]", "jlongArray")
+%typemap(in) (lx_member** members, lx_dim_t* count) (lx_member* list = nullptr, jlong length = 0)
+    "$1 = &list; $2 = &length;"
+%typemap(argout) (lx_member** members, lx_dim_t* count) {
+  jenv->SetLongArrayRegion($input, 0, 1, $2);
+  $result = std::bit_cast<jlong>(*$1);
+}
+
+// ---- The functions ----
+
+%ignore "";
+
+%define %function(NAME, JAVA, RAW, JNI, BODY)
+%rename("%s") NAME;
+%crossing(lx_status NAME, JAVA, "", RAW, JNI)
+%typemap(javaout) lx_status NAME { BODY; }
+%enddef
+%define %gives_nothing(NAME) %function(NAME, "void", "void", "void", $jnicall) %enddef
+%define %gives_long(NAME) %function(NAME, "long", "long", "jlong", return $jnicall) %enddef
+%define %gives_int(NAME) %function(NAME, "int", "int", "jint", return $jnicall) %enddef
+%define %gives_boolean(NAME) %function(NAME, "boolean", "boolean", "jboolean", return $jnicall) %enddef
+%define %gives_text(NAME)
+%function(NAME, "String", "byte[]", "jbyteArray", return CStrings.decode($jnicall))
+%enddef
+
+%rename("%s") lx_version;
+%gives_text(lx_simd_target)
+%gives_long(lx_threads)
+%gives_nothing(lx_set_threads)
+%gives_long(lx_live_bytes)
+%gives_long(lx_memory_limit)
+%gives_nothing(lx_set_memory_limit)
+%gives_nothing(lx_set_spill_directory)
+%gives_nothing(lx_seed)
+
+%gives_long(lx_device_count)
+%gives_text(lx_device_describe)
+%gives_nothing(lx_synchronize)
+
+%gives_nothing(lx_release)
+%gives_int(lx_array_dtype)
+%gives_long(lx_array_device)
+%gives_boolean(lx_array_read_only)
+%gives_long(lx_array_rank)
+%gives_long(lx_array_size)
+%gives_nothing(lx_array_shape)
+%gives_nothing(lx_array_strides)
+%gives_nothing(lx_get)
+%gives_nothing(lx_set)
+%gives_nothing(lx_read)
+%gives_nothing(lx_write)
+%gives_text(lx_array_text)
+
+%gives_long(lx_data)
+%gives_long(lx_wrap)
+%gives_long(lx_to_dlpack)
+%gives_long(lx_to_dlpack_legacy)
+%gives_long(lx_from_dlpack)
+%gives_long(lx_from_dlpack_legacy)
+
+%gives_long(lx_load)
+%gives_long(lx_load_member)
+%gives_long(lx_load_all)
+%rename("%s") lx_free_members;
+%gives_long(lx_load_raw)
+%gives_nothing(lx_save)
+%gives_nothing(lx_save_all)
+%gives_long(lx_create)
+%gives_nothing(lx_flush)
+
+%gives_nothing(lx_invoke)
+
+%define %cancellable(NAME)
+%exception NAME {
+  const Reporting reporting(jenv, jcls);
+  $action
+}
+%enddef
+%cancellable(lx_invoke)
+%cancellable(lx_read)
+%cancellable(lx_write)
+%cancellable(lx_load)
+%cancellable(lx_load_member)
+%cancellable(lx_load_all)
+%cancellable(lx_load_raw)
+%cancellable(lx_save)
+%cancellable(lx_save_all)
+%cancellable(lx_create)
+%cancellable(lx_flush)
+%cancellable(lx_synchronize)
+
+#define LX_API
+typedef int lx_status;
+typedef struct lx_array_handle* lx_array;
+
+// Declared apart from the header, because it takes a bare handle: the array may be gone by then.
+lx_status lx_release(lx_array handle);
+%ignore lx_release;
+%warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_release;
+
+%include <longaxis.h>
+
+%rename("%s") member_name;
+%rename("%s") member_array;
+%rename("%s") buffer_address;
+%typemap(in, numinputs = 0) JNIEnv* "$1 = jenv;"
+%inline %{
+static const char* member_name(lx_member* members, lx_dim_t i) { return members[i].name; }
+static lx_array member_array(lx_member* members, lx_dim_t i) { return members[i].array; }
+static void* buffer_address(JNIEnv* env, jobject buffer) {
+  return env->GetDirectBufferAddress(buffer);
+}
+%}

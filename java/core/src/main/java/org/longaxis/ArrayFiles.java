@@ -1,0 +1,202 @@
+package org.longaxis;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Arrays in files. It reads .npy, .npz, safetensors and MXNet's .params, told apart by their first
+ * bytes. A file that it writes replaces the old one only when it is whole and on the disk.
+ */
+public final class ArrayFiles {
+  private ArrayFiles() {}
+
+  /**
+   * {@return the only array of a file, read into memory}
+   *
+   * @param path the file
+   */
+  public static NDArray load(Path path) {
+    return load(path, LoadMode.COPY);
+  }
+
+  /**
+   * {@return the only array of a file}
+   *
+   * @param path the file
+   * @param mode how to open it; an .npz file or a big-endian one cannot be mapped
+   */
+  public static NDArray load(Path path, LoadMode mode) {
+    return open(path, () -> CApi.lx_load(path, mode));
+  }
+
+  /**
+   * {@return one array of a file, without reading the others}
+   *
+   * @param path the file
+   * @param name the array's
+   * @param mode how to open it
+   */
+  public static NDArray load(Path path, String name, LoadMode mode) {
+    requireNonNull(name, "name");
+    return open(path, () -> CApi.lx_load_member(path, name, mode));
+  }
+
+  /**
+   * {@return every array of a file, read into memory}
+   *
+   * @param path the file
+   */
+  public static Map<String, NDArray> loadAll(Path path) {
+    return loadAll(path, LoadMode.COPY);
+  }
+
+  /**
+   * {@return every array of a file, in its order} Unnamed ones are {@code arr_0}, {@code arr_1} and
+   * so on.
+   *
+   * @param path the file
+   * @param mode how to open it
+   */
+  public static Map<String, NDArray> loadAll(Path path, LoadMode mode) {
+    requireNonNull(path, "path");
+    long[] count = {0};
+    long members = Collector.opening(() -> CApi.lx_load_all(path, mode, count));
+    try {
+      Map<String, NDArray> arrays = new LinkedHashMap<>();
+      for (long i = 0; i < count[0]; i++) {
+        arrays.put(CApi.member_name(members, i), new NDArray(CApi.member_array(members, i)));
+      }
+      return Collections.unmodifiableMap(arrays);
+    } finally {
+      CApi.lx_free_members(members);
+    }
+  }
+
+  /**
+   * {@return the little-endian elements that lie side by side in any file}
+   *
+   * @param path the file
+   * @param dtype the type of the elements
+   * @param shape the extents, of which one may be -1, for all that the file has left
+   * @param order the order of the elements
+   * @param offset the byte at which they start
+   * @param mode how to open it
+   */
+  public static NDArray loadRaw(
+      Path path, DType dtype, Shape shape, Order order, long offset, LoadMode mode) {
+    return open(path, () -> CApi.lx_load_raw(path, dtype, shape.toArray(), order, offset, mode));
+  }
+
+  /**
+   * {@return a new row-major .npy file of zeros, mapped for writing}
+   *
+   * @param path the file, whose space is reserved now
+   * @param dtype the type of the elements
+   * @param shape the extents
+   */
+  public static NDArray create(Path path, DType dtype, Shape shape) {
+    return create(path, dtype, shape, Order.ROW_MAJOR);
+  }
+
+  /**
+   * {@return a new .npy file of zeros, mapped for writing}
+   *
+   * @param path the file, whose space is reserved now
+   * @param dtype the type of the elements
+   * @param shape the extents
+   * @param order the layout
+   */
+  public static NDArray create(Path path, DType dtype, Shape shape, Order order) {
+    return open(path, () -> CApi.lx_create(path, dtype, shape.toArray(), order));
+  }
+
+  /**
+   * Waits until the writes to a mapped array are on the disk.
+   *
+   * @param array any array; nothing happens if no file is behind it
+   */
+  public static void flush(NDArray array) {
+    CApi.lx_flush(requireNonNull(array, "array"));
+  }
+
+  /**
+   * Saves an array.
+   *
+   * @param path the file: .npz or safetensors if its name ends so, and otherwise .npy
+   * @param array the array
+   */
+  public static void save(Path path, NDArray array) {
+    CApi.lx_save(requireNonNull(path, "path"), requireNonNull(array, "array"));
+  }
+
+  /**
+   * Saves arrays by name.
+   *
+   * @param path the file: safetensors if its name ends so, and otherwise .npz
+   * @param arrays the arrays, written in the map's order
+   */
+  public static void saveAll(Path path, Map<String, NDArray> arrays) {
+    saveMembers(path, arrays, false);
+  }
+
+  /**
+   * Saves arrays by name, in a deflated .npz file.
+   *
+   * @param path the file
+   * @param arrays the arrays, written in the map's order
+   */
+  public static void saveAllCompressed(Path path, Map<String, NDArray> arrays) {
+    saveMembers(path, arrays, true);
+  }
+
+  private static NDArray open(Path path, Supplier<Long> call) {
+    requireNonNull(path, "path");
+    return new NDArray(Collector.opening(call));
+  }
+
+  private record Member(byte[] name, NDArray array) {
+    Member(Map.Entry<String, NDArray> entry) {
+      this(
+          CStrings.encode(requireNonNull(entry.getKey(), "one of the names")),
+          requireNonNull(entry.getValue(), entry.getKey()));
+    }
+
+    int nameWords() {
+      return (name.length - 1) / Long.BYTES + 1;
+    }
+  }
+
+  private static void saveMembers(Path path, Map<String, NDArray> arrays, boolean compress) {
+    List<Member> members = arrays.entrySet().stream().map(Member::new).toList();
+    try {
+      CApi.lx_save_all(requireNonNull(path, "path"), encode(members), compress);
+    } finally {
+      Reference.reachabilityFence(members);
+    }
+  }
+
+  /** A list of lx_member, in the form that java_glue.h describes. */
+  private static long[] encode(List<Member> members) {
+    int nextName = 1 + 2 * members.size();
+    int length = members.stream().mapToInt(Member::nameWords).reduce(nextName, Math::addExact);
+    ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(length, Long.BYTES));
+    bytes.order(ByteOrder.nativeOrder()).putLong(members.size());
+    for (Member member : members) {
+      bytes.putLong(nextName).putLong(member.array().handle());
+      bytes.put(nextName * Long.BYTES, member.name());
+      nextName += member.nameWords();
+    }
+    long[] words = new long[length];
+    bytes.rewind().asLongBuffer().get(words);
+    return words;
+  }
+}

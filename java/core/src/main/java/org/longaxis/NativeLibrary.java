@@ -1,0 +1,103 @@
+package org.longaxis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** Loads the native libraries: those in the JAR, or those in a folder that the user names. */
+final class NativeLibrary {
+  private static final String FOLDER_PROPERTY = "longaxis.library.path";
+  private static final String SCRATCH_PROPERTY = "longaxis.tmpdir";
+  private static final String JNI_LIBRARY = "liblongaxis_jni.so";
+
+  private NativeLibrary() {}
+
+  static void load() {
+    String folder = System.getProperty(FOLDER_PROPERTY);
+    if (folder == null) {
+      loadBundled();
+      return;
+    }
+    try {
+      loadFrom(Path.of(folder));
+    } catch (UnsatisfiedLinkError cause) {
+      throw failure("from " + folder + ", which " + FOLDER_PROPERTY + " names", cause);
+    }
+  }
+
+  /**
+   * Each load has a folder of its own, which only this user can enter. A loaded library needs no
+   * name, so the folder goes at once, and not even a killed process leaves it behind.
+   */
+  private static void loadBundled() {
+    String scratch = System.getProperty(SCRATCH_PROPERTY, System.getProperty("java.io.tmpdir"));
+    List<String> names = bundledNames();
+    try {
+      Path folder = Files.createTempDirectory(Path.of(scratch), "longaxis");
+      try {
+        for (String name : names) {
+          try (InputStream library = open(name)) {
+            Files.copy(library, folder.resolve(name));
+          }
+        }
+        loadFrom(folder);
+        settlePlugin();
+      } finally {
+        names.stream().map(folder::resolve).map(Path::toFile).forEach(File::delete);
+        folder.toFile().delete();
+      }
+    } catch (IOException | UnsatisfiedLinkError cause) {
+      throw failure(
+          "through %s (%s names another folder, which must allow execution)"
+              .formatted(scratch, SCRATCH_PROPERTY),
+          cause);
+    }
+  }
+
+  /**
+   * The library looks beside itself for its plug-in, once. That must happen while the folder is
+   * ours, since another user could make one of the same name later.
+   */
+  private static void settlePlugin() {
+    if (System.getenv().getOrDefault("LONGAXIS_CUDA_PLUGIN", "").isEmpty()) {
+      Device.Kind.CUDA.count();
+    }
+  }
+
+  private static void loadFrom(Path folder) {
+    System.load(folder.resolve(JNI_LIBRARY).toAbsolutePath().toString());
+  }
+
+  private static List<String> bundledNames() {
+    try (InputStream list = open("libraries.txt")) {
+      return new String(list.readAllBytes(), UTF_8).lines().toList();
+    } catch (IOException cause) {
+      throw failure("(" + FOLDER_PROPERTY + " can name a folder with " + JNI_LIBRARY + ")", cause);
+    }
+  }
+
+  private static InputStream open(String name) throws IOException {
+    String platform =
+        System.getProperty("os.name").toLowerCase(Locale.ROOT)
+            + "-"
+            + System.getProperty("os.arch").replace("amd64", "x86_64");
+    InputStream stream = NativeLibrary.class.getResourceAsStream("native/" + platform + "/" + name);
+    if (stream == null) {
+      throw new IOException("this JAR has no " + name + " for " + platform);
+    }
+    return stream;
+  }
+
+  private static UnsatisfiedLinkError failure(String where, Throwable cause) {
+    var error =
+        new UnsatisfiedLinkError("longaxis cannot load its native library " + where + ": " + cause);
+    error.initCause(cause);
+    return error;
+  }
+}

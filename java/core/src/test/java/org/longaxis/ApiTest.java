@@ -1,0 +1,145 @@
+package org.longaxis;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.longaxis.ArrayAssertions.assertLongs;
+import static org.longaxis.ArrayAssertions.assertRefused;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.nio.LongBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.longaxis.LongaxisException.Closed;
+import org.longaxis.LongaxisException.DeviceFailure;
+import org.longaxis.LongaxisException.InvalidArgument;
+import org.longaxis.LongaxisException.OutOfRange;
+
+class ApiTest {
+  private final NDArray matrix = NDArray.arange(6).reshape(2, 3);
+
+  @Test
+  void overloadsAndOptionsReachTheirArguments() {
+    assertLongs(matrix.sum(1), 3, 12);
+    assertEquals(DType.INT8, matrix.sum(0, DType.INT8).dtype());
+    assertEquals(Shape.of(1, 1), matrix.sum(new SumOptions().axis(0, 1).keepdims(true)).shape());
+    assertLongs(matrix.topk(1, 0).values(), 3, 4, 5);
+    assertLongs(matrix.topk(2, new TopkOptions().withoutAxis().largest(false)).indices(), 0, 1);
+    assertLongs(matrix.greater(3).where(true, false), 0, 0, 0, 0, 1, 1);
+    assertLongs(matrix.delete(Slice.of(0, 2), 1), 2, 5);
+    assertLongs(NDArray.concat(NDArray.arange(1), NDArray.arange(2)), 0, 0, 1);
+    NDArray column = matrix.slice(Subscript.ellipsis(), Subscript.at(0), Subscript.newAxis());
+    assertEquals(Shape.of(2, 1), column.shape());
+    assertLongs(Longaxis.invoke("sum", matrix, null, DType.INT16).get(0), 15);
+  }
+
+  @Test
+  void nullsThrow() {
+    List<Executable> calls =
+        List.of(
+            () -> matrix.add((NDArray) null),
+            () -> matrix.add((Number) null),
+            () -> matrix.astype(null),
+            () -> matrix.sum((long[]) null),
+            () -> matrix.sum((SumOptions) null),
+            () -> matrix.slice(Slice.ALL, null),
+            () -> matrix.getLong((long[]) null),
+            () -> matrix.setLong(null, 0),
+            () -> matrix.read(0, (long[]) null),
+            () -> matrix.write(0, (LongBuffer) null),
+            () -> new SumOptions().out(null),
+            () -> NDArray.zeros((Shape) null),
+            () -> NDArray.concat(matrix, null),
+            () -> NDArray.wrap(1, null, Shape.of(0), () -> {}),
+            () -> ArrayFiles.load(null),
+            () -> ArrayFiles.load(Path.of("x.npy"), null),
+            () -> DLPack.export(null),
+            () -> Longaxis.invoke(null));
+    calls.forEach(call -> assertThrows(NullPointerException.class, call));
+  }
+
+  @Test
+  void closedArraysThrow() {
+    NDArray closed = NDArray.arange(3);
+    closed.close();
+    List<Executable> calls =
+        List.of(
+            closed::sum,
+            closed::shape,
+            closed::address,
+            closed::toLongArray,
+            () -> closed.getLong(0),
+            () -> matrix.add(closed),
+            () -> matrix.sum(new SumOptions().axis(0).out(closed)),
+            () -> NDArray.concat(matrix, closed),
+            () -> DLPack.export(closed));
+    calls.forEach(call -> assertRefused(Closed.class, "closed", call));
+  }
+
+  @Test
+  void mismatchesThrowByTheirKind() {
+    assertRefused(InvalidArgument.class, "(2, 3)", () -> matrix.add(NDArray.ones(2)));
+    assertRefused(InvalidArgument.class, "32", () -> NDArray.zeros(new long[33]));
+    assertRefused(InvalidArgument.class, "BigDecimal", () -> matrix.add(BigDecimal.ONE));
+    assertRefused(InvalidArgument.class, "String", () -> Longaxis.invoke("sum", "x"));
+    assertRefused(InvalidArgument.class, "'größe'", () -> Longaxis.invoke("größe"));
+    assertRefused(InvalidArgument.class, "U+0000", () -> Longaxis.invoke("sum\0", matrix));
+    assertRefused(OutOfRange.class, "axis", () -> matrix.sum(2));
+    assertRefused(DeviceFailure.class, "cuda:999", () -> matrix.toDevice(Device.cuda(999)));
+  }
+
+  @Test
+  void settingsAndDevicesAreThoseOfTheLibrary() {
+    Longaxis.setThreads(3);
+    assertEquals(3, Longaxis.threads());
+    Longaxis.setThreads(0);
+    assertEquals(Device.CPU, matrix.device());
+    assertEquals(1, Device.Kind.CPU.count());
+    assertEquals(Longaxis.memoryLimit(), Device.CPU.describe().totalBytes());
+    assertTrue(Longaxis.version().matches("\\d+\\.\\d+\\.\\d+"));
+    assertTrue(Set.of("avx512", "avx2", "neon", "baseline").contains(Longaxis.simdTarget()));
+  }
+
+  @Test
+  void shapesDTypesAndDevicesAreSerializable() throws Exception {
+    List<Object> values = List.of(Shape.of(3, (1L << 53) + 1), DType.BFLOAT16, Device.cuda(2));
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ObjectOutputStream(bytes)) {
+      out.writeObject(values);
+    }
+    try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
+      assertEquals(values, in.readObject());
+    }
+    assertEquals("[(3, 9007199254740993), bfloat16, cuda:2]", values.toString());
+  }
+
+  @Test
+  void theJniLayerIsPrivate() {
+    assertFalse(Modifier.isPublic(CApi.class.getModifiers()));
+    assertFalse(Modifier.isPublic(CApiJNI.class.getModifiers()));
+  }
+
+  /** The generator has a list of the names that it must leave to NDArray. */
+  @Test
+  void noOperatorSharesItsNameWithAHandWrittenMethod() {
+    Set<String> shared = namesIn(NDArray.class);
+    shared.retainAll(namesIn(Operators.class));
+    assertEquals(Set.of(), shared);
+  }
+
+  private static Set<String> namesIn(Class<?> type) {
+    return Stream.of(type.getDeclaredMethods()).map(Method::getName).collect(Collectors.toSet());
+  }
+}

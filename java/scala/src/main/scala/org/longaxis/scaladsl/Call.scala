@@ -1,0 +1,37 @@
+package org.longaxis.scaladsl
+
+import java.util.Objects.requireNonNull
+
+import scala.jdk.CollectionConverters._
+
+import org.longaxis.Longaxis
+
+/** Runs an operator by name. Every generated method ends here. */
+private[scaladsl] object Call {
+  def all(operator: String, arguments: Any*): IndexedSeq[NDArray] =
+    run(operator, arguments).asScala.map(NDArray.fromJava).toIndexedSeq
+
+  def one(operator: String, arguments: Any*): NDArray =
+    NDArray.fromJava(run(operator, arguments).get(0))
+
+  def unit(operator: String, arguments: Any*): Unit = run(operator, arguments): Unit
+
+  private def run(operator: String, arguments: Seq[Any]) =
+    Longaxis.invoke(operator, arguments.map(toJava): _*)
+
+  private def toJava(value: Any): AnyRef = requireNonNull(value, "an argument") match {
+    case array: NDArray     => array.asJava
+    case argument: Argument => toJava(argument.value)
+    case None               => null
+    case Some(content)      => toJava(content)
+    case integer: BigInt    => integer.bigInteger
+    case items: Seq[_]      => toJavaList(items)
+    case other              => other.asInstanceOf[AnyRef]
+  }
+
+  // An empty list is one of subscripts, since an operator on arrays would refuse it anyway.
+  private def toJavaList(items: Seq[Any]): AnyRef =
+    if (items.forall(_.isInstanceOf[Subscript]))
+      items.map(_.asInstanceOf[Subscript].asJava).toArray
+    else items.map(toJava).asJava
+}

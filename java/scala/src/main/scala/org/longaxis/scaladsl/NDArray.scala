@@ -1,0 +1,93 @@
+package org.longaxis.scaladsl
+
+import java.util.Objects.requireNonNull
+
+import org.longaxis.{DType, Device, NDArray => JavaArray, Shape}
+
+/** An n-dimensional array outside the heap. It is freed by `close`, by `Using`, by the `scoped`
+  * block that made it, or at the latest by the garbage collector.
+  *
+  * @param asJava the same array, with the calls for buffers, addresses and DLPack
+  */
+final class NDArray private (val asJava: JavaArray) extends Operators with AutoCloseable {
+  def shape: Shape = asJava.shape
+  def rank: Int = asJava.rank
+  def size: Long = asJava.size
+  def dtype: DType = asJava.dtype
+  def device: Device = asJava.device
+  def isReadOnly: Boolean = asJava.isReadOnly
+
+  /** Views a part, as in `x(::, 0L until n by 2)`. A position on every axis gives one element,
+    * for `toLong` and its like.
+    */
+  def apply(index: Subscript*): NDArray = slice(index)
+
+  /** Copies the elements where a bool array is true, or the rows that an integer array names. */
+  def apply(picks: NDArray): NDArray =
+    if (picks.dtype == DType.BOOL) maskSelect(picks) else take(picks, axis = 0)
+
+  /** Writes into a part, as in `x(0) = 1`. For more than four subscripts there is `assign`. */
+  def update(i: Subscript, values: Operand): Unit = assign(Seq(i), values)
+  def update(i: Subscript, j: Subscript, values: Operand): Unit = assign(Seq(i, j), values)
+  def update(i: Subscript, j: Subscript, k: Subscript, values: Operand): Unit =
+    assign(Seq(i, j, k), values)
+  def update(i: Subscript, j: Subscript, k: Subscript, l: Subscript, values: Operand): Unit =
+    assign(Seq(i, j, k, l), values)
+
+  /** Writes where a bool array is true, as in `x(x < 0) = 0`. */
+  def update(mask: NDArray, values: Operand): Unit = maskAssign(mask, values)
+
+  /** The element of an array with no axes. This and the next three are exact, or throw. */
+  def toLong: Long = asJava.getLong()
+  def toDouble: Double = asJava.getDouble()
+  def toBigInt: BigInt = BigInt(asJava.getBigInteger())
+  def toBoolean: Boolean = asJava.getBoolean()
+
+  /** The elements in row-major order, if an `Array[A]` holds them all exactly. */
+  def toArray[A](implicit element: Element[A]): Array[A] = element.all(asJava)
+
+  /** The same, `length` at a time, for an array of any size. */
+  def chunks[A](length: Int)(implicit element: Element[A]): Iterator[Array[A]] = {
+    require(length > 0, s"length is $length, but must be positive")
+    val total = size
+    Iterator.iterate(0L)(_ + length).takeWhile(_ < total).map { offset =>
+      val chunk = element.tag.newArray(math.min(total - offset, length.toLong).toInt)
+      read(offset, chunk)
+      chunk
+    }
+  }
+
+  /** Fills `into` with the elements from a row-major position on. */
+  def read[A](offset: Long, into: Array[A])(implicit element: Element[A]): Unit =
+    element.read(asJava, offset, into)
+
+  /** Copies in values of this array's dtype, from a row-major position on. */
+  def write[A](offset: Long, from: Array[A])(implicit element: Element[A]): Unit =
+    element.write(asJava, offset, from)
+
+  /** Lets this array outlive the innermost scope. */
+  def keep(): this.type = {
+    asJava.keep(): Unit
+    this
+  }
+
+  def isClosed: Boolean = asJava.isClosed
+  override def close(): Unit = asJava.close()
+  override def toString: String = asJava.toString
+}
+
+object NDArray extends Functions {
+
+  /** A one-dimensional array of some values. */
+  def apply[A](values: A*)(implicit element: Element[A]): NDArray = of(values.toArray(element.tag))
+
+  /** A one-dimensional array with a copy of some values. */
+  def of[A: Element](values: Array[A]): NDArray = of(values, Shape.of(values.length.toLong))
+
+  /** An array with a copy of some values, which are in row-major order. */
+  def of[A](values: Array[A], shape: Shape)(implicit element: Element[A]): NDArray =
+    fromJava(element.of(values, shape))
+
+  /** The same array: closing either closes both. */
+  def fromJava(array: JavaArray): NDArray = new NDArray(requireNonNull(array, "array"))
+}

@@ -1,0 +1,50 @@
+package org.longaxis
+
+import scala.collection.View
+import scala.collection.immutable.NumericRange
+import scala.util.Using
+
+/** The Scala API. `Shape`, `DType`, `Device` and the exceptions are those of `org.longaxis`.
+  *
+  * {{{
+  * import org.longaxis.DType
+  * import org.longaxis.scaladsl._
+  *
+  * val best = scoped {
+  *   val x = NDArray.uniform(5000000000L, dtype = DType.FLOAT16)
+  *   x(1L << 32 until x.size).topk(10).indices
+  * }
+  * }}}
+  */
+package object scaladsl {
+
+  /** Runs `body`, and closes the arrays that it made, except those that it returns (alone, or in
+    * tuples, case classes and strict collections) or calls `keep()` on.
+    */
+  def scoped[A](body: => A): A = Using.resource(Scope.open()) { scope =>
+    val result = body
+    arraysIn(result).foreach(array => scope.keep(array.asJava))
+    result
+  }
+
+  /** Runs `body`, whose long calls tell `listener` their name and the fraction that is done. */
+  def withProgress[A](listener: (String, Double) => Unit)(body: => A): A = {
+    val work: java.util.function.Supplier[A] = () => body
+    Progress.watch((name: String, fraction: Double) => listener(name, fraction), work)
+  }
+
+  implicit final class IntOperators(number: Int) extends NumberOperators(number)
+  implicit final class LongOperators(number: Long) extends NumberOperators(number)
+  implicit final class DoubleOperators(number: Double) extends NumberOperators(number)
+
+  private def arraysIn(value: Any): Iterator[NDArray] = value match {
+    case array: NDArray                => Iterator(array)
+    case array: org.longaxis.NDArray   => Iterator(NDArray.fromJava(array))
+    case _: LazyList[_] | _: View[_]   => Iterator.empty
+    case _: Range | _: NumericRange[_] => Iterator.empty
+    case items: Iterable[_]            => items.iterator.flatMap(arraysIn)
+    case items: Array[AnyRef]          => items.iterator.flatMap(arraysIn)
+    case product: Product              => product.productIterator.flatMap(arraysIn)
+    case _                             => Iterator.empty
+  }
+}

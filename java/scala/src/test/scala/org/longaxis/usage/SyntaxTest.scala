@@ -1,0 +1,89 @@
+package org.longaxis.usage
+
+import org.longaxis.{DType, LongaxisException, Shape, Slice}
+import org.longaxis.scaladsl._
+import org.longaxis.scaladsl.Subscript.{Ellipsis, NewAxis}
+
+class SyntaxTest extends ArraySuite {
+  private def matrix = NDArray.arange(6).reshape(Seq(2, 3))
+
+  test("symbols take arrays and numbers on either side") {
+    val x = NDArray(1L, 2L, 4L)
+    assertEquals(longs((x + x) * 3 - 1), Seq(5L, 11L, 23L))
+    assertEquals(longs(10 - x), Seq(9L, 8L, 6L))
+    assertEquals((1.0 / x).toArray[Double].toSeq, Seq(1, 0.5, 0.25))
+    assertEquals((x * 0.5f).toArray[Double].toSeq, Seq(0.5, 1, 2))
+    assertEquals(longs(x(x >= 2)), Seq(2L, 4L))
+    assertEquals(longs(x(2L === x)), Seq(2L))
+    assertEquals(longs(x(x =!= 2)), Seq(1L, 4L))
+  }
+
+  test("arguments go by name, and have the table's defaults") {
+    assertEquals(matrix.sum().toLong, 15L)
+    assertEquals(matrix.sum(axis = 1, keepdims = true).shape, Shape.of(2, 1))
+    assertEquals(matrix.sum(Seq(0, 1), dtype = DType.INT8).dtype, DType.INT8)
+    assertEquals(matrix.mean(skip = 5).toDouble, 2.0)
+    assertEquals(longs(matrix.cumsum(Some(0L))), Seq(0L, 1L, 2L, 3L, 5L, 7L))
+    assertEquals(longs(matrix.topk(1).values), Seq(2L, 5L))
+    val TopkResult(values, indices) = matrix.topk(k = 2, axis = None, largest = false)
+    assertEquals((longs(values), longs(indices)), (Seq(0L, 1L), Seq(0L, 1L)))
+  }
+
+  test("out receives the result") {
+    val x = NDArray(1, 2)
+    x.add(10, out = x).close()
+    assertEquals(x.toArray[Int].toSeq, Seq(11, 12))
+  }
+
+  test("apply views, and update writes") {
+    val x = matrix
+    assertEquals(x(1, -1).toLong, 5L)
+    assertEquals(x(NewAxis, Ellipsis, 0).shape, Shape.of(1, 2))
+    assertEquals(longs(x(NDArray(1, 0))), Seq(3L, 4L, 5L, 0L, 1L, 2L))
+    val column = x(::, 1)
+    x(0, 1 to 2) = NDArray(7, 8)
+    x(1) = -1
+    assertEquals(longs(column), Seq(7L, -1L))
+    x(x < 0) = 9
+    assertEquals(longs(x), Seq(0L, 7L, 8L, 9L, 9L, 9L))
+  }
+
+  test("a range within the axis picks the positions that it lists") {
+    val x = NDArray.arange(5)
+    for {
+      bounds <- Seq(0 to 4, -5 to -1)
+      start <- bounds
+      end <- bounds
+      step <- Seq(-2, -1, 1, 2)
+      range <- Seq(start to end by step, start until end + step.sign by step)
+      if range.nonEmpty
+    } assertEquals(longs(x(range)), range.map(Math.floorMod(_, 5).toLong), range)
+  }
+
+  test("bounds may count from different ends") {
+    val x = NDArray.arange(5)
+    assertEquals(longs(x(1 until -1)), Seq(1L, 2L, 3L))
+    assertEquals(longs(x(3 to -1)), Seq(3L, 4L))
+    assertEquals(longs(x(3L to Long.MaxValue)), Seq(3L, 4L))
+    assertEquals(longs(x(Slice.from(-2))), Seq(3L, 4L))
+    assertEquals(x(0 until 0).size, 0L)
+  }
+
+  test("null, closed and mismatched arguments throw") {
+    val closed = NDArray(1)
+    closed.close()
+    intercept[NullPointerException](matrix + null.asInstanceOf[NDArray])
+    intercept[NullPointerException](matrix.astype(null))
+    intercept[LongaxisException.Closed](matrix + closed)
+    intercept[LongaxisException.InvalidArgument](matrix + NDArray(1, 2))
+    intercept[LongaxisException.InvalidArgument](matrix + None)
+    intercept[LongaxisException.InvalidArgument](NDArray.concat(Nil))
+    intercept[LongaxisException.OutOfRange](matrix(2))
+  }
+
+  test("a caller compiled when sum had only an axis still links") {
+    val earlier = classOf[NDArray].getMethod("sum", classOf[Axes])
+    val sums = earlier.invoke(matrix, 0: Axes).asInstanceOf[NDArray]
+    assertEquals(longs(sums), Seq(3L, 5L, 7L))
+  }
+}
