@@ -32,7 +32,7 @@ typedef int int32_t;
 // ---- Results ----
 
 %define %result(PARAMETER, TYPE, CONVERSION)
-%typemap(in, numinputs=0) PARAMETER (TYPE value) "$1 = &value;"
+%typemap(in, numinputs=0) PARAMETER (TYPE value) "$1 = const_cast<$1_ltype>(&value);"
 %typemap(argout) PARAMETER { $result = CONVERSION; }
 %typemap(freearg) PARAMETER ""
 %enddef
@@ -41,6 +41,7 @@ typedef int int32_t;
 %result(lx_dim_t*, lx_dim_t, longaxis::from_dim(*$1, "$1_name"))
 %result(lx_dtype*, lx_dtype, Rf_ScalarInteger(*$1))
 %result(bool*, bool, Rf_ScalarLogical(*$1))
+%result(void**, void*, R_MakeExternalPtr(*$1, R_NilValue, R_NilValue))
 %result(const char**, const char*, Rf_mkString(*$1))
 
 %typemap(in, numinputs=0) lx_device* (lx_device value) "$1 = &value;"
@@ -82,6 +83,7 @@ typedef int int32_t;
 %quick(lx_set_spill_directory)
 %quick(lx_device_count)
 %quick(lx_synchronize)
+%quick(lx_device_stream)
 %quick(lx_array_dtype)
 %quick(lx_array_device)
 %quick(lx_array_read_only)
@@ -96,6 +98,7 @@ typedef int int32_t;
 %watched(lx_create)
 %watched(lx_flush)
 
+#pragma SWIG nowarn=312  // the union of lx_value, which is not wrapped
 %import "longaxis_types.h"
 %include "longaxis.h"
 

@@ -19,3 +19,7 @@ lx_to_dlpack <- function(x, legacy = FALSE, stream = NULL) {
 lx_from_dlpack <- function(tensor) {
   native(R_swig_import_tensor, tensor)
 }
+
+lx_device_stream <- function(device = "cuda") {
+  native(R_swig_lx_device_stream, c_device(device))
+}

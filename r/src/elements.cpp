@@ -73,7 +73,7 @@ lx_status convert_into(void* memory, lx_dtype dtype, lx_array x, lx_dims shape) 
   lx_array target = nullptr;
   lx_status status =
       lx_wrap(memory, dtype, shape, strides, lx_cpu(), false, nullptr, nullptr, &target);
-  if (status == LX_OK) status = lx_assign(target, {nullptr, 0}, lx_array_value(x));
+  if (status == LX_OK) status = lx_assign(target, {nullptr, 0}, lx_array_value(x), nullptr);
   lx_release(target);
   return status;
 }

@@ -78,7 +78,7 @@ SEXP read_only_view(lx_array x) {
   lx_device device;
   check(lx_array_device(x, &device));
   lx_array owner = nullptr;
-  check(lx_slice(x, {nullptr, 0}, &owner));
+  check(lx_slice(x, {nullptr, 0}, nullptr, &owner));
   const auto release_owner = [](void* handle) { lx_release(static_cast<lx_array>(handle)); };
   lx_array view = nullptr;
   const lx_status status = lx_wrap(layout.data, layout.dtype, layout.shape.written(),

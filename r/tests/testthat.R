@@ -1,0 +1,4 @@
+library(testthat)
+library(longaxis)
+
+test_check("longaxis")

@@ -1,0 +1,98 @@
+test_that("a C-order and a Fortran-order file give the same x[i, j]", {
+  m <- matrix(1:6, 2)
+  for (fortran in c(TRUE, FALSE)) {
+    path <- withr::local_tempfile()
+    header <- sprintf(
+      "%-117s\n",
+      sprintf("{'descr': '|u1', 'fortran_order': %s, 'shape': (2, 3)}", c("False", "True")[fortran + 1])
+    )
+    magic <- c(as.raw(0x93), charToRaw("NUMPY"), as.raw(c(1, 0, 118, 0)))
+    writeBin(c(magic, charToRaw(header), as.raw(if (fortran) m else t(m))), path)
+    for (x in list(lx_load(path), lx_load(path, "map"))) {
+      expect_identical(outer(1:2, 1:3, Vectorize(function(i, j) x[i, j])), m)
+    }
+  }
+})
+
+test_that("archives keep their arrays and names", {
+  arrays <- list(weights = diag(2), "\u00e9" = 1:3)
+  for (extension in c(".npz", ".safetensors")) {
+    path <- withr::local_tempfile(fileext = extension)
+    lx_save_all(arrays, path, compress = extension == ".npz")
+    expect_identical(lapply(lx_load_all(path), plain), arrays)
+    expect_identical(plain(lx_load(path, member = "weights")), diag(2))
+    expect_error(lx_load(path, member = "bias"), "bias")
+  }
+})
+
+test_that("writes reach a created file, and a read-only mapping refuses them", {
+  path <- withr::local_tempfile(pattern = "with space")
+  x <- lx_create(path, c(2, 2), "int8", na_code = -1)
+  x[2, ] <- c(5, NA)
+  lx_flush(x)
+  mapped <- lx_load(path, "map", na_code = -1)
+  expect_identical(as.array(mapped), matrix(c(0L, 5L, 0L, NA), 2))
+  expect_error(mapped[1] <- 1, "lx_copy")
+})
+
+test_that("a missing or truncated file is an error", {
+  path <- withr::local_tempfile()
+  expect_error(lx_load(path), basename(path), class = "longaxis_io")
+  lx_save(1:100, path)
+  writeBin(readBin(path, "raw", 200), path)
+  expect_error(lx_load(path), basename(path), class = "longaxis_format")
+})
+
+test_that("every kind of mapped array reopens after readRDS()", {
+  paths <- file.path(withr::local_tempdir(), c("a.npy", "b.safetensors", "c.bin"))
+  created <- lx_create(paths[1], c(2, 3), "int8", na_code = 4)
+  created[] <- 1:6
+  lx_save_all(list(a = 1:2, b = diag(2)), paths[2])
+  writeBin(as.raw(1:7), paths[3])
+  raw <- lx_load_raw(paths[3], "uint8", c(2, -1), "row_major", offset = 1)
+  expect_identical(as.array(raw), matrix(2:7, 2, byrow = TRUE))
+  arrays <- c(
+    list(created, t(created), lx_slice(created, list(2, 3:1)), lx_load(paths[1], "map"), raw),
+    list(lx_load(paths[2], "map", member = "b")), lx_load_all(paths[2], "map")
+  )
+  restored <- round_trip(arrays)
+  expect_identical(lapply(restored, plain), lapply(arrays, plain))
+  expect_identical(lapply(restored, lx_read_only), lapply(arrays, lx_read_only))
+  restored[[1]][1] <- 9
+  expect_identical(created[1], 9L)
+  expect_error(sum(round_trip(created[1:2])), "serializing does not keep")
+
+  lx_save(lx_zeros(c(3, 2), "int8"), paths[1])
+  expect_error(sum(round_trip(created)), "no longer matches .* shape has changed")
+})
+
+test_that("an array past the budget spills", {
+  local_memory_limit(2^22)
+  expect_error(lx_ones(2^20), class = "longaxis_out_of_memory")
+  lx_set_spill_directory(withr::local_tempdir())
+  withr::defer(lx_set_spill_directory(NULL))
+  expect_identical(cumsum(lx_ones(2^20))[2^20], 2^20)
+})
+
+test_that("DLPack shares memory, and a tensor is taken once", {
+  x <- as_longaxis(matrix(1:6, 2))
+  for (legacy in c(FALSE, TRUE)) {
+    tensor <- lx_to_dlpack(x, legacy, lx_device_stream("cpu"))
+    shared <- lx_from_dlpack(tensor)
+    shared[2, 3] <- legacy
+    expect_identical(x[2, 3], as.integer(legacy))
+    expect_error(lx_from_dlpack(tensor), "used already")
+  }
+  expect_true(lx_read_only(lx_from_dlpack(lx_to_dlpack(t(x)))))
+  expect_error(lx_to_dlpack(t(x), legacy = TRUE), class = "longaxis_read_only")
+  expect_error(lx_from_dlpack(x), "tagged")
+})
+
+test_that("elements move as bytes", {
+  x <- lx_zeros(3, "int16")
+  lx_write_bytes(x, as.raw(c(1, 1)), from = 2)
+  expect_identical(as.vector(x), c(0L, 257L, 0L))
+  expect_identical(lx_read_bytes(x, 2), as.raw(c(1, 1, 0, 0)))
+  expect_identical(as.raw(as_longaxis(as.raw(254:255))), as.raw(254:255))
+  expect_error(lx_write_bytes(x, raw(8)), class = "longaxis_out_of_range")
+})

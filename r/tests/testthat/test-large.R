@@ -1,0 +1,43 @@
+n <- 2^32 + 9
+
+test_that("subscripts and reductions reach past 2^32", {
+  skip_unless_large()
+  x <- lx_zeros(n, "uint8")
+  withr::defer(lx_free(x))
+  x[c(8, n - 3, 2^31 + 2)] <- c(1, 3, 2)
+  expect_identical(length(x), n)
+  expect_identical(c(sum(x), which.max(x), max(x)), c(6, n - 3, 3))
+  expect_identical(lapply(lx_topk(x, 3), plain), list(values = 3:1, indices = c(n - 3, 2^31 + 2, 8)))
+  expect_identical(as.vector(x[-(1:(n - 5))]), c(0L, 3L, 0L, 0L, 0L))
+  dim(x) <- c(n, 1)
+  expect_identical(list(dim(t(x)), x[n - 3, 1], colSums(x)), list(c(1, n), 3L, 6))
+  expect_error(as.array(x), "at most 2^31 - 1", fixed = TRUE)
+})
+
+test_that("an array past 2^32 is copied through a range, and has each element in its place", {
+  skip_unless_large()
+  x <- lx_broadcast_to(as_longaxis(0:250, "uint8"), c(251, ceiling(n / 251)))
+  flat <- lx_reshape(x, -1)
+  part <- flat[1:n]
+  lx_free(flat)
+  expect_identical(list(length(part), part[2^32 + 6], part[1]), list(4294967305, 128L, 0L))
+  lx_free(part)
+})
+
+test_that("a mapped file passes 2^32", {
+  skip_unless_large()
+  path <- withr::local_tempfile()
+  connection <- file(path, "wb")
+  seek(connection, n - 1, rw = "write")
+  writeBin(as.raw(7), connection)
+  close(connection)
+  x <- round_trip(lx_load_raw(path, "uint8"))
+  expect_identical(list(length(x), as.vector(tail(x, 2))), list(n, c(0L, 7L)))
+})
+
+test_that("a filled GiB is made and dropped 64 times within a budget of 4", {
+  skip_unless_large()
+  local_memory_limit(2^32)
+  for (i in 1:64) x <- lx_full(2^30, i, "int8")
+  expect_identical(x[2^30], 64L)
+})

@@ -1,0 +1,75 @@
+test_that("one subscript picks what base R picks", {
+  for (shape in list(12, c(4, 3))) {
+    expect_like_base(
+      samples(shape),
+      x[], x[5], x[[5]], x[2:11], x[12:1], x[0:3], x[c(2, 5, 8)], x[c(7, 7, 0, 1)], x[c(1.9, 4, 3)],
+      x[-1], x[-5], x[-(3:12)], x[-(2:4)], x[c(-9, -2, -2, 0)], x[0], x[NULL], x[TRUE],
+      x[c(TRUE, FALSE)], x[x > 0], x[!is.na(x)], x[order(x)]
+    )
+  }
+})
+
+test_that("a subscript for each axis picks what base R picks", {
+  expect_like_base(
+    samples(),
+    x[2, 3], x[2, ], x[, 3], x[2, , drop = FALSE], x[-2, c(3, 1, 1)], x[4:1, -1], x[0, ],
+    x[c(TRUE, FALSE, TRUE, TRUE), c(FALSE, TRUE, TRUE)], x[x[, 1] > 0, ], x[cbind(c(4, 1), 2:3)]
+  )
+  expect_like_base(samples(c(3, 4, 2)), x[, 2, ], x[c(3, 1, 2), -2, 2], x[1, 1, 1, drop = FALSE])
+})
+
+test_that("an NA subscript gives NA", {
+  expect_like_base(samples()[c("float64", "int8_na")], x[c(2, NA, 1)], x[c(NA, 1L), ], x[NA])
+  expect_error(as_longaxis(1:3)[c(1, NA)], "missing-value code")
+})
+
+test_that("assignment changes what base R changes", {
+  # nolint start: assignment_linter.
+  expect_like_base(
+    samples(),
+    `[<-`(x, 5, value = TRUE), `[<-`(x, value = FALSE), `[<-`(x, 2:9, value = x[9:2]),
+    `[<-`(x, c(7, 1, 7), value = x[1:3]), `[<-`(x, -(2:3), value = c(TRUE, FALSE)),
+    `[<-`(x, x > 0, value = FALSE), `[<-`(x, c(NA, 3), value = TRUE), `[<-`(x, 12:1, value = x),
+    `[<-`(x, 2, TRUE, value = x[3, ]), `[<-`(x, c(4, 1, 2), c(3, 1, 3), value = x[1:9]),
+    `[<-`(x, -2, c(TRUE, FALSE, TRUE), value = x[1:3]), `[<-`(x, c(2, 4, 1, 3), TRUE, value = x),
+    `[<-`(x, cbind(1:2, 3:2), value = TRUE), `[[<-`(x, 2, 2, value = TRUE)
+  )
+  # nolint end
+})
+
+test_that("a wrong subscript or value is an error, and changes nothing", {
+  x <- as_longaxis(matrix(1:6, 2), "int8")
+  expect_error(x[7], "has 7, but the array has 6", class = "longaxis_out_of_range")
+  expect_error(x[1, c(1, 4, 2)], "has 4, but axis 2 has 3")
+  expect_error(x[-7], "out of bounds")
+  expect_error(x[rep(TRUE, 7)], "logical subscript has 7")
+  expect_error(x[c(-1, 2)], "mixes")
+  expect_error(x["a"], "subscript is \"a\"")
+  expect_error(x[1, 1, 1], "3 subscripts")
+  expect_error(x[1:3] <- c(1, 2, 300), "300, which int8 cannot hold")
+  expect_error(x[1] <- 1.5, "1.5, which int8 cannot hold")
+  expect_error(x[1] <- NA, "missing-value code")
+  expect_error(x[1:3] <- 1:2, "does not divide")
+  expect_identical(as.vector(x), 1:6)
+})
+
+test_that("`[` copies, a second name is an alias, and a derived view is read-only", {
+  x <- as_longaxis(matrix(1:4, 2))
+  part <- x[, 1]
+  alias <- x
+  view <- t(x)
+  alias[2, 1] <- 9
+  expect_identical(c(x[2], part[2], view[1, 2]), c(9L, 2L, 9L))
+  expect_error(view[1] <- 0, "lx_copy", class = "longaxis_read_only")
+  expect_error(lx_add(view, 1, out = view), "lx_copy")
+  lx_free(x)
+  expect_identical(sum(view), 17)
+})
+
+test_that("a range is never expanded", {
+  n <- 2^44
+  x <- lx_broadcast_to(as_longaxis(7L), n)
+  expect_identical(length(lx_slice(x, list(2:n))), n - 1)
+  expect_identical(as.vector(x[-(3:n)]), c(7L, 7L))
+  expect_identical(length(x[lx_range(by = 2^40)]), 16L)
+})
