@@ -6,8 +6,7 @@ use IO::Uncompress::Gunzip qw($GunzipError);
 use LongAxis               qw(from_packed full where zeros);
 use Pod::Usage             qw(pod2usage);
 
-# Small enough for a block's arrays to stay in the cache.
-my $BLOCK_BYTES = 1 << 18;
+my $BLOCK_BYTES = 1 << 20;
 
 my $NOT_A_BASE = 4;
 my $DIGIT_OF   = full( 256, $NOT_A_BASE, dtype => 'uint32' );

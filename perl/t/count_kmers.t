@@ -49,7 +49,7 @@ my %forms = (
     'lower case RNA'     => lc $wrapped               =~ tr/T/U/r,
     'blank lines'        => "\n" . $wrapped           =~ s/\n/ \n\n/gr,
     'no final newlines'  => $wrapped                  =~ s/([^'])\n(?=>|\z)/$1/gr,
-    'a very long header' => '>' . 'ACGT' x 200_000 . "\n$clean",
+    'a very long header' => '>' . 'ACGT' x 600_000 . "\n$clean",
     'gzipped'            => $gzipped,
 );
 is_deeply count_kmers( $forms{$_}, qw(-k 5) ), expected( \@sequences, 5 ), $_ for sort keys %forms;
@@ -57,7 +57,7 @@ is_deeply count_kmers( $_,         qw(-k 5) ), [ 0, q{} ], 'no k-mers' for q{}, 
 is_deeply count_kmers( $clean, qw(-k 11 --canonical) ), expected( \@sequences, 11, 1 ), 'canonical';
 is_deeply count_kmers( $clean, qw(-k 1 --bits 16) ),    expected( \@sequences, 1 ), 'single bases';
 
-my $repeats = 200_000;
+my $repeats = 800_000;
 my $long    = ">one line\n" . 'ACG' x $repeats . 'AC';
 is_deeply count_kmers( $long, qw(-k 3 --bits 32) ),
     [ 0, join q{}, map { "$_\t$repeats\n" } qw(ACG CGA GAC) ], 'k-mers that span blocks count once';
