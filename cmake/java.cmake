@@ -30,7 +30,7 @@ target_include_directories(longaxis_jni SYSTEM PRIVATE ${JNI_INCLUDE_DIR} ${JNI_
 target_link_libraries(longaxis_jni PRIVATE longaxis)
 # nodelete: a wrapped array's deleter may outlive the class loader.
 # now: a library that lacks a function fails to load, instead of ending the process at the call.
-target_link_options(longaxis_jni PRIVATE LINKER:-z,nodelete)
+target_link_options(longaxis_jni PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 set_target_properties(longaxis_jni PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
 install(TARGETS longaxis_jni DESTINATION ${CMAKE_INSTALL_LIBDIR})
 

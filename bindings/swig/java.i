@@ -182,6 +182,7 @@ using namespace lx::java;
 %gives_long(lx_device_count)
 %gives_text(lx_device_describe)
 %gives_nothing(lx_synchronize)
+%gives_long(lx_device_stream)
 
 %gives_nothing(lx_release)
 %gives_int(lx_array_dtype)

@@ -5,7 +5,8 @@ import java.util.Objects;
 /**
  * Shares arrays with other libraries in this process, without a copy. A tensor is the address of a
  * {@code DLManagedTensorVersioned}, or in the legacy form of a {@code DLManagedTensor}. Nothing can
- * check an address: a wrong one ends the process.
+ * check an address: a wrong one ends the process. The producer of a CUDA tensor must have finished
+ * its writes, or ordered them before {@link Device#stream}.
  */
 public final class DLPack {
   private DLPack() {}
@@ -23,7 +24,7 @@ public final class DLPack {
    * {@return a tensor that is ready for work queued on a CUDA stream}
    *
    * @param array the array to share
-   * @param stream the consumer's, or 0 on the CPU
+   * @param stream 0 on the CPU; on a GPU the consumer's, or -1 for no waiting
    */
   public static long export(NDArray array, long stream) {
     return CApi.lx_to_dlpack(Objects.requireNonNull(array, "array"), stream);
@@ -42,7 +43,7 @@ public final class DLPack {
    * {@return a legacy tensor that is ready for work queued on a CUDA stream}
    *
    * @param array the array to share, not read-only, since the legacy form cannot say so
-   * @param stream the consumer's, or 0 on the CPU
+   * @param stream 0 on the CPU; on a GPU the consumer's, or -1 for no waiting
    */
   public static long exportLegacy(NDArray array, long stream) {
     return CApi.lx_to_dlpack_legacy(Objects.requireNonNull(array, "array"), stream);

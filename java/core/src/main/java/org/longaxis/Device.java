@@ -69,6 +69,11 @@ public record Device(Kind kind, int index) implements Serializable {
     CApi.lx_synchronize(bits());
   }
 
+  /** {@return the {@code cudaStream_t} on which work is queued, or 0 for the CPU} */
+  public long stream() {
+    return CApi.lx_device_stream(bits());
+  }
+
   /** {@return {@code cpu}, or the like of {@code cuda:0}} */
   @Override
   public String toString() {

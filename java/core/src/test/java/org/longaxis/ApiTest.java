@@ -106,6 +106,7 @@ class ApiTest {
     assertEquals(3, Longaxis.threads());
     Longaxis.setThreads(0);
     assertEquals(Device.CPU, matrix.device());
+    assertEquals(0, Device.CPU.stream());
     assertEquals(1, Device.Kind.CPU.count());
     assertEquals(Longaxis.memoryLimit(), Device.CPU.describe().totalBytes());
     assertTrue(Longaxis.version().matches("\\d+\\.\\d+\\.\\d+"));
