@@ -8,16 +8,16 @@
 #   test_installed_LANGUAGE   tries its package in an empty folder, given an installed library's prefix
 #   lint_LANGUAGE
 
-languages=()
-for language in java r perl; do
-  [[ -e $root/tools/$language.sh ]] || continue
-  languages+=("$language")
-  # shellcheck disable=SC1090
-  source "$root/tools/$language.sh"
-done
+languages=(java r perl)
+# shellcheck source=tools/java.sh
+source "$root/tools/java.sh"
+# shellcheck source=tools/r.sh
+source "$root/tools/r.sh"
+# shellcheck source=tools/perl.sh
+source "$root/tools/perl.sh"
 
 is_binding() {
-  [[ " ${languages[*]} " == *" $1 "* && -n $1 ]]
+  [[ " ${languages[*]} " == *" $1 "* ]]
 }
 
 # for_each_binding STEP

@@ -1,10 +1,9 @@
 """python3 -m generator TABLE_FOLDER OUTPUT_FOLDER [LANGUAGE]"""
 
 import argparse
-import importlib
 from pathlib import Path
 
-from . import c_examples, c_header, cpp, python, reference
+from . import c_examples, c_header, cpp, java, perl, python, r, reference
 from .table import Operator, read_table
 
 
@@ -20,16 +19,16 @@ def library_files(operators: list[Operator]) -> dict[str, str]:
     }
 
 
+EMITTERS = {"c": library_files, "java": java.files, "r": r.files, "perl": perl.files}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("language", nargs="?")
+    parser.add_argument("language", nargs="?", choices=EMITTERS, default="c")
     given = parser.parse_args()
-    files = library_files
-    if given.language:
-        files = importlib.import_module(f".{given.language}", __package__).files
-    for name, text in files(read_table(given.table)).items():
+    for name, text in EMITTERS[given.language](read_table(given.table)).items():
         path = given.output / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists() or path.read_text(encoding="utf-8") != text:  # spares a rebuild
