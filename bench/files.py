@@ -72,12 +72,13 @@ def stream(folder: Path) -> None:
         "topk, k = 100": (lambda x: lx.topk(x, 100)[1][99], n - 100),
         "column sums": (lambda x: lx.sum(lx.reshape(x, (rows, -1)), axis=0)[0], first_column),
     }
+    # A disk's speed drifts, so each case stands between two plain reads.
     plain_read(path)
     for name, (compute, wanted) in cases.items():
         evict(path)
         with timed(name, 8 * n):
             expect(compute(lx.load(path, "r")).item(), wanted)
-    plain_read(path)
+        plain_read(path)
 
 
 def main() -> None:

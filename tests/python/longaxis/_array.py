@@ -137,6 +137,9 @@ class Array:
     def __repr__(self) -> str:
         return f"longaxis.Array(shape={self.shape}, dtype={self.dtype.name})"
 
+    def __str__(self) -> str:
+        return (ask(ctypes.c_char_p, library.lx_array_text, self.handle).value or b"").decode()
+
     def __array_namespace__(self, api_version: str | None = None) -> Any:
         return _namespace()
 

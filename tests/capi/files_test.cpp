@@ -1,0 +1,87 @@
+// The file calls' handles and arguments. What the formats hold is checked against NumPy.
+#include <unistd.h>
+
+#include <filesystem>
+#include <string>
+
+#include "catch.h"
+#include "refusal.h"
+
+using namespace lx::test;
+
+namespace {
+
+class Folder {
+ public:
+  Folder() { REQUIRE(mkdtemp(path_.data()) != nullptr); }
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder() { std::filesystem::remove_all(path_); }
+
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+  bool empty() const { return std::filesystem::is_empty(path_); }
+
+ private:
+  std::string path_ = std::filesystem::temp_directory_path() / "longaxis-XXXXXX";
+};
+
+}  // namespace
+
+TEST_CASE("the arrays of a list outlive it") {
+  const Folder folder;
+  const Array first = counting({3});
+  const Array second = full({2}, 7);
+  const lx_member saved[] = {{"z", first}, {"a", second}};
+  for (const std::string& path : {folder / "both.npz", folder / "both.safetensors"}) {
+    ok(lx_save_all(path.c_str(), saved, 2, false));
+    lx_member* members = nullptr;
+    lx_dim_t count = 0;
+    ok(lx_load_all(path.c_str(), LX_LOAD_COPY, &members, &count));
+    REQUIRE(count == 2);
+    CHECK(std::string(members[0].name) + members[1].name == "za");
+    const Array loaded[] = {Array(members[0].array), Array(members[1].array)};
+    lx_free_members(members);
+    CHECK(elements(loaded[0]) == Integers{0, 1, 2});
+    CHECK(elements(loaded[1]) == Integers{7, 7});
+  }
+  lx_free_members(nullptr);
+}
+
+TEST_CASE("a load with a bad argument is refused") {
+  const Folder folder;
+  const std::string file = folder / "x.npy";
+  const char* path = file.c_str();
+  ok(lx_save(path, counting({3})));
+  lx_member* members = nullptr;
+  lx_dim_t count = -9;
+  CHECK_REFUSED(lx_load(path, 77, result), LX_INVALID_ARGUMENT, "mode", "77");
+  CHECK_REFUSED(lx_load_member(path, nullptr, LX_LOAD_COPY, result), LX_INVALID_ARGUMENT, "name");
+  CHECK_REFUSED(lx_load_all(nullptr, LX_LOAD_COPY, &members, &count), LX_INVALID_ARGUMENT, "path");
+  CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, nullptr, &count), LX_INVALID_ARGUMENT, "members");
+  CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, &members, nullptr), LX_INVALID_ARGUMENT, "count");
+  CHECK_REFUSED(lx_load_raw(path, 77, dims({1}), LX_ROW_MAJOR, 0, LX_LOAD_COPY, result),
+                LX_INVALID_ARGUMENT, "dtype", "77");
+  CHECK_REFUSED(lx_load_raw(path, LX_INT8, dims({1}), LX_ROW_MAJOR, two_to(32), LX_LOAD_MAP, result),
+                LX_OUT_OF_RANGE, "offset", "4294967296");
+  CHECK(members == nullptr);
+  CHECK(count == -9);
+}
+
+TEST_CASE("a save with a bad argument makes no file") {
+  const Folder folder;
+  const std::string archive = folder / "x.npz";
+  const std::string single = folder / "x.npy";
+  const Array x = counting({3});
+  const lx_member nameless{nullptr, x};
+  const lx_member stale[] = {{"good", x}, {"gone", stale_handle()}};
+  CHECK_REFUSED(lx_save_all(archive.c_str(), nullptr, 1, false), LX_INVALID_ARGUMENT, "members");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, -1, false), LX_INVALID_ARGUMENT, "-1");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), &nameless, 1, false), LX_INVALID_ARGUMENT, "name");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, 2, false), LX_BAD_HANDLE, "gone");
+  CHECK_REFUSED(lx_create(single.c_str(), LX_INT8, dims({1}), 77, result), LX_INVALID_ARGUMENT,
+                "order", "77");
+  CHECK_REFUSED(lx_create(single.c_str(), LX_INT8, dims({1}), LX_ROW_MAJOR, nullptr),
+                LX_INVALID_ARGUMENT, "result");
+  CHECK_REFUSED(lx_flush(stale_handle()), LX_BAD_HANDLE, "flush");
+  CHECK(folder.empty());
+}
