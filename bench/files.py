@@ -70,6 +70,10 @@ def stream(folder: Path) -> None:
         "sum": (lx.sum, n * (n - 1) // 2 - 2**64),
         "argmax": (lx.argmax, n - 1),
         "topk, k = 100": (lambda x: lx.topk(x, 100)[1][99], n - 100),
+        "topk of each column, k = 10": (
+            lambda x: lx.topk(lx.reshape(x, (-1, 1000)), 10, axis=0)[0][9, 0],
+            n - 10_000,
+        ),
         "column sums": (lambda x: lx.sum(lx.reshape(x, (rows, -1)), axis=0)[0], first_column),
     }
     # A disk's speed drifts, so each case stands between two plain reads.

@@ -32,6 +32,7 @@ test_best_target() {
   "${pytest[@]}" "$build/generated/test_examples.py"
   test_properties "$(simd_target)"
   test_files
+  test_files "${shrunken[@]}"
 }
 
 test_other_targets() {

@@ -165,7 +165,7 @@ typedef struct lx_member {
 /* Opens a file that holds one array. An .npz file or a big-endian one cannot be mapped. */
 LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
 
-/* Opens the array of that name, and reads no other. */
+/* Opens the array of that name, and reads no other's elements. */
 LX_API lx_status lx_load_member(const char* path, const char* name, lx_load_mode mode,
                                 lx_array* result);
 
@@ -194,8 +194,8 @@ LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_
 LX_API lx_status lx_create(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
                            lx_array* result);
 
-/* Waits until writes to a file that is mapped for writing are on the disk. Does nothing otherwise.
- */
+/* Waits until writes to a file that is mapped for writing are on the disk, and fails if that file
+ * has been deleted or replaced. Does nothing to any other array. */
 LX_API lx_status lx_flush(lx_array x);
 
 /* ---- Operators by name ---- */

@@ -42,6 +42,8 @@ class Array {
   int64_t rank() const { return shape_.size(); }
   int64_t size() const { return size_; }
   int64_t bytes() const { return size_ * item_bytes(); }
+  /// The bytes from the lowest element to the end of the highest.
+  int64_t reach() const { return reach_below_ + reach_above_; }
   bool read_only() const { return read_only_; }
 
   bool is_contiguous(Order order) const;

@@ -71,15 +71,15 @@ void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
   const int64_t length = x.length();
   const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
   const Cuts pieces(length, piece_tiles * sweep.tile_length());
-  const bool whole_lines = pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks;
+  const bool task_per_group = pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks;
 
   const Team team = Team::for_work(x.array.size(), 2 * item);
   const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{
-        Reader(carver, source, dtype, sweep.tile_size(), missing),
-        Writer(carver, target, dtype, sweep.tile_size()),
-        {carver.take<std::byte>((whole_lines ? groups.size() : 1) * carries_bytes), carries_bytes},
-        carver.take<std::byte>(carries_bytes)};
+    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing),
+                  Writer(carver, target, dtype, sweep.tile_size()),
+                  {carver.take<std::byte>((task_per_group ? groups.size() : 1) * carries_bytes),
+                   carries_bytes},
+                  carver.take<std::byte>(carries_bytes)};
   });
   const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
   const auto scan_piece = [&](Span group, Span positions, Worker& worker) {
@@ -93,8 +93,8 @@ void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
         });
   };
 
-  expect_work(x.array.size(), whole_lines ? 1 : 2);
-  if (whole_lines) {
+  expect_work(x.array.size(), task_per_group ? 1 : 2);
+  if (task_per_group) {
     team.for_each(
         groups.count(), saturating_product(length * sweep.tile_lanes() * groups.size(), item),
         [&](int64_t index, int64_t w) { scan_piece(groups[index], {0, length}, workers[w]); });

@@ -2,6 +2,7 @@
 #include "cpu/line_work.h"
 #include "cpu/radix_select.h"
 #include "cpu/radix_sort.h"
+#include "cpu/select_by_bands.h"
 
 namespace lx::cpu {
 namespace {
@@ -101,6 +102,8 @@ void select_lines(const Lines& x, const Ranking& ranking, const Lines& values,
 void CpuBackend::select(const Lines& x, const Ranking& ranking, const Lines& values,
                         const Lines& indices) const {
   constexpr int64_t too_short_to_select = 24;
+  if (const int64_t band = band_length(x, values.length()))
+    return select_by_bands(x, band, ranking, values, indices);
   if (x.length() <= too_short_to_select || values.length() > x.length() / 2) {
     return sort(x, ranking, &values, &indices);
   }

@@ -4,6 +4,7 @@
 
 #include "exec/memory.h"
 #include "exec/settings.h"
+#include "exec/threads.h"
 
 namespace lx {
 namespace {
@@ -21,6 +22,8 @@ int64_t square_side(int64_t elements) {
 }  // namespace
 
 int64_t tile_elements(int64_t item_bytes) { return settings().tile_bytes / item_bytes; }
+
+bool is_paged(const Array& x) { return x.storage().file && x.reach() > spare_bytes() / 2; }
 
 Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
                const Dims& column_axes, int64_t item_bytes)
@@ -93,12 +96,14 @@ Sweep::Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_
 }
 
 Cuts Sweep::groups(std::initializer_list<const Array*> operands) const {
+  constexpr int64_t least_abreast = 8;
   constexpr int64_t most_abreast = 256;  // of each row, a run of 1 to 4 MiB
-  const bool paged = std::ranges::any_of(operands, [](const Array* x) {
-    return x->storage().file && x->bytes() > (memory_limit() - live_bytes()) / 2;
-  });
+  const bool paged = std::ranges::any_of(operands, [](const Array* x) { return is_paged(*x); });
   const bool striped = direction_ == Direction::across && !whole_lines_;
-  return {bundles(), paged && striped ? std::min(lanes_.count(), most_abreast) : 1};
+  if (!paged || !striped) return {bundles(), 1};
+  constexpr int64_t room_per_lane = 64;  // its running result, with most of the budget left over
+  const int64_t affordable = spare_bytes() / (thread_limit() * tile_lanes() * room_per_lane);
+  return {bundles(), std::min(lanes_.count(), std::clamp(affordable, least_abreast, most_abreast))};
 }
 
 Grid Sweep::grid(const Lines& lines) const {

@@ -12,6 +12,10 @@ namespace lx {
 /// How many elements of `item_bytes` make a tile that has one row.
 int64_t tile_elements(int64_t item_bytes);
 
+/// Whether x is in a file that memory cannot be counted on to hold, so that each pass reads the
+/// disk.
+bool is_paged(const Array& x);
+
 /// Tiles for work in which each element stands alone, over operands of one shape.
 class Tiling {
  public:

@@ -1,5 +1,6 @@
 #include "exec/mapping.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "exec/cuts.h"
@@ -7,25 +8,38 @@
 
 namespace lx {
 
-Mapping::Mapping(const File& source, Access access) : Storage(Device{}), path_(source.path()) {
-  const struct stat facts = source.facts();
-  bytes_ = std::max<int64_t>(facts.st_size, 1);
-  const int protection = access == Access::read ? PROT_READ : PROT_READ | PROT_WRITE;
-  void* mapped = mmap(nullptr, bytes_, protection, MAP_SHARED, source.descriptor(), 0);
-  if (mapped == MAP_FAILED) fail_to("map", path_);
-  // Fewer faults, at the price of writing 2 MiB back for a change to one element.
-  if (access == Access::fill) madvise(mapped, bytes_, MADV_HUGEPAGE);
-  data_ = static_cast<std::byte*>(mapped);
-  file = {facts.st_dev, facts.st_ino, data_};
+void Unmap::operator()(std::byte* start) const { munmap(start, bytes); }
+
+Pages map_pages(const File& file, int64_t bytes, int protection, int flags) {
+  void* start = mmap(nullptr, bytes, protection, flags, file.descriptor(), 0);
+  if (start == MAP_FAILED) fail_to("map", file.path());
+  return {static_cast<std::byte*>(start), {bytes}};
 }
 
-Mapping::~Mapping() { munmap(data_, bytes_); }
+Mapping::Mapping(const File& source, Access access) : Storage(Device{}) {
+  const struct stat facts = source.facts();
+  const int protection = access == Access::read ? PROT_READ : PROT_READ | PROT_WRITE;
+  pages_ = map_pages(source, std::max<int64_t>(facts.st_size, 1), protection, MAP_SHARED);
+  file = {facts.st_dev, facts.st_ino, data()};
+  // Fewer faults, at the price of writing 2 MiB back for a change to one element.
+  if (access == Access::fill || access == Access::scratch) madvise(data(), bytes(), MADV_HUGEPAGE);
+  if (access == Access::write || access == Access::fill) {
+    const auto duplicate = [&] { return fcntl(source.descriptor(), F_DUPFD_CLOEXEC, 0); };
+    written_.emplace(checked("map", source.path(), duplicate), source.path());
+  }
+}
 
 void Mapping::flush() const {
   constexpr int64_t bytes_between_polls = 64 << 20;
-  expect_work(bytes_);
-  for (const Span part : Cuts(bytes_, bytes_between_polls)) {
-    checked("flush", path_, [&] { return msync(data_ + part.first, part.count, MS_SYNC); });
+  if (!written_) return;
+  const std::string& path = written_->path();
+  if (written_->facts().st_nlink == 0) {
+    fail(Status::io_error, "cannot flush '", path,
+         "': it has been deleted or replaced since it was mapped; save the array to keep it");
+  }
+  expect_work(bytes());
+  for (const Span part : Cuts(bytes(), bytes_between_polls)) {
+    checked("flush", path, [&] { return msync(data() + part.first, part.count, MS_SYNC); });
     checkpoint(part.count);
   }
 }

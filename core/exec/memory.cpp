@@ -96,6 +96,14 @@ std::optional<int64_t> charge(int64_t bytes, int64_t budget) {
   return std::nullopt;
 }
 
+/// A file is not worth making for a small block, so where it would spill it may pass the budget.
+bool overdraw(int64_t bytes, int64_t budget) {
+  constexpr int64_t small_bytes = 64 << 10;
+  constexpr int64_t overdraft = 256 << 20;
+  return bytes < small_bytes && !spill_directory().empty() &&
+         !charge(bytes, std::min(budget, INT64_MAX - overdraft) + overdraft);
+}
+
 std::byte* from_system(int64_t bytes, Contents contents) {
   if (is_mapped(bytes)) return map(mapped_length(bytes));
   const size_t padded = bytes + cache_line_bytes;
@@ -107,7 +115,7 @@ std::byte* from_system(int64_t bytes, Contents contents) {
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
-  if (const auto in_use = charge(bytes, most)) {
+  if (const auto in_use = charge(bytes, most); in_use && !overdraw(bytes, most)) {
     spill_or_refuse("but " + to_text(*in_use) +
                     " are live and the limit (LONGAXIS_MEMORY_LIMIT) is " + to_text(most));
     return;

@@ -48,5 +48,7 @@ class Allocation {
 int64_t live_bytes();
 int64_t memory_limit();
 void set_memory_limit(int64_t bytes);
+/// What the budget has left, which may be less than nothing.
+inline int64_t spare_bytes() { return memory_limit() - live_bytes(); }
 
 }  // namespace lx

@@ -8,11 +8,12 @@
 
 namespace lx {
 
-/// An empty path turns spilling off.
+/// Where blocks past the budget go. An empty path means nowhere.
+std::string spill_directory();
 void set_spill_directory(const std::string& path);
 
-/// Zeros in a file that has no name, and so ends with the mapping or the process. Null if there is
-/// no folder to spill to.
+/// Zeros in a file that has no name, and so ends with the mapping or the process. What a forked
+/// child writes to them stays in the child, as it would in memory.
 std::unique_ptr<Mapping> spill(int64_t bytes);
 
 }  // namespace lx

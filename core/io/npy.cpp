@@ -14,7 +14,23 @@ namespace {
 
 constexpr std::string_view padding(" \t\r\n\0", 5);
 constexpr int64_t max_header_bytes = 65535;
-constexpr std::string_view kind_letters = "buif";  // in the order of Kind
+
+std::string sized_code(DType dtype) {
+  constexpr std::string_view letters = "buif";  // in the order of Kind
+  return letters[static_cast<size_t>(kind_of(dtype))] + to_text(item_bytes(dtype));
+}
+
+/// As NumPy writes it ("f8"), or by the letter ("d") or the name ("float64") that it also reads.
+std::optional<DType> dtype_spelled(std::string_view code) {
+  constexpr std::string_view letters = "?bhiqBHIQe fd";  // in the order of DType
+  for (size_t index = 0; index < letters.size(); ++index) {
+    const auto dtype = static_cast<DType>(index);
+    if (dtype == DType::bfloat16) continue;
+    if (code == sized_code(dtype) || code == letters.substr(index, 1) || code == facts(dtype).name)
+      return dtype;
+  }
+  return std::nullopt;
+}
 
 class HeaderParser {
  public:
@@ -103,14 +119,10 @@ class HeaderParser {
   void parse_descr(StoredArray& header) {
     if (take("[")) fail(Status::unsupported, "it holds a structured array");
     const std::string_view descr = string();
-    std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+    const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
     if (code.starts_with('O')) fail(Status::unsupported, "it holds an array of Python objects");
     if (code.starts_with('c')) fail(Status::unsupported, "it holds an array of complex numbers");
-    if (code == "?") code = "b1";
-    const size_t kind = code.size() == 2 ? kind_letters.find(code[0]) : std::string_view::npos;
-    const auto dtype = kind == std::string_view::npos
-                           ? std::nullopt
-                           : find_dtype(static_cast<Kind>(kind), code[1] - '0');
+    const std::optional<DType> dtype = dtype_spelled(code);
     if (!dtype) {
       fail(Status::unsupported, "its dtype is ", excerpt(descr),
            ", which is not a bool, integer or float of up to 64 bits");
@@ -151,13 +163,13 @@ Order npy_order(const Array& x) {
 
 std::string npy_header(DType dtype, const Dims& shape, Order order) {
   if (dtype == DType::bfloat16) {
-    fail(Status::unsupported, ".npy has no bfloat16; convert x to float32, which holds it exactly");
+    fail(Status::unsupported,
+         ".npy and .npz have no bfloat16; use .safetensors, or convert to float32, which is exact");
   }
   std::string extents = to_text(shape);
   if (shape.size() == 1) extents.insert(extents.size() - 1, ",");
-  const std::string descr{item_bytes(dtype) == 1 ? '|' : '<',
-                          kind_letters[static_cast<size_t>(kind_of(dtype))]};
-  std::string text = "{'descr': '" + descr + to_text(item_bytes(dtype)) +
+  const std::string descr = (item_bytes(dtype) == 1 ? '|' : '<') + sized_code(dtype);
+  std::string text = "{'descr': '" + descr +
                      "', 'fortran_order': " + (order == Order::column_major ? "True" : "False") +
                      ", 'shape': " + extents + ", }";
 

@@ -1,6 +1,8 @@
 // An .npz file is a zip archive of .npy files.
 #include "io/npz.h"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include "exec/cuts.h"
@@ -15,8 +17,14 @@ namespace {
 constexpr std::string_view suffix = ".npy";
 
 /// macOS keeps a file's attributes in a twin of almost the same name.
-bool is_array(std::string_view entry) {
-  return entry.ends_with(suffix) && !entry.starts_with("__MACOSX/");
+bool is_litter(std::string_view entry) { return entry.starts_with("__MACOSX/"); }
+
+bool starts_like_npy(ZipReader& zip, int64_t entry) {
+  std::string start(npy_magic.size(), '\0');
+  if (zip.size(entry) < std::ssize(start)) return false;
+  zip.open(entry);
+  zip.read(std::as_writable_bytes(std::span(start)));
+  return start == npy_magic;
 }
 
 Error about(const Member& member, const Error& error) {
@@ -38,11 +46,14 @@ StoredArray read_header(ZipReader& zip, int64_t entry) {
 /// SciPy and MXNet save one as its parts, beside its shape and a string that names its format.
 void check_not_sparse(const std::vector<Member>& members) {
   constexpr std::string_view format = "format";
+  constexpr std::array position_parts{"indices", "row", "coords", "offsets"};
   std::set<std::string_view> names;
   for (const Member& member : members) names.insert(member.name);
   for (const Member& member : members) {
-    if (member.refusal && member.name.ends_with(format) &&
-        names.contains(member.name.substr(0, member.name.size() - format.size()) + "shape"))
+    if (!member.refusal || !member.name.ends_with(format)) continue;
+    const std::string prefix = member.name.substr(0, member.name.size() - format.size());
+    const auto has = [&](const char* part) { return names.contains(prefix + part); };
+    if (has("shape") && has("data") && std::ranges::any_of(position_parts, has))
       fail(Status::unsupported, "it holds a sparse array");
   }
 }
@@ -53,10 +64,12 @@ std::vector<Member> list_npz(ZipReader& zip) {
   check_member_count(zip.entries());
   std::vector<Member> members;
   for (int64_t entry = 0; entry < zip.entries(); ++entry) {
-    const std::string name = zip.name(entry);
-    if (!is_array(name)) continue;
-    Member member{.name = name.substr(0, name.size() - suffix.size()), .entry = entry};
+    Member member{.name = zip.name(entry), .entry = entry};
+    if (is_litter(member.name)) continue;
+    const bool has_suffix = member.name.ends_with(suffix);
+    if (has_suffix) member.name.resize(member.name.size() - suffix.size());
     try {
+      if (!has_suffix && !starts_like_npy(zip, entry)) continue;
       member.stored = read_header(zip, entry);
     } catch (const Error& error) {
       if (error.status() == Status::cancelled) throw;
@@ -89,7 +102,7 @@ void write_npz(Replacement& file, std::span<const NamedArray> arrays, bool defla
   for (const auto& [name, x] : arrays) {
     headers.push_back(npy_header(x.dtype(), x.shape(), npy_order(x)));
     entries.push_back({name + to_text(suffix), std::ssize(headers.back()) + x.bytes()});
-    if (!is_array(entries.back().name))
+    if (is_litter(name))
       fail(Status::invalid_argument, "readers would pass over the name ", excerpt(name));
   }
   int64_t current = -1;

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <tuple>
 
 #include "array/error.h"
 
@@ -40,7 +41,11 @@ Replacement::Replacement(const std::string& path)
       temporary_(target_.parent_path() / temporary_name()),
       file_(open_temporary(path), path) {
   struct stat old{};
-  if (stat(target_.c_str(), &old) == 0) fchmod(file_.descriptor(), old.st_mode & ACCESSPERMS);
+  if (stat(target_.c_str(), &old) != 0) return;
+  // Anyone may keep a group of theirs, but only root can keep another's ownership.
+  std::ignore = fchown(file_.descriptor(), -1, old.st_gid);
+  std::ignore = fchown(file_.descriptor(), old.st_uid, -1);
+  fchmod(file_.descriptor(), old.st_mode & ACCESSPERMS);
 }
 
 Replacement::~Replacement() {

@@ -17,6 +17,8 @@ constexpr int64_t max_directory_bytes = 64 << 20;
 constexpr uint64_t best_deflate_ratio = 1032;
 /// zlib's default, and NumPy's. libzip's is several times slower.
 constexpr uint32_t deflate_level = 6;
+/// Every entry's date, so that the same arrays give the same file.
+constexpr uint16_t first_of_1980 = 1 << 5 | 1;
 
 using Archive = std::unique_ptr<zip_t, decltype([](zip_t* each) { zip_discard(each); })>;
 using OpenEntry = std::unique_ptr<zip_file_t, decltype([](zip_file_t* each) { zip_fclose(each); })>;
@@ -152,6 +154,11 @@ ZipReader::ZipReader(const File& file) : state_(new State{file}) {
   zip_source_t* source = state_->callbacks.source(ZIP_SOURCE_SUPPORTS_SEEKABLE,
                                                   std::bind_front(&State::handle, &*state_));
   state_->archive = state_->callbacks.open(source, ZIP_RDONLY);
+  // Entries that shared their packed bytes could make a small file inflate without bound.
+  uint128 packed = 0;
+  for (int64_t entry = 0; entry < entries(); ++entry) packed += state_->facts(entry).comp_size;
+  if (packed > static_cast<uint64_t>(state_->size))
+    fail(Status::format_error, "its zip entries claim more than its ", state_->size, " bytes");
 }
 
 ZipReader::~ZipReader() = default;
@@ -171,10 +178,8 @@ int64_t ZipReader::size(int64_t entry) const {
     fail(Status::unsupported, "it is packed by zip method ", facts.comp_method,
          ", and not stored or deflated");
   }
-  if (std::cmp_greater(facts.comp_size, state_->size) ||
-      facts.size > uint128{facts.comp_size} * (stored ? 1 : best_deflate_ratio)) {
-    fail(Status::format_error, "it claims ", facts.size, " bytes packed into ", facts.comp_size,
-         ", in a file of ", state_->size);
+  if (facts.size > uint128{facts.comp_size} * (stored ? 1 : best_deflate_ratio)) {
+    fail(Status::format_error, "it claims ", facts.size, " bytes packed into ", facts.comp_size);
   }
   return narrow<int64_t>(facts.size);
 }
@@ -239,6 +244,7 @@ void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflat
     check(added);
     check(zip_set_file_compression(archive.get(), index, deflate ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
                                    deflate_level));
+    check(zip_file_set_dostime(archive.get(), index, 0, first_of_1980, 0));
   }
   check(zip_close(archive.get()));
   static_cast<void>(archive.release());  // closing has freed it

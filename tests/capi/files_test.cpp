@@ -61,8 +61,9 @@ TEST_CASE("a load with a bad argument is refused") {
   CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, &members, nullptr), LX_INVALID_ARGUMENT, "count");
   CHECK_REFUSED(lx_load_raw(path, 77, dims({1}), LX_ROW_MAJOR, 0, LX_LOAD_COPY, result),
                 LX_INVALID_ARGUMENT, "dtype", "77");
-  CHECK_REFUSED(lx_load_raw(path, LX_INT8, dims({1}), LX_ROW_MAJOR, two_to(32), LX_LOAD_MAP, result),
-                LX_OUT_OF_RANGE, "offset", "4294967296");
+  CHECK_REFUSED(
+      lx_load_raw(path, LX_INT8, dims({1}), LX_ROW_MAJOR, two_to(32), LX_LOAD_MAP, result),
+      LX_OUT_OF_RANGE, "offset", "4294967296");
   CHECK(members == nullptr);
   CHECK(count == -9);
 }

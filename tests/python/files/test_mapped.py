@@ -116,5 +116,36 @@ def test_wide_rows_of_a_file_that_does_not_fit_give_the_bits_that_memory_gives(p
     expected = to_numpy(STRIPED[name](x))
     mapped = lx.copy(x, out=lx.create(path, x.dtype, shape))
     lx.set_spill_directory(path.parent)
-    lx.set_memory_limit(0)
-    assert_matches(STRIPED[name](mapped), expected)
+    for spare in (0, x.size, x.size * 7):
+        lx.set_memory_limit(lx.live_bytes() + spare)
+        assert_matches(STRIPED[name](mapped), expected)
+
+
+def test_wide_rows_are_reduced_within_a_tight_budget(path):
+    x = lx.create(path, lx.float32, (40, 2**20))
+    x[7] = 1
+    lx.set_memory_limit(lx.live_bytes() + 2**24)
+    assert_matches(lx.argmax(x, axis=0), np.full(2**20, 7))
+
+
+@pytest.mark.parametrize("k", [1, 3, 40])
+@pytest.mark.parametrize("largest", [False, True])
+@pytest.mark.parametrize("shape", [(1, 30_011, 24), (3, 20_000, 5)], ids=str)
+def test_topk_down_the_columns_of_a_file_that_does_not_fit(path, shape, largest, k):
+    x = np.random.default_rng(k).integers(0, 3000, shape).astype(np.float32)
+    np.save(path, x)
+    lx.set_memory_limit(lx.live_bytes() + x.nbytes)
+    values, indices = lx.topk(lx.load(path, "r"), k, axis=1, largest=largest)
+    best = np.argsort(-x if largest else x, axis=1, kind="stable")[:, :k]
+    assert_matches(indices, best)
+    assert_matches(values, np.take_along_axis(x, best, axis=1))
+
+
+def test_flushing_a_file_that_was_replaced_is_an_error(path):
+    x = lx.create(path, lx.int8, (3,))
+    lx.save(path, x)
+    x[0] = 7
+    with refused(lx.Status.IO_ERROR, path, "replaced"):
+        lx.flush(x)
+    lx.save(path, x)
+    assert np.load(path).tolist() == [7, 0, 0]

@@ -82,6 +82,13 @@ def test_headers_are_read_as_other_writers_spell_them(path, header):
     assert_matches(lx.load(path), np.arange(6.0).reshape(2, 3))
 
 
+@pytest.mark.parametrize("descr", [*"?bhiqBHIQefd", "<d", ">f", "|B", "bool", "int16", "float32"])
+def test_a_dtype_may_be_a_letter_or_a_name(path, descr):
+    x = np.arange(6).reshape(2, 3).astype(descr)
+    _write(path, _header(descr=repr(descr)), x.tobytes())
+    assert_matches(lx.load(path), x.astype(x.dtype.newbyteorder("=")))
+
+
 @pytest.mark.parametrize(
     ("dtype", "cause"),
     [(object, "objects"), (np.complex64, "complex"), ("i4,f4", "structured"), ("U3", "<U3")],

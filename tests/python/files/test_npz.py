@@ -1,5 +1,6 @@
 """.npz files, both ways with NumPy."""
 
+import copy
 import io
 import struct
 import zipfile
@@ -78,6 +79,17 @@ def test_an_archive_that_a_desktop_zipped_again_gives_the_same_arrays(path):
     assert_same(lx.load_all(path), {"x": np.arange(3)})
 
 
+def test_a_member_needs_no_suffix(path):
+    path.write_bytes(_zip([("a", npy(np.arange(3))), ("b.npy", npy(np.ones(2))), ("c", "a" * 99)]))
+    assert_same(lx.load_all(path), {"a": np.arange(3), "b": np.ones(2)})
+
+
+def test_an_archive_does_not_record_when_it_was_saved(path):
+    lx.save(path, lx.arange(3))
+    with zipfile.ZipFile(path) as archive:
+        assert archive.infolist()[0].date_time == (1980, 1, 1, 0, 0, 0)
+
+
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 def test_an_appended_member_replaces_its_namesake(path):
     path.write_bytes(_zip([("x.npy", npy(np.zeros(2))), ("x.npy", npy(np.ones(3)))]))
@@ -99,6 +111,20 @@ def test_one_member_opens_beside_those_that_cannot(path):
 def test_a_sparse_matrix_is_refused(path):
     np.savez(path, indices=[0], indptr=[0, 1], format=b"csr", shape=(1, 1), data=[1.0])
     assert_refused(path, path.read_bytes(), lx.Status.UNSUPPORTED, "sparse")
+
+
+def test_a_format_and_a_shape_do_not_make_an_array_sparse(path):
+    np.savez(path, data=np.arange(3), shape=(1, 3), format="RGB")
+    assert lx.load(path, name="data").tolist() == [0, 1, 2]
+
+
+def test_members_that_share_their_packed_bytes_are_refused(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("x.npy", npy(np.zeros(2**20)))
+        for index in range(80):
+            archive.filelist.append(copy.copy(archive.filelist[0]))
+            archive.filelist[-1].filename = f"{index}.npy"
+    assert_refused(path, path.read_bytes(), lx.Status.FORMAT_ERROR, "claim more")
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -89,6 +89,13 @@ def test_a_save_keeps_links_and_permissions(path):
     assert lx.load(path).tolist() == [0, 1]
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_save_keeps_the_owner_and_the_group(path):
+    os.chown(path, 1234, 5678)
+    lx.save(path, lx.arange(2))
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
+
+
 def test_a_path_need_not_be_text(folder):
     path = os.fsencode(folder) + b"/caf\xe9.npz"
     lx.save(path, lx.arange(2))

@@ -21,7 +21,8 @@ def _tight(folder):
 
 
 def _spilled(folder):
-    return Path("/proc/self/maps").read_text().count(str(folder))
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    return sum(str(folder) in line and "rw-s" in line for line in lines)
 
 
 @pytest.mark.usefixtures("_tight")
@@ -33,7 +34,29 @@ def test_a_result_past_the_budget_lives_in_an_unnamed_file(folder):
     assert (_spilled(folder), lx.live_bytes(), list(folder.iterdir())) == (1, before, [])
     assert_matches(sums, np.arange(1, N + 1, dtype=np.float32))
     del sums
+    assert str(folder) not in Path("/proc/self/maps").read_text()
+
+
+@pytest.mark.usefixtures("_tight")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_what_a_forked_child_writes_stays_there():
+    x = lx.ones((N,), lx.int64)
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            status = int(lx.sum(lx.add(x, 41, out=x)).item() != 42 * N)
+        finally:
+            os._exit(status)
+    assert os.waitpid(child, 0)[1] == 0
+    assert lx.sum(x).item() == N
+
+
+def test_small_arrays_stay_in_memory(folder):
+    lx.set_spill_directory(folder)
+    lx.set_memory_limit(0)
+    arrays = [lx.full((1,), index) for index in range(100)]
     assert _spilled(folder) == 0
+    assert [x.item() for x in arrays] == list(range(100))
 
 
 @pytest.mark.usefixtures("_tight")
