@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import longaxis as lx
 
@@ -66,7 +67,7 @@ def stream(folder: Path) -> None:
 
     rows = 10_000
     first_column = n * (rows - 1) // 2
-    cases: dict[str, tuple[Callable[[lx.Array], lx.Array], int]] = {
+    cases: dict[str, tuple[Callable[[lx.Array], Any], int]] = {
         "sum": (lx.sum, n * (n - 1) // 2 - 2**64),
         "argmax": (lx.argmax, n - 1),
         "topk, k = 100": (lambda x: lx.topk(x, 100)[1][99], n - 100),

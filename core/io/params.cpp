@@ -52,7 +52,7 @@ std::optional<StoredArray> read_record(Cursor& file) {
   file.skip(2 * sizeof(int32_t));  // the device that it was saved from
   const auto code = file.number<uint32_t>();
   if (code >= dtypes.size()) fail(Status::unsupported, "a record has the unknown dtype ", code);
-  const StoredArray stored{.dtype = dtypes[code], .shape = *shape, .offset = file.offset()};
+  StoredArray stored{.dtype = dtypes[code], .shape = *shape, .offset = file.offset()};
   stored.check_within(file.left());
   file.skip(stored.bytes());
   return stored;

@@ -67,7 +67,8 @@ void Replacement::write(int64_t offset, std::span<const std::byte> bytes) {
   constexpr int64_t most_unsent = 32 << 20;
   file_.write(offset, bytes);
   size_ = std::max(size_, offset + std::ssize(bytes));
-  if ((unsent_ += std::ssize(bytes)) < most_unsent) return;
+  unsent_ += std::ssize(bytes);
+  if (unsent_ < most_unsent) return;
   // Keeping pace with the disk keeps the final sync, which cannot be cancelled, short.
   unsent_ = 0;
   checked("write", file_.path(), [&] {

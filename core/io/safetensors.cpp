@@ -194,8 +194,8 @@ void write_safetensors(Replacement& file, std::span<const NamedArray> arrays) {
   // With no gaps allowed, the widest elements go first, so that each array is aligned.
   std::vector<size_t> by_width(arrays.size());
   std::iota(by_width.begin(), by_width.end(), 0);
-  std::ranges::stable_sort(by_width, std::greater{},
-                           [&](size_t each) { return arrays[each].array.item_bytes(); });
+  std::ranges::sort(by_width, {},
+                    [&](size_t each) { return std::pair(-arrays[each].array.item_bytes(), each); });
   std::vector<std::string> entries(arrays.size());
   for (int64_t offset = 0; const size_t each : by_width) {
     entries[each] = header_entry(arrays[each], offset);

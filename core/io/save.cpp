@@ -36,8 +36,8 @@ int64_t check_members(std::span<const NamedArray> arrays) {
     check_name(name, Status::invalid_argument);
     if (!names.insert(name).second)
       fail(Status::invalid_argument, "two arrays have the name ", excerpt(name));
-    if ((bytes += x.bytes()) > INT64_MAX / 2)
-      fail(Status::overflow, "the file would have over 2^62 bytes");
+    bytes += x.bytes();
+    if (bytes > INT64_MAX / 2) fail(Status::overflow, "the file would have over 2^62 bytes");
     elements += x.size();
   }
   return elements;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <tuple>
 
 #include "array/integers.h"
 #include "exec/progress.h"
@@ -112,7 +113,8 @@ struct ZipReader::State {
 
   int64_t read(std::span<std::byte> to) {
     const int64_t count = std::min(std::ssize(to), size - position);
-    if (!archive && (directory_bytes += count) > max_directory_bytes) {
+    if (!archive) directory_bytes += count;
+    if (directory_bytes > max_directory_bytes) {
       fail(Status::unsupported, "its zip directory is larger than the limit of ",
            max_directory_bytes, " bytes");
     }
@@ -247,7 +249,7 @@ void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflat
     check(zip_file_set_dostime(archive.get(), index, 0, first_of_1980, 0));
   }
   check(zip_close(archive.get()));
-  static_cast<void>(archive.release());  // closing has freed it
+  std::ignore = archive.release();  // closing has freed it
 }
 
 }  // namespace lx::io

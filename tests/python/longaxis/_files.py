@@ -39,7 +39,8 @@ def save(path: Path, x: Array) -> None:
 
 
 def save_all(path: Path, arrays: Mapping[str, Array], compress: bool = False) -> None:
-    members = (_Member * len(arrays))(*((_c_text(name), x.handle) for name, x in arrays.items()))
+    listed = [_Member(_c_text(name), x.handle) for name, x in arrays.items()]
+    members = (_Member * len(listed))(*listed)
     check(library.lx_save_all(_c_text(path), members, c_int64(len(arrays)), c_bool(compress)))
 
 
