@@ -23,7 +23,7 @@ class LongSizesTest extends ArraySuite {
       assertEquals(longs(NDArray.full(1, n) + 1), Seq(n + 1))
       assertEquals((n - NDArray(1L))(0).toLong, n - 1)
       val options = new org.longaxis.RandintOptions().seed(java.math.BigInteger.valueOf(n))
-      val fromJava = org.longaxis.NDArray.randint(Shape.of(4), 0, 1000000, options)
+      val fromJava = org.longaxis.Operators.randint(Shape.of(4), 0, 1000000, options)
       assertEquals(longs(NDArray.randint(4, 0, 1000000, seed = n)), fromJava.toLongArray.toSeq)
     }
   }
