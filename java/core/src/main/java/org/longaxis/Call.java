@@ -15,11 +15,11 @@ final class Call {
     // A copy of each list keeps its arrays reachable, whatever becomes of the list.
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] instanceof List<?> list) {
-        arguments[i] = list.toArray(new NDArray[0]);
+        arguments[i] = arraysOf(list);
       }
     }
     try {
-      return adopt(Collector.computing(() -> invoke(operator, arguments)));
+      return adopt(Collector.allocating(() -> invoke(operator, arguments)));
     } finally {
       Reference.reachabilityFence(arguments);
     }
@@ -29,6 +29,14 @@ final class Call {
     Object[] all = Arrays.copyOf(required, required.length + optional.length);
     System.arraycopy(optional, 0, all, required.length, optional.length);
     return all;
+  }
+
+  private static NDArray[] arraysOf(List<?> list) {
+    try {
+      return list.toArray(new NDArray[0]);
+    } catch (ArrayStoreException other) {
+      throw new LongaxisException.InvalidArgument("a list must hold only arrays");
+    }
   }
 
   private static long[] invoke(String operator, Object[] arguments) {

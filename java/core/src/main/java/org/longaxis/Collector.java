@@ -7,34 +7,34 @@ import java.util.function.Supplier;
 final class Collector {
   private static final int STEPS_IN_BUDGET = 16;
 
+  /** About what the library keeps for any array, a view too, and leaves out of its live bytes. */
+  private static final long BYTES_PER_HANDLE = 1024;
+
   /** Far below the 65,530 mappings that Linux allows a process. */
   private static final int FILES_BETWEEN_COLLECTIONS = 8192;
 
   private static final AtomicInteger filesOpened = new AtomicInteger();
 
-  /** The fewest live bytes seen since the last collection. A lost update only shifts the next. */
-  private static volatile long lowWater;
+  // In bytes held. A lost update only shifts the next collection.
+  private static volatile long baseline = Long.MAX_VALUE;
+  private static volatile long trigger = Long.MAX_VALUE;
+
+  /** False after a collection in vain: a program that closes its arrays pays once for each peak. */
+  private static volatile boolean baselineFalls = true;
 
   private Collector() {}
 
   /** Makes a call that may take memory. A refused one has changed nothing, and can be repeated. */
   static <T> T allocating(Supplier<T> call) {
     if (hasGrown()) {
-      collect();
+      collectIfStillGrown();
     }
     try {
       return call.get();
     } catch (LongaxisException.OutOfMemory refusal) {
-      collect();
-      return call.get();
-    }
-  }
-
-  /** The same for an operator, whose only I/O failure is that of a full spill directory. */
-  static <T> T computing(Supplier<T> call) {
-    try {
-      return allocating(call);
-    } catch (LongaxisException.IoFailure refusal) {
+      if (refusal.cameFromListener) {
+        throw refusal;
+      }
       collect();
       return call.get();
     }
@@ -48,21 +48,45 @@ final class Collector {
     return allocating(call);
   }
 
-  /** Asked before a call, so that a program which closes its temporaries never pays. */
-  private static boolean hasGrown() {
-    long live = CApi.lx_live_bytes();
-    long low = lowWater;
-    if (live < low) {
-      lowWater = live;
-    }
-    long growth = live - low;
-    return growth > low / 2 && growth > CApi.lx_memory_limit() / STEPS_IN_BUDGET;
+  /** Counts growth from now on, and against the present budget. */
+  static void restart() {
+    baselineFalls = true;
+    countFrom(bytesHeld());
   }
 
-  private static void collect() {
+  private static long bytesHeld() {
+    return CApi.lx_live_bytes() + BYTES_PER_HANDLE * Handle.openCount();
+  }
+
+  private static boolean hasGrown() {
+    long held = bytesHeld();
+    if (held < baseline && baselineFalls) {
+      countFrom(held);
+    }
+    return held > trigger;
+  }
+
+  /** Growth by half is allowed, or half the way to the budget if that is nearer. */
+  private static void countFrom(long held) {
+    long budget = CApi.lx_memory_limit();
+    baseline = held;
+    trigger = held + Math.max(budget / STEPS_IN_BUDGET, Math.min(held, budget - held) / 2);
+  }
+
+  /** One collection serves the threads that saw the same growth, and they wait for it. */
+  private static synchronized void collectIfStillGrown() {
+    if (hasGrown()) {
+      collect();
+    }
+  }
+
+  private static synchronized void collect() {
+    long before = bytesHeld();
     System.gc();
     Handle.releaseUnreachable();
-    lowWater = CApi.lx_live_bytes();
+    long after = bytesHeld();
+    baselineFalls = before - after > after - baseline;
+    countFrom(after);
     filesOpened.set(0);
   }
 }

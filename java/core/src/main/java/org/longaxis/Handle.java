@@ -37,6 +37,10 @@ final class Handle extends PhantomReference<NDArray> {
     }
   }
 
+  static int openCount() {
+    return OPEN.size();
+  }
+
   long value() {
     if (released) {
       throw new LongaxisException.Closed("the array is closed; keep() saves one from its scope");
@@ -50,6 +54,10 @@ final class Handle extends PhantomReference<NDArray> {
 
   void close() {
     cleanable.clean();
+    // That returns at once if another thread got there first, perhaps before the release.
+    if (!released) {
+      release();
+    }
   }
 
   /** Synchronized so that whoever comes second also returns only when the memory is free. */

@@ -50,6 +50,7 @@ public final class Longaxis {
    */
   public static void setMemoryLimit(long bytes) {
     CApi.lx_set_memory_limit(bytes);
+    Collector.restart();
   }
 
   /**

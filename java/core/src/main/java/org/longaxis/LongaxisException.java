@@ -57,6 +57,9 @@ public class LongaxisException extends RuntimeException {
   public static final class OutOfMemory extends LongaxisException {
     private static final long serialVersionUID = 1;
 
+    /** It then ended a call midway, which must not be repeated as a refused one is. */
+    transient boolean cameFromListener;
+
     OutOfMemory(String message) {
       super(message);
     }

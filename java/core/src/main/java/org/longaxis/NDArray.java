@@ -23,7 +23,7 @@ import java.util.function.Consumer;
  *
  * <p><b>Copies out</b> are exact, or throw. Integers go to any integer type that holds their
  * values, and any dtype goes to a floating-point type that is wider. For the rest there is {@code
- * astype}.
+ * astype}. The buffer of a copy, in or out, must not share memory with the array.
  *
  * <p><b>Threads.</b> Any thread may use or close an array at any time. Writing elements while
  * another thread uses the same ones is a data race.
@@ -188,7 +188,8 @@ public final class NDArray extends Operators implements AutoCloseable {
   }
 
   /**
-   * {@return an array that shares the memory of a buffer, and is read-only if that is}
+   * {@return an array that shares the memory of a buffer, and is read-only if that is} It keeps
+   * the buffer alive, but cannot stop an {@code Arena} from being closed under it.
    *
    * @param buffer direct, and little-endian unless elements are single bytes
    * @param dtype the type of the elements
@@ -220,7 +221,8 @@ public final class NDArray extends Operators implements AutoCloseable {
    * @param address that of the first element
    * @param dtype the type of the elements
    * @param shape the extents
-   * @param onRelease runs once, on any thread, when the last view is gone; what it throws is lost
+   * @param onRelease runs once, on any thread, when the last view is gone. It must not wait for a
+   *     thread that uses the library, and what it throws is lost.
    */
   public static NDArray wrap(long address, DType dtype, Shape shape, Runnable onRelease) {
     return wrapped(address, dtype, shape, null, Device.CPU, false, onRelease);
@@ -236,7 +238,8 @@ public final class NDArray extends Operators implements AutoCloseable {
    * @param strides for each axis, the distance between neighbours, in elements
    * @param device where the memory is
    * @param readOnly whether to refuse writes
-   * @param onRelease runs once, on any thread, when the last view is gone; what it throws is lost
+   * @param onRelease runs once, on any thread, when the last view is gone. It must not wait for a
+   *     thread that uses the library, and what it throws is lost.
    */
   public static NDArray wrap(
       long address,
@@ -668,12 +671,14 @@ public final class NDArray extends Operators implements AutoCloseable {
       throw new LongaxisException.InvalidArgument(
           "of: there are %d values, but shape %s takes %d".formatted(count, shape, shape.size()));
     }
-    return Scope.compute(
-        () -> {
-          NDArray array = empty(shape, dtype);
-          fill.accept(array);
-          return array;
-        });
+    NDArray array = empty(shape, dtype);
+    try {
+      fill.accept(array);
+      return array;
+    } catch (RuntimeException failure) {
+      array.close();
+      throw failure;
+    }
   }
 
   private static NDArray wrapped(

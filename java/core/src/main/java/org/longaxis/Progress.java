@@ -30,7 +30,13 @@ public final class Progress {
    * @return what the work returns
    */
   public static <T> T watch(Listener listener, Supplier<T> work) {
-    return with(Objects.requireNonNull(listener, "listener"), work);
+    Listener earlier = LISTENER.get();
+    LISTENER.set(Objects.requireNonNull(listener, "listener"));
+    try {
+      return work.get();
+    } finally {
+      LISTENER.set(earlier);
+    }
   }
 
   /**
@@ -52,26 +58,23 @@ public final class Progress {
   static void report(String operation, double fraction) {
     Listener listener = LISTENER.get();
     if (listener != null) {
-      // The listener's own calls must not report to it.
-      with(
-          null,
-          () -> {
-            listener.onProgress(operation, fraction);
-            return null;
-          });
+      tell(listener, operation, fraction);
     }
     if (Thread.currentThread().isInterrupted()) {
       throw new LongaxisException.Cancelled(operation + ": the thread was interrupted");
     }
   }
 
-  private static <T> T with(Listener listener, Supplier<T> work) {
-    Listener earlier = LISTENER.get();
-    LISTENER.set(listener);
+  /** The listener's own calls must not report to it. */
+  private static void tell(Listener listener, String operation, double fraction) {
+    LISTENER.set(null);
     try {
-      return work.get();
+      listener.onProgress(operation, fraction);
+    } catch (LongaxisException.OutOfMemory refusal) {
+      refusal.cameFromListener = true;
+      throw refusal;
     } finally {
-      LISTENER.set(earlier);
+      LISTENER.set(listener);
     }
   }
 }

@@ -7,13 +7,19 @@ import java.util.Objects;
  * counts from the end, and one beyond the axis stops at its edge. Immutable.
  */
 public final class Slice implements Subscript {
+  private static final long serialVersionUID = 1;
   private static final long NONE = Long.MIN_VALUE;
 
   /** The whole axis. */
   public static final Slice ALL = new Slice(NONE, NONE, NONE);
 
+  /** The first position, or NONE. */
   final long start;
+
+  /** The position after the last, or NONE. */
   final long stop;
+
+  /** The distance between positions, or NONE. */
   final long step;
 
   private Slice(long start, long stop, long step) {

@@ -1,7 +1,10 @@
 package org.longaxis;
 
+import java.io.Serializable;
+
 /** What {@code slice} and {@code assign} pick from one axis: a position or a {@link Slice}. */
-public sealed interface Subscript permits Slice, Subscript.Position, Subscript.Marker {
+public sealed interface Subscript extends Serializable
+    permits Slice, Subscript.Position, Subscript.Marker {
   /**
    * {@return the subscript that picks one position, and drops the axis}
    *

@@ -94,6 +94,7 @@ class ApiTest {
     assertRefused(InvalidArgument.class, "32", () -> NDArray.zeros(new long[33]));
     assertRefused(InvalidArgument.class, "BigDecimal", () -> matrix.add(BigDecimal.ONE));
     assertRefused(InvalidArgument.class, "String", () -> Longaxis.invoke("sum", "x"));
+    assertRefused(InvalidArgument.class, "list", () -> Longaxis.invoke("concat", List.of(1)));
     assertRefused(InvalidArgument.class, "'größe'", () -> Longaxis.invoke("größe"));
     assertRefused(InvalidArgument.class, "U+0000", () -> Longaxis.invoke("sum\0", matrix));
     assertRefused(OutOfRange.class, "axis", () -> matrix.sum(2));
@@ -114,8 +115,9 @@ class ApiTest {
   }
 
   @Test
-  void shapesDTypesAndDevicesAreSerializable() throws Exception {
-    List<Object> values = List.of(Shape.of(3, (1L << 53) + 1), DType.BFLOAT16, Device.cuda(2));
+  void whatDescribesAnArrayIsSerializable() throws Exception {
+    List<Object> values =
+        List.of(Shape.of(3, (1L << 53) + 1), DType.BFLOAT16, Device.cuda(2), Slice.from(1));
     var bytes = new ByteArrayOutputStream();
     try (var out = new ObjectOutputStream(bytes)) {
       out.writeObject(values);
@@ -123,7 +125,7 @@ class ApiTest {
     try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
       assertEquals(values, in.readObject());
     }
-    assertEquals("[(3, 9007199254740993), bfloat16, cuda:2]", values.toString());
+    assertEquals("[(3, 9007199254740993), bfloat16, cuda:2, 1:]", values.toString());
   }
 
   @Test

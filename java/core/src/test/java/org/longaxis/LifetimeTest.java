@@ -7,12 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.longaxis.ArrayAssertions.assertRefused;
 
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,12 @@ class LifetimeTest {
 
   private static NDArray mebibytes(long count) {
     return NDArray.zeros(Shape.of(count * MIB), DType.UINT8);
+  }
+
+  private static long collectionCount() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
   }
 
   @Test
@@ -126,11 +135,33 @@ class LifetimeTest {
   @Test
   void growthStartsACollectionLongBeforeTheLimit() {
     Longaxis.setMemoryLimit(1600 * MIB);
-    NDArray.ones(1).close();
     for (int i = 0; i < 20; i++) {
       mebibytes(64);
       assertTrue(Longaxis.liveBytes() < 400 * MIB);
     }
+  }
+
+  @Test
+  void droppedViewsStartACollectionThoughTheyHoldNoBytes() {
+    Longaxis.setMemoryLimit(160 * MIB);
+    NDArray x = NDArray.ones(1);
+    int most = Handle.openCount() + 20_000;
+    for (int i = 0; i < 100_000; i++) {
+      x.transpose();
+      assertTrue(Handle.openCount() < most);
+    }
+  }
+
+  @Test
+  void aLoopThatClosesItsArraysIsNotCollectedEachTime() {
+    Longaxis.setMemoryLimit(1600 * MIB);
+    long before = collectionCount();
+    for (int i = 0; i < 50; i++) {
+      try (NDArray x = mebibytes(400)) {
+        x.transpose().close();
+      }
+    }
+    assertTrue(collectionCount() - before < 10);
   }
 
   @Test
@@ -161,6 +192,21 @@ class LifetimeTest {
       assertEquals(1 << 16, NDArray.ones(1 << 16).sum().getLong());
     } while (!collecting.isDone());
     collecting.get();
+  }
+
+  @Test
+  void anArrayIsClosedForEachThreadThatClosesIt() {
+    List<NDArray> arrays = Stream.generate(() -> NDArray.ones(1)).limit(20_000).toList();
+    Runnable closeAll =
+        () -> {
+          for (NDArray x : arrays) {
+            x.close();
+            assertTrue(x.isClosed());
+          }
+        };
+    var other = CompletableFuture.runAsync(closeAll);
+    closeAll.run();
+    other.join();
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 import org.longaxis.LongaxisException.Cancelled;
+import org.longaxis.LongaxisException.OutOfMemory;
 
 @Timeout(120)
 class ProgressTest {
@@ -65,6 +66,19 @@ class ProgressTest {
     assertSame(enough, assertThrows(Error.class, watchedSum(endless, listener)));
     assertEquals(heard.stream().sorted().toList(), heard);
     assertTrue(0 < heard.get(4) && heard.get(4) < 1);
+  }
+
+  /** A call into {@code out} would be applied twice. */
+  @Test
+  void aRefusalInAListenerDoesNotRepeatTheCall() {
+    AtomicInteger reports = new AtomicInteger();
+    Progress.Listener listener =
+        (operation, fraction) -> {
+          reports.incrementAndGet();
+          NDArray.zeros(1L << 50);
+        };
+    assertRefused(OutOfMemory.class, "zeros", watchedSum(endless, listener));
+    assertEquals(1, reports.get());
   }
 
   @Test
