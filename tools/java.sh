@@ -7,7 +7,7 @@ scala_jar=$java_tree/longaxis-scala/longaxis-scala.jar
 
 # These runs are too short for the JVM's optimizing compiler to pay.
 maven() {
-  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" \
+  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djansi.noreset=true ${MAVEN_OPTS:-}" \
     mvn --batch-mode --quiet -Dstyle.color=never --file "$root/java/pom.xml" \
     -Dlongaxis.build="$build" "$@" >&2
 }

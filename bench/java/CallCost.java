@@ -1,14 +1,13 @@
 // Times small calls, a large one, and copies to and from the heap. call_cost.c is its twin.
 //
 //   ./dev exec java bench/java/CallCost.java
-import java.util.Arrays;
 import org.longaxis.DType;
 import org.longaxis.NDArray;
 import org.longaxis.Shape;
 
 public final class CallCost {
-  private static final int ROUNDS = 15;
-  private static final int SMALL_CALLS = 200_000;
+  private static final long NANOS_FOR_EACH = 3_000_000_000L;
+  private static final int SMALL_CALLS = 2000;
 
   private CallCost() {}
 
@@ -24,17 +23,16 @@ public final class CallCost {
     }
   }
 
-  /** Prints the median round, which leaves out those that warm up the compiler. */
+  /** Prints the best round: the others were warming up the compiler, or were disturbed. */
   private static void time(String name, int calls, Runnable call) {
-    double[] micros = new double[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    long best = Long.MAX_VALUE;
+    for (long end = System.nanoTime() + NANOS_FOR_EACH; System.nanoTime() - end < 0; ) {
       long start = System.nanoTime();
       for (int i = 0; i < calls; i++) {
         call.run();
       }
-      micros[round] = (System.nanoTime() - start) / 1e3 / calls;
+      best = Math.min(best, System.nanoTime() - start);
     }
-    Arrays.sort(micros);
-    System.out.printf("%-22s %12.3f us%n", name, micros[ROUNDS / 2]);
+    System.out.printf("%-22s %12.3f us%n", name, best / 1e3 / calls);
   }
 }

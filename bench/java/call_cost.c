@@ -4,11 +4,12 @@
  *                     -o build/call_cost && build/call_cost'
  */
 #include <longaxis.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 15, SMALL_CALLS = 200000 };
+enum { MICROS_FOR_EACH = 3000000, SMALL_CALLS = 2000 };
 
 static void check(lx_status status) {
   if (status == LX_OK) return;
@@ -36,24 +37,20 @@ static double now_in_micros(void) {
   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-static int compare(const void* a, const void* b) {
-  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
-}
-
 static void time_calls(const char* name, int calls, lx_status call(lx_array, lx_array*),
                        lx_array x) {
-  double micros[ROUNDS];
-  for (int round = 0; round < ROUNDS; ++round) {
+  double best = INFINITY;
+  for (const double end = now_in_micros() + MICROS_FOR_EACH; now_in_micros() < end;) {
     const double start = now_in_micros();
     for (int i = 0; i < calls; ++i) {
       lx_array result;
       check(call(x, &result));
       check(lx_release(result));
     }
-    micros[round] = (now_in_micros() - start) / calls;
+    const double micros = now_in_micros() - start;
+    if (micros < best) best = micros;
   }
-  qsort(micros, ROUNDS, sizeof *micros, compare);
-  printf("%-22s %12.3f us\n", name, micros[ROUNDS / 2]);
+  printf("%-22s %12.3f us\n", name, best / calls);
 }
 
 int main(void) {

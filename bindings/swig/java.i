@@ -66,17 +66,20 @@ using namespace lx::java;
 %typemap(javain, post = "      java.lang.ref.Reference.reachabilityFence($javainput);")
     lx_array x "$javainput.handle()"
 
-%define %borrowed(C_TYPE, ELEMENT, ASSIGNMENTS)
+%define %elements(C_TYPE, ELEMENT, PREPARATION)
 %typemap(in) C_TYPE (Elements<ELEMENT> elements) {
-  if (!elements.borrow(jenv, $input)) return $null;
-  ASSIGNMENTS;
+  if (!elements.reserve(jenv, $input)) {
+    SWIG_JavaThrowException(jenv, SWIG_JavaOutOfMemoryError, "no native memory for an argument");
+    return $null;
+  }
+  PREPARATION;
 }
 %typemap(freearg) C_TYPE ""
 %enddef
 
 %define %longs(C_TYPE, ASSIGNMENTS)
 %crossing(C_TYPE, "long[]", "$javainput", "long[]", "jlongArray")
-%borrowed(C_TYPE, jlong, ASSIGNMENTS)
+%elements(C_TYPE, jlong, elements.copy_from(jenv, $input); ASSIGNMENTS)
 %enddef
 %longs(lx_dims, $1 = lx_dims_of(elements.data(), elements.size()))
 %longs(const lx_dim_t* strides, $1 = elements.data())
@@ -87,10 +90,15 @@ using namespace lx::java;
        $1 = link_members(elements.data()); $2 = elements.data()[0])
 
 %crossing(const char*, "String", "CStrings.encode($javainput)", "byte[]", "jbyteArray")
-%borrowed(const char*, jbyte, $1 = reinterpret_cast<char*>(elements.data()))
+%elements(const char*, jbyte,
+          elements.copy_from(jenv, $input); $1 = reinterpret_cast<char*>(elements.data()))
 %typemap(out) const char* "$result = to_bytes(jenv, $1);"
 %typemap(javaout) const char* { return CStrings.decode($jnicall); }
 %typemap(jstype) const char* path "java.nio.file.Path"
+
+// lx_invoke gets the address that operator_name gave.
+%crossing(const char* known_name, "long", "$javainput", "long", "jlong")
+%typemap(in) const char* known_name "$1 = std::bit_cast<char*>($input);"
 
 %crossing((lx_deleter deleter, void* context), "Runnable", "$javainput", "Runnable", "jobject")
 %typemap(in) (lx_deleter deleter, void* context) {
@@ -132,8 +140,9 @@ using namespace lx::java;
 
 // A second result, or one of several words, is written into a long[] of the caller's.
 %define %filled(C_TYPE, ASSIGNMENTS)
-%longs(C_TYPE, ASSIGNMENTS)
-%typemap(argout) C_TYPE "elements$argnum.commit();"
+%crossing(C_TYPE, "long[]", "$javainput", "long[]", "jlongArray")
+%elements(C_TYPE, jlong, ASSIGNMENTS)
+%typemap(argout) C_TYPE "elements$argnum.copy_to(jenv, $input);"
 %enddef
 %filled(lx_value*, $1 = reinterpret_cast<lx_value*>(elements.data()))
 %filled(lx_dim_t* total_bytes, $1 = elements.data())
@@ -215,6 +224,7 @@ using namespace lx::java;
 %gives_long(lx_create)
 %gives_nothing(lx_flush)
 
+%rename("%s") lx_operator_count;
 %gives_nothing(lx_invoke)
 
 %define %cancellable(NAME)
@@ -240,18 +250,37 @@ using namespace lx::java;
 typedef int lx_status;
 typedef struct lx_array_handle* lx_array;
 
-// Declared apart from the header, because it takes a bare handle: the array may be gone by then.
+// Declared ahead of the header, for the typemaps that other parameter names bring. A release takes
+// a bare handle, since the array may be gone by then.
 lx_status lx_release(lx_array handle);
+lx_status lx_invoke(const char* known_name, const lx_argument* arguments, lx_dim_t count,
+                    lx_array* results, lx_dim_t capacity);
 %ignore lx_release;
+%ignore lx_invoke;
 %warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_release;
+%warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_invoke;
 
 %include <longaxis.h>
 
+%rename("%s") operator_name;
+%rename("%s") result_count;
+%rename("%s") text_at;
 %rename("%s") member_name;
 %rename("%s") member_array;
 %rename("%s") buffer_address;
 %typemap(in, numinputs = 0) JNIEnv* "$1 = jenv;"
 %inline %{
+static void* operator_name(lx_dim_t i) {
+  const char* name = "";
+  lx_operator_describe(i, &name, nullptr, nullptr, nullptr);
+  return const_cast<char*>(name);
+}
+static lx_dim_t result_count(lx_dim_t i) {
+  lx_dim_t count = 0;
+  lx_operator_describe(i, nullptr, nullptr, nullptr, &count);
+  return count;
+}
+static const char* text_at(void* address) { return static_cast<char*>(address); }
 static const char* member_name(lx_member* members, lx_dim_t i) { return members[i].name; }
 static lx_array member_array(lx_member* members, lx_dim_t i) { return members[i].array; }
 static void* buffer_address(JNIEnv* env, jobject buffer) {

@@ -5,50 +5,52 @@
 #include <jni.h>
 #include <longaxis.h>
 
-#include <type_traits>
+#include <array>
+#include <memory>
+#include <new>
 
 namespace lx::java {
 
-/// The elements of a Java array, for the length of a call. Changes stay here unless committed.
+/// A copy of a Java array, for the length of a call. A short one is on the stack, since JNI's own
+/// copies are on the heap, and would be a fifth of a small call's cost.
 template <class T>
 class Elements {
  public:
   Elements() = default;
   Elements(const Elements&) = delete;
   Elements& operator=(const Elements&) = delete;
-  ~Elements() { release(JNI_ABORT); }
 
-  /// False, with an exception pending, if the JVM has no memory. A null array gives null data.
-  bool borrow(JNIEnv* env, jarray array) {
-    env_ = env;
-    array_ = array;
+  /// Makes room for the elements. False if there is no memory. A null array gives null data.
+  bool reserve(JNIEnv* env, jarray array) {
     if (!array) return true;
-    if constexpr (std::is_same_v<T, jlong>) {
-      data_ = env->GetLongArrayElements(static_cast<jlongArray>(array), nullptr);
+    size_ = env->GetArrayLength(array);
+    if (size_ > std::ssize(few_)) {
+      many_.reset(new (std::nothrow) T[size_]);
+      data_ = many_.get();
     } else {
-      data_ = env->GetByteArrayElements(static_cast<jbyteArray>(array), nullptr);
+      data_ = few_.data();
     }
     return data_ != nullptr;
   }
 
-  void commit() { release(0); }
-  T* data() const { return data_; }
-  lx_dim_t size() const { return env_->GetArrayLength(array_); }
-
- private:
-  void release(jint mode) {
-    if (!data_) return;
-    if constexpr (std::is_same_v<T, jlong>) {
-      env_->ReleaseLongArrayElements(static_cast<jlongArray>(array_), data_, mode);
-    } else {
-      env_->ReleaseByteArrayElements(static_cast<jbyteArray>(array_), data_, mode);
-    }
-    data_ = nullptr;
+  void copy_from(JNIEnv* env, jbyteArray array) {
+    if (array) env->GetByteArrayRegion(array, 0, size_, data_);
+  }
+  void copy_from(JNIEnv* env, jlongArray array) {
+    if (array) env->GetLongArrayRegion(array, 0, size_, data_);
+  }
+  void copy_to(JNIEnv* env, jlongArray array) const {
+    env->SetLongArrayRegion(array, 0, size_, data_);
   }
 
-  JNIEnv* env_ = nullptr;
-  jarray array_ = nullptr;
+  T* data() const { return data_; }
+  lx_dim_t size() const { return size_; }
+
+ private:
+  std::array<T, 512 / sizeof(T)> few_;
+  std::unique_ptr<T[]> many_;
   T* data_ = nullptr;
+  jsize size_ = 0;
 };
 
 // Java lays out a list of structs in a long[]: their number, the structs, and then what they point

@@ -2,16 +2,25 @@ package org.longaxis;
 
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Runs an operator by name. Every generated method ends here. */
 final class Call {
-  private static final int MOST_RESULTS = 4;
+  /** With the address of the library's own copy of its name, a call converts no text. */
+  private record Operator(long name, int resultCount) {}
+
+  private static final Map<String, Operator> TABLE = readTable();
 
   private Call() {}
 
   /** Takes over {@code arguments}, which go by position. Those left out take their defaults. */
-  static NDArray[] run(String operator, Object[] arguments) {
+  static NDArray[] run(String name, Object[] arguments) {
+    Operator operator = TABLE.get(name);
+    if (operator == null) {
+      throw new LongaxisException.InvalidArgument("there is no operator '" + name + "'");
+    }
     // A copy of each list keeps its arrays reachable, whatever becomes of the list.
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] instanceof List<?> list) {
@@ -31,6 +40,15 @@ final class Call {
     return all;
   }
 
+  private static Map<String, Operator> readTable() {
+    Map<String, Operator> table = new HashMap<>();
+    for (long i = 0; i < CApi.lx_operator_count(); i++) {
+      long name = CApi.operator_name(i);
+      table.put(CApi.text_at(name), new Operator(name, Math.toIntExact(CApi.result_count(i))));
+    }
+    return table;
+  }
+
   private static NDArray[] arraysOf(List<?> list) {
     try {
       return list.toArray(new NDArray[0]);
@@ -39,19 +57,15 @@ final class Call {
     }
   }
 
-  private static long[] invoke(String operator, Object[] arguments) {
-    long[] handles = new long[MOST_RESULTS];
-    CApi.lx_invoke(operator, Arguments.encode(arguments), handles);
+  private static long[] invoke(Operator operator, Object[] arguments) {
+    long[] handles = new long[operator.resultCount()];
+    CApi.lx_invoke(operator.name(), Arguments.encode(arguments), handles);
     return handles;
   }
 
   private static NDArray[] adopt(long[] handles) {
-    int count = 0;
-    while (count < handles.length && handles[count] != 0) {
-      count++;
-    }
-    NDArray[] results = new NDArray[count];
-    for (int i = 0; i < count; i++) {
+    NDArray[] results = new NDArray[handles.length];
+    for (int i = 0; i < handles.length; i++) {
       results[i] = new NDArray(handles[i]);
     }
     return results;

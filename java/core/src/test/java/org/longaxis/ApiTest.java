@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -43,6 +44,13 @@ class ApiTest {
     NDArray column = matrix.slice(Subscript.ellipsis(), Subscript.at(0), Subscript.newAxis());
     assertEquals(Shape.of(2, 1), column.shape());
     assertLongs(Longaxis.invoke("sum", matrix, null, DType.INT16).get(0), 15);
+  }
+
+  @Test
+  void aListMayBeLong() {
+    long[] values = LongStream.range(0, 1000).toArray();
+    var parts = LongStream.of(values).mapToObj(i -> NDArray.of(new long[] {i})).toList();
+    assertLongs(NDArray.concat(parts), values);
   }
 
   @Test
@@ -96,7 +104,6 @@ class ApiTest {
     assertRefused(InvalidArgument.class, "String", () -> Longaxis.invoke("sum", "x"));
     assertRefused(InvalidArgument.class, "list", () -> Longaxis.invoke("concat", List.of(1)));
     assertRefused(InvalidArgument.class, "'größe'", () -> Longaxis.invoke("größe"));
-    assertRefused(InvalidArgument.class, "U+0000", () -> Longaxis.invoke("sum\0", matrix));
     assertRefused(OutOfRange.class, "axis", () -> matrix.sum(2));
     assertRefused(DeviceFailure.class, "cuda:999", () -> matrix.toDevice(Device.cuda(999)));
   }

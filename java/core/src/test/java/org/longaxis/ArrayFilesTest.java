@@ -130,6 +130,8 @@ class ArrayFilesTest {
     ArrayFiles.save(file, matrix);
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 150));
     assertRefused(BadFormat.class, "größe.npy", () -> ArrayFiles.load(file));
+    Map<String, NDArray> cutShort = Map.of("a\0b", matrix);
+    assertRefused(InvalidArgument.class, "U+0000", () -> ArrayFiles.saveAll(file, cutShort));
     try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("z"), Map.of("create", true))) {
       Path inside = zip.getPath("x.npy");
       assertRefused(InvalidArgument.class, "file system", () -> ArrayFiles.save(inside, matrix));
