@@ -5,7 +5,7 @@ so that a program compiled against an earlier table still links.
 """
 
 from dataclasses import dataclass
-from itertools import product, takewhile
+from itertools import product
 
 from .java_names import (
     HAND_WRITTEN,
@@ -111,8 +111,14 @@ class Parameter:
 def _by_position(operator: Operator) -> list[Argument]:
     # After two operands, a third could be mistaken for the static form's second.
     named = (*ALWAYS_NAMED, "operand") if is_binary(operator) else ALWAYS_NAMED
-    leading = takewhile(lambda argument: argument.type not in named, operator.optional)
-    return list(leading)[:MOST_OPTIONAL_BY_POSITION]
+    leading = list(operator.required)
+    for argument in operator.optional[:MOST_OPTIONAL_BY_POSITION]:
+        # In std(0, 1), as in sum(0, 1), the second number must be an axis too.
+        continues_axes = bool(leading) and leading[-1].type == "axes" and argument.type != "dtype"
+        if argument.type in named or continues_axes:
+            break
+        leading.append(argument)
+    return leading[len(operator.required) :]
 
 
 def _choices(operator: Operator, argument: Argument, last: bool) -> list[Parameter]:

@@ -19,9 +19,11 @@ OBJECT_METHODS = frozenset(
 )
 # The members that the NDArray classes declare by hand, and that an operator could be called.
 HAND_WRITTEN = frozenset(
-    {"address", "byteSize", "close", "device", "dtype", "element", "handle", "isClosed"}
-    | {"isContiguous", "isReadOnly", "keep", "of", "rank", "read", "shape", "size", "strides"}
-    | {"wrap", "write"}
+    {"address", "byteSize", "close", "device", "dtype", "element", "filled", "handle", "isClosed"}
+    | {"isContiguous", "isReadOnly", "keep", "of", "rank", "read", "setElement", "shape", "size"}
+    | {"strides", "wrap", "wrapped", "write"}
+    | {verb + kind for verb in ("get", "set") for kind in ("BigInteger", "Boolean", "Double", "Long")}
+    | {f"to{kind}Array" for kind in ("Boolean", "Byte", "Double", "Float", "Int", "Long", "Short")}
 )
 
 

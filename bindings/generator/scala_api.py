@@ -23,7 +23,11 @@ KEYWORDS = frozenset(
     )
 )
 TAKEN = OBJECT_METHODS | {"asInstanceOf", "eq", "isInstanceOf", "ne", "synchronized"}
-TAKEN_IN_NDARRAY = TAKEN | HAND_WRITTEN | {"apply", "asJava", "chunks", "update"}
+TAKEN_IN_NDARRAY = (
+    (TAKEN | HAND_WRITTEN)
+    | {"apply", "asJava", "chunks", "fromJava", "update"}
+    | {"toArray", "toBigInt", "toBoolean", "toDouble", "toLong"}
+)
 
 TYPES = {
     "array": "NDArray",

@@ -246,6 +246,8 @@ using namespace lx::java;
 %cancellable(lx_flush)
 %cancellable(lx_synchronize)
 
+// SWIG cannot ignore an enum that has no name, and would make a public interface for it.
+#define enum enum unwrapped
 #define LX_API
 typedef int lx_status;
 typedef struct lx_array_handle* lx_array;

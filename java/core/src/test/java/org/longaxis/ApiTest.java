@@ -1,5 +1,6 @@
 package org.longaxis;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -16,8 +17,10 @@ import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -139,6 +142,36 @@ class ApiTest {
   void theJniLayerIsPrivate() {
     assertFalse(Modifier.isPublic(CApi.class.getModifiers()));
     assertFalse(Modifier.isPublic(CApiJNI.class.getModifiers()));
+    assertArrayEquals(new Class<?>[0], CApi.class.getInterfaces());
+  }
+
+  /** Otherwise std(0, 1) would give a correction where sum(0, 1) gives a second axis. */
+  @Test
+  void noNumberFollowsAnAxisWhereSeveralAxesMayBeGiven() {
+    List<Method> methods = List.of(Operators.class.getMethods());
+    Set<String> takeAxes =
+        methods.stream()
+            .filter(method -> Arrays.equals(method.getParameterTypes(), new Object[] {long[].class}))
+            .map(Method::getName)
+            .collect(Collectors.toSet());
+    Set<Class<?>> afterAnAxis =
+        methods.stream()
+            .filter(method -> takeAxes.contains(method.getName()))
+            .map(Method::getParameterTypes)
+            .filter(types -> types.length > 1 && types[0] == long.class)
+            .map(types -> types[1])
+            .filter(type -> !type.getName().endsWith("Options"))
+            .collect(Collectors.toSet());
+    assertEquals(Set.of(DType.class), afterAnAxis);
+  }
+
+  @Test
+  void aSmallStackIsEnough() throws Exception {
+    long n = 123_203;
+    FutureTask<Long> task =
+        new FutureTask<>(() -> NDArray.arange(n, 0.0, -1).sort().cumsum().getLong(n / 2));
+    new Thread(null, task, "small stack", 256 << 10).start();
+    assertEquals((n / 2 + 1) * (n / 2 + 2) / 2, task.get());
   }
 
   /** The generator has a list of the names that it must leave to NDArray. */

@@ -15,6 +15,7 @@ object Maybe {
   implicit def fromValue[A](value: A): Maybe[A] = new Maybe(value)
   implicit def fromOption[A](value: Option[A]): Maybe[A] = new Maybe(value)
   implicit def fromInt(value: Int): Maybe[Long] = new Maybe(value)
+  implicit def fromSomeInt(value: Some[Int]): Maybe[Long] = new Maybe(value)
 }
 
 /** The conversions from numbers. `None` stands for an argument that is left out. */
@@ -24,6 +25,10 @@ sealed abstract class FromNumbers[A](make: Any => A) {
   implicit def fromLong(value: Long): A = make(value)
   implicit def fromDouble(value: Double): A = make(value)
   implicit def fromBigInt(value: BigInt): A = make(value)
+  implicit def fromBigInteger(value: java.math.BigInteger): A = make(value)
+  implicit def fromIntOption(value: Option[Int]): A = make(value)
+  implicit def fromLongOption(value: Option[Long]): A = make(value)
+  implicit def fromDoubleOption(value: Option[Double]): A = make(value)
   implicit def fromNone(none: None.type): A = make(none)
 }
 
@@ -45,6 +50,9 @@ sealed abstract class FromIntegers[A](make: Any => A) {
   implicit def fromLong(value: Long): A = make(value)
   implicit def fromInts(values: Seq[Int]): A = make(values.map(_.toLong).toArray)
   implicit def fromLongs(values: Seq[Long]): A = make(values.toArray)
+  implicit def fromLongArray(values: Array[Long]): A = make(values)
+  implicit def fromIntOption(value: Option[Int]): A = make(value)
+  implicit def fromLongOption(value: Option[Long]): A = make(value)
   implicit def fromNone(none: None.type): A = make(none)
 }
 

@@ -29,6 +29,14 @@ class SyntaxTest extends ArraySuite {
     assertEquals((longs(values), longs(indices)), (Seq(0L, 1L), Seq(0L, 1L)))
   }
 
+  test("an optional argument takes an Option") {
+    val (axis, skip, seed) = (Option(1), Option(5.0), Option(7L))
+    assertEquals(matrix.mean(axis, skip = skip).toArray[Double].toSeq, Seq(1, 3.5))
+    assertEquals(matrix.mean(axis.filter(_ < 0), skip = skip.filter(_ < 0)).toDouble, 2.5)
+    assertEquals(longs(matrix.cumsum(Some(1))), Seq(0L, 1L, 3L, 3L, 7L, 12L))
+    assertAlike(NDArray.uniform(Array(2L), seed = seed), NDArray.uniform(2, seed = 7))
+  }
+
   test("out receives the result") {
     val x = NDArray(1, 2)
     x.add(10, out = x).close()
