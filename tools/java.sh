@@ -1,15 +1,19 @@
 # shellcheck shell=bash
 # The Java and Scala bindings, for tools/bindings.sh. CMake has made their sources by now.
 
+java_pom=$root/java/pom.xml
 java_tree=$build/java
 java_jar=$java_tree/longaxis/longaxis.jar
 scala_jar=$java_tree/longaxis-scala/longaxis-scala.jar
 
-# These runs are too short for the JVM's optimizing compiler to pay.
+# maven POM ARGUMENT...
+# These runs are too short for the JVM's optimizing compiler to pay. The first one compiles Scala's
+# own compiler bridge, and counts its warnings past Maven's log; ours go through it, as errors.
 maven() {
   MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djansi.noreset=true ${MAVEN_OPTS:-}" \
-    mvn --batch-mode --quiet -Dstyle.color=never --file "$root/java/pom.xml" \
-    -Dlongaxis.build="$build" "$@" >&2
+    mvn --batch-mode --quiet -Dstyle.color=never --file "$1" \
+    -Dlongaxis.build="$build" "${@:2}" 2>&1 |
+    sed -E -u '/^(warning: [0-9]+ (deprecation|feature warning)|[0-9]+ warnings$)/d' >&2
 }
 
 prepare_java() {
@@ -20,7 +24,7 @@ prepare_java() {
 
 build_java() {
   say "Building the JARs"
-  maven package -Dmaven.test.skip
+  maven "$java_pom" package -Dmaven.test.skip
 }
 
 use_java() {
@@ -31,7 +35,7 @@ test_java() {
   say "Java and Scala, under -Xcheck:jni"
   local logs=("$java_tree"/{longaxis,longaxis-scala}/jvm.log)
   rm -f "${logs[@]}"
-  maven test
+  maven "$java_pom" test
   # The JVM reports most misuse of JNI with no more than a warning.
   if grep -i -E 'warning.*(jni|native)' "${logs[@]}" >&2; then fail "-Xcheck:jni has complaints"; fi
   grep --no-filename 'Tests run' "$java_tree"/*/surefire-reports/*.txt >&2
@@ -59,8 +63,7 @@ test_installed_java() {
 
   say "From Scala 3"
   cp "$root/java/scala3/pom.xml" .
-  MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn --batch-mode --quiet dependency:build-classpath \
-    -Dmdep.outputFile=compiler.txt >&2
+  maven pom.xml dependency:build-classpath -Dmdep.outputFile=compiler.txt
   local classes
   classes=longaxis.jar:longaxis-scala.jar:$(<compiler.txt):.
   java -XX:TieredStopAtLevel=1 -cp "$classes" dotty.tools.dotc.Main -usejavacp -feature -Werror \
@@ -76,10 +79,10 @@ expect_best_scores() {
 
 lint_java() {
   say "javac and doclint"
-  maven --projects core --activate-profiles lint test-compile
+  maven "$java_pom" --projects core --activate-profiles lint test-compile
   javac -Xlint:all,-path -Werror -d "$java_tree/lint/programs" "$root"/{examples,bench}/java/*.java
   say "scalac"
-  maven test-compile
+  maven "$java_pom" test-compile
   say "clang-tidy on the JNI glue"
   clang-tidy-19 -p "$build" --quiet --header-filter=java_glue "$root/bindings/swig/java_glue.cpp"
 }

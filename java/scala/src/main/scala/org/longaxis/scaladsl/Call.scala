@@ -16,8 +16,11 @@ private[scaladsl] object Call {
 
   def unit(operator: String, arguments: Any*): Unit = run(operator, arguments): Unit
 
-  private def run(operator: String, arguments: Seq[Any]) =
-    Longaxis.invoke(operator, arguments.map(toJava): _*)
+  private def run(operator: String, arguments: Seq[Any]) = {
+    val values = new Array[AnyRef](arguments.length)
+    for (i <- values.indices) values(i) = toJava(arguments(i))
+    Longaxis.invoke(operator, values: _*)
+  }
 
   private def toJava(value: Any): AnyRef = requireNonNull(value, "an argument") match {
     case array: NDArray     => array.asJava
