@@ -5,6 +5,14 @@ from itertools import takewhile
 from .table import Argument, Operator
 
 
+def _keeps_dtype_of_x(operator: Operator) -> bool:
+    return operator.dtype_rule.startswith("That of x") and operator.arguments[0].type == "array"
+
+
+def _gives_integers(operator: Operator) -> bool:
+    return operator.dtype_rule.startswith("int64 unless")
+
+
 def perl_type(operator: Operator, argument: Argument) -> str:
     """The table's type, or the stricter one that perl/src/arguments.c has for the argument."""
     is_out = argument.name.split("_")[0] == "out"
@@ -12,8 +20,10 @@ def perl_type(operator: Operator, argument: Argument) -> str:
     name = argument.type
     if name == "array" and (is_out or is_changed):
         name = "target"
-    elif name == "operand" and argument.name == "values":
+    elif name == "operand" and _keeps_dtype_of_x(operator):
         name = "values"
+    elif name == "scalar" and (argument.name == "seed" or _gives_integers(operator)):
+        name = "exact"
     return name + "?" * argument.nullable
 
 

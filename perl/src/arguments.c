@@ -54,9 +54,15 @@ static lx_value as_integer(pTHX_ SV* value, const char* name) {
   return lx_int(lxp_to_int64(aTHX_ value, name));
 }
 
+static lx_value as_exact(pTHX_ SV* value, const char* name) {
+  const lx_value number = lxp_to_number(aTHX_ value, name);
+  if (lxp_may_be_rounded(number, LX_INT64)) lxp_refuse_rounded(aTHX_ name, number);
+  return number;
+}
+
 static lx_value as_positions(pTHX_ SV* value, const char* name) {
   if (has_elements(aTHX_ value)) return as_indices(aTHX_ value, name);
-  if (!SvPOK(value) || looks_like_number(value)) return as_integer(aTHX_ value, name);
+  if (!lxp_is_text(aTHX_ value)) return as_integer(aTHX_ value, name);
   lx_range range;
   if (!lxp_read_range(aTHX_ value, &range)) {
     lxp_refuse_value(aTHX_ name, value, "an integer, 'start:stop:step', a list or an array");
@@ -92,7 +98,7 @@ static lx_value as_device(pTHX_ SV* value, const char* name) {
 typedef struct argument_type {
   const char* name;
   lx_value (*read)(pTHX_ SV* value, const char* name);
-  bool is_stored; /* whether a number takes the dtype of the result */
+  bool is_stored; /* whether numbers take the dtype of the call's first array, or its dtype */
 } argument_type;
 
 static const argument_type types[] = {
@@ -101,6 +107,7 @@ static const argument_type types[] = {
     {"target", as_target, false},
     {"values", as_operand, true},
     {"scalar", lxp_to_number, true},
+    {"exact", as_exact, false},
     {"arrays", as_arrays, false},
     {"indices", as_indices, false},
     {"positions", as_positions, false},
@@ -127,6 +134,15 @@ static const argument_type* find_type(pTHX_ SV* spelling, bool* is_nullable) {
   lxp_refuse_value(aTHX_ "the type", spelling, "that of an argument");
 }
 
+static lx_dtype first_dtype(pTHX_ const lx_argument* arguments, SSize_t count) {
+  lx_dtype dtype = LX_NO_DTYPE;
+  for (SSize_t i = 0; i < count && dtype == LX_NO_DTYPE; ++i) {
+    const lx_value value = arguments[i].value;
+    if (value.kind == LX_KIND_ARRAY) lxp_check(aTHX_ lx_array_dtype(value.as.array, &dtype));
+  }
+  return dtype;
+}
+
 lx_argument* lxp_to_arguments(pTHX_ SV* triples, lx_dim_t* count) {
   triples = lxp_settle(aTHX_ triples);
   AV* list = lxp_find_list(triples);
@@ -145,15 +161,18 @@ lx_argument* lxp_to_arguments(pTHX_ SV* triples, lx_dim_t* count) {
     argument->value = lx_none();
     if (is_nullable && !SvOK(value)) continue;
 
+    /* The library would cast an array of these numbers, and wrap those that do not fit. */
+    if (type->is_stored && type->read == as_operand && lxp_find_list(value)) {
+      const lx_dtype dtype = first_dtype(aTHX_ arguments, i);
+      value = lxp_from_nested(aTHX_ value, argument->name, dtype, dtype);
+    }
     argument->value = type->read(aTHX_ value, argument->name);
     if (type->read == as_dtype) stored_as = (lx_dtype)argument->value.as.integer;
     if (type->is_stored && lxp_may_be_rounded(argument->value, LX_INT64)) large_float = argument;
   }
 
   if (large_float) {
-    if (stored_as == LX_NO_DTYPE && arguments->value.kind == LX_KIND_ARRAY) {
-      lxp_check(aTHX_ lx_array_dtype(arguments->value.as.array, &stored_as));
-    }
+    if (stored_as == LX_NO_DTYPE) stored_as = first_dtype(aTHX_ arguments, length);
     if (lxp_may_be_rounded(large_float->value, stored_as)) {
       lxp_refuse_rounded(aTHX_ large_float->name, large_float->value);
     }

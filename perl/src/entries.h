@@ -6,6 +6,9 @@
 void lxp_attach(SV* object, lx_array x);
 bool lxp_is_array(SV* value);
 
+/* Whether a value is a number, or a reference that may stand for numbers. */
+bool lxp_is_numeric(SV* value);
+
 /* `dtype` may be undef. */
 SV* lxp_array(SV* values, SV* dtype);
 

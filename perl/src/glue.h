@@ -62,7 +62,11 @@ SV* lxp_settle(pTHX_ SV* value);
 /* A settled value, with an object that stands for a number replaced by that number. */
 SV* lxp_numify(pTHX_ SV* value);
 
-/* Reads what lxp_numify() gave. A whole number below 2^53 counts as an integer. */
+/* Whether a settled value is a string that is no number. */
+bool lxp_is_text(pTHX_ SV* value);
+
+/* Reads what lxp_numify() gave. A whole number below 2^53 counts as an integer, and a dualvar as
+ * its number. */
 bool lxp_read_number(pTHX_ SV* value, lx_value* number);
 
 /* Whether this is a float that the dtype would take for an exact integer, though it is so large

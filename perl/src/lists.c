@@ -28,9 +28,9 @@ lx_dims lxp_to_dims(pTHX_ SV* value, const char* name) {
   lx_dim_t* items = lxp_scratch(aTHX_ count, sizeof *items);
   for (SSize_t i = 0; i < count; ++i) {
     SV* item = list ? lxp_item(aTHX_ list, i) : value;
-    const bool is_plain = SvIOK_notUV(item) && !SvPOK(item);
-    items[i] = is_plain ? SvIVX(item)
-                        : lxp_to_int64(aTHX_ item, list ? lxp_item_name(aTHX_ name, i) : name);
+    items[i] = SvIOK_notUV(item)
+                   ? SvIVX(item)
+                   : lxp_to_int64(aTHX_ item, list ? lxp_item_name(aTHX_ name, i) : name);
   }
   return lx_dims_of(items, count);
 }
@@ -62,7 +62,7 @@ bool lxp_read_range(pTHX_ SV* value, lx_range* range) {
 
 static lx_subscript to_subscript(pTHX_ SV* value, const char* name) {
   lx_subscript subscript = {LX_SUBSCRIPT_INDEX, {0, 0, 0}};
-  if (!SvPOK(value) || looks_like_number(value)) {
+  if (!lxp_is_text(aTHX_ value)) {
     subscript.range.start = lxp_to_int64(aTHX_ value, name);
   } else if (lxp_read_range(aTHX_ value, &subscript.range)) {
     subscript.kind = LX_SUBSCRIPT_RANGE;

@@ -23,9 +23,17 @@ SV* lxp_numify(pTHX_ SV* value) {
   }
   if (!SvAMAGIC(value)) return value;
   /* Its numeric form may be rounded, where its digits are not. */
-  if (sv_derived_from(value, "Math::BigInt")) return lxp_to_string(aTHX_ value, "the number");
-  SV* number = AMG_CALLunary(value, numer_amg);
-  return number ? lxp_settle(aTHX_ number) : value;
+  if (sv_derived_from(value, "Math::BigInt")) {
+    SV* digits = lxp_to_string(aTHX_ value, "the number");
+    if (!lxp_is_text(aTHX_ digits)) return digits;
+  }
+  SV* converted = AMG_CALLunary(value, numer_amg);
+  SV* number = converted ? lxp_settle(aTHX_ converted) : value;
+  return lxp_is_text(aTHX_ number) ? value : number;
+}
+
+bool lxp_is_text(pTHX_ SV* value) {
+  return SvPOK(value) && !SvNIOK(value) && !looks_like_number(value);
 }
 
 static lx_value of_unsigned(UV natural) {
@@ -56,14 +64,12 @@ static bool read_text(pTHX_ SV* text, lx_value* number) {
 bool lxp_read_number(pTHX_ SV* value, lx_value* number) {
   if (SvIsBOOL(value)) {
     *number = lx_bool(SvTRUE_nomg(value));
-  } else if (SvPOK(value)) {
-    return read_text(aTHX_ value, number);
   } else if (SvNOK(value) && (!SvIOK(value) || is_negative_zero((double)SvNVX(value)))) {
     *number = of_real((double)SvNVX(value));
   } else if (SvIOK(value)) {
     *number = SvIsUV(value) ? of_unsigned(SvUVX(value)) : lx_int(SvIVX(value));
   } else {
-    return false;
+    return SvPOK(value) && read_text(aTHX_ value, number);
   }
   return true;
 }
@@ -130,6 +136,12 @@ SV* lxp_from_number(pTHX_ lx_value number) {
     default:
       return sv_2mortal(newSViv(number.as.integer));
   }
+}
+
+bool lxp_is_numeric(SV* value) {
+  dTHX;
+  value = lxp_settle(aTHX_ value);
+  return SvOK(value) && !lxp_is_text(aTHX_ value);
 }
 
 lx_dim_t lxp_integer(SV* value, const char* name) {

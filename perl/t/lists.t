@@ -44,6 +44,22 @@ for my $dtype ( sort keys %fraction_bits ) {
 is_deeply array( [ 0, 0.5, -3 ], dtype => 'bool' )->to_list, [ 0, 1, 1 ], 'nonzero is true';
 refuses { array( [ -1, ~0 ] ) } 'overflow', 'values[0] is -1, which uint64 cannot hold';
 
+subtest 'a list that is stored takes the dtype of its array' => sub {
+    my $bytes  = zeros( 2, dtype => 'uint8' );
+    my @stores = (
+        sub ($list) { $bytes .= $list },
+        sub ($list) { $bytes->insert( 0, $list ) },
+        sub ($list) { $bytes->mask_assign( $bytes == $bytes, $list ) },
+        sub ($list) { $bytes->scatter_add( [ 0, 1 ], $list ) },
+    );
+    for my $store (@stores) {
+        refuses { $store->( [ 1, $_ ] ) } 'overflow', "values[1] is $_, which uint8 cannot hold"
+            for 300, -1, 2.5;
+    }
+    $bytes->scatter_add( [ 0, 1, 1 ], [ 7, 200, 200 ], saturate => 1 );
+    is_deeply $bytes->to_list, [ 7, 255 ], 'so it can be added to bytes';
+};
+
 my $original = array( [ 1, 2 ] );
 array( $original, dtype => $_ )->set( 0, 9 ) for undef, 'int64';
 is $original->at(0), 1, 'the array of an array is a copy';

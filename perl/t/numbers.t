@@ -2,9 +2,12 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks   qw(refuses);
-use LongAxis qw(arange array full ones zeros);
+use Checks   qw(error_of refuses);
+use LongAxis qw(arange array full ones randint uniform zeros);
+use Math::BigFloat;
 use Math::BigInt;
+use Math::BigRat;
+use Scalar::Util qw(dualvar);
 use Test::More;
 
 for my $digits (qw(2147483648 4294967297 9007199254740993 9223372036854775807 -9223372036854775808))
@@ -49,6 +52,32 @@ is $x->at("7\n"),        7,  'a line that was not chomped is a number';
 is $x->at(1e1),          10, 'a whole float is an index';
 is $x->at( $x->argmax ), 19, 'an array with no axes is a number';
 
+for my $five ( dualvar( 5, 'five' ), dualvar( 5, '7' ), dualvar( 5, '1:2' ) ) {
+    is_deeply [
+        $x->at($five),              $x->slice($five)->item,
+        $x->delete($five)->at(5),   arange( 1, $five )->size,
+        array( [$five] )->at(0)
+        ],
+        [ 5, 5, 6, 4, 5 ], "a dualvar that reads '$five' is its number";
+}
+for my $half ( Math::BigFloat->new('0.5'), Math::BigRat->new('1/2'), dualvar( 0.5, 'half' ) ) {
+    is( ( $x * $half )->at(3), 1.5, "$half is a fraction" );
+}
+for my $digits (qw(9007199254740993 18446744073709551615 -9007199254740993)) {
+    my $text    = "$digits";
+    my $inexact = $text / 7;
+    is array($text)->item, $digits, "$digits stays exact after use as a float";
+}
+
+for my $text ( q{}, 'abc', '12abc', '-9223372036854775809' ) {
+    no warnings 'numeric';    ## no critic (ProhibitNoWarnings)
+    for my $use ( sub { $_ + 1 }, sub { $_ / 7 }, sub { $_ | 1 }, sub { sqrt abs } ) {
+        my @used = ("$text");
+        $use->() for @used;
+        ok error_of { array( \@used, dtype => 'int64' ) }, "'$text' is refused after use as a number";
+    }
+}
+
 my @not_numbers = (
     [ undef,                'undef' ],
     [ q{},                  q{""} ],
@@ -84,6 +113,10 @@ for my $rounded ( 9_007_199_254_740_993.0, '-9223372036854775809' ) {
     refuses { $x->assign( 0, $rounded ) } 'overflow', $cause;
     refuses { full( 1, $rounded, dtype => 'int64' ) } 'overflow', $cause;
     refuses { array( [$rounded], dtype => 'int64' ) } 'overflow', $cause;
+    refuses { $x->assign( '0:1', [$rounded] ) } 'overflow', $cause;
+    refuses { full( 20, $rounded, out => $x ) } 'overflow', $cause;
+    refuses { randint( 1, $rounded, 1 << 60 ) } 'overflow', $cause;
+    refuses { uniform( 1, seed => $rounded ) } 'overflow', $cause;
 }
 is full( 1, 1e18 )->item, 1e18, 'a large float is still a float';
 is( ( $x * 1e18 )->at(2), 2e18, '... in arithmetic with integers too' );

@@ -7,7 +7,6 @@ use Exporter            qw(import);
 use List::Util          qw(pairkeys);
 use LongAxis::C         ();
 use LongAxis::Operators ();
-use Scalar::Util        qw(looks_like_number);
 use Sub::Util           qw(set_subname);
 
 our @EXPORT_OK = qw(operator options refuse);
@@ -49,7 +48,7 @@ sub _make_sub ($entry) {
 
         my @arguments = map { ( @$_, shift @given ) } @$required;
         for my $parameter (@positional) {
-            last if !@given || !( ref $given[0] || looks_like_number( $given[0] ) );
+            last if !@given || !LongAxis::C::lxp_is_numeric( $given[0] );
             push @arguments, @$parameter, shift @given;
         }
         while (@given) {
