@@ -1,41 +1,55 @@
 #!/usr/bin/env perl
 use v5.36;
 
-use Getopt::Long           qw(GetOptions :config no_ignore_case);
-use IO::Uncompress::Gunzip qw($GunzipError);
-use LongAxis               qw(from_packed full where zeros);
-use Pod::Usage             qw(pod2usage);
+use Getopt::Long                  qw(GetOptions :config no_ignore_case);
+use IO::Uncompress::AnyUncompress qw($AnyUncompressError);
+use LongAxis                      qw(from_packed full where zeros);
+use Pod::Usage                    qw(pod2usage);
 
 my $BLOCK_BYTES = 1 << 20;
 
 my $NOT_A_BASE = 4;
 my $DIGIT_OF   = full( 256, $NOT_A_BASE, dtype => 'uint32' );
-my %DIGITS     = ( A => 0, C => 1, G => 2, T => 3, U => 3 );
-$DIGIT_OF->set( ord, $DIGITS{ +uc } ) for map { ( $_, lc ) } keys %DIGITS;
+$DIGIT_OF->set( ord, tr/ACGTUacgtu/0123301233/r ) for qw(A C G T U a c g t u);
+
+sub quoted ($byte) {
+    return $byte =~ /[[:graph:]]/ax ? "'$byte'" : sprintf 'the byte 0x%02X', ord $byte;
+}
+
+# Calls $visit with each block of a file, which may be compressed.
+sub read_blocks ( $path, $visit ) {
+    die "$path is a directory\n" if -d $path;
+    my $file = IO::Uncompress::AnyUncompress->new( $path, MultiStream => 1, Strict => 1 )
+        or die "$path: $AnyUncompressError\n";
+    while ( my $status = $file->read( my $block, $BLOCK_BYTES ) ) {
+        die "$path: $AnyUncompressError\n" if $status < 0;
+        $visit->($block);
+    }
+    return;
+}
 
 # Calls $visit with the letters of each block of a file, in which a header is only its ">".
 sub read_fasta ( $path, $visit ) {
-    my $file = IO::Uncompress::Gunzip->new( $path, Transparent => 1, MultiStream => 1, Strict => 1 )
-        or die "$path: " . ( $GunzipError || $! ) . "\n";
-    my ( $has_begun, $in_header );
-    while ( my $status = $file->read( my $block, $BLOCK_BYTES ) ) {
-        die "$path: $GunzipError\n" if $status < 0;
+    my ( $is_utf16, $has_begun, $in_header );
+    return read_blocks $path, sub ($block) {
+        $is_utf16 //= $block =~ s/\A (?: \xFF\xFE | \xFE\xFF )//x;
+        $block =~ tr/\0//d if $is_utf16;
         $block     = ">$block" if $in_header;
         $in_header = 0;
 
         # A header may begin within a line, where cat has joined a file with no final newline.
         $block =~ s{ [>;] [^\r\n]* (\z)? }{ $in_header = defined $1; '>' }gex;
-        $block =~ tr/ \t\r\n\xEF\xBB\xBF//d;    # white space and byte-order marks
-        next if $block eq q{};
+        $block =~ tr/ \t\r\n\cZ\xEF\xBB\xBF//d;    # white space, DOS's end mark, and UTF-8's BOM
+        return if $block eq q{};
 
-        die "$path is not FASTA: it does not begin with '>'\n" if !$has_begun++ && $block !~ /\A>/x;
+        if ( !$has_begun++ && $block =~ /\A([^>])/x ) {
+            die "$path is not FASTA: it begins with ${\ quoted($1) }, and not with '>'\n";
+        }
         if ( $block =~ /([^>ACGTUNRYSWKMBDHVXacgtunryswkmbdhvx.*-])/x ) {
-            my $letter = $1 =~ s/([^[:graph:]])/sprintf '\x%02X', ord $1/aexr;
-            die "$path is not DNA or RNA: a sequence holds '$letter'\n";
+            die "$path is not DNA or RNA: a sequence holds ${\ quoted($1) }\n";
         }
         $visit->($block);
-    }
-    return;
+    };
 }
 
 # Each run of $k digits as a number in base 4. Joining halves takes about log2($k) passes.
@@ -115,8 +129,9 @@ count_kmers.pl - print the commonest k-mers of FASTA files
 Counts every k-mer in a table of 4^k counters, which is 4 GiB by default, whatever the size of the
 files. It prints a k-mer and its count to a line, commonest first, and ties in alphabetical order.
 
-A file may be gzipped, and C<-> is standard input. Case and line breaks do not matter, and U counts
-as T. No k-mer spans two records, a gap, or an ambiguity code such as N.
+A file may be compressed with gzip, bgzip, bzip2 or zip, and C<-> is standard input. Case, line
+breaks and a byte-order mark do not matter, and U counts as T. No k-mer spans two records, a gap, or
+an ambiguity code such as N.
 
 =head1 OPTIONS
 

@@ -2,10 +2,13 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks             qw(run_perl);
-use File::Temp         ();
-use IO::Compress::Gzip qw(gzip);
-use List::Util         qw(head minstr);
+use Checks              qw(run_perl);
+use Encode              qw(encode);
+use File::Temp          ();
+use IO::Compress::Bzip2 qw(bzip2);
+use IO::Compress::Gzip  qw(gzip);
+use IO::Compress::Zip   qw(zip);
+use List::Util          qw(head minstr);
 use Test::More;
 
 sub count_kmers ( $fasta, @options ) {
@@ -40,6 +43,10 @@ my @sequences = map { random_bases($_) } 900, 0, 3, 700, 400;
 my $clean     = join q{}, map { ">a GATTACA gene; 5'>3'\n$_\n" } @sequences;
 my $wrapped   = $clean =~ s/([A-Z-]{60})/$1\n/gr;
 gzip( \$clean => \my $gzipped );
+bzip2( \$clean => \my $bzipped );
+zip( \$clean => \my $zipped );
+my @blocks = unpack '(a700)* a0', $clean;
+gzip( \"$_" => \$_ ) for @blocks;
 
 my %forms = (
     'clean'              => $clean,
@@ -50,7 +57,12 @@ my %forms = (
     'blank lines'        => "\n" . $wrapped           =~ s/\n/ \n\n/gr,
     'no final newlines'  => $wrapped                  =~ s/([^'])\n(?=>|\z)/$1/gr,
     'a very long header' => '>' . 'ACGT' x 600_000 . "\n$clean",
-    'gzipped'            => $gzipped,
+    "DOS's end mark"     => "$clean\cZ",
+    'UTF-16'             => encode( 'UTF-16LE', "\x{FEFF}$wrapped" ),
+    'gzip'               => $gzipped,
+    'bgzip'              => join( q{}, @blocks ),
+    'bzip2'              => $bzipped,
+    'zip'                => $zipped,
 );
 is_deeply count_kmers( $forms{$_}, qw(-k 5) ), expected( \@sequences, 5 ), $_ for sort keys %forms;
 is_deeply count_kmers( $_,         qw(-k 5) ), [ 0, q{} ], 'no k-mers' for q{}, ">short\nACGT";
@@ -66,9 +78,9 @@ like $saturated, qr/^ACG\t255$/m,                 'counters saturate';
 like $saturated, qr/255 means that many or more/, '... and the tool says so';
 
 my %refused = (
-    'not FASTA'      => "\@read\nACGT\n+\nIIII\n",
-    q{holds 'L'}     => ">protein\nMKVLA\n",
-    'unexpected end' => substr( $gzipped, 0, 200 ),
+    q{begins with '@'} => "\@read\nACGT\n+\nIIII\n",
+    q{holds 'L'}       => ">protein\nMKVLA\n",
+    'unexpected end'   => substr( $gzipped, 0, 200 ),
 );
 for my $cause ( sort keys %refused ) {
     my ( $status, $output ) = count_kmers( $refused{$cause}, qw(-k 5) )->@*;
