@@ -2,6 +2,7 @@ use v5.36;
 
 use lib 't/lib';
 
+use Carp     qw(longmess);
 use Checks   qw(error_of run_perl);
 use LongAxis qw(arange ones);
 use Test::More;
@@ -45,7 +46,11 @@ subtest 'a handler that returns' => sub {
 
 subtest 'a handler that drops the operand' => sub {
     my $x = ones( 1 << 22, dtype => 'uint8' )->broadcast_to( [ 1 << 22, 1 << 22 ] );
-    local $SIG{ALRM} = sub { die "dropped\n" if !defined $x; undef $x; alarm 0.05 };
+    local $SIG{ALRM} = sub {
+        die "dropped\n" if !defined $x;
+        undef $x        if longmess() =~ /LongAxis::sum/; # a busy machine may not have begun it yet
+        alarm 0.05;
+    };
     is error_of { alarm 0.05; $x->sum }, "dropped\n", 'does not disturb the call';
 };
 

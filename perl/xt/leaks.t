@@ -8,9 +8,10 @@ use POSIX    qw(sysconf _SC_PAGESIZE);
 use Storable qw(dclone);
 use Test::More;
 
-sub resident_bytes () {
+# Not the resident bytes, which grow when the kernel merges pages into huge ones.
+sub data_bytes () {
     open my $file, '<', '/proc/self/statm' or die "statm: $!\n";
-    my ( undef, $pages ) = split q{ }, <$file>;
+    my $pages = ( split q{ }, <$file> )[5];
     close $file or die "statm: $!\n";
     return $pages * sysconf(_SC_PAGESIZE);
 }
@@ -51,12 +52,12 @@ sub failures_in ($rounds) {
 }
 
 failures_in(1000);
-my ( $live, $resident ) = ( live_bytes(), resident_bytes() );
+my ( $live, $data ) = ( live_bytes(), data_bytes() );
 my $rounds = 1e6 / ( @good + @bad );
 is failures_in($rounds), 500_000, 'half of a million calls fail';
 is live_bytes(),         $live,   'no array is left';
 
 # The least that one of these could leak is a scalar of 24 bytes a round.
-cmp_ok resident_bytes() - $resident, '<', 8 * $rounds, 'nor is anything else';
+cmp_ok data_bytes() - $data, '<', 8 * $rounds, 'nor is anything else';
 
 done_testing;
