@@ -165,8 +165,9 @@ list; in scalar context, the first.
 =item Numbers
 
 A Perl number, a decimal string, a L<Math::BigInt>, another object that overloads C<0+>, or an array
-with no axes. A whole number counts as an integer, so give a C<dtype> to get floats from C<1.0>.
-Perl's own true and false are bools. C<undef>, C<""> and C<"abc"> are errors.
+with no axes. A dualvar counts as its number. A whole number counts as an integer, so give a
+C<dtype> to get floats from C<1.0>. Perl's own true and false are bools. C<undef>, C<""> and
+C<"abc"> are errors.
 
 =item Sizes, indices and 64-bit values
 
@@ -179,7 +180,8 @@ A list reference, or one integer.
 
 =item Arrays
 
-A L<LongAxis::Array>. An input may also be nested lists, which are read as by L</array>.
+A L<LongAxis::Array>. An input may also be nested lists, which are read as by L</array>. Lists that
+are stored in an array, as by C<assign> or C<insert>, take its dtype, and must fit it.
 
 =item Subscripts
 

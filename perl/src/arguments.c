@@ -102,24 +102,15 @@ typedef struct argument_type {
 } argument_type;
 
 static const argument_type types[] = {
-    {"array", as_array, false},
-    {"operand", as_operand, false},
-    {"target", as_target, false},
-    {"values", as_operand, true},
-    {"scalar", lxp_to_number, true},
-    {"exact", as_exact, false},
-    {"arrays", as_arrays, false},
-    {"indices", as_indices, false},
-    {"positions", as_positions, false},
-    {"subscripts", as_subscripts, false},
-    {"shape", as_dims, false},
-    {"axes", as_dims, false},
-    {"axis", as_integer, false},
-    {"count", as_integer, false},
-    {"bool", as_bool, false},
-    {"dtype", as_dtype, false},
-    {"order", as_order, false},
-    {"device", as_device, false},
+    {"array", as_array, false},         {"operand", as_operand, false},
+    {"target", as_target, false},       {"values", as_operand, true},
+    {"scalar", lxp_to_number, true},    {"exact", as_exact, false},
+    {"arrays", as_arrays, false},       {"indices", as_indices, false},
+    {"positions", as_positions, false}, {"subscripts", as_subscripts, false},
+    {"shape", as_dims, false},          {"axes", as_dims, false},
+    {"axis", as_integer, false},        {"count", as_integer, false},
+    {"bool", as_bool, false},           {"dtype", as_dtype, false},
+    {"order", as_order, false},         {"device", as_device, false},
 };
 
 /* A question mark after the name lets undef stand for none. */

@@ -56,5 +56,5 @@ void lxp_end(pTHX_ lxp_call* call, lx_status status) {
   if (call->pinned) sv_2mortal((SV*)call->pinned);
   if (call->jump) JMPENV_JUMP(call->jump);
   if (call->exception) croak_sv(sv_2mortal(call->exception));
-  lxp_check(aTHX_ status);
+  if (status != LX_OK) lxp_fail(aTHX_ status, call->in_characters);
 }

@@ -3,29 +3,38 @@
 
 enum { longest_quotation = 60 };
 
-static _Noreturn void raise_error(pTHX_ const char* method, lx_status status, SV* message) {
+static _Noreturn void raise_error(pTHX_ lx_status status, SV* cause) {
   dSP;
   PUSHMARK(SP);
   EXTEND(SP, 3);
   mPUSHs(newSVpvs("LongAxis::Error"));
   mPUSHs(newSVpv(lx_status_name(status), 0));
-  mPUSHs(message);
+  mPUSHs(cause);
   PUTBACK;
-  call_method(method, G_SCALAR);
+  call_method("new", G_SCALAR);
   SPAGAIN;
   croak_sv(POPs);
 }
 
+void lxp_fail(pTHX_ lx_status status, bool in_characters) {
+  /* The message begins with the name of the C function, which the user may never have called. */
+  const char* message = lx_last_error();
+  const char* separator = strstr(message, ": ");
+  SV* cause = newSVpv(separator ? separator + 2 : message, 0);
+  if (in_characters) sv_utf8_decode(cause);
+  raise_error(aTHX_ status, cause);
+}
+
 void lxp_check(pTHX_ lx_status status) {
-  if (status != LX_OK) raise_error(aTHX_ "from_library", status, newSVpv(lx_last_error(), 0));
+  if (status != LX_OK) lxp_fail(aTHX_ status, false);
 }
 
 void lxp_refuse(pTHX_ lx_status status, const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  SV* message = vnewSVpvf(format, &arguments);
+  SV* cause = vnewSVpvf(format, &arguments);
   va_end(arguments);
-  raise_error(aTHX_ "from_binding", status, message);
+  raise_error(aTHX_ status, cause);
 }
 
 void lxp_refuse_value(pTHX_ const char* name, SV* given, const char* wanted) {

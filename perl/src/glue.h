@@ -19,7 +19,10 @@
 
 /* ---- errors.c ---- */
 
-/* Dies with the library's message, unless the status is LX_OK. */
+/* Dies with the library's message, as bytes or decoded from UTF-8. */
+_Noreturn void lxp_fail(pTHX_ lx_status status, bool in_characters);
+
+/* Dies so, unless the status is LX_OK. */
 void lxp_check(pTHX_ lx_status status);
 
 /* Dies with a message of ours, in sv_setpvf's format. */
@@ -37,9 +40,10 @@ const char* lxp_item_name(pTHX_ const char* name, SSize_t position);
 typedef struct lxp_call {
   lx_progress_callback outer_callback;
   void* outer_context;
-  AV* pinned;    /* the mortals that the library is using */
-  SV* exception; /* what a handler died with */
-  int jump;      /* nonzero if a handler called exit */
+  AV* pinned;         /* the mortals that the library is using */
+  SV* exception;      /* what a handler died with */
+  int jump;           /* nonzero if a handler called exit */
+  bool in_characters; /* whether a message may quote an argument that is a character string */
 } lxp_call;
 
 void lxp_begin(lxp_call* call);

@@ -98,8 +98,10 @@ lx_member* lxp_to_members(pTHX_ SV* pairs, lx_dim_t* count) {
   *count = length / 2;
   lx_member* members = lxp_scratch(aTHX_ length / 2, sizeof *members);
   for (SSize_t i = 0; i < *count; ++i) {
-    members[i].name = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 2 * i), "a member's name");
-    members[i].array = lxp_to_array(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), members[i].name);
+    SV* name = lxp_item(aTHX_ list, 2 * i);
+    members[i].name = lxp_to_utf8(aTHX_ name, "a member's name");
+    const char* quoted = lxp_describe(aTHX_ name);
+    members[i].array = lxp_to_array(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), quoted);
   }
   return members;
 }

@@ -14,6 +14,8 @@ subtest 'arguments' => sub {
     is sum( $m, axis => undef )->item,         15,     'undef is none';
     is_deeply $m->sum( axis => -1, keepdims => 'yes' )->to_list, [ [3], [12] ], "truth is Perl's";
     is_deeply scalar( $m->topk(1) )->to_list, [ [2], [5] ], 'scalar context gives the first result';
+    is $_->( 1, dtype => 'int8', dtype => 'int16' )->dtype, 'int16', 'the last of two options wins'
+        for \&zeros, \&array;
     is $m->take( [] )->size, 0, 'no indices are still integers';
 
     my $out = zeros( 3, dtype => 'int64' );
@@ -45,6 +47,9 @@ subtest 'subscripts' => sub {
     is_deeply $m->slice->to_list,                                 $m->to_list, 'none';
     is $m->at( 1, -1 ),    5, 'at';
     is $m->at( [ 1, 0 ] ), 3, '... with a list';
+    is_deeply $m->copy->set( 0, 1, 7 )->set( [ 1, 0 ], 8 )->to_list, [ [ 0, 7, 2 ], [ 8, 4, 5 ] ],
+        'set takes indices as at does';
+    refuses { $m->set } 'invalid argument', 'set: value is missing';
     refuses { $m->slice($_) } 'invalid argument', qq{index[0] is "$_"}
         for '1:2:3:4', '1.5:', '0,1', q{};
     refuses { $m->slice(undef) } 'invalid argument',  'index[0] is undef';
@@ -69,7 +74,10 @@ subtest 'errors point at the caller' => sub {
         is_deeply [ $error->file, $error->line ], [ __FILE__, $line ], $error->message;
         is "$error", $error->message . ' at ' . __FILE__ . " line $line.\n", '... also as a string';
     }
-    refuses { zeros( 1 << 50 ) } 'out of memory', 'zeros';
+    refuses { zeros( 1 << 50 ) } 'out of memory', 'zeros: ';
+    refuses { $m->at( 2, 0 ) } 'out of range', 'at: ';
+    refuses { from_packed( 'ab', dtype => 'int8', shape => 3 ) } 'invalid argument',
+        'from_packed: ';
 };
 
 subtest 'names' => sub {
@@ -77,6 +85,22 @@ subtest 'names' => sub {
     refuses { LongAxis->import('sort') } 'invalid argument', 'sort is a Perl builtin';
     is_deeply [ run_perl( '-we', 'use LongAxis ":all"' ) ], [ 0, q{} ],
         'no operator replaces a sub of the module';
+
+    my $larger_table = <<~'END';
+        BEGIN {
+            require LongAxis::Operators;
+            my @table = LongAxis::Operators::table();
+            push @table, map { +{ %{ $table[0] }, name => $_, is_method => 1 } }
+                qw(defined grep join keys length map push ref require reverse split y);
+            no warnings 'redefine';
+            *LongAxis::Operators::table = sub { @table };
+        }
+        use LongAxis ':all';
+        use Storable 'dclone';
+        print join '+', reverse dclone( array( [ 1, 2 ] ) )->to_list->@*, LongAxis->can('join') && 3;
+        END
+    is_deeply [ run_perl( '-we', $larger_table ) ], [ 0, '3+2+1' ],
+        'operators may be named like builtins';
 };
 
 subtest 'settings' => sub {

@@ -2,7 +2,7 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks                qw(refuses);
+use Checks                qw(error_of refuses);
 use File::Temp            qw(tempdir);
 use IO::Uncompress::Unzip qw(unzip);
 use LongAxis              qw(:all);
@@ -73,7 +73,7 @@ subtest 'many arrays' => sub {
     unzip( $path => \my $member, Name => 'm.npy' );
     is substr( $member, -12 ), $packed, '... makes a zip file that Perl reads';
     refuses { save_all( $path, [$m] ) } 'invalid argument', 'name => array pairs';
-    refuses { save_all( $path, { m => 1 } ) } 'invalid argument', 'm is 1, but must be an array';
+    refuses { save_all( $path, { m => 1 } ) } 'invalid argument', '"m" is 1, but must be an array';
 };
 
 subtest 'raw' => sub {
@@ -90,7 +90,11 @@ subtest 'refusals' => sub {
     save( "$folder/whole.npy", $m );
     my $cut = write_file( 'cut.npy', substr read_file("$folder/whole.npy"), 0, -1 );
     refuses { load($cut) } 'format error', $cut;
-    refuses { load("$folder/absent") } 'I/O error',    "$folder/absent";
+    for my $name ( 'absent', "\x{65E5}\x{672C}", "\xE6\x97\xA5", "\xE9" ) {
+        my $path = "$folder/$name";
+        like error_of { load($path) }, qr/\Q'$path'/, 'a message quotes the path as it was given';
+    }
+    refuses { load("$folder/absent") } 'I/O error',    'No such file';
     refuses { load("$cut\0.npy") } 'invalid argument', 'free of NULs';
     refuses { load(undef) } 'invalid argument',        'path is undef';
     refuses { load( $cut, mode => 'r' ) } 'invalid argument', 'one of copy, map, map_writable';

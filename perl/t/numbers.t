@@ -54,8 +54,8 @@ is $x->at( $x->argmax ), 19, 'an array with no axes is a number';
 
 for my $five ( dualvar( 5, 'five' ), dualvar( 5, '7' ), dualvar( 5, '1:2' ) ) {
     is_deeply [
-        $x->at($five),              $x->slice($five)->item,
-        $x->delete($five)->at(5),   arange( 1, $five )->size,
+        $x->at($five),            $x->slice($five)->item,
+        $x->delete($five)->at(5), arange( 1, $five )->size,
         array( [$five] )->at(0)
         ],
         [ 5, 5, 6, 4, 5 ], "a dualvar that reads '$five' is its number";
@@ -74,7 +74,8 @@ for my $text ( q{}, 'abc', '12abc', '-9223372036854775809' ) {
     for my $use ( sub { $_ + 1 }, sub { $_ / 7 }, sub { $_ | 1 }, sub { sqrt abs } ) {
         my @used = ("$text");
         $use->() for @used;
-        ok error_of { array( \@used, dtype => 'int64' ) }, "'$text' is refused after use as a number";
+        ok error_of { array( \@used, dtype => 'int64' ) },
+            "'$text' is refused after use as a number";
     }
 }
 

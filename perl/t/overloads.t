@@ -72,6 +72,8 @@ subtest 'conversions' => sub {
     is $text, 'x: [1 2 4]', 'appending to a string';
     is q{} . ones( 1, dtype => 'int8' )->broadcast_to( 1 << 44 ), '[1 1 1 ... 1 1 1]', 'a summary';
     is sprintf( '%d', array( [ ( 1 << 53 ) + 1 ] ) ),             '9007199254740993',  'a number';
+    ok $x eq '[1 2 4]' && '[0]' lt $x && $x lt '[2]', 'comparing with a string';
+    refuses { $x eq $x->copy } 'invalid argument', 'eq and cmp do not compare arrays';
     ok $x->sum == 7,      'one true element is true';
     ok !array( [ [0] ] ), 'one zero is false';
     refuses { $x == 1 ? 1 : 0 } 'invalid argument',

@@ -41,7 +41,9 @@ refuses { $m->write_packed( 'ab', count => 2 ) } 'out of range',
     'count is 2, but the packed string holds 1';
 refuses { $m->write_packed( $six, offset => 1 ) } 'out of range', 'offset is 1 and count is 6';
 refuses { $m->to_packed( count  => 1 << 62 ) } 'out of range', 'count is 4611686018427387904';
-refuses { $m->to_packed( count  => -1 ) } 'out of range',        'count is -1';
+refuses { $m->to_packed( count  => -1 ) } 'out of range', 'count is -1';
+refuses { $m->to_packed( offset => $_ ) } 'out of range', "offset is $_ and count is 0"
+    for 7, -1, -( ~0 >> 1 );
 refuses { $m->to_packed( offset => 'abc' ) } 'invalid argument', 'offset is "abc"';
 
 my $huge = zeros(1)->broadcast_to( 1 << 58 );

@@ -32,5 +32,6 @@ is_deeply [ run_perl( @thaw, unpack 'H*', nfreeze($x) ) ], [ 0, 3 ],
     'a process that has not loaded LongAxis gets a working array';
 
 refuses { thaw( nfreeze($x) =~ s/int64 2/int64 3/r ) } 'format error', 'holds 2 elements of 3';
+refuses { nfreeze( zeros(1)->broadcast_to( 1 << 44 ) ) } 'out of memory', 'the image would take';
 
 done_testing;

@@ -39,15 +39,16 @@ sub at ( $self, @index ) {
     return LongAxis::C::lx_get( $self, @index == 1 ? $index[0] : \@index );
 }
 
-sub set ( $self, $index, $value ) {    ## no critic (ProhibitAmbiguousNames)
-    LongAxis::C::lxp_set( $self, $index, $value );
+sub set ( $self, @index ) {    ## no critic (ProhibitAmbiguousNames)
+    refuse('value is missing') if !@index;
+    my $value = pop @index;
+    LongAxis::C::lxp_set( $self, @index == 1 ? $index[0] : \@index, $value );
     return $self;
 }
 
 sub item ($self) {
     my $size = size($self);
-    refuse("the array has $size elements, but must have 1")
-        if $size != 1;
+    refuse("the array has $size elements, but must have 1") if $size != 1;
     return at( $self, [ (0) x rank($self) ] );
 }
 
@@ -58,7 +59,9 @@ sub to_list ($self) {
 sub to_packed ( $self, @options ) {
     my ( $offset, $count, $order ) =
         options( \@options, offset => 0, count => undef, order => 'row_major' );
-    $count //= size($self) - LongAxis::C::lxp_integer( $offset, 'offset' );
+    my $size = size($self);
+    $offset = LongAxis::C::lxp_integer( $offset, 'offset' );
+    $count //= 0 <= $offset <= $size ? $size - $offset : 0;
     return LongAxis::C::lxp_read( $self, $order, $offset, $count );
 }
 
@@ -90,6 +93,8 @@ sub flush ($self) {
 
 sub STORABLE_freeze ( $self, $is_cloning ) {
     my $size = size($self);
+    LongAxis::Elements::check_room( 'the image',
+        $size * LongAxis::Elements::item_bytes( dtype($self) ) );
     my @pieces;
     for ( my $offset = 0; $offset < $size; $offset += $STORABLE_PIECE ) {
         my $count = List::Util::min( $STORABLE_PIECE, $size - $offset );
@@ -144,7 +149,7 @@ Every operator of L<LongAxis::Operators> whose first argument is an array is a m
 
 =head2 strides
 
-A list with one number for each axis. Strides count elements.
+A list with one number for each axis, so in scalar context the rank. Strides count elements.
 
 =head2 rank
 
@@ -178,9 +183,10 @@ One element, by one index for each axis. The indices may also be in a list refer
 
 =head2 set
 
-    $x->set( [ $i, $j ], $value )
+    $x->set( $i, $j, $value )
 
-Changes one element, and returns the array. A value that an integer dtype cannot hold is an error.
+Changes one element, and returns the array. The indices may also be in a list reference. A value
+that an integer dtype cannot hold is an error.
 
 =head2 item
 
@@ -232,7 +238,8 @@ Waits until all writes to the file behind the array are on the disk, and returns
 =item C<+ - * /> and C<< == != < <= > >= >>
 
 Work on each element, with broadcasting, and give an array. The other operand is an array, a number
-or nested lists. Unary minus negates.
+or nested lists. Unary minus negates. Perl asks the left operand first, so put a L<Math::BigInt> on
+the right, or call C<add> and its kin by name.
 
 =item C<+= -= *= /= ++ -->
 
@@ -249,7 +256,8 @@ L<LongAxis::Operators> does not list dies with the status C<unsupported>.
 
 =item As a string
 
-L</to_string>.
+L</to_string>. Since that leaves elements out, C<eq> and C<cmp> die when both sides are arrays: write
+C<< ( $x == $y )->all >>. For the same reason, give C<is_deeply> the result of L</to_list>.
 
 =item As a number or a truth value
 
@@ -267,6 +275,7 @@ L<Thread::Queue> cannot hold an array; send a frozen one.
 A forked child has its own copy of each array, unless that is a file mapped for writing.
 
 L<Storable> copies the dtype, the shape and the elements. The thawed array is row-major, writable
-and on the CPU.
+and on the CPU. An array that is larger than the memory limit is refused; L<LongAxis/save> has no
+such limit.
 
 =cut

@@ -11,31 +11,36 @@ use Sub::Util           qw(set_subname);
 
 our @EXPORT_OK = qw(operator options refuse);
 
-sub refuse ( $message, $status = 'invalid argument' ) {
-    return LongAxis::Error->throw( $status, $message );
+sub refuse ( $cause, $status = 'invalid argument' ) {
+    die LongAxis::Error->new( $status, $cause );    ## no critic (RequireCarping)
 }
 
-sub _refuse_option ( $name, $is_known, @known ) {
-    refuse("the option $name has no value") if $is_known;
+sub _refuse_option ( $name, $names ) {
     my $given = ref $name ? 'a reference' : defined $name ? "'$name'" : 'undef';
-    refuse("$given is one argument too many") if !@known;
-    return refuse( "$given is not the name of an option; those are " . join ', ', @known );
+    refuse("$given is one argument too many") if !@$names;
+    return refuse( "$given is not the name of an option; those are " . join ', ', @$names );
+}
+
+# Checks that the list has pairs whose names are keys of %$known, and returns it.
+sub _pairs ( $given, $known, $names ) {
+    for my $name ( @$given[ grep { $_ % 2 == 0 } keys @$given ] ) {
+        _refuse_option( $name, $names ) if !defined $name || ref $name || !exists $known->{$name};
+    }
+    refuse("the option $given->[-1] has no value") if @$given % 2;
+    return @$given;
 }
 
 # The value of each option in @defaults, in that order.
 sub options ( $given, @defaults ) {
-    my %values = @defaults;
-    while ( my ( $name, @value ) = splice @$given, 0, 2 ) {
-        my $is_known = defined $name && !ref $name && exists $values{$name};
-        _refuse_option( $name, $is_known, pairkeys @defaults ) if !$is_known || !@value;
-        $values{$name} = $value[0];
-    }
-    return @values{ pairkeys @defaults };
+    my @names  = pairkeys @defaults;
+    my %values = ( @defaults, _pairs( $given, {@defaults}, \@names ) );
+    return @values{@names};
 }
 
 sub _make_sub ($entry) {
     my ( $name, $required, $optional ) = $entry->@{qw(name required optional)};
     my @positional = $optional->@[ 0 .. $entry->{positional} - 1 ];
+    my @names      = map { $_->[0] } @$optional;
     my %type_of    = map { @$_ } @$optional;
 
     # Subscripts that come last need no brackets: $x->slice(0, '1:').
@@ -51,11 +56,9 @@ sub _make_sub ($entry) {
             last if !@given || !LongAxis::C::lxp_is_numeric( $given[0] );
             push @arguments, @$parameter, shift @given;
         }
-        while (@given) {
-            my $option = shift @given;
-            my $type   = defined $option && !ref $option && $type_of{$option};
-            _refuse_option( $option, $type, map { $_->[0] } @$optional ) if !$type || !@given;
-            push @arguments, $option, $type, shift @given;
+        if (@given) {
+            my %values = _pairs( \@given, \%type_of, \@names );
+            push @arguments, map { ( $_, $type_of{$_}, $values{$_} ) } sort keys %values;
         }
         my @results = LongAxis::C::lx_invoke( $name, \@arguments );
         return wantarray ? @results : $results[0];

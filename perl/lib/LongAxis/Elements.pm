@@ -24,9 +24,13 @@ my %STAND_IN = ( bool => 'uint8', float16 => 'float32', bfloat16 => 'float32' );
 my $BYTES_PER_NUMBER = 80;
 my $BYTES_PER_LIST   = 128;
 
+sub item_bytes ($dtype) {
+    return ( LongAxis::C::lx_dtype_describe($dtype) )[1];
+}
+
 sub count_in ( $bytes, $dtype ) {
-    my ( undef, $item_bytes ) = LongAxis::C::lx_dtype_describe($dtype);
-    my $length = length $bytes;
+    my $item_bytes = item_bytes($dtype);
+    my $length     = length $bytes;
     refuse("the packed string has $length bytes, but each $dtype takes $item_bytes")
         if $length % $item_bytes;
     return $length / $item_bytes;
@@ -39,17 +43,20 @@ sub with_native_dtype ($x) {
 }
 
 # Perl ends the process when it runs out of memory, so this is settled beforehand.
-sub _check_room (@shape) {
+sub check_room ( $name, $bytes ) {
+    my $limit = LongAxis::C::lx_memory_limit();
+    return if $bytes <= $limit;
+    return refuse( "$name would take about $bytes bytes, but the memory limit is $limit",
+        'out of memory' );
+}
+
+sub _bytes_of_lists (@shape) {
     my ( $items, $bytes ) = ( 1, 0 );
     for my $extent (@shape) {
         $bytes += $items * $BYTES_PER_LIST;
         $items *= $extent;
     }
-    $bytes += $items * $BYTES_PER_NUMBER;
-    my $limit = LongAxis::C::lx_memory_limit();
-    return if $bytes <= $limit;
-    return refuse( "the lists would take about $bytes bytes, but the memory limit is $limit",
-        'out of memory' );
+    return $bytes + $items * $BYTES_PER_NUMBER;
 }
 
 sub _take_lists ( $numbers, $extent, @inner ) {
@@ -60,7 +67,7 @@ sub _take_lists ( $numbers, $extent, @inner ) {
 sub nested ($x) {
     my @shape = LongAxis::C::lx_array_shape($x);
     return LongAxis::C::lx_get( $x, [] ) if !@shape;
-    _check_room(@shape);
+    check_room( 'the lists', _bytes_of_lists(@shape) );
     $x = with_native_dtype($x);
     my $packed  = LongAxis::C::lxp_read( $x, 'row_major', 0, LongAxis::C::lx_array_size($x) );
     my @numbers = unpack "$TEMPLATE{ LongAxis::C::lx_array_dtype($x) }*", $packed;

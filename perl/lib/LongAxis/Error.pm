@@ -11,20 +11,10 @@ sub _entry () {
     return ( caller $depth )[ 1 .. 3 ];
 }
 
-# The library's messages begin with the name of the call.
-sub from_library ( $class, $status, $message ) {
-    my ( $file, $line ) = _entry();
-    return bless { status => $status, message => $message, file => $file, line => $line }, $class;
-}
-
-sub from_binding ( $class, $status, $message ) {
+sub new ( $class, $status, $cause ) {
     my ( $file, $line, $sub ) = _entry();
-    $message = ( $sub =~ s/\A.*:://r ) . ": $message";
+    my $message = ( $sub =~ s/\A.*:://r ) . ": $cause";
     return bless { status => $status, message => $message, file => $file, line => $line }, $class;
-}
-
-sub throw ( $class, $status, $message ) {
-    die $class->from_binding( $status, $message );    ## no critic (RequireCarping)
 }
 
 sub status  ($self) { return $self->{status} }
@@ -49,6 +39,11 @@ LongAxis::Error - what LongAxis dies with
     my $table = eval { zeros( [ 1 << 50 ] ) };
     if ( $@ isa LongAxis::Error && $@->status eq 'out of memory' ) { ... }
 
+=head1 DESCRIPTION
+
+Every call dies with one of these. The exception is Perl's own "Too few arguments" or "Too many
+arguments", which is a string.
+
 =head1 METHODS
 
 =head2 status
@@ -59,7 +54,8 @@ C<internal error>. A call that was refused has changed nothing.
 
 =head2 message
 
-The call, the argument, what came and what was expected.
+The call, the argument, what came and what was expected. It quotes a path as you gave it, in bytes
+or in characters.
 
 =head2 file
 

@@ -79,6 +79,12 @@ sub bool ( $x, @ ) {
     return $x->item != 0;
 }
 
+# Large arrays that differ may have the same summary.
+sub compare_as_text ( $x, $other, $swapped, @ ) {
+    refuse('eq and cmp do not compare arrays; use ($x == $y)->all') if $other isa LongAxis::Array;
+    return $swapped ? $other cmp $x->to_string : $x->to_string cmp $other;
+}
+
 sub table () {
     return (
         ( map { _unary( $_, $UNARY{$_} ) } keys %UNARY ),
@@ -87,6 +93,7 @@ sub table () {
         neg   => \&negative,
         q{.=} => \&assign,
         bool  => \&bool,
+        cmp   => \&compare_as_text,
         q{0+} => set_subname( 'item',      sub ( $x, @ ) { $x->item } ),
         q{""} => set_subname( 'to_string', sub ( $x, @ ) { $x->to_string } ),
 
