@@ -361,8 +361,8 @@ intact, and the array that it was writing holds unspecified values. One that ret
     my $order = eval { $x->argsort };
     alarm 0;
 
-A handler that C<POSIX::sigaction> installs must have C<safe> set, and a child that a handler forks
-must not return from it.
+A handler that C<POSIX::sigaction> installs must have C<safe> set. In a child that a handler forks,
+the call dies with the status C<cancelled>, and later ones cannot be interrupted.
 
 =head1 AUTHOR AND LICENCE
 

@@ -30,6 +30,14 @@ static SV* run_handlers(pTHX) {
   return exception;
 }
 
+/* A child that a handler forked has none of the call's threads. The library would wait for them
+ * for ever, so here alone we do jump through it. */
+static _Noreturn void abandon(pTHX_ lxp_call* call) {
+  lxp_end(aTHX_ call, LX_OK);
+  lxp_refuse(aTHX_ LX_CANCELLED,
+             "a signal handler forked, and only the parent can finish the call");
+}
+
 static bool deliver_signals(void* context, const char* name, double fraction) {
   dTHX;
   PERL_UNUSED_ARG(name);
@@ -38,10 +46,12 @@ static bool deliver_signals(void* context, const char* name, double fraction) {
 
   lxp_call* call = context;
   if (!call->pinned) call->pinned = pin_mortals(aTHX);
+  const pid_t process = getpid();
   dXCPT;
   XCPT_TRY_START { call->exception = run_handlers(aTHX); }
   XCPT_TRY_END
   call->jump = rEtV;
+  if (getpid() != process) abandon(aTHX_ call);
   return call->exception || call->jump;
 }
 

@@ -54,6 +54,29 @@ subtest 'a handler that drops the operand' => sub {
     is error_of { alarm 0.05; $x->sum }, "dropped\n", 'does not disturb the call';
 };
 
+my %endings = (
+    'exit 3'      => [ 3 << 8, '[10]' ],
+    'die "own\n"' => [ 0,      "own\n[10]" ],
+    'return'      => [ 0,      'cancelled[10]' ],
+);
+for my $ending ( sort keys %endings ) {
+    my $program = <<~"END";
+        LongAxis::set_thread_count(2);
+        \$SIG{ALRM} = sub {
+            return alarm 0.05 if Carp::longmess() !~ /LongAxis::sum/;
+            if (fork) { wait; POSIX::_exit(\$? >> 8) }
+            $ending;
+        };
+        END { print LongAxis::arange(5)->sum->reshape(1) }
+        alarm 0.05;
+        eval { LongAxis::ones(1, dtype => 'uint8')->broadcast_to(1 << 44)->sum };
+        print ref \$@ ? \$@->status : \$@;
+        END
+    my @modules = map { "-M$_" } qw(Carp LongAxis POSIX Time::HiRes=alarm);
+    is_deeply [ run_perl( @modules, '-e', $program ) ], $endings{$ending},
+        "a child that a handler forks may $ending";
+}
+
 for my $call ( '$x->broadcast_to(1 << 44)->sum', '$x->broadcast_to(1 << 28)->to_packed while 1' ) {
     my $program = <<~"END";
         my \$x = ones(1, dtype => 'uint8');

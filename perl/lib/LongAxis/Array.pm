@@ -247,7 +247,8 @@ Change the elements in place, so every alias and view sees it. The dtype stays.
 
 =item C<.=>
 
-Assigns to every element, as in PDL: C<$row .= 0>.
+Assigns to every element: C<$row .= 0>. A method's result is not an lvalue, so keep a view in a
+variable, or write C<< $m->assign( 0, $values ) >>.
 
 =item C<** % & | ^ ~ E<lt>E<lt> E<gt>E<gt> abs atan2 cos exp int log sin sqrt>
 
