@@ -53,7 +53,7 @@ lint_r() (
   Rscript -e 'options(lintr.linter_file = normalizePath("r/.lintr"))' \
     -e 'suppressMessages({library(longaxis); library(testthat)})' \
     -e 'invisible(source_test_helpers("r/tests/testthat", globalenv()))' \
-    -e 'lints <- c(lintr::lint_package("r"), lintr::lint_dir("examples/r"))' \
+    -e 'lints <- c(lintr::lint_package("r"), lintr::lint_dir("examples/r"), lintr::lint_dir("bench/r"))' \
     -e 'for (lint in lints) print(lint)' \
     -e 'quit(status = length(lints) > 0)'
   say "shellcheck and clang-tidy: R"

@@ -16,7 +16,24 @@ with_arrays <- function(operator, given) {
   if ("seed" %in% names(given)) given$seed <- given[["seed"]] %||% drawn_seed()
   skip <- given[["skip"]]
   if (is_scalar(skip) && is.na(skip)) given$skip <- attr(subject_of(given), "na_code") %||% NaN
+  check_codes(operator, given)
   given
+}
+
+# To the library a missing-value code is a number, which it may move or skip but not compute with.
+check_codes <- function(operator, given) {
+  moves <- operator$moves_elements && is.null(given[["dtype"]])
+  for (i in seq_along(given)) {
+    type <- operator$types[[i]]
+    arrays <- if (type == "arrays") given[[i]] else if (type %in% c("array", "operand")) given[i]
+    if (!any(vapply(arrays, is_coded, NA))) next
+    if (i == 1 && !is.null(given[["skip"]])) next
+    if (moves && (i == 1 || type == "operand")) next
+    fail(
+      operator$name, ": ", names(given)[[i]], " has a missing-value code, which would count as a ",
+      "number; ", if (i == 1 && "skip" %in% names(given)) "pass skip = NA" else "see ?lx_na_code"
+    )
+  }
 }
 
 # From R's generator, so that set.seed() decides it.
@@ -42,7 +59,7 @@ arrays_argument <- function(value, name) {
 }
 
 operand_argument <- function(value, name, subject, operator) {
-  if (operator$moves_elements && !is_longaxis(value) && !is.null(subject)) {
+  if (operator$moves_elements && !is.null(subject) && (!is_longaxis(value) || is_coded(value))) {
     # They will be stored in the subject, which is where an NA gets its code.
     elements <- as_elements_of(subject, value, name)
     if (is_scalar(value)) reshaped(elements, numeric()) else elements

@@ -3,6 +3,7 @@
 arithmetic <- function(symbol, operands) {
   kernel <- arithmetic_kernels[[symbol]]
   type <- arithmetic_type(symbol, lapply(operands, type_of))
+  if (is_float(type$dtype) && symbol != "/") lapply(Filter(is_wide_data, operands), check_exact)
   if (is_wide(type$dtype) || isTRUE(type$may_overflow)) {
     return(checked_arithmetic(kernel, operands, type))
   }
@@ -29,7 +30,8 @@ arithmetic_type <- function(symbol, types) {
   if ("integer64" %in% r_types) {
     return(element_type(if ("uint64" %in% dtypes) "uint64" else "int64"))
   }
-  dtype <- narrowest_signed(outer(limits_of(dtypes[[1]]), limits_of(dtypes[[2]]), match.fun(symbol)))
+  corners <- match.fun(symbol)(rep(limits_of(dtypes[[1]]), each = 2), limits_of(dtypes[[2]]))
+  dtype <- narrowest_signed(corners)
   if ("double" %in% r_types) {
     element_type(dtype %||% "float64", "double")
   } else {
@@ -74,4 +76,26 @@ has_overflowed <- function(values, estimate) {
   } else {
     core("greater", magnitude(estimate), .Machine$integer.max)
   }
+}
+
+# `%/%` and `%%`. For integers of up to 32 bits, the floor of a float64 quotient is exact.
+whole_division <- function(symbol, operands) {
+  dtypes <- vapply(operands, dtype_of, "")
+  if (any(vapply(dtypes, is_float, NA) | is_wide(dtypes))) {
+    fail_unsupported(paste0("`", symbol, "` of floats or 64-bit integers"))
+  }
+  gives_doubles <- "double" %in% vapply(operands, r_type_of, "")
+  type <- if (gives_doubles) element_type("float64") else element_type("int32", na_code = -2^31)
+  result <- map_operands(operands, type, symbol, function(a, b) {
+    a <- as_double_block(a)
+    b <- as_double_block(b)
+    values <- floored(core("divide", a, b))
+    if (symbol == "%%") values <- core("subtract", a, core("multiply", values, b))
+    if (gives_doubles) {
+      return(values)
+    }
+    with_na(values, or(missing_mask(values), infinite_mask(values)), type)
+  })
+  if (!gives_doubles && !anyNA(result)) attr(result, "na_code") <- NULL
+  result
 }

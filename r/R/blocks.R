@@ -11,7 +11,7 @@ add_temporary <- function(x) {
 }
 
 # Frees every array that `work` makes, except its value, without waiting for the collector.
-# A user's promise must not be forced inside, since it could make arrays to keep.
+# So no outside promise may be forced within it, if that makes an array which is to last.
 with_temporaries <- function(work) {
   outer <- scratch$arrays
   result <- NULL

@@ -8,7 +8,10 @@ fail <- function(..., status = "invalid argument") {
 
 # The native code calls this with the library's message.
 raise <- function(status, message) {
-  fail(sub("; copy it to ", "; use lx_copy() to ", message, fixed = TRUE), status = status)
+  if (status == "read-only") {
+    message <- sub("; copy it to ", "; use lx_copy() to ", message, fixed = TRUE, useBytes = TRUE)
+  }
+  fail(message, status = status)
 }
 
 fail_unsupported <- function(what) {
@@ -31,10 +34,10 @@ described <- function(value) {
     "a longaxis array"
   } else if (is.null(value)) {
     "NULL"
-  } else if (!is.atomic(value) || is.factor(value)) {
+  } else if (!is.atomic(value) || (is.object(value) && !is.integer64(value))) {
     paste("of class", class(value)[[1]])
   } else if (length(value) != 1) {
-    paste("a", class(value)[[1]], "vector of length", in_digits(length(value)))
+    paste(in_digits(length(value)), "values of type", typeof(value))
   } else if (is.character(value)) {
     encodeString(value, quote = '"')
   } else {
@@ -57,7 +60,7 @@ restated <- function(error, operator, subject) {
   rank <- if (is.null(subject)) 0 else tryCatch(rank_of(subject), longaxis_error = function(e) 0)
   r_axis <- function(axis) if (axis < 0) -axis else if (operator$mirrored) rank - axis else axis + 1
   text <- rewrite(error$message, "(?<=axis |axis is |axis than )-?[0-9]+", shifted(r_axis))
-  text <- rewrite(text, "(?<=position )[0-9]+", shifted(function(position) position + 1))
+  text <- rewrite(text, "(?<=position |array )[0-9]+", shifted(function(position) position + 1))
   text <- rewrite(text, "(?<=axes \\(|axes is \\()[-0-9, ]+", function(axes) {
     toString(vapply(strsplit(axes, ", ", fixed = TRUE)[[1]], shifted(r_axis), ""))
   })

@@ -2,8 +2,9 @@
 
 lx_read_bytes <- function(x, from = 1, count = length(x) - from + 1) {
   offset <- check_whole(from, "from", lowest = 1) - 1
+  if (offset > length(check_array(x))) refuse(from, "from", "within x")
   count <- check_whole(count, "count", lowest = 0)
-  check_within(offset + count, length(check_array(x)), "the run", "x")
+  check_within(offset + count, length(x), "the run", "x")
   native(R_swig_read_bytes, x, offset, count)
 }
 

@@ -32,7 +32,7 @@ extract_flat <- function(x, selection) {
     return(like(core("take", mirrored(x), selection$positions), x))
   }
   result <- new_array(selection$count, type_of(x), c_device_of(x))
-  for_each_piece(selection$run, x, function(positions, start, count) {
+  for_each_piece(selection, x, function(positions, start, count) {
     core("take", mirrored(x), positions, out = part_of(result, start, count))
   })
   result
@@ -57,7 +57,10 @@ counts_of <- function(selections) {
 }
 
 picked <- function(x, selection, axis) {
-  result <- if (is.null(selection$mask)) {
+  gap <- selection$gap
+  result <- if (!is.null(gap)) {
+    core("delete", mirrored(x), c_range(gap$first - 1, gap$count), axis = -axis)
+  } else if (is.null(selection$mask)) {
     core("take", mirrored(x), selection$positions, axis = -axis)
   } else if (rank_of(x) == 1) {
     core("mask_select", x, selection$mask)
@@ -71,10 +74,12 @@ mirrored_mask <- function(selection, x) {
   mirrored(reshaped(selection$mask, shape_of(x)))
 }
 
-# Spells out a run's positions, a block at a time.
-for_each_piece <- function(run, beside, visit) {
-  for_each_box(run$count, block_size(), "subscript", function(start, count) {
-    piece <- progression(run$first + start * run$step, count, run$step)
-    visit(positions_in(piece, beside), start, count)
+# Spells out the positions of a run, or around a gap, a block at a time.
+for_each_piece <- function(selection, beside, visit) {
+  for_each_run(selection, function(run, offset) {
+    for_each_box(run$count, block_size(), "subscript", function(start, count) {
+      piece <- progression(run$first + start * run$step, count, run$step)
+      visit(positions_in(piece, beside), offset + start, count)
+    })
   })
 }

@@ -4,8 +4,13 @@ c_mode <- function(mode) {
   match(check_choice(mode, "mode", load_modes), load_modes) - 1
 }
 
+# A path that the locale cannot spell goes as its UTF-8 bytes. R would make it "<U+00E9>".
 c_path <- function(path) {
-  path.expand(check_string(path, "path"))
+  encoding <- Encoding(check_string(path, "path"))
+  if (encoding %in% c("UTF-8", "latin1") && is.na(iconv(path, encoding, ""))) {
+    path <- rawToChar(charToRaw(enc2utf8(path)))
+  }
+  path.expand(path)
 }
 
 lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {

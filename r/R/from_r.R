@@ -84,15 +84,24 @@ as_elements_of <- function(x, value, name) {
     return(moved_beside(if (same) value else converted(value, type, name), x))
   }
   natural_dtype(value, name)
-  if (is_scalar(value) && !is.object(value) && stores_plainly(value, type)) {
+  if (is_storable(value, type)) {
     return(typed(filled(value, type$dtype, x, shape = 1), type))
   }
   moved_beside(from_vector(value, type, name), x)
 }
 
-stores_plainly <- function(value, type) {
-  limiting <- if (type$r_type == "logical") "bool" else type$dtype
-  !is.na(value) && (is_float(limiting) || (is_whole(value) && holds(limiting, value)))
+# Whether a value is one number that the library can store as it is.
+is_storable <- function(value, type) {
+  if (is.object(value) || !is_scalar(value) || is.na(value)) {
+    return(FALSE)
+  }
+  limiting <- limiting_dtype(type)
+  is_float(limiting) || (is_whole(value) && holds(limiting, value))
+}
+
+# The dtype whose values an element may take. A logical that may be NA has room for others.
+limiting_dtype <- function(type) {
+  if (type$r_type == "logical") "bool" else type$dtype
 }
 
 converted <- function(x, type, name) {
@@ -112,7 +121,7 @@ converted_block <- function(block, type, name) {
 }
 
 cast_exactly <- function(block, type, name) {
-  limiting <- if (type$r_type == "logical") "bool" else type$dtype
+  limiting <- limiting_dtype(type)
   if (dtype_of(block) == limiting) {
     return(cast(block, type$dtype))
   }
@@ -136,5 +145,5 @@ cast_exactly <- function(block, type, name) {
 }
 
 first_text <- function(x, mask) {
-  element_text(core("mask_select", x, mask), 0)
+  format(printable(part_of(core("mask_select", x, mask), 0, 1)), digits = 15, scientific = 8)
 }

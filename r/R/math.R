@@ -11,20 +11,25 @@ Math.longaxis <- function(x, ...) {
   switch(.Generic,
     abs = if (is_float(dtype_of(x))) map_doubles(x, "abs", magnitude) else x * signs(x, "integer"),
     sign = if (is_float(dtype_of(x))) map_doubles(x, "sign", float_signs) else signs(x, "double"),
-    floor = whole_numbers(x, "floor", function(block) toward(block, "less", "subtract")),
+    floor = whole_numbers(x, "floor", floored),
     ceiling = whole_numbers(x, "ceiling", function(block) toward(block, "greater", "add")),
     trunc = whole_numbers(x, "trunc", truncated),
     round = rounded(x, ...),
     cumsum = running_totals(x),
+    cummax = ,
+    cummin = running_extremes(x, .Generic),
     fail_unsupported(paste0(.Generic, "()"))
   )
 }
 
 map_doubles <- function(x, name, compute) {
-  type <- element_type("float64")
-  map_blocks(list(x), type, name, function(block) {
-    compute(cast(converted_block(block, type, "x"), "float64"))
+  map_blocks(list(x), element_type("float64"), name, function(block) {
+    compute(as_double_block(block))
   })
+}
+
+as_double_block <- function(block) {
+  cast(converted_block(block, element_type("float64"), "x"), "float64")
 }
 
 magnitude <- function(x) {
@@ -56,43 +61,29 @@ toward <- function(x, comparison, kernel) {
   core(kernel, whole, core(comparison, x, whole))
 }
 
-whole_numbers <- function(x, name, compute, r_type = "double") {
+floored <- function(x) {
+  toward(x, "less", "subtract")
+}
+
+whole_numbers <- function(x, name, compute) {
   if (is_float(dtype_of(x))) {
-    return(map_doubles(x, name, compute))
+    return(map_doubles(x, name, function(block) {
+      whole <- compute(block)
+      core("where", core("equal", whole, 0), core("multiply", block, 0), whole) # -0.2 gives -0
+    }))
   }
   type <- type_of(x)
-  if (type$r_type != "integer64") type$r_type <- r_type
+  # Whether rounding an integer gives a double depends on the version of R.
+  if (type$r_type != "integer64") type$r_type <- typeof(match.fun(name)(vector(type$r_type, 1)))
   typed(copied(x), type)
 }
 
 rounded <- function(x, digits = 0, ...) {
   if (!isTRUE(digits == 0)) fail_unsupported("round() to digits other than 0")
-  r_type <- if (r_type_of(x) == "double") "double" else "integer"
-  whole_numbers(x, "round", r_type = r_type, function(block) {
+  whole_numbers(x, "round", function(block) {
     # Adding 2^52 leaves no bits for the fraction, so the hardware rounds it, half to even.
     size <- magnitude(block)
     nearest <- core("subtract", core("add", size, 2^52), 2^52)
     core("where", core("less", size, 2^52), core("multiply", nearest, sign_block(block)), block)
   })
-}
-
-running_totals <- function(x) {
-  type <- total_type(x)
-  totals <- core("cumsum", mirrored(x), dtype = c_dtype(type$dtype), skip = attr(x, "na_code"))
-  check_running_totals(x, totals)
-  if (is_coded(x) && anyNA(x)) {
-    type$na_code <- if (type$dtype == "int64") -2^63 else bit64::lim.integer64()[2]
-    first <- read_as(core("argmax", mirrored(missing_mask(x))), "float64")
-    fill_in(totals, type$na_code, c_subscripts(first, length(x) - first))
-  }
-  typed(totals, type)
-}
-
-check_running_totals <- function(x, totals) {
-  if (may_overflow_sum(x)) {
-    with_temporaries(check_totals(totals, "cumsum", core(
-      "cumsum", mirrored(x),
-      dtype = c_dtype("float64"), skip = attr(x, "na_code")
-    )))
-  }
 }

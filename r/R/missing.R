@@ -14,7 +14,8 @@ na_value <- function(type, name) {
     return(NA_real_)
   }
   type$na_code %||% fail(
-    name, " has NA, which ", type$dtype, " cannot hold without a missing-value code; see na_code"
+    name, " has NA, which ", type$dtype, " cannot hold without a missing-value code; ",
+    "see ?lx_na_code"
   )
 }
 

@@ -64,7 +64,9 @@ result_type <- function(dtype, kind, operator, arguments) {
   }
   subject <- subject_of(arguments)
   asked_for_dtype <- !is.null(arguments[["dtype"]])
-  if (operator$moves_elements && !is.null(subject) && dtype_of(subject) == dtype) {
+  # Where min and max have skipped everything, they give the code.
+  picks <- !is.null(arguments[["skip"]]) && !"dtype" %in% names(arguments)
+  if ((operator$moves_elements || picks) && !is.null(subject) && dtype_of(subject) == dtype) {
     return(type_of(subject))
   }
   # Only 64-bit data gives integer64. A count or a sum of narrower integers is a checked double.

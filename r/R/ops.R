@@ -13,6 +13,9 @@ Ops.longaxis <- function(e1, e2) {
   if (nargs() == 1) {
     return(if (.Generic == "!") e1 == FALSE else e1 * if (.Generic == "-") -1L else 1L)
   }
+  if (.Generic == "^" && is_scalar(e2) && isTRUE(e2 == 2)) {
+    return(map_doubles(e1, "^", function(block) core("multiply", block, block)))
+  }
   operands <- conformed(e1, e2)
   if (.Generic %in% names(arithmetic_kernels)) {
     arithmetic(.Generic, operands)
@@ -20,13 +23,15 @@ Ops.longaxis <- function(e1, e2) {
     comparison(comparison_kernels[[.Generic]], operands)
   } else if (.Generic %in% c("&", "|")) {
     logic(.Generic, operands)
+  } else if (.Generic == "^") {
+    fail_unsupported("`^` with an exponent other than 2")
   } else {
-    fail_unsupported(paste0("`", .Generic, "`"))
+    whole_division(.Generic, operands)
   }
 }
 
 # Against another class with methods, such as integer64.
-chooseOpsMethod.longaxis <- function(x, y, mx, my, cl, reverse) { # nolint: object_name_linter.
+chooseOpsMethod.longaxis <- function(x, y, mx, my, cl, reverse) {
   TRUE
 }
 
@@ -64,7 +69,7 @@ leading_axes <- function(own, shape) {
 plain_operand <- function(value) {
   whole <- is_scalar(value) && is.numeric(value) && !is.object(value) && is_whole(value) &&
     1 / value != -Inf
-  dtype <- if (whole) narrowest_signed(value)
+  dtype <- if (whole) narrowest_signed(value) %||% "int64"
   if (is.null(dtype)) {
     return(as_operand(value, "an operand"))
   }

@@ -40,7 +40,7 @@ read_tile <- function(x, starts, counts) {
 
 if (getRversion() < "4.3.0") {
   `%*%` <- function(x, y) {
-    if (is_longaxis(x) || is_longaxis(y)) matrix_product(x, y) else base::`%*%`(x, y)
+    if (is_longaxis(x) || is_longaxis(y)) matrix_product(x, y) else masked("%*%")(x, y)
   }
 } else {
   `%*%.longaxis` <- matrix_product

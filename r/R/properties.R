@@ -51,6 +51,14 @@ dim.longaxis <- function(x) {
   if (length(shape) > 1) integer_if_fits(shape)
 }
 
+is.array.longaxis <- function(x) {
+  rank_of(x) > 1
+}
+
+is.matrix.longaxis <- function(x) {
+  rank_of(x) == 2
+}
+
 is.numeric.longaxis <- function(x) {
   r_type_of(x) != "logical"
 }

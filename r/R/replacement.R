@@ -15,7 +15,8 @@ replace_selected <- function(x, selections, value) {
   } else if (has_flat_view(x)) {
     replace_by_axis(flattened(x), selections, values)
   } else {
-    replace_flat(x, selections[[1]], detached(values))
+    values <- detached(values)
+    replace_flat(x, selections[[1]], values)
   }
   NULL
 }
@@ -55,7 +56,13 @@ replace_scattered <- function(x, selections, axes, values) {
     replace_scattered(slab, selections, axes[-1], values)
     values <- slab
   }
-  if (is.null(selection$mask)) {
+  if (!is.null(selection$gap)) {
+    values <- axis_first(detached(values), axis)
+    for_each_run(selection, function(run, start) {
+      place <- c_subscripts(run$first - 1, run$count)
+      fill_in(axis_first(x, axis), part_of(values, start, run$count), place)
+    })
+  } else if (is.null(selection$mask)) {
     values <- axis_last(detached(values), axis)
     put_runs(axis_last(x, axis), selection$positions, values)
   } else {
@@ -69,7 +76,7 @@ replace_flat <- function(x, selection, values) {
   } else if (!is.null(selection$positions)) {
     put_runs(x, selection$positions, values)
   } else {
-    for_each_piece(selection$run, x, function(positions, start, count) {
+    for_each_piece(selection, x, function(positions, start, count) {
       put_runs(x, positions, part_of(values, start, count))
     })
   }

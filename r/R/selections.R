@@ -1,6 +1,7 @@
 # Turns one of R's subscripts into a selection along an axis. That has a count, and one of:
 #
 #   run        a progression, from 1
+#   gap        a progression of step 1, which is all that is left out
 #   positions  an int64 vector, from 0
 #   mask       a bool for each position
 #
@@ -23,6 +24,7 @@ as_selection <- function(subscript, axis) {
   if (isTRUE(subscript)) {
     return(whole_selection(axis$extent))
   }
+  if (is.factor(subscript)) subscript <- as.integer(subscript)
   run <- as_progression(subscript %||% integer(), axis$extent)
   if (!is.null(run)) {
     return(select_run(run, axis))
@@ -52,19 +54,33 @@ exclude_run <- function(ends, run, axis) {
   if (abs(run$step) == 1 && (ends[[1]] == 1 || ends[[2]] == axis$extent)) {
     return(run_selection(progression(if (ends[[1]] == 1) ends[[2]] + 1 else 1, kept)))
   }
+  if (abs(run$step) == 1) {
+    return(list(gap = progression(ends[[1]], run$count), count = kept))
+  }
   mask <- filled(TRUE, "bool", axis$array, axis$extent)
   fill_in(mask, FALSE, c_subscripts(ends[[1]] - 1, run$count, abs(run$step)))
   list(mask = mask, count = kept)
 }
 
+# Calls visit(run, start) on each run of a selection, where `start` counts the positions before it.
+for_each_run <- function(selection, visit) {
+  gap <- selection$gap
+  if (is.null(gap)) {
+    return(visit(selection$run, 0))
+  }
+  before <- gap$first - 1
+  visit(progression(1, before), 0)
+  visit(progression(gap$first + gap$count, selection$count - before), before)
+}
+
 select_logical <- function(values, axis) {
-  if (length(values) > axis$extent) {
+  if (length(values) > max(1, axis$extent)) {
     fail(
       "a logical subscript has ", length(values), " elements, but ", axis$name, " has ", axis$extent,
       status = "out of range"
     )
   }
-  if (length(values) == 0) {
+  if (length(values) == 0 || axis$extent == 0) {
     return(run_selection(progression(1, 0)))
   }
   values <- recycled(values, axis$extent)
@@ -131,18 +147,21 @@ axis_name <- function(axis) {
   paste("axis", axis)
 }
 
-# One selection for each axis or, for a lone subscript, one over all the elements.
-as_selections <- function(subscripts, x) {
+# What each of `count` subscripts runs along: an axis or, for a lone one, all the elements.
+subscript_axes <- function(count, x) {
+  if (count == 1) {
+    return(list(list(array = x, extent = length(x), name = "the array")))
+  }
   shape <- shape_of(x)
-  if (length(subscripts) == 1) {
-    subscript <- subscripts[[1]]
-    if (is_index_matrix(subscript, x)) subscript <- flat_positions(subscript, x)
-    return(list(as_selection(subscript, list(array = x, extent = length(x), name = "the array"))))
+  if (count != length(shape)) {
+    fail("there are ", count, " subscripts, but the array has ", length(shape), " axes")
   }
-  if (length(subscripts) != length(shape)) {
-    fail("there are ", length(subscripts), " subscripts, but the array has ", length(shape), " axes")
+  lapply(seq_len(count), function(i) list(array = x, extent = shape[[i]], name = axis_name(i)))
+}
+
+as_selections <- function(subscripts, x) {
+  if (length(subscripts) == 1 && is_index_matrix(subscripts[[1]], x)) {
+    subscripts[[1]] <- flat_positions(subscripts[[1]], x)
   }
-  lapply(seq_along(shape), function(i) {
-    as_selection(subscripts[[i]], list(array = x, extent = shape[[i]], name = axis_name(i)))
-  })
+  Map(as_selection, subscripts, subscript_axes(length(subscripts), x))
 }

@@ -26,38 +26,6 @@ rev.longaxis <- function(x) {
   reshaped(x, shape)
 }
 
-c.longaxis <- function(...) {
-  parts <- lapply(Filter(Negate(is.null), list(...)), as_operand, "an argument")
-  result <- new_array(sum(vapply(parts, length, 0)), joined_type(parts), c_device_of(parts[[1]]))
-  start <- 0
-  for (part in parts) {
-    with_temporaries({
-      place <- reshaped(part_of(result, start, length(part)), shape_of(part))
-      fill_in(place, as_elements_of(result, part, "an argument"))
-    })
-    start <- start + length(part)
-  }
-  result
-}
-
-joined_type <- function(parts) {
-  types <- unique(lapply(parts, type_of))
-  if (length(types) == 1) {
-    return(types[[1]])
-  }
-  r_types <- vapply(types, `[[`, "", "r_type")
-  coded <- any(vapply(parts, is_coded, NA))
-  if ("integer64" %in% r_types) {
-    element_type("int64", na_code = if (any(vapply(parts, anyNA, NA))) -2^63)
-  } else if ("double" %in% r_types) {
-    element_type("float64")
-  } else if ("integer" %in% r_types) {
-    element_type("int32", na_code = if (coded) -2^31)
-  } else {
-    logical_type(coded)
-  }
-}
-
 head.longaxis <- function(x, n = 6L, ...) {
   copied(part_of(x, 0, end_counts(x, n)))
 }
@@ -75,4 +43,25 @@ end_counts <- function(x, n) {
   }
   n <- trunc(as.double(n))[seq_along(shape)]
   as.double(ifelse(is.na(n), shape, ifelse(n < 0, pmax(0, shape + n), pmin(n, shape))))
+}
+
+diff.longaxis <- function(x, lag = 1L, differences = 1L, ...) {
+  lag <- check_whole(lag, "lag", lowest = 1)
+  if (rank_of(x) != 2) x <- flattened(x)
+  if (lag * check_whole(differences, "differences", lowest = 1) >= NROW(x)) {
+    return(x[0])
+  }
+  for (i in seq_len(differences)) {
+    count <- NROW(x) - lag
+    x <- part_of(x, lag, count) - part_of(x, 0, count)
+  }
+  x
+}
+
+rep.longaxis <- function(x, times = 1, each = 1, ...) {
+  if (...length() > 0 || length(times) != 1) {
+    fail_unsupported("rep() with other arguments than one number for times and each")
+  }
+  shape <- c(check_whole(each, "each", 0), length(x), check_whole(times, "times", 0))
+  flattened(copied(expanded(reshaped(x, c(1, length(x))), shape)))
 }

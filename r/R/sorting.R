@@ -5,8 +5,9 @@ sort.longaxis <- function(x, decreasing = FALSE, na.last = NA, ...) {
   arranged(x, "sort", check_flag(decreasing, "decreasing"), check_na_last(na.last))
 }
 
-ordering <- function(keys, na.last, decreasing) {
-  keys <- lapply(keys, as_operand, "a key")
+# Every method gives the same order.
+ordering <- function(..., na.last = TRUE, decreasing = FALSE, method = NULL) {
+  keys <- lapply(list(...), as_operand, "a key")
   if (length(unique(vapply(keys, length, 0))) > 1) fail("the keys differ in length")
   na.last <- check_na_last(na.last)
   if (!length(decreasing) %in% c(1, length(keys))) refuse(decreasing, "decreasing", "one per key")

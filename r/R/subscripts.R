@@ -6,17 +6,15 @@
   if (length(subscripts) == 0) {
     return(copied(x))
   }
+  if (drop && all(vapply(subscripts, is_position, NA))) {
+    return(read_values(element_at(x, subscripts)))
+  }
   result <- with_temporaries(extract(x, as_selections(subscripts, x)))
   shape <- shape_of(result)
-  if (!drop) {
-    result
-  } else if (all(vapply(subscripts, is_position, NA))) {
-    read_values(result)
-  } else if (length(shape) > 1) {
-    reshaped(result, if (all(shape == 1)) 1 else shape[shape != 1])
-  } else {
-    result
+  if (!drop || length(shape) < 2) {
+    return(result)
   }
+  reshaped(result, if (all(shape == 1)) 1 else shape[shape != 1])
 }
 
 `[<-.longaxis` <- function(x, ..., value) {
@@ -26,7 +24,11 @@
     fail("the array is read-only; use lx_copy() to get one that can change", status = "read-only")
   }
   if (length(subscripts) == 0) subscripts <- rep(list(TRUE), rank_of(x))
-  with_temporaries(replace_selected(x, as_selections(subscripts, x), value))
+  if (is_storable(value, type_of(x)) && all(vapply(subscripts, is_position, NA))) {
+    fill_in(element_at(x, subscripts), value)
+  } else {
+    with_temporaries(replace_selected(x, as_selections(subscripts, x), value))
+  }
   x
 }
 
@@ -43,6 +45,19 @@
 
 is_position <- function(subscript) {
   is_plain_number(subscript) && length(subscript) == 1 && isTRUE(subscript >= 1)
+}
+
+# A view of the element that one position for each axis names, or one flat position.
+element_at <- function(x, positions) {
+  shape <- shape_of(x)
+  axes <- subscript_axes(length(positions), x)
+  positions <- trunc(vapply(positions, as_doubles, 0))
+  for (i in seq_along(axes)) {
+    check_within(positions[[i]], axes[[i]]$extent, "a subscript", axes[[i]]$name)
+  }
+  starts <- positions - 1
+  if (length(starts) == 1) starts <- starts %/% cumprod(c(1, shape))[seq_along(shape)] %% shape
+  part_of(x, starts, rep(1, length(shape)))
 }
 
 check_positions <- function(...) {

@@ -15,13 +15,19 @@ Summary.longaxis <- function(..., na.rm = FALSE) {
     fail_unsupported(paste0(.Generic, "()"))
   )
   parts <- lapply(arguments, function(x) if (is_longaxis(x)) shrink(x) else x)
+  if (.Generic == "sum" && na.rm) {
+    # The NaN that comes of Inf - Inf is not missing data, and must stay.
+    is_plain <- !vapply(arguments, is_longaxis, NA)
+    parts[is_plain] <- lapply(parts[is_plain], sum, na.rm = TRUE)
+    na.rm <- FALSE
+  }
   if (any(vapply(parts, is.integer64, NA))) parts <- list(joined_integer64(parts))
   do.call(.Generic, c(parts, na.rm = na.rm))
 }
 
 # Base R would take the bits of an integer64 that is not the first argument for a double.
 joined_integer64 <- function(parts) {
-  as.integer64(do.call(c, lapply(unname(parts), as_operand, "an argument")))
+  as.integer64(joined(do.call(as_parts, parts)))
 }
 
 total_type <- function(x) {
@@ -98,7 +104,7 @@ reduce_lines <- function(x, kernel, axes, na.rm) {
   values
 }
 
-reduce_margin <- function(x, kernel, margin, na.rm, dims) {
+reduce_margin <- function(x, kernel, margin, na.rm = FALSE, dims = 1) {
   shape <- shape_of(x)
   if (length(shape) < 2) fail("x must have two axes or more")
   if (check_whole(dims, "dims", lowest = 1) >= length(shape)) {
@@ -127,7 +133,7 @@ extreme_position <- function(x, kernel) {
   position[position > 0]
 }
 
-true_positions <- function(x, arr.ind, useNames) { # nolint: object_name_linter.
+true_positions <- function(x, arr.ind = FALSE, useNames = TRUE) {
   if (r_type_of(x) != "logical") fail("x must be logical, but has dtype ", dtype_of(x))
   positions <- with_temporaries({
     mask <- if (is_coded(x)) and(cast(x, "bool"), not(missing_mask(x))) else x

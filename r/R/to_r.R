@@ -7,12 +7,9 @@ read_as <- function(x, dtype) {
 }
 
 read_values <- function(x, r_type = r_type_of(x)) {
-  if (r_type == "integer" && dtype_of(x) == "int32" && !lies_within(x, 2^31 - 1)) {
-    r_type <- "double" # -2^31 is R's NA
-  }
   values <- switch(r_type,
     logical = read_as(cast(x, "bool"), "bool"),
-    integer = read_as(x, "int32"),
+    integer = read_integers(x),
     double = read_doubles(x),
     integer64 = read_integer64(x)
   )
@@ -20,14 +17,24 @@ read_values <- function(x, r_type = r_type_of(x)) {
   values
 }
 
+# R's integers lack -2^31, which is their NA.
+read_integers <- function(x) {
+  values <- read_as(x, "int32")
+  if (anyNA(values) && !isTRUE(attr(x, "na_code") == -2^31)) read_doubles(x) else values
+}
+
 read_doubles <- function(x) {
+  read_as(check_exact(x), "float64")
+}
+
+check_exact <- function(x) {
   if (is_wide(dtype_of(x)) && !lies_within(x, exact_limit - 1)) {
     fail(
       "x has an integer past 2^53, which a double may not hold; use bit64::as.integer64()",
       status = "overflow"
     )
   }
-  read_as(x, "float64")
+  x
 }
 
 read_integer64 <- function(x) {
@@ -99,6 +106,26 @@ as.array.longaxis <- function(x, ...) {
 
 as.matrix.longaxis <- function(x, ...) {
   with_dim(x, if (rank_of(x) == 2) shape_of(x) else c(length(x), 1))
+}
+
+as.data.frame.longaxis <- function(x, row.names = NULL, optional = FALSE, ...) {
+  name <- deparse1(substitute(x))
+  frame <- as.data.frame(in_base_r(x), row.names = row.names, optional = optional, ...)
+  if (rank_of(x) < 2 && !optional) names(frame) <- name
+  frame
+}
+
+format.longaxis <- function(x, ...) {
+  format(in_base_r(x), ...)
+}
+
+# The default method calls any two pointers equal.
+all.equal.longaxis <- function(target, current, ...) {
+  all.equal(in_base_r(target), in_base_r(current), ...)
+}
+
+in_base_r <- function(x) {
+  if (!is_longaxis(x)) x else if (rank_of(x) > 1) as.array(x) else as.vector(x)
 }
 
 with_dim <- function(x, shape) {

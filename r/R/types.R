@@ -4,7 +4,7 @@
 #   na_code  the value that stands for NA in an integer dtype
 
 # In the order of the C ABI's numbers.
-dtypes <- data.frame(
+dtypes <- list(
   name = c(
     "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
     "float16", "bfloat16", "float32", "float64"
@@ -40,7 +40,7 @@ narrowest_signed <- function(bounds) {
 }
 
 element_type <- function(dtype, r_type = NULL, na_code = NULL) {
-  r_type <- r_type %||% dtypes$r_type[[c_dtype(dtype) + 1]]
+  r_type <- r_type %||% dtypes$r_type[[match(dtype, dtypes$name)]]
   list(dtype = dtype, r_type = r_type, na_code = na_code)
 }
 

@@ -1,6 +1,6 @@
 # Variances in two passes, the second over blocks of centred values.
 
-flat_variance <- function(x, na.rm) {
+flat_variance <- function(x, na.rm = FALSE) {
   centre <- mean(x, na.rm = na.rm)
   count <- length(x) - count_missing(x)
   if (count < 2 || (count < length(x) && !na.rm)) {
@@ -11,17 +11,18 @@ flat_variance <- function(x, na.rm) {
   }
   # The second sum would be 0 but for the rounding of the mean, which it corrects.
   sums <- sum_over_blocks(x, "var", function(block) {
-    values <- cast(converted_block(block, element_type("float64"), "x"), "float64")
-    deviations <- core("subtract", values, centre)
+    deviations <- core("subtract", as_double_block(block), centre)
     sum_of <- function(terms) read_as(core("sum", terms, skip = NaN), "float64")
     c(sum_of(core("multiply", deviations, deviations)), sum_of(deviations))
   })
   (sums[[1]] - sums[[2]]^2 / count) / (count - 1)
 }
 
-variance <- function(x, y, na.rm, use) {
-  uses <- c("everything", "na.or.complete")
-  na.rm <- if (is.null(use)) check_flag(na.rm, "na.rm") else check_choice(use, "use", uses) == uses[2]
+variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
+  na.rm <- check_flag(na.rm, "na.rm")
+  if (!is.null(use)) {
+    na.rm <- check_choice(use, "use", c("everything", "na.or.complete")) != "everything"
+  }
   if (is.null(y) && lx_ndim(x) != 2) {
     return(flat_variance(x, na.rm))
   }
@@ -54,5 +55,10 @@ covariance <- function(x, y, na.rm) {
   }
   x_means <- sums[1 + seq_len(ncol(x))] / count
   y_means <- sums[1 + ncol(x) + seq_len(ncol(y))] / count
-  sum_over_rows(function(a, b) crossprod(sweep(a, 2, x_means), sweep(b, 2, y_means))) / (count - 1)
+  products <- sum_over_rows(function(a, b) crossprod(sweep(a, 2, x_means), sweep(b, 2, y_means)))
+  if (!na.rm) {
+    products[lines_have_missing(x, 1), ] <- NA
+    products[, lines_have_missing(y, 1)] <- NA
+  }
+  products / (count - 1)
 }

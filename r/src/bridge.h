@@ -11,6 +11,8 @@ namespace longaxis {
 
 // ---- calls.cpp ----
 
+SEXP package_namespace();
+
 /// Evaluates a call in the package's namespace.
 SEXP evaluate(SEXP call);
 

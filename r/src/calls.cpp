@@ -94,11 +94,16 @@ lx_status watched(lx_status (*action)(void*), void* context) {
 
 }  // namespace
 
+SEXP package_namespace() {
+  SEXP found = R_FindNamespace(PROTECT(Rf_mkString("longaxis")));
+  UNPROTECT(1);
+  return found;
+}
+
 SEXP evaluate(SEXP call) {
   PROTECT(call);
-  SEXP package = PROTECT(Rf_mkString("longaxis"));
-  SEXP result = Rf_eval(call, PROTECT(R_FindNamespace(package)));
-  UNPROTECT(3);
+  SEXP result = Rf_eval(call, package_namespace());
+  UNPROTECT(1);
   return result;
 }
 

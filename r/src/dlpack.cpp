@@ -52,7 +52,7 @@ SEXP import_tensor(SEXP tensor) {
          "tensor must be an external pointer tagged dltensor_versioned or dltensor");
   }
   if (!R_ExternalPtrAddr(tensor)) {
-    fail(LX_BAD_HANDLE, "tensor has been used already, or comes from another R session");
+    fail(LX_BAD_HANDLE, "tensor has been used already, or comes from another R process");
   }
   lx_array x = nullptr;
   check(adopt(tensor, &x));

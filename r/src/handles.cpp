@@ -52,7 +52,8 @@ struct Layout {
 }  // namespace
 
 SEXP from_array(lx_array handle) {
-  SEXP x = PROTECT(R_MakeExternalPtr(nullptr, live_tag(), R_NilValue));
+  // Deserializing a namespace loads its package, so an array that is read back has its methods.
+  SEXP x = PROTECT(R_MakeExternalPtr(nullptr, live_tag(), package_namespace()));
   own(x, handle);
   Rf_setAttrib(x, R_ClassSymbol, PROTECT(Rf_mkString("longaxis")));
   UNPROTECT(2);

@@ -1,4 +1,4 @@
 library(testthat)
-library(longaxis)
+library(longaxis, warn.conflicts = FALSE)
 
 test_check("longaxis")

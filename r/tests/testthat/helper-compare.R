@@ -3,7 +3,9 @@ plain <- function(x) {
 }
 
 expect_example <- function(found, expected) {
-  expect_equal(plain(found), expected, tolerance = 1e-14)
+  found <- plain(found)
+  if (bit64::is.integer64(found)) found <- `dim<-`(as.double(found), dim(found))
+  expect_equal(found, expected, tolerance = 1e-14)
 }
 
 # Random data in each kind of dtype, with and without NA, and in either layout. Blocks shrink for
@@ -25,10 +27,25 @@ samples <- function(shape = c(4, 3), test = parent.frame()) {
     float64_na = pair(draw(stats::rnorm(9), c(NA, NA)), "row_major"),
     float32 = pair(draw(-20:20 / 4), "row_major", "float32"),
     int8 = pair(draw(c(-128L, 127L, -2:2)), "row_major", "int8"),
-    int8_na = pair(draw(c(-3:0, 2:3), c(NA, NA)), "column_major", "int8", na_code = 1),
+    int8_na = pair(draw(c(-3:1, 3:4), c(NA, NA)), "column_major", "int8", na_code = 2),
     int32 = pair(draw(-900:900), "column_major"),
     bool = pair(draw(c(TRUE, FALSE)), "column_major"),
     bool_na = pair(draw(c(TRUE, FALSE), NA), "row_major", na_code = -1)
+  )
+}
+
+# Data on which base R has a rule of its own.
+corner_cases <- function() {
+  pair <- function(base, ...) list(base = base, ours = as_longaxis(base, ...))
+  list(
+    empty = pair(numeric()),
+    empty_integer = pair(integer()),
+    single = pair(5),
+    infinite = pair(c(3, -0.2, Inf, 0, -Inf, 2.5)),
+    nan = pair(c(1, NaN, -2)),
+    all_na = pair(c(NA_real_, NA)),
+    all_coded = pair(c(NA_integer_, NA), "uint8", na_code = 255),
+    uint32 = pair(c(2^32 - 1, 0, 7), "uint32")
   )
 }
 
@@ -38,7 +55,7 @@ expect_like_base <- function(samples, ..., exactly = TRUE) {
   scope <- parent.frame()
   for (expression in expressions) {
     evaluate <- function(x) plain(eval(expression, list(x = x), scope))
-    found <- lapply(samples, function(sample) evaluate(lx_copy(sample$ours, layout_of(sample$ours))))
+    found <- lapply(samples, function(sample) evaluate(copy_of(sample$ours)))
     expected <- lapply(samples, function(sample) evaluate(sample$base))
     if (identical(found, expected)) {
       succeed()
@@ -50,8 +67,13 @@ expect_like_base <- function(samples, ..., exactly = TRUE) {
   }
 }
 
-layout_of <- function(x) {
-  if (is.unsorted(lx_strides(x))) "row_major" else "column_major"
+copy_of <- function(x) {
+  lx_copy(x, if (is.unsorted(lx_strides(x))) "row_major" else "column_major")
+}
+
+# expect_error() would describe the arrays in the backtrace, which fails again for a dead one.
+error_of <- function(code) {
+  tryCatch(code, longaxis_error = conditionMessage)
 }
 
 local_memory_limit <- function(bytes, test = parent.frame()) {
@@ -67,10 +89,11 @@ round_trip <- function(x) {
 }
 
 # The lines that a fresh R process prints.
-output_of <- function(code) {
+output_of <- function(code, arguments = character(), env = character()) {
   script <- withr::local_tempfile()
   writeLines(deparse(substitute(code)), script)
-  system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE, timeout = 120)
+  rscript <- file.path(R.home("bin"), "Rscript")
+  system2(rscript, shQuote(c(script, arguments)), stdout = TRUE, env = env)
 }
 
 skip_unless_large <- function() {

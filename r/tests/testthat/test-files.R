@@ -2,14 +2,13 @@ test_that("a C-order and a Fortran-order file give the same x[i, j]", {
   m <- matrix(1:6, 2)
   for (fortran in c(TRUE, FALSE)) {
     path <- withr::local_tempfile()
-    header <- sprintf(
-      "%-117s\n",
-      sprintf("{'descr': '|u1', 'fortran_order': %s, 'shape': (2, 3)}", c("False", "True")[fortran + 1])
-    )
+    fields <- "{'descr': '|u1', 'fortran_order': %s, 'shape': (2, 3)}"
+    header <- sprintf("%-117s\n", sprintf(fields, if (fortran) "True" else "False"))
     magic <- c(as.raw(0x93), charToRaw("NUMPY"), as.raw(c(1, 0, 118, 0)))
     writeBin(c(magic, charToRaw(header), as.raw(if (fortran) m else t(m))), path)
     for (x in list(lx_load(path), lx_load(path, "map"))) {
       expect_identical(outer(1:2, 1:3, Vectorize(function(i, j) x[i, j])), m)
+      expect_identical(as.vector(x[2:5]), m[2:5])
     }
   }
 })
@@ -60,10 +59,33 @@ test_that("every kind of mapped array reopens after readRDS()", {
   expect_identical(lapply(restored, lx_read_only), lapply(arrays, lx_read_only))
   restored[[1]][1] <- 9
   expect_identical(created[1], 9L)
-  expect_error(sum(round_trip(created[1:2])), "serializing does not keep")
+  expect_match(error_of(sum(round_trip(created[1:2]))), "serializing does not keep")
 
   lx_save(lx_zeros(c(3, 2), "int8"), paths[1])
-  expect_error(sum(round_trip(created)), "no longer matches .* shape has changed")
+  expect_match(error_of(sum(round_trip(created))), "no longer matches .* shape has changed")
+})
+
+test_that("readRDS() of an array loads the package", {
+  paths <- file.path(withr::local_tempdir(), c("a.npy", "a.rds"))
+  lx_save(1:4, paths[1])
+  saveRDS(lx_load(paths[1], "map"), paths[2])
+  expect_identical(output_of(cat(sum(readRDS(commandArgs(TRUE))), fill = TRUE), paths[2]), "10")
+})
+
+test_that("a path keeps its letters in a locale that lacks them", {
+  folder <- withr::local_tempdir()
+  output <- output_of(arguments = folder, env = "LC_ALL=C", {
+    path <- paste0(commandArgs(TRUE), "/", intToUtf8(c(0xe9, 0x20, 0x4e16)))
+    longaxis::lx_save(1:4, path)
+    cat(sum(longaxis::lx_load(path, "map")), fill = TRUE)
+  })
+  expect_identical(output, "10")
+  expect_identical(charToRaw(list.files(folder)), charToRaw("\u00e9 \u4e16"))
+})
+
+test_that("a path that is not valid text is still reported", {
+  path <- paste0(tempfile(), rawToChar(as.raw(0xff)))
+  expect_s3_class(tryCatch(lx_load(path), error = identity), "longaxis_io")
 })
 
 test_that("an array past the budget spills", {

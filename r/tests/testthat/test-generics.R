@@ -2,8 +2,27 @@ test_that("arithmetic gives base R's values and types", {
   expect_like_base(
     samples(),
     x + 1, x - 200L, 0.1 * x, x * x, x / x, 1 / x, -x, x + NA, x - (1:4), x * TRUE,
-    x + matrix(c(1:11, NA), 4), abs(x), sign(x), floor(x), ceiling(x), trunc(x), round(x)
+    x + matrix(c(1:11, NA), 4), abs(x), sign(x), floor(x), ceiling(x), trunc(x), round(x), x^2
   )
+  expect_like_base(
+    samples()[c("int8", "int8_na", "int32", "bool_na")],
+    x %% 3L, x %% -2, x %/% 7L, -100L %/% x, x %% rev(x), x %/% 0
+  )
+})
+
+test_that("empty, infinite and wholly missing data follow base R", {
+  expect_like_base(
+    corner_cases(),
+    x + 1L, x > 0, !x, 1 / ceiling(x), 1 / trunc(x), 1 / round(x), sum(x, na.rm = TRUE), mean(x),
+    sum(x, NA, na.rm = TRUE), suppressWarnings(range(x, na.rm = TRUE)), any(x > 0), all(x > 0),
+    var(x), var(x, x), sd(x, na.rm = TRUE), median(x), quantile(x, na.rm = TRUE), sort(x),
+    order(x, decreasing = TRUE), which.max(x), which(x > 0), cummax(x), rev(x), t(x), head(x, -1),
+    x[FALSE], x[-0], diff(x), rep(x, 2),
+    exactly = FALSE
+  )
+  expect_true(is.nan(sum(as_longaxis(c(Inf, NA, -Inf)), na.rm = TRUE)))
+  expect_false(is.nan(var(as_longaxis(c(1, NaN, 2)), 1:3)))
+  expect_identical(colMeans(lx_zeros(c(0, 2))), c(NaN, NaN))
 })
 
 test_that("comparisons and logic give NA where base R does", {
@@ -32,7 +51,8 @@ test_that("reductions give base R's values", {
     sum(x), sum(x, 1, x, na.rm = TRUE), min(x), max(x, na.rm = TRUE), range(x),
     range(1 / x, finite = TRUE), any(x > 2), all(x > -9), all(x > -200, na.rm = TRUE),
     mean(x), mean(x, na.rm = TRUE), mean(x, trim = 0.2, na.rm = TRUE), sd(x), sd(x, na.rm = TRUE),
-    var(x[, 1]), var(x, na.rm = TRUE), var(x, 1:4), cumsum(x), which.max(x), which.min(x),
+    var(x[, 1]), var(x, na.rm = TRUE), var(x, 1:4), which.max(x), which.min(x),
+    cumsum(x), cummax(x), cummin(x), diff(x), diff(x[1:12], lag = 2, differences = 2),
     which(x > 0), which(x > 0, arr.ind = TRUE), rowSums(x), colSums(x, na.rm = TRUE), colMeans(x),
     rowMeans(x, na.rm = TRUE), sum(x[0]), which.max(x[0]),
     exactly = FALSE
@@ -65,9 +85,16 @@ test_that("shapes and rearrangements are base R's", {
     samples(),
     dim(x), length(x), nrow(x), t(x), t(x[, 1]), rev(x), c(x, 0.5), c(x, x), `dim<-`(x, c(2, 6)),
     head(x, 2), head(x, c(-1, 2)), tail(x[1:12], -9), unname(tail(x, 2)), as.numeric(x),
-    as.integer(x), as.logical(x), as.matrix(x), as.list(x), is.numeric(x)
+    as.integer(x), as.logical(x), as.matrix(x), as.list(x), is.numeric(x), is.matrix(x),
+    is.array(x[, 1]), format(x), as.data.frame(x), data.frame(a = x[, 1]), rep(x, 2, each = 3),
+    unname(cbind(1L, x, x[, 1])), unname(rbind(x, 1:3, 0.5)), unname(cbind(x[, 1], x[, 2]))
   )
+  expect_error(cbind(lx_zeros(3), 1:2), "3 and 2 rows")
   expect_like_base(samples(c(2, 3, 4)), aperm(x), aperm(x, c(2, 3, 1)))
+})
+
+test_that("all.equal() compares elements", {
+  expect_like_base(samples(), all.equal(x, x[]), all.equal(x, x + 1), all.equal(x, t(x)))
 })
 
 test_that("matrix products are base R's", {
@@ -77,7 +104,8 @@ test_that("matrix products are base R's", {
 
 test_that("what has no kernel is a clear error", {
   x <- lx_ones(2)
-  expect_error(x^2, "`^` is not available", fixed = TRUE, class = "longaxis_unsupported")
+  expect_error(x^3, "exponent other than 2 is not available", class = "longaxis_unsupported")
+  expect_error(x %% 2, "`%%` of floats")
   expect_error(sqrt(x), "sqrt() is not available", fixed = TRUE)
   expect_error(prod(x), "prod() is not available", fixed = TRUE)
 })
@@ -88,6 +116,13 @@ test_that("the masked functions leave base objects as they were", {
   expect_identical(var(cars, use = "complete.obs"), stats::var(cars, use = "complete.obs"))
   expect_identical(order(c("b", "a"), decreasing = TRUE), 1:2)
   expect_identical(which(c(a = FALSE, b = TRUE)), c(b = 2L))
+})
+
+test_that("the masked functions leave another package's masks in force", {
+  theirs <- list(colSums = function(x, sparse) sparse)
+  withr::local_environment(list2env(theirs), pos = match("package:longaxis", search()) + 1)
+  expect_identical(colSums(diag(2), sparse = "theirs"), "theirs")
+  expect_identical(colSums(lx_ones(c(3, 1))), 3)
 })
 
 test_that("printing shows a corner, whatever the size", {

@@ -3,14 +3,16 @@ n <- 2^32 + 9
 test_that("subscripts and reductions reach past 2^32", {
   skip_unless_large()
   x <- lx_zeros(n, "uint8")
-  withr::defer(lx_free(x))
   x[c(8, n - 3, 2^31 + 2)] <- c(1, 3, 2)
   expect_identical(length(x), n)
   expect_identical(c(sum(x), which.max(x), max(x)), c(6, n - 3, 3))
-  expect_identical(lapply(lx_topk(x, 3), plain), list(values = 3:1, indices = c(n - 3, 2^31 + 2, 8)))
+  best <- lapply(lx_topk(x, 3), plain)
+  expect_identical(best, list(values = 3:1, indices = c(n - 3, 2^31 + 2, 8)))
   expect_identical(as.vector(x[-(1:(n - 5))]), c(0L, 3L, 0L, 0L, 0L))
+  x[-(2:(n - 1))] <- 4:5
+  expect_identical(as.vector(x[c(1, 2, n - 1, n)]), c(4L, 0L, 0L, 5L))
   dim(x) <- c(n, 1)
-  expect_identical(list(dim(t(x)), x[n - 3, 1], colSums(x)), list(c(1, n), 3L, 6))
+  expect_identical(list(dim(t(x)), x[n - 3, 1], colSums(x)), list(c(1, n), 3L, 15))
   expect_error(as.array(x), "at most 2^31 - 1", fixed = TRUE)
 })
 

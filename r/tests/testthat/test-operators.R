@@ -35,6 +35,7 @@ test_that("messages speak of R's axes, shapes and positions", {
   expect_error(lx_topk(x, 5), "k is 5, but axis 2 of shape (2, 3)", fixed = TRUE)
   expect_error(lx_sum(x, axis = 3), "axis is 3, but shape (2, 3)", fixed = TRUE)
   expect_error(lx_take(x, c(1, 7)), "position 7")
+  expect_error(lx_concat(list(x, 1:5)), "array 2 has shape (5)", fixed = TRUE)
   expect_error(lx_take(x, 0), "count from 1")
   expect_error(lx_sum(x, axis = 0), "axis is 0")
 })
@@ -60,11 +61,23 @@ test_that("NA and NaN survive a round trip, and integers need a code for NA", {
   expect_error(as_longaxis(c(1L, NA)), "missing-value code")
   expect_error(as_longaxis(1, "int8", na_code = 200), "na_code is 200")
   x <- as_longaxis(c(1, NA, 4), "uint8", na_code = 255)
-  expect_identical(c(lx_sum(x), lx_sum(x, skip = NA)), c(260, 5))
+  expect_identical(lx_sum(x, skip = NA), 5)
   expect_identical(as.vector(lx_insert(x, 1, NA)), c(NA, 1L, NA, 4L))
   expect_identical(as.vector(as_longaxis(x, "float64")), c(1, NA, 4))
   lx_na_code(x) <- 4
   expect_identical(as.vector(x), c(1L, 255L, NA))
+})
+
+test_that("no operator takes a missing-value code for a number", {
+  x <- as_longaxis(c(1, NA, 4), "int8", na_code = 9)
+  expect_error(lx_sum(x), "pass skip = NA")
+  expect_error(lx_add(1, x), "b has a missing-value code")
+  expect_error(lx_astype(x, "float64"), "x has a missing-value code")
+  expect_error(lx_where(x > 2, 1, 0), "condition has a missing-value code")
+  expect_error(lx_mask_select(1:3, x > 2), "mask has a missing-value code")
+  expect_error(lx_take(1:9, x), "indices has NA")
+  expect_identical(lx_max(x[2, drop = FALSE], skip = NA), NA_integer_)
+  expect_identical(as.vector(lx_insert(0.5, 1, x)), c(1, NA, 4, 0.5))
 })
 
 test_that("64-bit integers are exact, or an error", {
@@ -73,6 +86,8 @@ test_that("64-bit integers are exact, or an error", {
   expect_identical(as.vector(x), wide)
   expect_identical(sum(x), wide[1])
   expect_identical(max(x + 2), wide[1] + 2L)
+  expect_identical(max(x - 2^40), wide[1] - bit64::as.integer64(2^40))
+  expect_error(x + c(1, 2, 3), "past 2^53", fixed = TRUE)
   expect_identical(as.numeric(x[2:3]), c(2^31, -2^31))
   expect_identical(as.vector(lx_full(1, -2^31, "int32")), -2^31)
   expect_error(as.numeric(x), "past 2^53", fixed = TRUE)

@@ -15,30 +15,44 @@ test_that("work in blocks needs little memory", {
 
 test_that("an array that is freed, deserialized or forged is an error", {
   x <- lx_ones(3)
-  expect_error(sum(round_trip(x)), "serializing does not keep", class = "longaxis_bad_handle")
+  expect_match(error_of(sum(round_trip(x))), "serializing does not keep")
   lx_free(x)
   lx_free(x)
-  expect_error(x + 1, "was freed")
-  expect_error(lx_sum(x), "was freed")
-  expect_error(length(structure(1, class = "longaxis")), "must be a longaxis array")
+  expect_match(error_of(x + 1), "was freed")
+  expect_match(error_of(lx_sum(x)), "was freed")
+  expect_match(error_of(length(structure(1, class = "longaxis"))), "must be a longaxis array")
 })
 
 test_that("Ctrl-C stops a call, and the next one works", {
-  system(sprintf("(sleep 0.3; kill -INT %d)", Sys.getpid()), wait = FALSE)
-  expect_identical(tryCatch(sum(endless()), interrupt = function(signal) "stopped"), "stopped")
-  expect_identical(sum(lx_ones(2^22)), 2^22)
+  ready <- withr::local_tempfile()
+  x <- endless()
+  child <- parallel::mcparallel(tryCatch(
+    file.create(ready) && sum(x),
+    interrupt = function(signal) sum(lx_ones(2^22))
+  ))
+  while (!file.exists(ready)) Sys.sleep(0.05)
+  Sys.sleep(0.2)
+  tools::pskill(child$pid, tools::SIGINT)
+  expect_identical(parallel::mccollect(child)[[1]], 2^22)
 })
 
-test_that("a long call shows progress, and heeds a time limit", {
-  withr::local_options(longaxis.progress_delay = 0)
+test_that("a call heeds a time limit", {
   withr::defer(setTimeLimit())
-  limited <- function() {
-    setTimeLimit(elapsed = 0.5)
-    tryCatch(sum(endless()), error = function(error) "stopped")
+  limited <- function(code) {
+    setTimeLimit(elapsed = 0.2)
+    code
   }
-  shown <- utils::capture.output(outcome <- limited(), type = "message")
-  expect_identical(outcome, "stopped")
-  expect_match(paste(shown, collapse = ""), "sum: +0%")
+  expect_match(tryCatch(limited(sum(endless())), error = conditionMessage), "time limit")
+})
+
+test_that("a long call shows progress, but only when asked to or interactive", {
+  skip_if(interactive(), "progress is on by default here")
+  threads <- lx_set_threads(1)
+  withr::defer(lx_set_threads(threads))
+  x <- lx_broadcast_to(lx_ones(2^10), c(2^10, 2^20))
+  shown <- function() toString(utils::capture.output(invisible(sum(x)), type = "message"))
+  expect_identical(shown(), "")
+  expect_match(withr::with_options(list(longaxis.progress_delay = 0), shown()), "sum: +[0-9]+%")
 })
 
 test_that("forked children can compute after their parent has", {

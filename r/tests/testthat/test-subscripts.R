@@ -4,7 +4,7 @@ test_that("one subscript picks what base R picks", {
       samples(shape),
       x[], x[5], x[[5]], x[2:11], x[12:1], x[0:3], x[c(2, 5, 8)], x[c(7, 7, 0, 1)], x[c(1.9, 4, 3)],
       x[-1], x[-5], x[-(3:12)], x[-(2:4)], x[c(-9, -2, -2, 0)], x[0], x[NULL], x[TRUE],
-      x[c(TRUE, FALSE)], x[x > 0], x[!is.na(x)], x[order(x)]
+      x[c(TRUE, FALSE)], x[x > 0], x[!is.na(x)], x[order(x)], x[factor(c("b", "a"))], x[11.9]
     )
   }
 })
@@ -24,7 +24,6 @@ test_that("an NA subscript gives NA", {
 })
 
 test_that("assignment changes what base R changes", {
-  # nolint start: assignment_linter.
   expect_like_base(
     samples(),
     `[<-`(x, 5, value = TRUE), `[<-`(x, value = FALSE), `[<-`(x, 2:9, value = x[9:2]),
@@ -32,9 +31,9 @@ test_that("assignment changes what base R changes", {
     `[<-`(x, x > 0, value = FALSE), `[<-`(x, c(NA, 3), value = TRUE), `[<-`(x, 12:1, value = x),
     `[<-`(x, 2, TRUE, value = x[3, ]), `[<-`(x, c(4, 1, 2), c(3, 1, 3), value = x[1:9]),
     `[<-`(x, -2, c(TRUE, FALSE, TRUE), value = x[1:3]), `[<-`(x, c(2, 4, 1, 3), TRUE, value = x),
+    `[<-`(x, -2, -2, value = x[1:6]), `[<-`(x, -2, TRUE, value = x[4:2, ]),
     `[<-`(x, cbind(1:2, 3:2), value = TRUE), `[[<-`(x, 2, 2, value = TRUE)
   )
-  # nolint end
 })
 
 test_that("a wrong subscript or value is an error, and changes nothing", {
@@ -71,5 +70,7 @@ test_that("a range is never expanded", {
   x <- lx_broadcast_to(as_longaxis(7L), n)
   expect_identical(length(lx_slice(x, list(2:n))), n - 1)
   expect_identical(as.vector(x[-(3:n)]), c(7L, 7L))
+  expect_identical(as.vector(x[-(2:(n - 2))]), c(7L, 7L, 7L))
+  expect_identical(length(lx_slice(x, list(seq_len(n)))), n)
   expect_identical(length(x[lx_range(by = 2^40)]), 16L)
 })

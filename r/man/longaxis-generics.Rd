@@ -1,0 +1,66 @@
+\name{longaxis-generics}
+\alias{longaxis-generics}
+\alias{Ops.longaxis}
+\alias{Math.longaxis}
+\alias{Summary.longaxis}
+\alias{\%*\%}
+\title{R's Generics on Arrays}
+\description{
+Each gives the values that base R gives on the same data, up to rounding. A
+reduction gives an ordinary R value, and the rest give arrays.
+}
+\section{Arithmetic}{
+\code{+}, \code{-}, \code{*}, \code{/}, \code{x^2}, the comparisons, \code{!},
+\code{&}, \code{|} and \code{\%*\%}; \code{\%\%} and \code{\%/\%} of integers of
+up to 32 bits; \code{abs}, \code{sign}, \code{floor}, \code{ceiling},
+\code{trunc}, and \code{round} to whole numbers; \code{cumsum}, \code{cummax},
+\code{cummin} and \code{diff}; \code{is.na}, \code{is.nan}, \code{is.finite} and
+\code{is.infinite}.
+
+One operand must be a single number, or have the leading axes of the other, as
+in \code{x - rowMeans(x)}. Any other recycling is an error.
+
+Nothing wraps. Integers widen as far as needed, so int8 plus 1 is int16, and
+floats give float64. Past R's integers the result is \code{NA} with a warning,
+and past 64 bits an error. \code{\link{lx_add}} and its like keep the dtype.
+
+Before R 4.3, an \code{integer64} operand must first go through
+\code{\link{as_longaxis}}, and the package masks \code{\%*\%}.
+}
+\section{Summaries}{
+\code{sum}, \code{min}, \code{max}, \code{range}, \code{any}, \code{all},
+\code{anyNA}, \code{mean}, \code{median}, \code{quantile} and \code{summary}; see
+also \link{longaxis-masked}. Sums of integers are doubles, exact or an error.
+\code{median}, \code{quantile} and \code{summary} sort a copy, and
+\code{summary} takes all the elements together, not column by column.
+}
+\section{Rearranging}{
+\code{t}, \code{aperm} and \code{rev} give read-only views, which see later
+writes to their source; \code{\link{lx_copy}} makes one writable. \code{dim<-}
+gives a view. Where strides cannot express the result, as for a row-major
+matrix, \code{rev} and \code{dim<-} copy.
+
+\code{sort}, \code{head}, \code{tail}, \code{rep}, \code{c}, \code{cbind} and
+\code{rbind} copy.
+}
+\section{Printing and comparing}{
+\code{print} and \code{str} read only a corner, at any size. \code{format} and
+\code{all.equal} copy every element into R. \code{identical} tells whether two
+names are one array.
+}
+\section{Limits}{
+The other members of the Ops, Math and Summary groups give an error of class
+\code{longaxis_unsupported}.
+
+R dispatches \code{c}, \code{sum}, \code{max} and their like on the first
+argument, so put an array there: \code{c(1, x)} is a list. \code{if}, \code{for},
+\code{drop} and subscripts of R's own vectors need \code{as.vector(x)}.
+\code{seq_along} is wrong past 2^31, where \code{seq_len(length(x))} is right.
+}
+\examples{
+x <- as_longaxis(matrix(c(1, 2, NA, 4, 5, 6), nrow = 2))
+x - rowMeans(x, na.rm = TRUE)
+sum(x > 2, na.rm = TRUE)
+quantile(x, na.rm = TRUE)
+sort(x, decreasing = TRUE)
+}

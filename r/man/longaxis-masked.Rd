@@ -1,0 +1,51 @@
+\name{longaxis-masked}
+\alias{longaxis-masked}
+\alias{rowSums}
+\alias{colSums}
+\alias{rowMeans}
+\alias{colMeans}
+\alias{which}
+\alias{which.max}
+\alias{which.min}
+\alias{var}
+\alias{sd}
+\alias{order}
+\title{Functions that Base R Does Not Dispatch}
+\description{
+These mask the functions of the same names, to make them work on arrays. Any
+other object goes to the function that is masked, which may be another
+package's.
+}
+\usage{
+rowSums(x, ...)
+colSums(x, ...)
+rowMeans(x, ...)
+colMeans(x, ...)
+which(x, ...)
+which.max(x)
+which.min(x)
+var(x, ...)
+sd(x, ...)
+order(...)
+}
+\arguments{
+  \item{x}{An array, or whatever the masked function takes.}
+  \item{\dots}{As for \code{\link[base]{colSums}}, \code{\link[base]{which}},
+    \code{\link[stats:cor]{var}}, \code{\link[stats]{sd}} and
+    \code{\link[base]{order}}. With arrays, the \code{use} of \code{var} is
+    \code{"everything"} or \code{"na.or.complete"}.}
+}
+\details{
+If a package that is attached later masks one of these again, write
+\code{longaxis::colMeans(x)}.
+}
+\value{
+\code{order} gives an array, and the others an ordinary R vector or matrix.
+Positions are doubles, since they may pass 2^31.
+}
+\examples{
+x <- as_longaxis(matrix(c(0, 1, NA, 2, 2, 1), nrow = 3), "int8", na_code = -1)
+colMeans(x, na.rm = TRUE)
+which.max(x)
+x[order(x[, 2]), ]
+}

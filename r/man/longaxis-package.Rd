@@ -1,0 +1,66 @@
+\name{longaxis-package}
+\alias{longaxis-package}
+\alias{longaxis}
+\docType{package}
+\title{Arrays that Pass 2^31 Elements on Any Axis}
+\description{
+Arrays with 64-bit shapes and 13 element types, in memory or mapped from
+files, that answer to R's own subscripts, arithmetic and summaries.
+
+\strong{An array is a reference.} \code{x[i] <- value} writes in place, so
+after \code{y <- x} a write to either changes both. \code{\link{lx_copy}} and
+\code{x[i]} give arrays of their own.
+}
+\section{Topics}{
+\tabular{ll}{
+  \code{\link{as_longaxis}} \tab to and from R's vectors \cr
+  \link{longaxis-subscripts} \tab \code{[} and \code{[<-} \cr
+  \link{longaxis-generics} \tab arithmetic, summaries, sorting and printing \cr
+  \link{longaxis-masked} \tab \code{colMeans}, \code{which}, \code{order} and others \cr
+  \link{longaxis-operators} \tab the rules of \code{lx_sum}, \code{lx_topk} and the rest \cr
+  \code{\link{lx_dtype}} \tab element types and shapes \cr
+  \code{\link{lx_na_code}} \tab missing data \cr
+  \code{\link{lx_load}} \tab files \cr
+  \code{\link{lx_to_dlpack}} \tab sharing memory \cr
+  \code{\link{lx_set_memory_limit}} \tab memory \cr
+  \code{\link{lx_set_threads}} \tab threads and devices
+}
+}
+\section{In a running R}{
+Dropped arrays are freed without help. Ctrl-C and \code{\link{setTimeLimit}}
+stop a long call; an array that it was writing then holds unspecified values.
+
+Forked children, as of \code{\link[parallel]{mclapply}}, can compute on their
+parent's arrays. Their writes reach the parent only through a file that is
+mapped for writing.
+
+Serializing, as \code{\link{saveRDS}} does and as a child does with its result,
+keeps no elements. An array that maps a file opens it again on first use. Any
+other is an error to use; see \code{\link{lx_save}}.
+}
+\section{Options}{
+\describe{
+  \item{\code{longaxis.progress_delay}}{The seconds after which a call shows its
+    progress: 2 when R is interactive, and otherwise \code{Inf}.}
+  \item{\code{longaxis.block_size}}{How many elements at a time go through a
+    generic that takes several operators, 2^20 by default.}
+}
+}
+\section{Errors}{
+An error has the class \code{longaxis_error}, and one of
+\code{longaxis_invalid_argument}, \code{longaxis_out_of_range},
+\code{longaxis_overflow}, \code{longaxis_out_of_memory}, \code{longaxis_io},
+\code{longaxis_format}, \code{longaxis_device}, \code{longaxis_bad_handle},
+\code{longaxis_read_only}, \code{longaxis_unsupported} and
+\code{longaxis_internal}.
+}
+\examples{
+x <- as_longaxis(matrix(1:6, nrow = 2), "int8")
+colMeans(x)
+
+alias <- x
+copy <- lx_copy(x)
+x[1, 1] <- 100
+c(alias[1, 1], copy[1, 1])
+}
+\keyword{package}

@@ -1,0 +1,53 @@
+\name{lx_load}
+\alias{lx_load}
+\alias{lx_load_all}
+\alias{lx_load_raw}
+\title{Read or Map Files}
+\description{
+\code{lx_load} opens one array of a \file{.npy}, \file{.npz}, safetensors or
+MXNet \file{.params} file, and \code{lx_load_all} opens them all. The first bytes
+tell the format. \code{lx_load_raw} opens little-endian elements that lie side
+by side in any file.
+}
+\usage{
+lx_load(path, mode = "copy", member = NULL, na_code = NULL)
+
+lx_load_all(path, mode = "copy")
+
+lx_load_raw(path, dtype, shape = -1, order = "column_major", offset = 0,
+  mode = "map", na_code = NULL)
+}
+\arguments{
+  \item{path}{The file.}
+  \item{mode}{\code{"copy"} reads it into memory, \code{"map"} maps it read-only,
+    and \code{"map_writable"} maps it so that writes reach the file. An
+    \file{.npz} file or a big-endian one cannot be mapped.}
+  \item{member}{The name of the array, if the file has several.}
+  \item{na_code}{The value that stands for \code{NA}; see
+    \code{\link{lx_na_code}}.}
+  \item{dtype}{The element type; see \code{\link{lx_dtype}}.}
+  \item{shape}{The extent of each axis. One may be -1, for all that is left.}
+  \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
+  \item{offset}{How many bytes come before the first element.}
+}
+\details{
+\code{x[i, j]} is NumPy's \code{a[i - 1, j - 1]}, whichever order the file has.
+
+A mapped file may be larger than memory. After \code{\link{saveRDS}} and
+\code{\link{readRDS}}, a mapped array or a view of one opens its file again; it
+is an error if the dtype, shape, order or size has changed. If another program
+truncates a mapped file, touching the lost part kills R.
+}
+\value{
+An array or, from \code{lx_load_all}, a named list of them.
+}
+\seealso{\code{\link{lx_save}}}
+\examples{
+path <- tempfile(fileext = ".npy")
+lx_save(matrix(1:6, nrow = 2), path)
+lx_load(path, "map")
+
+bytes <- tempfile()
+writeBin(as.raw(1:6), bytes)
+lx_load_raw(bytes, "uint8", c(2, -1))
+}

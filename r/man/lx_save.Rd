@@ -1,0 +1,53 @@
+\name{lx_save}
+\alias{lx_save}
+\alias{lx_save_all}
+\alias{lx_create}
+\alias{lx_flush}
+\title{Write Files}
+\description{
+\code{lx_save} and \code{lx_save_all} write arrays to a file. \code{lx_create}
+makes a \file{.npy} file of zeros, reserves its space, and maps it for writing.
+\code{lx_flush} waits until writes to a mapped file are on the disk.
+}
+\usage{
+lx_save(x, path)
+
+lx_save_all(arrays, path, compress = FALSE)
+
+lx_create(path, shape, dtype = "float64", order = "column_major",
+  na_code = NULL)
+
+lx_flush(x)
+}
+\arguments{
+  \item{x}{An array. \code{lx_save} takes R's own too.}
+  \item{path}{The file. An ending of \file{.npz} or \file{.safetensors} picks that
+    format. Otherwise \code{lx_save} writes \file{.npy}, and \code{lx_save_all}
+    \file{.npz}.}
+  \item{arrays}{A list. Those without names become \code{arr_0}, \code{arr_1} and
+    so on.}
+  \item{compress}{Whether to deflate an \file{.npz} file.}
+  \item{shape}{The extent of each axis.}
+  \item{dtype}{The element type; see \code{\link{lx_dtype}}.}
+  \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
+  \item{na_code}{The value that stands for \code{NA}; see
+    \code{\link{lx_na_code}}. The file does not record it.}
+}
+\details{
+A new file replaces the old one only when it is whole and on the disk, so an
+error or an interrupt loses nothing.
+}
+\value{
+\code{lx_create} gives an array. Invisibly, \code{lx_flush} gives \code{x}, and
+the others \code{path}.
+}
+\seealso{\code{\link{lx_load}}}
+\examples{
+totals <- lx_create(tempfile(fileext = ".npy"), 4)
+lx_cumsum(c(1, 2, 3, 4), out = totals)
+lx_flush(totals)
+
+path <- tempfile(fileext = ".npz")
+lx_save_all(list(totals = totals, weights = diag(2)), path)
+lx_load(path, member = "weights")
+}
