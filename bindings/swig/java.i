@@ -221,7 +221,7 @@ using namespace lx::java;
 %gives_long(lx_load_raw)
 %gives_nothing(lx_save)
 %gives_nothing(lx_save_all)
-%gives_long(lx_create)
+%gives_long(lx_create_file)
 %gives_nothing(lx_flush)
 
 %rename("%s") lx_operator_count;
@@ -242,7 +242,7 @@ using namespace lx::java;
 %cancellable(lx_load_raw)
 %cancellable(lx_save)
 %cancellable(lx_save_all)
-%cancellable(lx_create)
+%cancellable(lx_create_file)
 %cancellable(lx_flush)
 %cancellable(lx_synchronize)
 

@@ -95,7 +95,7 @@ typedef int int32_t;
 %watched(lx_load_member)
 %watched(lx_load_raw)
 %watched(lx_save)
-%watched(lx_create)
+%watched(lx_create_file)
 %watched(lx_flush)
 
 #pragma SWIG nowarn=312  // the union of lx_value, which is not wrapped

@@ -73,7 +73,7 @@ void save_all(const std::string& path, std::span<const NamedArray> arrays, bool 
   file.commit();
 }
 
-Array create(const std::string& path, DType dtype, const Dims& shape, Order order) {
+Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order) {
   if (names_archive(path))
     fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
   const int64_t bytes = checked_bytes(shape, dtype);

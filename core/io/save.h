@@ -12,6 +12,6 @@ void save(const std::string& path, const Array& x);
 void save_all(const std::string& path, std::span<const NamedArray> arrays, bool compress);
 
 /// A new .npy file of zeros, mapped for writing.
-Array create(const std::string& path, DType dtype, const Dims& shape, Order order);
+Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order);
 
 }  // namespace lx::io

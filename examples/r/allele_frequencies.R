@@ -19,7 +19,7 @@ columns <- lapply(truth, function(frequency) {
   counts <- replace(rbinom(people, 2, frequency), runif(people) < 0.01, NA)
   as_longaxis(counts, "int8", na_code = -1)
 })
-made <- lx_create(path, shape, "int8", na_code = -1)
+made <- lx_create_file(path, shape, "int8", na_code = -1)
 for (i in seq_along(truth)) made[, lx_range(i, by = length(truth))] <- columns[[i]]
 lx_free(made)
 

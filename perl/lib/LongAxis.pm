@@ -14,7 +14,7 @@ use Symbol              qw(qualify_to_ref);
 
 our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
-    load load_all load_raw save save_all create
+    load load_all load_raw save save_all create_file
     live_bytes memory_limit set_memory_limit set_spill_directory
     thread_count set_thread_count seed simd_target library_version
     device_count device_info device_stream synchronize
@@ -97,9 +97,9 @@ sub save_all ( $path, $members, @options ) {
     return LongAxis::C::lx_save_all( $path, $members, $compress );
 }
 
-sub create ( $path, $shape, @options ) {
+sub create_file ( $path, $shape, @options ) {
     my ( $dtype, $order ) = options( \@options, dtype => undef, order => 'row_major' );
-    return LongAxis::C::lx_create( $path, $dtype // 'float64', $shape, $order );
+    return LongAxis::C::lx_create_file( $path, $dtype // 'float64', $shape, $order );
 }
 
 sub live_bytes ()   { return LongAxis::C::lx_live_bytes() }
@@ -280,9 +280,9 @@ F<.npy>.
 Writes safetensors to a path that ends in C<.safetensors>, and otherwise F<.npz>, which alone can be
 compressed. A hash is written in the order of its names; give C<< [ name => $x, ... ] >> for another.
 
-=head2 create
+=head2 create_file
 
-    create( $path, $shape, dtype => 'float64', order => 'row_major' )
+    create_file( $path, $shape, dtype => 'float64', order => 'row_major' )
 
 Makes a F<.npy> file of zeros, reserves its space, and maps it for writing. See
 L<LongAxis::Array/flush>.

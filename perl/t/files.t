@@ -44,7 +44,7 @@ subtest 'one array' => sub {
 
 subtest 'mapping' => sub {
     my $path = "$folder/mapped.npy";
-    my $new  = create( $path, [ 2, 3 ], dtype => 'int16' );
+    my $new  = create_file( $path, [ 2, 3 ], dtype => 'int16' );
     $m->copy( out => $new )->flush;
     is substr( read_file($path), -12 ), $packed, 'a created file is written through its array';
 

@@ -38,7 +38,7 @@ lx_load_all <- function(path, mode = "copy") {
   )
 }
 
-lx_create <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL) {
+lx_create_file <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL) {
   path <- c_path(path)
   type <- c_dtype(dtype)
   check_na_code(na_code, dtype)

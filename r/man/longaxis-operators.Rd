@@ -22,7 +22,7 @@ number does not widen an array. A whole number counts as an integer:
 integers, see \code{\link{lx_na_code}}.
 
 Given \code{out}, an operator writes its result there, and returns it. That may
-be an input, or a file from \code{\link{lx_create}}.
+be an input, or a file from \code{\link{lx_create_file}}.
 }
 \examples{
 x <- lx_full(3, 127, "int8")

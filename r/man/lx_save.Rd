@@ -1,11 +1,11 @@
 \name{lx_save}
 \alias{lx_save}
 \alias{lx_save_all}
-\alias{lx_create}
+\alias{lx_create_file}
 \alias{lx_flush}
 \title{Write Files}
 \description{
-\code{lx_save} and \code{lx_save_all} write arrays to a file. \code{lx_create}
+\code{lx_save} and \code{lx_save_all} write arrays to a file. \code{lx_create_file}
 makes a \file{.npy} file of zeros, reserves its space, and maps it for writing.
 \code{lx_flush} waits until writes to a mapped file are on the disk.
 }
@@ -14,7 +14,7 @@ lx_save(x, path)
 
 lx_save_all(arrays, path, compress = FALSE)
 
-lx_create(path, shape, dtype = "float64", order = "column_major",
+lx_create_file(path, shape, dtype = "float64", order = "column_major",
   na_code = NULL)
 
 lx_flush(x)
@@ -38,12 +38,12 @@ A new file replaces the old one only when it is whole and on the disk, so an
 error or an interrupt loses nothing.
 }
 \value{
-\code{lx_create} gives an array. Invisibly, \code{lx_flush} gives \code{x}, and
+\code{lx_create_file} gives an array. Invisibly, \code{lx_flush} gives \code{x}, and
 the others \code{path}.
 }
 \seealso{\code{\link{lx_load}}}
 \examples{
-totals <- lx_create(tempfile(fileext = ".npy"), 4)
+totals <- lx_create_file(tempfile(fileext = ".npy"), 4)
 lx_cumsum(c(1, 2, 3, 4), out = totals)
 lx_flush(totals)
 

@@ -79,9 +79,9 @@ TEST_CASE("a save with a bad argument makes no file") {
   CHECK_REFUSED(lx_save_all(archive.c_str(), stale, -1, false), LX_INVALID_ARGUMENT, "-1");
   CHECK_REFUSED(lx_save_all(archive.c_str(), &nameless, 1, false), LX_INVALID_ARGUMENT, "name");
   CHECK_REFUSED(lx_save_all(archive.c_str(), stale, 2, false), LX_BAD_HANDLE, "gone");
-  CHECK_REFUSED(lx_create(single.c_str(), LX_INT8, dims({1}), 77, result), LX_INVALID_ARGUMENT,
+  CHECK_REFUSED(lx_create_file(single.c_str(), LX_INT8, dims({1}), 77, result), LX_INVALID_ARGUMENT,
                 "order", "77");
-  CHECK_REFUSED(lx_create(single.c_str(), LX_INT8, dims({1}), LX_ROW_MAJOR, nullptr),
+  CHECK_REFUSED(lx_create_file(single.c_str(), LX_INT8, dims({1}), LX_ROW_MAJOR, nullptr),
                 LX_INVALID_ARGUMENT, "result");
   CHECK_REFUSED(lx_flush(stale_handle()), LX_BAD_HANDLE, "flush");
   CHECK(folder.empty());

@@ -26,7 +26,7 @@ test_that("archives keep their arrays and names", {
 
 test_that("writes reach a created file, and a read-only mapping refuses them", {
   path <- withr::local_tempfile(pattern = "with space")
-  x <- lx_create(path, c(2, 2), "int8", na_code = -1)
+  x <- lx_create_file(path, c(2, 2), "int8", na_code = -1)
   x[2, ] <- c(5, NA)
   lx_flush(x)
   mapped <- lx_load(path, "map", na_code = -1)
@@ -44,7 +44,7 @@ test_that("a missing or truncated file is an error", {
 
 test_that("every kind of mapped array reopens after readRDS()", {
   paths <- file.path(withr::local_tempdir(), c("a.npy", "b.safetensors", "c.bin"))
-  created <- lx_create(paths[1], c(2, 3), "int8", na_code = 4)
+  created <- lx_create_file(paths[1], c(2, 3), "int8", na_code = 4)
   created[] <- 1:6
   lx_save_all(list(a = 1:2, b = diag(2)), paths[2])
   writeBin(as.raw(1:7), paths[3])

@@ -18,7 +18,7 @@ def path(folder):
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("shape", [(), (0, 4), (300, 700)], ids=str)
 def test_a_new_file_is_zeros_and_serves_as_out(path, shape, order):
-    x = lx.create(path, lx.int32, shape, order)
+    x = lx.create_file(path, lx.int32, shape, order)
     assert_matches(np.load(path), np.zeros(shape, np.int32))
     lx.randint(shape, 0, 1000, seed=1, out=x)
     lx.flush(x)
@@ -27,7 +27,7 @@ def test_a_new_file_is_zeros_and_serves_as_out(path, shape, order):
 
 
 def test_space_is_reserved_before_anything_is_written(path):
-    lx.create(path, lx.uint8, (2**22,))
+    lx.create_file(path, lx.uint8, (2**22,))
     assert path.stat().st_blocks * 512 >= 2**22
     path.write_bytes(b"")
     os.truncate(path, 2**22)
@@ -39,7 +39,7 @@ def test_space_is_reserved_before_anything_is_written(path):
 def test_a_file_that_the_disk_cannot_hold_is_refused_and_keeps_the_old_one(path, size):
     path.write_bytes(b"old")
     with refused(lx.Status.IO_ERROR, path):
-        lx.create(path, lx.uint8, (size,))
+        lx.create_file(path, lx.uint8, (size,))
     assert path.read_bytes() == b"old" and list(path.parent.iterdir()) == [path]
 
 
@@ -114,7 +114,7 @@ STRIPED = {
 def test_wide_rows_of_a_file_that_does_not_fit_give_the_bits_that_memory_gives(path, name, shape):
     x = lx.normal(shape, dtype=lx.float32, seed=1)
     expected = to_numpy(STRIPED[name](x))
-    mapped = lx.copy(x, out=lx.create(path, x.dtype, shape))
+    mapped = lx.copy(x, out=lx.create_file(path, x.dtype, shape))
     lx.set_spill_directory(path.parent)
     for spare in (0, x.size, x.size * 7):
         lx.set_memory_limit(lx.live_bytes() + spare)
@@ -122,7 +122,7 @@ def test_wide_rows_of_a_file_that_does_not_fit_give_the_bits_that_memory_gives(p
 
 
 def test_wide_rows_are_reduced_within_a_tight_budget(path):
-    x = lx.create(path, lx.float32, (40, 2**20))
+    x = lx.create_file(path, lx.float32, (40, 2**20))
     x[7] = 1
     lx.set_memory_limit(lx.live_bytes() + 2**24)
     assert_matches(lx.argmax(x, axis=0), np.full(2**20, 7))
@@ -142,7 +142,7 @@ def test_topk_down_the_columns_of_a_file_that_does_not_fit(path, shape, largest,
 
 
 def test_flushing_a_file_that_was_replaced_is_an_error(path):
-    x = lx.create(path, lx.int8, (3,))
+    x = lx.create_file(path, lx.int8, (3,))
     lx.save(path, x)
     x[0] = 7
     with refused(lx.Status.IO_ERROR, path, "replaced"):

@@ -63,7 +63,7 @@ def test_a_cancel_midway(path):
     "call",
     [
         "lx.save(path, lx.ones((10**6,)))",
-        "lx.create(path + '.npy', lx.int8, (10**6,))",
+        "lx.create_file(path + '.npy', lx.int8, (10**6,))",
         "lx.set_spill_directory(os.path.dirname(path)); lx.set_memory_limit(0); lx.ones((10**6,))",
     ],
 )

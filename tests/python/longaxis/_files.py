@@ -70,8 +70,8 @@ def load_raw(
     return Array(ask(c_void_p, library.lx_load_raw, _c_text(path), *arguments))
 
 
-def create(path: Path, dtype: DType, shape: Sequence[int], order: str = "C") -> Array:
-    return Array(ask(c_void_p, library.lx_create, _c_text(path), *_layout(dtype, shape, order)))
+def create_file(path: Path, dtype: DType, shape: Sequence[int], order: str = "C") -> Array:
+    return Array(ask(c_void_p, library.lx_create_file, _c_text(path), *_layout(dtype, shape, order)))
 
 
 def flush(x: Array) -> None:

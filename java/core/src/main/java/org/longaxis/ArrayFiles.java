@@ -116,7 +116,7 @@ public final class ArrayFiles {
    * @param order the layout
    */
   public static NDArray create(Path path, DType dtype, Shape shape, Order order) {
-    return open(path, () -> CApi.lx_create(path, dtype, shape.toArray(), order));
+    return open(path, () -> CApi.lx_create_file(path, dtype, shape.toArray(), order));
   }
 
   /**
