@@ -35,6 +35,10 @@ lx_status lx_set_threads(lx_dim_t count) {
   return guarded("set_threads", [&] { set_thread_limit(count); });
 }
 
+lx_status lx_spilled_bytes(lx_dim_t* bytes) {
+  return guarded("spilled_bytes", [&] { required(bytes, "bytes") = spilled_bytes(); });
+}
+
 lx_status lx_live_bytes(lx_dim_t* bytes) {
   return guarded("live_bytes", [&] { required(bytes, "bytes") = live_bytes(); });
 }

@@ -183,6 +183,7 @@ using namespace lx::java;
 %gives_long(lx_threads)
 %gives_nothing(lx_set_threads)
 %gives_long(lx_live_bytes)
+%gives_long(lx_spilled_bytes)
 %gives_long(lx_memory_limit)
 %gives_nothing(lx_set_memory_limit)
 %gives_nothing(lx_set_spill_directory)

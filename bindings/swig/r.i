@@ -78,6 +78,7 @@ typedef int int32_t;
 %quick(lx_threads)
 %quick(lx_set_threads)
 %quick(lx_live_bytes)
+%quick(lx_spilled_bytes)
 %quick(lx_memory_limit)
 %quick(lx_set_memory_limit)
 %quick(lx_set_spill_directory)

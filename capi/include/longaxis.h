@@ -51,6 +51,9 @@ LX_API lx_status lx_set_memory_limit(lx_dim_t bytes);
  * and does not count. NULL turns that off. */
 LX_API lx_status lx_set_spill_directory(const char* path);
 
+/* The bytes that such files hold. A host with a garbage collector should watch these too. */
+LX_API lx_status lx_spilled_bytes(lx_dim_t* bytes);
+
 /* Restarts the process-wide stream that random operators use when they get no seed. */
 LX_API lx_status lx_seed(uint64_t seed);
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
@@ -14,6 +15,8 @@
 
 namespace lx {
 namespace {
+
+std::atomic<int64_t> spilled = 0;
 
 struct Choice {
   std::optional<std::string> folder;
@@ -52,9 +55,13 @@ Spill::Spill(const File& source)
   if (spills->all.size() == most_spills)
     fail(Status::out_of_memory, "the limit of ", most_spills, " spilled arrays is reached");
   spills->all.insert(this);
+  spilled += bytes();
 }
 
-Spill::~Spill() { Shared<Spills>()->all.erase(this); }
+Spill::~Spill() {
+  Shared<Spills>()->all.erase(this);
+  spilled -= bytes();
+}
 
 int open_unnamed(const std::string& folder) {
   std::string name;
@@ -89,5 +96,7 @@ std::unique_ptr<Mapping> spill(int64_t bytes) {
   file.reserve(0, bytes);
   return std::make_unique<Spill>(file);
 }
+
+int64_t spilled_bytes() { return spilled; }
 
 }  // namespace lx

@@ -16,4 +16,6 @@ void set_spill_directory(const std::string& path);
 /// child writes to them stays in the child, as it would in memory.
 std::unique_ptr<Mapping> spill(int64_t bytes);
 
+int64_t spilled_bytes();
+
 }  // namespace lx

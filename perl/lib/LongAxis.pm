@@ -15,7 +15,7 @@ use Symbol              qw(qualify_to_ref);
 our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
     load load_all load_raw save save_all create_file
-    live_bytes memory_limit set_memory_limit set_spill_directory
+    live_bytes spilled_bytes memory_limit set_memory_limit set_spill_directory
     thread_count set_thread_count seed simd_target library_version
     device_count device_info device_stream synchronize
 );
@@ -102,8 +102,9 @@ sub create_file ( $path, $shape, @options ) {
     return LongAxis::C::lx_create_file( $path, $dtype // 'float64', $shape, $order );
 }
 
-sub live_bytes ()   { return LongAxis::C::lx_live_bytes() }
-sub memory_limit () { return LongAxis::C::lx_memory_limit() }
+sub live_bytes ()    { return LongAxis::C::lx_live_bytes() }
+sub spilled_bytes () { return LongAxis::C::lx_spilled_bytes() }
+sub memory_limit ()  { return LongAxis::C::lx_memory_limit() }
 sub set_memory_limit    ($bytes) { return LongAxis::C::lx_set_memory_limit($bytes) }
 sub set_spill_directory ($path)  { return LongAxis::C::lx_set_spill_directory($path) }
 sub thread_count () { return LongAxis::C::lx_threads() }
@@ -164,10 +165,13 @@ list; in scalar context, the first.
 
 =item Numbers
 
-A Perl number, a decimal string, a L<Math::BigInt>, another object that overloads C<0+>, or an array
-with no axes. A dualvar counts as its number. A whole number counts as an integer, so give a
-C<dtype> to get floats from C<1.0>. Perl's own true and false are bools. C<undef>, C<""> and
-C<"abc"> are errors.
+A Perl number, a decimal string, a L<Math::BigInt>, another object that overloads C<0+>, or, where
+arrays are not taken, an array with no axes. A dualvar counts as its number. A whole number counts
+as an integer, so give a C<dtype> to get floats from C<1.0>. Perl's own true and false are bools.
+C<undef>, C<""> and C<"abc"> are errors.
+
+Put a Math::BigInt to the right of an array. On the left, as is any literal there under
+C<use bigint>, its own operator runs, and gives NaN.
 
 =item Sizes, indices and 64-bit values
 
@@ -181,7 +185,8 @@ A list reference, or one integer.
 =item Arrays
 
 A L<LongAxis::Array>. An input may also be nested lists, which are read as by L</array>. Lists that
-are stored in an array, as by C<assign> or C<insert>, take its dtype, and must fit it.
+are stored in an array, as by C<assign>, C<insert> or C<+=>, take its dtype, and must fit it. An
+array that is stored, even one with no axes, is converted as by C<astype>, which wraps.
 
 =item Subscripts
 
@@ -212,8 +217,9 @@ See also C<zeros>, C<arange>, C<uniform> and their kin in L<LongAxis::Operators>
     array( $values, dtype => undef )
 
 A new array from a number, nested lists or another array. Without a dtype, numbers give the first of
-C<bool>, C<int64>, C<uint64> and C<float64> that is of their kind. Ragged lists, and a number that
-an integer dtype cannot hold, are errors.
+C<bool>, C<int64>, C<uint64> and C<float64> that is of their kind. Ragged lists, a number that an
+integer dtype cannot hold, and an integer that a C<float64> chosen so would round, are errors.
+Another array is converted as by C<astype>.
 
 =head2 from_packed
 
@@ -307,6 +313,10 @@ The budget for those bytes. A call that would pass it dies with the status C<out
 
 An array that would pass the budget then lives in an unnamed file there instead. C<undef> turns that
 off.
+
+=head2 spilled_bytes
+
+The bytes that such files hold.
 
 =head2 thread_count
 

@@ -11,6 +11,7 @@ typedef struct walk {
   lx_dim_t index[LX_MAX_RANK];
   void (*visit)(pTHX_ struct walk* walk, SV* item, lx_value number);
   lx_dtype dtype;
+  bool chooses_dtype;
   lx_dim_t item_bytes;
   char* next;
 } walk;
@@ -86,6 +87,13 @@ static double real_of(lx_value number) {
                                      : (double)number.as.integer;
 }
 
+static bool float64_rounds(lx_value number) {
+  if (number.kind == LX_KIND_FLOAT) return false;
+  const double real = real_of(number);
+  if (number.kind != LX_KIND_UINT) return real == 0x1p63 || (int64_t)real != number.as.integer;
+  return real == 0x1p64 || (uint64_t)real != number.as.unsigned_integer;
+}
+
 static bool integer_dtype_holds(const walk* w, lx_value number) {
   if (number.kind == LX_KIND_FLOAT) return number.as.real == 0;
   const bool is_signed = w->dtype <= LX_INT64;
@@ -114,6 +122,11 @@ static void store(pTHX_ walk* w, SV* item, lx_value number) {
       *(float*)w->next = (float)real_of(number);
       break;
     case LX_FLOAT64:
+      if (w->chooses_dtype && float64_rounds(number)) {
+        lxp_refuse(aTHX_ LX_OVERFLOW,
+                   "%s is %s, which the float64 of its neighbours would round; give a dtype",
+                   name_at(aTHX_ w, w->rank), lxp_describe(aTHX_ item));
+      }
       *(double*)w->next = real_of(number);
       break;
     default: {
@@ -128,8 +141,9 @@ static void store(pTHX_ walk* w, SV* item, lx_value number) {
 SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype if_empty) {
   nested = sv_mortalcopy_flags(nested, SV_GMAGIC | SV_NOSTEAL);
   walk w = {.name = name, .visit = widen_dtype, .dtype = dtype};
+  w.chooses_dtype = dtype == LX_NO_DTYPE;
   measure(aTHX_ &w, nested);
-  if (dtype == LX_NO_DTYPE) visit_all(aTHX_ &w, nested, 0);
+  if (w.chooses_dtype) visit_all(aTHX_ &w, nested, 0);
   if (w.dtype == LX_NO_DTYPE) w.dtype = if_empty;
   /* C has no half precision, so the library does that rounding. */
   const bool is_half = dtype == LX_FLOAT16 || dtype == LX_BFLOAT16;

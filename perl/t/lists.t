@@ -78,4 +78,8 @@ refuses { array($cycle) } 'invalid argument', 'nested more than 32 deep';
 refuses { zeros(1)->broadcast_to( 1 << 44 )->to_list } 'out of memory', 'the lists would take';
 refuses { zeros( [ 1 << 44, 0 ] )->to_list } 'out of memory', 'the lists would take';
 
+refuses { array( [ '9007199254740993', 0.5 ] ) } 'overflow', 'would round; give a dtype';
+is array( [ '9007199254740993', 0.5 ], dtype => 'float64' )->at(0), 2**53, 'a dtype allows that';
+refuses { LongAxis::zeros( 2, 3 ) } 'invalid argument', 'the extents of a shape go in brackets';
+
 done_testing;

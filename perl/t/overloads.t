@@ -43,6 +43,11 @@ subtest 'assignment is in place' => sub {
     is_deeply $m->to_list, [ [ 1, 4 ], [ 6, 6 ] ], 'a view writes through';
     refuses { $x /= 2 } 'invalid argument', 'int64';
     is_deeply $x->to_list, [ 1, 2, 4 ], 'a refusal changes nothing';
+
+    my $bytes = ones( 2, dtype => 'uint8' );
+    $bytes += [ 1, 2 ];
+    is_deeply $bytes->to_list, [ 2, 3 ], 'a list takes the dtype of the array';
+    refuses { $bytes += [ 1, 256 ] } 'overflow', '256, which uint8 cannot hold';
 };
 
 subtest 'an operator is right, or dies' => sub {

@@ -38,4 +38,6 @@ refuses { from_pdl( PDL->zeroes( PDL::cdouble(), 1 ) ) } 'unsupported', 'cdouble
 refuses { from_pdl( PDL->null ) } 'invalid argument', 'null';
 refuses { from_pdl( [1] ) } 'invalid argument', 'not a PDL ndarray';
 
+refuses { from_pdl( PDL->zeroes(1)->dummy( 0, 1 << 44 ) ) } 'out of memory', 'the ndarray';
+
 done_testing;

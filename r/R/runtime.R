@@ -22,6 +22,10 @@ lx_live_bytes <- function() {
   native(R_swig_lx_live_bytes)
 }
 
+lx_spilled_bytes <- function() {
+  native(R_swig_lx_spilled_bytes)
+}
+
 lx_memory_limit <- function() {
   native(R_swig_lx_memory_limit)
 }

@@ -2,6 +2,7 @@
 \alias{lx_set_memory_limit}
 \alias{lx_memory_limit}
 \alias{lx_live_bytes}
+\alias{lx_spilled_bytes}
 \alias{lx_set_spill_directory}
 \alias{lx_free}
 \title{Memory}
@@ -11,6 +12,7 @@ count.
 }
 \usage{
 lx_live_bytes()
+lx_spilled_bytes()
 lx_memory_limit()
 lx_set_memory_limit(bytes)
 lx_set_spill_directory(path)
@@ -30,7 +32,8 @@ The array is then an error to use, under any name, but its views keep the
 elements alive.
 }
 \value{
-\code{lx_live_bytes} and \code{lx_memory_limit} give a number of bytes.
+\code{lx_live_bytes}, \code{lx_spilled_bytes} and \code{lx_memory_limit} give a
+number of bytes.
 Invisibly, \code{lx_set_memory_limit} gives the earlier budget, and the others
 \code{NULL}.
 }
@@ -42,6 +45,7 @@ try(lx_ones(2^20))
 lx_set_spill_directory(tempdir())
 x <- lx_ones(2^20)
 sum(x)
+lx_spilled_bytes()
 lx_free(x)
 
 lx_set_spill_directory(NULL)

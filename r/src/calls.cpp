@@ -12,23 +12,30 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-lx_dim_t live_after_collecting = 0;
+lx_dim_t held_after_collecting = 0;
+
+lx_dim_t bytes_held() {
+  lx_dim_t live = 0;
+  lx_dim_t spilled = 0;
+  check(lx_live_bytes(&live));
+  check(lx_spilled_bytes(&spilled));
+  return live + spilled;
+}
 
 void collect() {
   R_gc();
-  check(lx_live_bytes(&live_after_collecting));
+  held_after_collecting = bytes_held();
 }
 
 /// R sees an array as one pointer, so its own heap gives it no reason to collect.
 void collect_if_due() {
   constexpr lx_dim_t least_growth = lx_dim_t{1} << 30;
-  lx_dim_t live = 0;
+  const lx_dim_t held = bytes_held();
   lx_dim_t limit = 0;
-  check(lx_live_bytes(&live));
   check(lx_memory_limit(&limit));
-  live_after_collecting = std::min(live_after_collecting, live);
-  const lx_dim_t allowed = std::min(std::max(least_growth, live_after_collecting / 2), limit / 8);
-  if (live - live_after_collecting > allowed) collect();
+  held_after_collecting = std::min(held_after_collecting, held);
+  const lx_dim_t allowed = std::min(std::max(least_growth, held_after_collecting / 2), limit / 8);
+  if (held - held_after_collecting > allowed) collect();
 }
 
 struct Watch {

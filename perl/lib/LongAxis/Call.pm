@@ -7,6 +7,7 @@ use Exporter            qw(import);
 use List::Util          qw(pairkeys);
 use LongAxis::C         ();
 use LongAxis::Operators ();
+use Scalar::Util        qw(looks_like_number);
 use Sub::Util           qw(set_subname);
 
 our @EXPORT_OK = qw(operator options refuse);
@@ -44,7 +45,8 @@ sub _make_sub ($entry) {
     my %type_of    = map { @$_ } @$optional;
 
     # Subscripts that come last need no brackets: $x->slice(0, '1:').
-    my $gathers = @$required && $required->[-1][1] eq 'subscripts';
+    my $gathers       = @$required && $required->[-1][1] eq 'subscripts';
+    my $ends_in_shape = @$required && $required->[-1][1] eq 'shape' && !@positional;
 
     return sub (@given) {
         push @given, [ splice @given, $#$required ]
@@ -52,6 +54,8 @@ sub _make_sub ($entry) {
         refuse("$required->[@given][0] is missing") if @given < @$required;
 
         my @arguments = map { ( @$_, shift @given ) } @$required;
+        refuse('the extents of a shape go in brackets, as in [2, 3]')
+            if $ends_in_shape && @given && looks_like_number( $given[0] );
         for my $parameter (@positional) {
             last if !@given || !LongAxis::C::lxp_is_numeric( $given[0] );
             push @arguments, @$parameter, shift @given;

@@ -3,6 +3,7 @@ package LongAxis::Overloads;
 
 use v5.36;
 
+use LongAxis::C    ();
 use LongAxis::Call qw(operator refuse);
 use Sub::Util      qw(set_subname);
 
@@ -56,6 +57,7 @@ sub _in_place ( $symbol, $name ) {
     my $operator = _operator_for( $symbol, $name );
     return $symbol => set_subname $name,
         sub ( $x, $other, @ ) {
+        $other = LongAxis::C::lxp_array( $other, $x->dtype ) if ref $other eq 'ARRAY';
         $operator->( $x, $other, out => $x );
         return $x;
         };

@@ -37,6 +37,10 @@ sub from_pdl ($pdl) {
     refuse('the ndarray is null, and has no dims') if $pdl->isnull;
     my $dtype = $DTYPE{ $pdl->type }
         // refuse( 'no dtype matches the PDL type ' . $pdl->type, 'unsupported' );
+
+    # An ndarray with dummy dims may be far larger than memory. It is copied twice.
+    my $bytes = $pdl->nelem * LongAxis::Elements::item_bytes($dtype);
+    LongAxis::Elements::check_room( 'the copies of the ndarray', 2 * $bytes );
     refuse('the ndarray has bad values; replace them with setbadtoval or setbadtonan')
         if $pdl->badflag && $pdl->nbad;
 

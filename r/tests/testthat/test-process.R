@@ -7,6 +7,15 @@ test_that("dropped arrays and tensors are freed under pressure", {
   expect_identical(sum(last), 16 * 2^23)
 })
 
+test_that("so are dropped arrays that have spilled", {
+  local_memory_limit(2^20)
+  lx_set_spill_directory(tempdir())
+  withr::defer(lx_set_spill_directory(NULL))
+  for (i in 1:8) last <- lx_ones(2^22, "int8")
+  expect_gte(lx_spilled_bytes(), 2^22)
+  expect_lte(lx_spilled_bytes(), 3 * 2^22)
+})
+
 test_that("work in blocks needs little memory", {
   x <- lx_broadcast_to(as_longaxis(c(0L, 2L, NA, 1L), "int8", na_code = 9), c(4, 2^22))
   local_memory_limit(2^26)

@@ -33,7 +33,9 @@ def test_a_result_past_the_budget_lives_in_an_unnamed_file(folder):
     sums = lx.cumsum(ones)
     assert (_spilled(folder), lx.live_bytes(), list(folder.iterdir())) == (1, before, [])
     assert_matches(sums, np.arange(1, N + 1, dtype=np.float32))
+    assert lx.spilled_bytes() == 4 * N
     del sums
+    assert lx.spilled_bytes() == 0
     assert str(folder) not in Path("/proc/self/maps").read_text()
 
 

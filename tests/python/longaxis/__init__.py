@@ -16,6 +16,7 @@ from ._runtime import (
     set_memory_limit,
     set_threads,
     simd_target,
+    spilled_bytes,
     threads,
     version,
 )

@@ -24,6 +24,10 @@ def set_threads(count: int) -> None:
     check(library.lx_set_threads(c_int64(int64(count))))
 
 
+def spilled_bytes() -> int:
+    return int(ask(c_int64, library.lx_spilled_bytes).value)
+
+
 def live_bytes() -> int:
     return int(ask(c_int64, library.lx_live_bytes).value)
 

@@ -35,7 +35,7 @@ public final class ArrayFiles {
    * @param mode how to open it; an .npz file or a big-endian one cannot be mapped
    */
   public static NDArray load(Path path, LoadMode mode) {
-    return open(path, () -> CApi.lx_load(path, mode));
+    return open(path, mode, () -> CApi.lx_load(path, mode));
   }
 
   /**
@@ -47,7 +47,7 @@ public final class ArrayFiles {
    */
   public static NDArray load(Path path, String name, LoadMode mode) {
     requireNonNull(name, "name");
-    return open(path, () -> CApi.lx_load_member(path, name, mode));
+    return open(path, mode, () -> CApi.lx_load_member(path, name, mode));
   }
 
   /**
@@ -69,7 +69,7 @@ public final class ArrayFiles {
   public static Map<String, NDArray> loadAll(Path path, LoadMode mode) {
     requireNonNull(path, "path");
     long[] count = {0};
-    long members = Collector.opening(() -> CApi.lx_load_all(path, mode, count));
+    long members = Collector.opening(mode, () -> CApi.lx_load_all(path, mode, count));
     try {
       Map<String, NDArray> arrays = new LinkedHashMap<>();
       for (long i = 0; i < count[0]; i++) {
@@ -93,7 +93,8 @@ public final class ArrayFiles {
    */
   public static NDArray loadRaw(
       Path path, DType dtype, Shape shape, Order order, long offset, LoadMode mode) {
-    return open(path, () -> CApi.lx_load_raw(path, dtype, shape.toArray(), order, offset, mode));
+    return open(
+        path, mode, () -> CApi.lx_load_raw(path, dtype, shape.toArray(), order, offset, mode));
   }
 
   /**
@@ -116,7 +117,8 @@ public final class ArrayFiles {
    * @param order the layout
    */
   public static NDArray create(Path path, DType dtype, Shape shape, Order order) {
-    return open(path, () -> CApi.lx_create_file(path, dtype, shape.toArray(), order));
+    return open(
+        path, LoadMode.MAP_WRITABLE, () -> CApi.lx_create_file(path, dtype, shape.toArray(), order));
   }
 
   /**
@@ -135,7 +137,9 @@ public final class ArrayFiles {
    * @param array the array
    */
   public static void save(Path path, NDArray array) {
-    CApi.lx_save(requireNonNull(path, "path"), requireNonNull(array, "array"));
+    requireNonNull(path, "path");
+    requireNonNull(array, "array");
+    Collector.saving(() -> CApi.lx_save(path, array));
   }
 
   /**
@@ -158,9 +162,9 @@ public final class ArrayFiles {
     saveMembers(path, arrays, true);
   }
 
-  private static NDArray open(Path path, Supplier<Long> call) {
+  private static NDArray open(Path path, LoadMode mode, Supplier<Long> call) {
     requireNonNull(path, "path");
-    return new NDArray(Collector.opening(call));
+    return new NDArray(Collector.opening(mode, call));
   }
 
   private record Member(byte[] name, NDArray array) {
@@ -176,9 +180,10 @@ public final class ArrayFiles {
   }
 
   private static void saveMembers(Path path, Map<String, NDArray> arrays, boolean compress) {
+    requireNonNull(path, "path");
     List<Member> members = arrays.entrySet().stream().map(Member::new).toList();
     try {
-      CApi.lx_save_all(requireNonNull(path, "path"), encode(members), compress);
+      Collector.saving(() -> CApi.lx_save_all(path, encode(members), compress));
     } finally {
       Reference.reachabilityFence(members);
     }

@@ -11,9 +11,12 @@ final class Collector {
   private static final long BYTES_PER_HANDLE = 1024;
 
   /** Far below the 65,530 mappings that Linux allows a process. */
-  private static final int FILES_BETWEEN_COLLECTIONS = 8192;
+  private static final int MAPPINGS_BETWEEN_COLLECTIONS = 8192;
 
-  private static final AtomicInteger filesOpened = new AtomicInteger();
+  /** A writable one also keeps a descriptor, of which a process may have only 1,024. */
+  private static final int WRITABLE_MAPPING_COST = 32;
+
+  private static final AtomicInteger mappingCosts = new AtomicInteger();
 
   // In bytes held. A lost update only shifts the next collection.
   private static volatile long baseline = Long.MAX_VALUE;
@@ -40,9 +43,19 @@ final class Collector {
     }
   }
 
-  /** The same for a call that may map a file, which live bytes do not show. */
-  static <T> T opening(Supplier<T> call) {
-    if (filesOpened.incrementAndGet() >= FILES_BETWEEN_COLLECTIONS) {
+  /** The same for a call that writes a file. */
+  static void saving(Runnable call) {
+    allocating(
+        () -> {
+          call.run();
+          return null;
+        });
+  }
+
+  /** The same for a call that opens a file, whose mapping the bytes held do not show. */
+  static <T> T opening(LoadMode mode, Supplier<T> call) {
+    int cost = mode == LoadMode.COPY ? 0 : mode == LoadMode.MAP ? 1 : WRITABLE_MAPPING_COST;
+    if (mappingCosts.addAndGet(cost) >= MAPPINGS_BETWEEN_COLLECTIONS) {
       collect();
     }
     return allocating(call);
@@ -55,7 +68,7 @@ final class Collector {
   }
 
   private static long bytesHeld() {
-    return CApi.lx_live_bytes() + BYTES_PER_HANDLE * Handle.openCount();
+    return CApi.lx_live_bytes() + CApi.lx_spilled_bytes() + BYTES_PER_HANDLE * Handle.openCount();
   }
 
   private static boolean hasGrown() {
@@ -87,6 +100,6 @@ final class Collector {
     long after = bytesHeld();
     baselineFalls = before - after > after - baseline;
     countFrom(after);
-    filesOpened.set(0);
+    mappingCosts.set(0);
   }
 }

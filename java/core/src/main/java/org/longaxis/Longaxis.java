@@ -38,6 +38,11 @@ public final class Longaxis {
     return CApi.lx_live_bytes();
   }
 
+  /** {@return the bytes that spilled arrays hold on the disk} */
+  public static long spilledBytes() {
+    return CApi.lx_spilled_bytes();
+  }
+
   /** {@return the budget for live bytes} */
   public static long memoryLimit() {
     return CApi.lx_memory_limit();

@@ -105,6 +105,7 @@ final class Transfer {
       throw new LongaxisException.InvalidArgument(
           "read: %s cannot hold every %s; convert with astype first".formatted(dtype, x.dtype()));
     }
+    Buffer rest = into.slice(); // so that a failure leaves the position where it was
     inPieces(
         "read",
         x,
@@ -115,8 +116,9 @@ final class Transfer {
           if (converts) {
             convert(address, count, x.dtype(), dtype, offset + done);
           }
-          carrier.copy(carrier.view().apply(stage).limit(count), into);
+          carrier.copy(carrier.view().apply(stage).limit(count), rest);
         });
+    into.position(into.limit());
   }
 
   private static void writeBits(NDArray x, long offset, Carrier<?> carrier, Buffer from) {

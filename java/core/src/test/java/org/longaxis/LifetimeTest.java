@@ -7,8 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.longaxis.ArrayAssertions.assertRefused;
 
+import java.io.File;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Timeout;
 import org.longaxis.LongaxisException.Closed;
 import org.longaxis.LongaxisException.OutOfMemory;
@@ -138,6 +141,34 @@ class LifetimeTest {
     for (int i = 0; i < 20; i++) {
       mebibytes(64);
       assertTrue(Longaxis.liveBytes() < 400 * MIB);
+    }
+  }
+
+  @Test
+  void droppedSpilledArraysStartACollection(@TempDir Path folder) {
+    Longaxis.setMemoryLimit(MIB);
+    Longaxis.setSpillDirectory(folder);
+    try {
+      for (int i = 0; i < 20; i++) {
+        try (NDArray view = mebibytes(4).transpose()) {
+          assertTrue(Longaxis.spilledBytes() >= view.size());
+          assertTrue(Longaxis.spilledBytes() <= 12 * MIB);
+        }
+      }
+    } finally {
+      Longaxis.clearSpillDirectory();
+    }
+  }
+
+  @Test
+  void droppedWritableMappingsGiveBackTheirDescriptors(@TempDir Path folder) {
+    Path path = folder.resolve("x.npy");
+    ArrayFiles.create(path, DType.INT8, Shape.of(1)).close();
+    File descriptors = new File("/proc/self/fd");
+    int most = descriptors.list().length + 300;
+    for (int i = 0; i < 1000; i++) {
+      ArrayFiles.load(path, LoadMode.MAP_WRITABLE);
+      assertTrue(descriptors.list().length < most);
     }
   }
 

@@ -68,7 +68,9 @@ object Extents extends FromIntegers(new Extents(_)) {
   implicit def fromShape(shape: Shape): Extents = new Extents(shape)
 }
 
-/** The conversions from ranges, whose negative bounds count from the end. `::` is a whole axis. */
+/** The conversions from ranges. `::` is a whole axis, and a negative position counts from the end.
+  * An empty range, such as `0 to -1`, picks nothing; a `Slice` has NumPy's rules instead.
+  */
 sealed abstract class FromRanges[A](make: Slice => A) {
   implicit def fromSlice(slice: Slice): A = make(slice)
   implicit def fromWholeAxis(all: ::.type): A = make(Slice.ALL)
@@ -84,7 +86,8 @@ sealed abstract class FromRanges[A](make: Slice => A) {
     val open = Slice.from(start).withStep(step)
     // The stop after the last position is 0 or -1, which a slice would read as the other end.
     val edge = if (step > 0) -1L else 0L
-    if (inclusive) {
+    if (if (step > 0) end < start else end > start) Slice.of(0, 0)
+    else if (inclusive) {
       val saturated = end == (if (step > 0) Long.MaxValue else Long.MinValue)
       if (end == edge || saturated) open else open.withStop(end + step.sign)
     } else {

@@ -43,7 +43,9 @@ final class NDArray private (val asJava: JavaArray) extends Operators with AutoC
   def toBigInt: BigInt = BigInt(asJava.getBigInteger())
   def toBoolean: Boolean = asJava.getBoolean()
 
-  /** The elements in row-major order, if an `Array[A]` holds them all exactly. */
+  /** The elements in row-major order, if an `Array[A]` holds them all exactly. An `Array[Byte]`
+    * carries the bits of uint8.
+    */
   def toArray[A](implicit element: Element[A]): Array[A] = element.all(asJava)
 
   /** The same, `length` at a time, for an array of any size. */

@@ -1,5 +1,7 @@
 package org.longaxis
 
+import java.util.{Collections, IdentityHashMap}
+
 import scala.collection.View
 import scala.collection.immutable.NumericRange
 import scala.util.Using
@@ -23,7 +25,8 @@ package object scaladsl {
     */
   def scoped[A](body: => A): A = Using.resource(Scope.open()) { scope =>
     val result = body
-    arraysIn(result).foreach(array => scope.keep(array.asJava))
+    val seen = Collections.newSetFromMap(new IdentityHashMap[Any, java.lang.Boolean])
+    arraysIn(result, seen).foreach(array => scope.keep(array.asJava))
     result
   }
 
@@ -37,14 +40,19 @@ package object scaladsl {
   implicit final class LongOperators(number: Long) extends NumberOperators(number)
   implicit final class DoubleOperators(number: Double) extends NumberOperators(number)
 
-  private def arraysIn(value: Any): Iterator[NDArray] = value match {
-    case array: NDArray                => Iterator(array)
-    case array: org.longaxis.NDArray   => Iterator(NDArray.fromJava(array))
-    case _: LazyList[_] | _: View[_]   => Iterator.empty
-    case _: Range | _: NumericRange[_] => Iterator.empty
-    case items: Iterable[_]            => items.iterator.flatMap(arraysIn)
-    case items: Array[AnyRef]          => items.iterator.flatMap(arraysIn)
-    case product: Product              => product.productIterator.flatMap(arraysIn)
-    case _                             => Iterator.empty
+  /** A result may refer to itself, so each part is entered once. */
+  private def arraysIn(value: Any, seen: java.util.Set[Any]): Iterator[NDArray] = {
+    def among(parts: => Iterator[Any]) =
+      if (seen.add(value)) parts.flatMap(arraysIn(_, seen)) else Iterator.empty
+    value match {
+      case array: NDArray                => Iterator(array)
+      case array: org.longaxis.NDArray   => Iterator(NDArray.fromJava(array))
+      case _: LazyList[_] | _: View[_]   => Iterator.empty
+      case _: Range | _: NumericRange[_] => Iterator.empty
+      case items: Iterable[_]            => among(items.iterator)
+      case items: Array[AnyRef]          => among(items.iterator)
+      case product: Product              => among(product.productIterator)
+      case _                             => Iterator.empty
+    }
   }
 }

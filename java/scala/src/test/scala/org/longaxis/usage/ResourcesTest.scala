@@ -33,6 +33,15 @@ class ResourcesTest extends ArraySuite {
     assertEquals(named("sum").map(longs), Some(Seq(3L)))
   }
 
+  test("scoped takes a result that refers to itself") {
+    val result = scoped {
+      val cycle = Array[AnyRef](NDArray(1L), null)
+      cycle(1) = cycle
+      cycle
+    }
+    assert(!result.head.asInstanceOf[NDArray].isClosed)
+  }
+
   test("scoped leaves a lazy result unevaluated") {
     assertEquals(scoped(LazyList.from(1)).head, 1)
   }

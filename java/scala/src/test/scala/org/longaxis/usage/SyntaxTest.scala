@@ -64,14 +64,14 @@ class SyntaxTest extends ArraySuite {
       end <- bounds
       step <- Seq(-2, -1, 1, 2)
       range <- Seq(start to end by step, start until end + step.sign by step)
-      if range.nonEmpty
     } assertEquals(longs(x(range)), range.map(Math.floorMod(_, 5).toLong), range)
   }
 
-  test("bounds may count from different ends") {
+  test("an empty range picks nothing, and a Slice may count from both ends") {
     val x = NDArray.arange(5)
-    assertEquals(longs(x(1 until -1)), Seq(1L, 2L, 3L))
-    assertEquals(longs(x(3 to -1)), Seq(3L, 4L))
+    assertEquals(x(0 to -1).size, 0L)
+    assertEquals(x(0L until -1L).size, 0L)
+    assertEquals(longs(x(Slice.of(1, -1))), Seq(1L, 2L, 3L))
     assertEquals(longs(x(3L to Long.MaxValue)), Seq(3L, 4L))
     assertEquals(longs(x(Slice.from(-2))), Seq(3L, 4L))
     assertEquals(x(0 until 0).size, 0L)
