@@ -100,12 +100,12 @@ lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count
 }
 
 lx_status lx_create_file(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
-                    lx_array* result) {
+                         lx_array* result) {
   return guarded("create_file", [&] {
     lx_array& place = required(result, "result");
     const io::StoredArray wanted = described(dtype, shape, order);
-    place =
-        new_handle(io::create_file(&required(path, "path"), wanted.dtype, wanted.shape, wanted.order));
+    place = new_handle(
+        io::create_file(&required(path, "path"), wanted.dtype, wanted.shape, wanted.order));
   });
 }
 

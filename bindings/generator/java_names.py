@@ -22,7 +22,11 @@ HAND_WRITTEN = frozenset(
     {"address", "byteSize", "close", "device", "dtype", "element", "filled", "handle", "isClosed"}
     | {"isContiguous", "isReadOnly", "keep", "of", "rank", "read", "setElement", "shape", "size"}
     | {"strides", "wrap", "wrapped", "write"}
-    | {verb + kind for verb in ("get", "set") for kind in ("BigInteger", "Boolean", "Double", "Long")}
+    | {
+        verb + kind
+        for verb in ("get", "set")
+        for kind in ("BigInteger", "Boolean", "Double", "Long")
+    }
     | {f"to{kind}Array" for kind in ("Boolean", "Byte", "Double", "Float", "Int", "Long", "Short")}
 )
 

@@ -126,7 +126,9 @@ class Example:
 
     def expected(self, name: str) -> str:
         nested = self.operator.gives[name]
-        types = {each.name: r_rules.result_type(self.operator, each) for each in self.operator.results}
+        types = {
+            each.name: r_rules.result_type(self.operator, each) for each in self.operator.results
+        }
         if types.get(name, "array") != "array":
             nested = _mapped(nested, lambda index: index + 1)
         if types.get(name) == "coordinates" and len(literal(nested).shape) == 2:

@@ -195,7 +195,7 @@ LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_
 
 /* Makes a .npy file of zeros, reserves its space, and maps it for writing. */
 LX_API lx_status lx_create_file(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
-                           lx_array* result);
+                                lx_array* result);
 
 /* Waits until writes to a file that is mapped for writing are on the disk, and fails if that file
  * has been deleted or replaced. Does nothing to any other array. */

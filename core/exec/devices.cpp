@@ -36,7 +36,9 @@ OpenedPlugin open_cuda() {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   const auto entry =
       library ? reinterpret_cast<PluginEntry>(dlsym(library, "lx_cuda_plugin")) : nullptr;
-  if (!entry) return {nullptr, "the CUDA plug-in did not open: " + to_text(dlerror()) + "; LONGAXIS_CUDA_PLUGIN can name it"};
+  if (!entry)
+    return {nullptr, "the CUDA plug-in did not open: " + to_text(dlerror()) +
+                         "; LONGAXIS_CUDA_PLUGIN can name it"};
   const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll};
   return {entry(LONGAXIS_VERSION, &host),
           "the CUDA plug-in '" + path + "' is not of version " LONGAXIS_VERSION};

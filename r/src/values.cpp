@@ -132,7 +132,8 @@ SEXP from_dims(lx_dims dims, const char* name) {
   for (lx_dim_t i = 0; i < dims.count; ++i) {
     const lx_dim_t number = dims.items[i];
     if (number <= -exact_limit || number >= exact_limit) {
-      fail(LX_OVERFLOW, "the %s is %" PRId64 ", but R counts exactly only below 2^53", name, number);
+      fail(LX_OVERFLOW, "the %s is %" PRId64 ", but R counts exactly only below 2^53", name,
+           number);
     }
     REAL(numbers)[i] = static_cast<double>(number);
   }

@@ -4,7 +4,16 @@ from . import _operators
 from ._array import Array, asarray, from_buffer
 from ._devices import DeviceDescription, describe_device, device_count, synchronize
 from ._dlpack import from_dlpack
-from ._files import create_file, flush, load, load_all, load_raw, save, save_all, set_spill_directory
+from ._files import (
+    create_file,
+    flush,
+    load,
+    load_all,
+    load_raw,
+    save,
+    save_all,
+    set_spill_directory,
+)
 from ._library import Error, Status
 from ._operators import *  # noqa: F403
 from ._runtime import (

@@ -71,7 +71,9 @@ def load_raw(
 
 
 def create_file(path: Path, dtype: DType, shape: Sequence[int], order: str = "C") -> Array:
-    return Array(ask(c_void_p, library.lx_create_file, _c_text(path), *_layout(dtype, shape, order)))
+    return Array(
+        ask(c_void_p, library.lx_create_file, _c_text(path), *_layout(dtype, shape, order))
+    )
 
 
 def flush(x: Array) -> None:
