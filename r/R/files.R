@@ -42,7 +42,7 @@ lx_create_file <- function(path, shape, dtype = "float64", order = "column_major
   path <- c_path(path)
   type <- c_dtype(dtype)
   check_na_code(na_code, dtype)
-  x <- native(R_swig_lx_create, path, type, check_per_axis(shape, "shape"), c_order(order))
+  x <- native(R_swig_lx_create_file, path, type, check_per_axis(shape, "shape"), c_order(order))
   with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
 }
 
