@@ -22,17 +22,37 @@ with_arrays <- function(operator, given) {
 
 # To the library a missing-value code is a number, which it may move or skip but not compute with.
 check_codes <- function(operator, given) {
-  moves <- operator$moves_elements && is.null(given[["dtype"]])
+  moves <- operator$moves_elements && is.null(given[["dtype"]]) && operator$name != "scatter_add"
   for (i in seq_along(given)) {
     type <- operator$types[[i]]
-    arrays <- if (type == "arrays") given[[i]] else if (type %in% c("array", "operand")) given[i]
+    is_input <- i == 1 || type %in% c("array", "operand")
+    arrays <- if (type == "arrays") given[[i]] else if (is_input) given[i]
     if (!any(vapply(arrays, is_coded, NA))) next
-    if (i == 1 && !is.null(given[["skip"]])) next
+    if (i == 1 && skips_code(given)) next
     if (moves && (i == 1 || type == "operand")) next
     fail(
       operator$name, ": ", names(given)[[i]], " has a missing-value code, which would count as a ",
       "number; ", if (i == 1 && "skip" %in% names(given)) "pass skip = NA" else "see ?lx_na_code"
     )
+  }
+  check_code_of_out(operator, given)
+}
+
+skips_code <- function(given) {
+  skip <- given[["skip"]]
+  !is.null(skip) && isTRUE(skip == attr(subject_of(given), "na_code"))
+}
+
+# A result that keeps the code would lose its NA in an array that has another, or none.
+check_code_of_out <- function(operator, given) {
+  name <- out_names(operator)[[1]]
+  out <- given[[name]]
+  if (is.null(out) || operator$results[[1]] != "array") {
+    return()
+  }
+  code <- result_type(dtype_of(out), "array", operator, given)$na_code
+  if (!is.null(code) && !isTRUE(attr(out, "na_code") == code)) {
+    fail(operator$name, ": ", name, " must have the result's missing-value code, which is ", code)
   }
 }
 

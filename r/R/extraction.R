@@ -58,7 +58,9 @@ counts_of <- function(selections) {
 
 picked <- function(x, selection, axis) {
   gap <- selection$gap
-  result <- if (!is.null(gap)) {
+  result <- if (!is.null(gap) && gap$count > selection$count) {
+    core("concat", lapply(around(x, gap, axis), mirrored), axis = -axis) # delete would walk the gap
+  } else if (!is.null(gap)) {
     core("delete", mirrored(x), c_range(gap$first - 1, gap$count), axis = -axis)
   } else if (is.null(selection$mask)) {
     core("take", mirrored(x), selection$positions, axis = -axis)
@@ -68,6 +70,16 @@ picked <- function(x, selection, axis) {
     core("delete", mirrored(x), not(selection$mask), axis = -axis)
   }
   like(mirrored(result), x)
+}
+
+# The views before and after a gap in one axis.
+around <- function(x, gap, axis) {
+  shape <- shape_of(x)
+  along <- function(start, count) {
+    part_of(x, replace(0 * shape, axis, start), replace(shape, axis, count))
+  }
+  end <- gap$first - 1 + gap$count
+  list(along(0, gap$first - 1), along(end, shape[[axis]] - end))
 }
 
 mirrored_mask <- function(selection, x) {

@@ -11,6 +11,7 @@ as_longaxis.default <- function(x, dtype = NULL, na_code = NULL, device = NULL) 
 
 as_longaxis.data.frame <- function(x, dtype = NULL, na_code = NULL, device = NULL) {
   if (any(vapply(x, is.integer64, NA))) fail("x has an integer64 column; convert it on its own")
+  for (i in seq_along(x)) natural_dtype(x[[i]], paste("column", names(x)[[i]], "of x"))
   as_longaxis(as.matrix(x), dtype, na_code, device)
 }
 

@@ -1,6 +1,7 @@
 # c(), cbind() and rbind().
 
-c.longaxis <- function(...) {
+# An array has no names and no nesting, so the two options change nothing.
+c.longaxis <- function(..., recursive = FALSE, use.names = TRUE) {
   joined(as_parts(...))
 }
 
@@ -20,9 +21,11 @@ mirrored_if_matrix <- function(x) {
   if (rank_of(x) == 2) mirrored(x) else x
 }
 
-# A vector is a column, and a single number fills one.
+# A vector is a column, a single number fills one, and an empty vector is left out.
 side_by_side <- function(parts, lines) {
   parts <- lapply(parts, function(part) if (rank_of(part) == 2) part else flattened(part))
+  is_empty <- vapply(parts, function(part) identical(shape_of(part), 0), NA)
+  if (any(vapply(parts, NROW, 0) > 0)) parts <- parts[!is_empty]
   is_single <- vapply(parts, function(part) identical(shape_of(part), 1), NA)
   heights <- unique(vapply(parts[!is_single], NROW, 0))
   if (length(heights) > 1) {

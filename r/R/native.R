@@ -34,7 +34,8 @@ c_range <- function(start, count, step = 1) {
 c_subscripts <- function(start, count, step = 1, kind = "range") {
   rank <- length(count)
   kinds <- rep_len(c_subscript_kinds[kind], rank)
-  `class<-`(rbind(kinds, c_bounds(rep_len(start, rank), count, rep_len(step, rank))), "c_subscripts")
+  bounds <- c_bounds(rep_len(start, rank), count, rep_len(step, rank))
+  `class<-`(rbind(kinds, bounds), "c_subscripts")
 }
 
 c_device_of <- function(x) {

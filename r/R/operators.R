@@ -3,7 +3,7 @@
 #   name            the library's name for the operator
 #   types           each argument's type in the operator table, or "target" if it is written to
 #   nullable        the arguments that may be NULL
-#   results         each result's type: "array", "indices", or "coordinates" with a row for each axis
+#   results         each result's type: "array", "indices", or "coordinates" with a row per axis
 #   mirrored        whether it runs on arrays with their axes reversed. That makes flat order go by
 #                   column, and aligns shapes from the first axis.
 #   moves_elements  whether results are elements of the input, and so keep its element type
@@ -20,12 +20,16 @@ run_operator <- function(operator, given) {
     return(invisible(given[[1]]))
   }
   kinds <- operator$results
-  outs <- if (length(kinds) == 1) "out" else paste0("out_", names(kinds))
+  outs <- out_names(operator)
   results <- lapply(seq_along(kinds), function(i) {
     if (kinds[[i]] != "array") core("add", results[[i]], 1, out = results[[i]])
     given[[outs[[i]]]] %||% r_result(results[[i]], kinds[[i]], operator, arrays)
   })
   if (length(results) == 1) results[[1]] else stats::setNames(results, names(kinds))
+}
+
+out_names <- function(operator) {
+  if (length(operator$results) == 1) "out" else paste0("out_", names(operator$results))
 }
 
 # The array that an operator's axes and positions refer to, if there is one.

@@ -89,13 +89,38 @@ with_na <- function(values, absent, type) {
 }
 
 comparison <- function(kernel, operands) {
-  if (!anyNA(operands[[1]]) && !anyNA(operands[[2]])) {
+  has_na <- anyNA(operands[[1]]) || anyNA(operands[[2]])
+  may_round <- may_round_integers(operands)
+  if (!has_na && !may_round) {
     return(core(kernel, operands[[1]], operands[[2]]))
   }
-  type <- logical_type(with_na = TRUE)
+  type <- logical_type(has_na)
   map_operands(operands, type, kernel, function(a, b) {
-    with_na(core(kernel, a, b), either_missing(a, b), type)
+    values <- if (may_round) compared_exactly(kernel, a, b) else core(kernel, a, b)
+    if (has_na) with_na(values, either_missing(a, b), type) else values
   })
+}
+
+# The library compares a 64-bit integer with a float in float64.
+may_round_integers <- function(operands) {
+  dtypes <- vapply(operands, dtype_of, "")
+  any(vapply(dtypes, is_float, NA)) && any(is_wide(dtypes)) &&
+    !lies_within(operands[is_wide(dtypes)][[1]], exact_limit)
+}
+
+# Rounding can only make a false tie. The float is then whole, so it is compared as an integer,
+# unless it is the power of two just past the dtype's range.
+compared_exactly <- function(kernel, a, b) {
+  dtype <- Find(is_wide, c(dtype_of(a), dtype_of(b)))
+  beyond <- limits_of(dtype)[[2]] + 1
+  is_past <- function(x) {
+    if (is_wide(dtype_of(x))) FALSE else core("greater_equal", cast(x, "float64"), beyond)
+  }
+  of_ties <- core(
+    "where", or(is_past(a), is_past(b)), core(kernel, is_past(a), is_past(b)),
+    computed_as(dtype, kernel, a, b)
+  )
+  core("where", core("equal", a, b), of_ties, core(kernel, a, b))
 }
 
 # One TRUE decides `|`, and one FALSE decides `&`, even beside an NA.

@@ -6,7 +6,9 @@ c_indices <- function(value, name, subject) {
   if (anyNA(indices)) fail(name, " has NA, but must hold positions")
   indices <- as_elements_of(filled(0, "int64", subject %||% indices), indices, name)
   lowest <- min(bounds_of(indices), 1)
-  if (lowest < 1) fail(name, " has ", lowest, ", but positions count from 1", status = "out of range")
+  if (lowest < 1) {
+    fail(name, " has ", lowest, ", but positions count from 1", status = "out of range")
+  }
   core("subtract", indices, 1)
 }
 

@@ -1,4 +1,4 @@
-# A line on the console during long calls. The native code calls show_progress() and hide_progress().
+# A line on the console during long calls. Native code calls show_progress() and hide_progress().
 
 progress <- new.env()
 

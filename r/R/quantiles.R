@@ -28,7 +28,7 @@ quantiles_of <- function(sorted, probs, type) {
   if (n == 0) {
     return(rep(NA_real_, length(probs)))
   }
-  shift <- switch(type, 0, 0, -1 / 2, 0, 1 / 2, probs, 1 - probs, (probs + 1) / 3, probs / 4 + 3 / 8)
+  shift <- switch(type, 0, 0, -0.5, 0, 0.5, probs, 1 - probs, (probs + 1) / 3, probs / 4 + 3 / 8)
   place <- if (type == 7) 1 + (n - 1) * probs else n * probs + shift
   fuzz <- if (type == 7) 0 else 4 * .Machine$double.eps
   rank <- floor(place + fuzz)

@@ -68,7 +68,8 @@ check_within <- function(positions, extent, name, place) {
   beyond <- positions[abs(positions) > extent]
   if (length(beyond) > 0) {
     fail(
-      name, " is out of bounds: it has ", beyond[[1]], ", but ", place, " has ", extent, " elements",
+      name, " is out of bounds: it has ", beyond[[1]], ", but ", place, " has ", extent,
+      " elements",
       status = "out of range"
     )
   }

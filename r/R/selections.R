@@ -76,7 +76,8 @@ for_each_run <- function(selection, visit) {
 select_logical <- function(values, axis) {
   if (length(values) > max(1, axis$extent)) {
     fail(
-      "a logical subscript has ", length(values), " elements, but ", axis$name, " has ", axis$extent,
+      "a logical subscript has ", length(values), " elements, but ", axis$name, " has ",
+      axis$extent,
       status = "out of range"
     )
   }

@@ -1,7 +1,10 @@
 # sort() and order(). The library sorts NaN as the largest value and a code as a number, so the
 # missing elements end up side by side, and are then moved to where R wants them.
 
-sort.longaxis <- function(x, decreasing = FALSE, na.last = NA, ...) {
+sort.longaxis <- function(x, decreasing = FALSE, na.last = NA, index.return = FALSE, ...) {
+  if (check_flag(index.return, "index.return")) {
+    fail("sort() of an array has no index.return; use order()", status = "unsupported")
+  }
   arranged(x, "sort", check_flag(decreasing, "decreasing"), check_na_last(na.last))
 }
 

@@ -55,12 +55,16 @@ skipped <- function(x, na.rm) {
   if (na.rm) missing_value(x) else attr(x, "na_code")
 }
 
-total <- function(x, na.rm) {
+read_totals <- function(x, axes, na.rm) {
   type <- total_type(x)
-  sum_as <- function(dtype) core("sum", x, dtype = c_dtype(dtype), skip = skipped(x, na.rm))
+  sum_as <- function(dtype) core("sum", x, axes - 1, c_dtype(dtype), skip = skipped(x, na.rm))
   result <- sum_as(type$dtype)
   if (may_overflow_sum(x)) check_totals(result, "sum", sum_as("float64"))
-  value <- read_values(result, type$r_type)
+  read_values(result, type$r_type)
+}
+
+total <- function(x, na.rm) {
+  value <- read_totals(x, seq_len(rank_of(x)), na.rm)
   if (!na.rm && is_coded(x) && anyNA(x)) value[1] <- NA
   value
 }
@@ -96,10 +100,13 @@ truth <- function(x, kernel) {
   c(value, if (!is_decided && anyNA(x)) NA)
 }
 
-# Sums or means along some axes, as a vector of doubles.
+# Sums or means along some axes, as a vector: integer64 for sums of 64-bit data, else doubles.
 reduce_lines <- function(x, kernel, axes, na.rm) {
-  result <- core(kernel, x, axes - 1, c_dtype("float64"), skip = skipped(x, na.rm))
-  values <- read_as(result, "float64")
+  values <- if (kernel == "sum" && is_wide(dtype_of(x))) {
+    read_totals(x, axes, na.rm)
+  } else {
+    read_as(core(kernel, x, axes - 1, c_dtype("float64"), skip = skipped(x, na.rm)), "float64")
+  }
   if (!na.rm && is_coded(x)) values[lines_have_missing(x, axes)] <- NA
   values
 }

@@ -79,6 +79,9 @@ as.double.longaxis <- function(x, ...) {
 }
 
 as.integer.longaxis <- function(x, ...) {
+  if (is_wide_data(x) && !lies_within(x, .Machine$integer.max)) {
+    fail("x has a value beyond R's integers; use bit64::as.integer64()", status = "overflow")
+  }
   as.integer(read_values(x))
 }
 

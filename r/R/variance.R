@@ -15,7 +15,7 @@ flat_variance <- function(x, na.rm = FALSE) {
     sum_of <- function(terms) read_as(core("sum", terms, skip = NaN), "float64")
     c(sum_of(core("multiply", deviations, deviations)), sum_of(deviations))
   })
-  (sums[[1]] - sums[[2]]^2 / count) / (count - 1)
+  if (sums[[1]] == Inf) Inf else (sums[[1]] - sums[[2]]^2 / count) / (count - 1)
 }
 
 variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {

@@ -56,6 +56,11 @@ R dispatches \code{c}, \code{sum}, \code{max} and their like on the first
 argument, so put an array there: \code{c(1, x)} is a list. \code{if}, \code{for},
 \code{drop} and subscripts of R's own vectors need \code{as.vector(x)}.
 \code{seq_along} is wrong past 2^31, where \code{seq_len(length(x))} is right.
+
+Other functions may need \code{as.vector(x)} too. Given an array, \code{na.omit}
+removes nothing, \code{sprintf} formats only the first element, and those that
+assign to their argument, such as \code{replace}, \code{ave}, \code{pmin} and
+\code{pmax}, write into it.
 }
 \examples{
 x <- as_longaxis(matrix(c(1, 2, NA, 4, 5, 6), nrow = 2))

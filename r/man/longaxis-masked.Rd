@@ -41,7 +41,8 @@ If a package that is attached later masks one of these again, write
 }
 \value{
 \code{order} gives an array, and the others an ordinary R vector or matrix.
-Positions are doubles, since they may pass 2^31.
+Positions are doubles, since they may pass 2^31. Sums of 64-bit data are
+\code{integer64}.
 }
 \examples{
 x <- as_longaxis(matrix(c(0, 1, NA, 2, 2, 1), nrow = 3), "int8", na_code = -1)

@@ -27,7 +27,8 @@ either, as in base R.
 Of the \link[=longaxis-operators]{operators}, those that move or sort elements
 keep the code, and sort it as a number. Those that have \code{skip} pass over it
 with \code{skip = NA}. The rest refuse an array that has a code: convert it with
-\code{as_longaxis(x, "float64")}, or set the code to \code{NULL}.
+\code{as_longaxis(x, "float64")}, or set the code to \code{NULL}. Where the result
+keeps the code, \code{out} must have it too.
 }
 \value{
 The code, or \code{NULL}.

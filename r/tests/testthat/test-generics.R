@@ -93,8 +93,21 @@ test_that("shapes and rearrangements are base R's", {
   expect_like_base(samples(c(2, 3, 4)), aperm(x), aperm(x, c(2, 3, 1)))
 })
 
+test_that("options and empty vectors are not taken for data", {
+  expect_like_base(
+    samples(4)["float64"],
+    c(x, use.names = FALSE), c(x, recursive = TRUE), unname(cbind(x, numeric())),
+    unname(rbind(numeric(), x)), unname(cbind(x[0], 1)), unname(cbind(x[0], x[0]))
+  )
+  expect_error(sort(lx_ones(2), index.return = TRUE), "use order()", fixed = TRUE)
+})
+
+test_that("a variance that overflows is infinite", {
+  expect_identical(var(as_longaxis(c(1e308, -1e308, 1e300))), Inf)
+})
+
 test_that("all.equal() compares elements", {
-  expect_like_base(samples(), all.equal(x, x[]), all.equal(x, x + 1), all.equal(x, t(x)))
+  expect_like_base(samples(), all.equal(x, x[]), all.equal(x, x + 1), all.equal(x, x[4:1, ]))
 })
 
 test_that("matrix products are base R's", {

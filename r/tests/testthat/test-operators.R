@@ -97,3 +97,45 @@ test_that("64-bit integers are exact, or an error", {
   expect_error(as.vector(lx_full(1, -2^63, "int64")), "range of integer64")
   expect_error(as.vector(lx_full(1, 2^63, "uint64")), "range of integer64")
 })
+
+test_that("a code is not lost to another skip value, an addition in place or out", {
+  x <- as_longaxis(c(2, NA, 1), "int8", na_code = -1)
+  expect_error(lx_sum(x, skip = 2), "pass skip = NA")
+  expect_identical(lx_sum(x, skip = -1), 3)
+  expect_error(lx_scatter_add(x, 2, 1), "x has a missing-value code")
+  out <- lx_zeros(3, "int8")
+  expect_error(lx_take(x, 3:1, out = out), "out must have the result's missing-value code")
+  expect_error(lx_topk(x, 3, out_values = out), "out_values must have")
+  expect_identical(as.vector(lx_cumsum(x, dtype = "int8", skip = NA, out = out)), c(2L, 2L, 3L))
+  lx_na_code(out) <- -1
+  expect_identical(as.vector(lx_take(x, 3:1, out = out)), c(1L, NA, 2L))
+  lx_assign(x, 1, NA)
+  lx_mask_assign(x, c(FALSE, TRUE, FALSE), 5)
+  expect_identical(as.vector(x), c(NA, 5L, 1L))
+})
+
+test_that("64-bit integers compare exactly with doubles", {
+  digits <- c("9007199254740992", "9007199254740993", "9223372036854775807", NA)
+  x <- as_longaxis(bit64::as.integer64(digits), na_code = -1)
+  expect_identical(as.vector(x == 2^53), c(TRUE, FALSE, FALSE, NA))
+  expect_identical(as.vector(2^53 < x), c(FALSE, TRUE, TRUE, NA))
+  expect_identical(as.vector(-x >= -2^53), c(TRUE, FALSE, FALSE, NA))
+  expect_identical(as.vector(x[1:3] < 2^63), c(TRUE, TRUE, TRUE))
+  expect_identical(as.vector(2^63 <= x[1:3]), c(FALSE, FALSE, FALSE))
+  expect_identical(as.vector(x[1:3] > c(0.5, NaN, Inf)), c(TRUE, NA, FALSE))
+  expect_identical(as.vector(lx_full(1, 2^63, "uint64") + 1 > 2^63), TRUE)
+})
+
+test_that("margins of 64-bit integers are exact, and as.integer() refuses what it cannot hold", {
+  wide <- bit64::as.integer64(c("9007199254740993", "-9007199254740992", "1", NA))
+  x <- lx_reshape(as_longaxis(wide, na_code = -1), c(2, 2))
+  expect_identical(colSums(x), bit64::as.integer64(c(1, NA)))
+  expect_identical(rowSums(x, na.rm = TRUE), wide[1:2] + 1:0)
+  expect_error(colSums(lx_full(c(2, 1), 2^62, "int64")), "overflows")
+  expect_error(as.integer(x), "beyond R's integers")
+  expect_identical(as.integer(x[, 2]), c(1L, NA))
+})
+
+test_that("a data frame's error names the column", {
+  expect_error(as_longaxis(datasets::iris), "column Species of x is of class factor")
+})
