@@ -27,7 +27,9 @@ subtest 'arguments' => sub {
         "'axes' is not the name of an option; those are axis,";
     refuses { $m->sum(0) } 'invalid argument',      "'0' is not the name of an option";
     refuses { $m->sum('axis') } 'invalid argument', 'the option axis has no value';
-    refuses { $m->broadcast_to( 2, 3 ) } 'invalid argument', "'3' is one argument too many";
+    refuses { $m->broadcast_to( 2, 3 ) } 'invalid argument', 'a shape go in brackets';
+    refuses { $m->astype( 'int8', 3 ) } 'invalid argument', "'3' is not the name of an option";
+    refuses { $m->slice( [0], 3 ) } 'invalid argument',     "'3' is one argument too many";
     refuses { array( 1, type => 'int8' ) } 'invalid argument',
         "'type' is not the name of an option";
     refuses { arange( 1, 5, stop => 6 ) } 'invalid argument', 'stop is given twice';

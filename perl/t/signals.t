@@ -70,7 +70,7 @@ for my $ending ( sort keys %endings ) {
         END { print LongAxis::arange(5)->sum->reshape(1) }
         alarm 0.05;
         eval { LongAxis::ones(1, dtype => 'uint8')->broadcast_to(1 << 44)->sum };
-        print ref \$@ ? \$@->status : \$@;
+        print ref \$@ ? \$\@->status : \$@;
         END
     my @modules = map { "-M$_" } qw(Carp LongAxis POSIX Time::HiRes=alarm);
     is_deeply [ run_perl( @modules, '-e', $program ) ], $endings{$ending},

@@ -27,15 +27,15 @@ with_temporaries <- function(work) {
 
 # Calls visit(starts, counts) on each box of a grid, going along `axes` from the first.
 for_each_box <- function(shape, box, name, visit, axes = seq_along(shape)) {
-  across <- ceiling(shape / pmax(box, 1))
-  strides <- replace(shape, axes, cumprod(c(1, across[axes]))[seq_along(axes)])
+  across <- ceiling(shape / base::pmax(box, 1))
+  strides <- base::replace(shape, axes, cumprod(c(1, across[axes]))[seq_along(axes)])
   total <- prod(across)
   began <- seconds()
   on.exit(hide_progress())
   for (done in seq_len(total)) {
     starts <- ((done - 1) %/% strides) %% across * box
     with_temporaries({
-      visit(starts, pmin(box, shape - starts))
+      visit(starts, base::pmin(box, shape - starts))
       NULL
     })
     show_progress(name, done / total, seconds() - began)

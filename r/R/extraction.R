@@ -76,7 +76,7 @@ picked <- function(x, selection, axis) {
 around <- function(x, gap, axis) {
   shape <- shape_of(x)
   along <- function(start, count) {
-    part_of(x, replace(0 * shape, axis, start), replace(shape, axis, count))
+    part_of(x, base::replace(0 * shape, axis, start), base::replace(shape, axis, count))
   }
   end <- gap$first - 1 + gap$count
   list(along(0, gap$first - 1), along(end, shape[[axis]] - end))

@@ -47,6 +47,30 @@ order <- function(...) {
   if (any_longaxis(...)) ordering(...) else masked("order")(...)
 }
 
+# Base R's own four assign to their first argument, which would change the caller's array.
+
+pmin <- function(..., na.rm = FALSE) {
+  if (!any_longaxis(...)) {
+    return(masked("pmin")(..., na.rm = na.rm))
+  }
+  parallel_extremes("less", list(...), na.rm)
+}
+
+pmax <- function(..., na.rm = FALSE) {
+  if (!any_longaxis(...)) {
+    return(masked("pmax")(..., na.rm = na.rm))
+  }
+  parallel_extremes("greater", list(...), na.rm)
+}
+
+replace <- function(x, ...) {
+  masked("replace")(if (is_longaxis(x)) lx_copy(x) else x, ...)
+}
+
+ave <- function(x, ...) {
+  masked("ave")(if (is_longaxis(x)) as.vector(x) else x, ...)
+}
+
 any_longaxis <- function(...) {
   any(vapply(list(...), is_longaxis, NA))
 }

@@ -54,10 +54,10 @@ count_missing <- function(x) {
 
 # Whether each line along some axes has a missing element, as a vector.
 lines_have_missing <- function(x, axes) {
-  shape <- replace(shape_of(x), axes, 1)
+  shape <- base::replace(shape_of(x), axes, 1)
   found <- filled(FALSE, "bool", x, shape)
   for_each_block(x, "is.na", function(starts, counts) {
-    lines <- part_of(found, replace(starts, axes, 0), replace(counts, axes, 1))
+    lines <- part_of(found, base::replace(starts, axes, 0), base::replace(counts, axes, 1))
     here <- core("any", missing_mask(part_of(x, starts, counts)), axes - 1, keepdims = TRUE)
     core("add", lines, here, out = lines)
   })
@@ -69,6 +69,17 @@ anyNA.longaxis <- function(x, recursive = FALSE) {
     count_missing(x) > 0
   } else {
     is_float(dtype_of(x)) && length(x) > 0 && is.na(read_as(core("max", stored(x)), "float64"))
+  }
+}
+
+# The result does not list what was left out, since that could be billions of positions.
+na.omit.longaxis <- function(object, ...) {
+  if (rank_of(object) > 2) {
+    object
+  } else if (rank_of(object) == 2) {
+    object[!lines_have_missing(object, 2), , drop = FALSE]
+  } else {
+    object[!is.na(object), drop = FALSE]
   }
 }
 

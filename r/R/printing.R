@@ -3,7 +3,7 @@
 print.longaxis <- function(x, ...) {
   cat("<longaxis ", headline(x), ">\n", sep = "")
   shape <- shape_of(x)
-  shown <- if (prod(shape) <= 200) shape else pmin(shape, corner_extents(length(shape)))
+  shown <- if (prod(shape) <= 200) shape else base::pmin(shape, corner_extents(length(shape)))
   if (all(shape > 0)) {
     values <- printable(part_of(x, 0, shown))
     if (length(shape) > 1) dim(values) <- shown
@@ -41,5 +41,5 @@ printable <- function(x) {
     return(read_values(x))
   }
   digits <- vapply(seq_len(length(x)) - 1, element_text, "", x = x)
-  replace(digits, read_as(missing_mask(x), "bool"), "NA")
+  base::replace(digits, read_as(missing_mask(x), "bool"), "NA")
 }

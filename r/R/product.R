@@ -29,9 +29,9 @@ as_matrices <- function(x, y) {
 
 # Square tiles, except that a short axis leaves its room to the longest.
 tile_extents <- function(extents) {
-  box <- pmax(1, pmin(extents, floor(sqrt(block_size()))))
+  box <- base::pmax(1, base::pmin(extents, floor(sqrt(block_size()))))
   longest <- base::which.max(extents)
-  replace(box, longest, block_size() %/% max(box[-longest]))
+  base::replace(box, longest, block_size() %/% max(box[-longest]))
 }
 
 read_tile <- function(x, starts, counts) {

@@ -17,7 +17,7 @@ quantile.longaxis <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names =
   if (!check_flag(na.rm, "na.rm") && anyNA(x)) fail("x has NA or NaN, so na.rm must be TRUE")
   known <- !is.na(probs)
   result[known] <- with_sorted(x, function(sorted) {
-    quantiles_of(sorted, pmin(1, pmax(0, probs[known])), type)
+    quantiles_of(sorted, base::pmin(1, base::pmax(0, probs[known])), type)
   })
   result
 }
@@ -39,8 +39,8 @@ quantiles_of <- function(sorted, probs, type) {
     excess > 0 | rank %% 2 == 1,
     excess
   )
-  low <- values_at(sorted, pmin(n, pmax(1, rank)))
-  high <- values_at(sorted, pmin(n, pmax(1, rank + 1)))
+  low <- values_at(sorted, base::pmin(n, base::pmax(1, rank)))
+  high <- values_at(sorted, base::pmin(n, base::pmax(1, rank + 1)))
   blended <- (1 - weight) * low + weight * high
   ifelse(weight == 0 | low == high, low, ifelse(weight == 1, high, blended))
 }
@@ -52,8 +52,10 @@ median.longaxis <- function(x, na.rm = FALSE, ...) {
   with_sorted(x, function(sorted) {
     n <- length(sorted)
     middle <- if (n > 0) unique(c((n + 1) %/% 2, n %/% 2 + 1)) else 0
-    values <- read_values(sorted[middle, drop = FALSE])
-    if (length(values) == 2) mean(values) else values[1]
+    if (length(middle) == 2) {
+      return(mean(values_at(sorted, middle)))
+    }
+    read_values(sorted[middle, drop = FALSE])[1]
   })
 }
 

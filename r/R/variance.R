@@ -1,6 +1,7 @@
 # Variances in two passes, the second over blocks of centred values.
 
 flat_variance <- function(x, na.rm = FALSE) {
+  if (is_wide_data(x)) check_exact(x)
   centre <- mean(x, na.rm = na.rm)
   count <- length(x) - count_missing(x)
   if (count < 2 || (count < length(x) && !na.rm)) {

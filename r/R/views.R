@@ -76,6 +76,6 @@ read_only <- function(x) {
   }
   view <- like(native(R_swig_read_only_view, x), x)
   origin <- attr(x, "origin")
-  if (!is.null(origin)) attr(view, "origin") <- replace(origin, "read_only", TRUE)
+  if (!is.null(origin)) attr(view, "origin") <- base::replace(origin, "read_only", TRUE)
   view
 }

@@ -40,8 +40,8 @@ writes to their source; \code{\link{lx_copy}} makes one writable. \code{dim<-}
 gives a view. Where strides cannot express the result, as for a row-major
 matrix, \code{rev} and \code{dim<-} copy.
 
-\code{sort}, \code{head}, \code{tail}, \code{rep}, \code{c}, \code{cbind} and
-\code{rbind} copy.
+\code{sort}, \code{head}, \code{tail}, \code{rep}, \code{c}, \code{cbind},
+\code{rbind} and \code{na.omit} copy.
 }
 \section{Printing and comparing}{
 \code{print} and \code{str} read only a corner, at any size. \code{format} and
@@ -57,10 +57,9 @@ argument, so put an array there: \code{c(1, x)} is a list. \code{if}, \code{for}
 \code{drop} and subscripts of R's own vectors need \code{as.vector(x)}.
 \code{seq_along} is wrong past 2^31, where \code{seq_len(length(x))} is right.
 
-Other functions may need \code{as.vector(x)} too. Given an array, \code{na.omit}
-removes nothing, \code{sprintf} formats only the first element, and those that
-assign to their argument, such as \code{replace}, \code{ave}, \code{pmin} and
-\code{pmax}, write into it.
+Other functions may need \code{as.vector(x)} too. Given an array, \code{sprintf}
+formats only the first element, and a function that assigns to its argument
+writes into the array.
 }
 \examples{
 x <- as_longaxis(matrix(c(1, 2, NA, 4, 5, 6), nrow = 2))

@@ -10,6 +10,10 @@
 \alias{var}
 \alias{sd}
 \alias{order}
+\alias{pmin}
+\alias{pmax}
+\alias{replace}
+\alias{ave}
 \title{Functions that Base R Does Not Dispatch}
 \description{
 These mask the functions of the same names, to make them work on arrays. Any
@@ -27,20 +31,27 @@ which.min(x)
 var(x, ...)
 sd(x, ...)
 order(...)
+pmin(..., na.rm = FALSE)
+pmax(..., na.rm = FALSE)
+replace(x, ...)
+ave(x, ...)
 }
 \arguments{
   \item{x}{An array, or whatever the masked function takes.}
   \item{\dots}{As for \code{\link[base]{colSums}}, \code{\link[base]{which}},
-    \code{\link[stats:cor]{var}}, \code{\link[stats]{sd}} and
-    \code{\link[base]{order}}. With arrays, the \code{use} of \code{var} is
-    \code{"everything"} or \code{"na.or.complete"}.}
+    \code{\link[stats:cor]{var}}, \code{\link[stats]{sd}},
+    \code{\link[base]{order}}, \code{\link[base:Extremes]{pmin}},
+    \code{\link[base]{replace}} and \code{\link[stats]{ave}}. With arrays, the
+    \code{use} of \code{var} is \code{"everything"} or \code{"na.or.complete"}.}
+  \item{na.rm}{Whether a missing value loses to any other.}
 }
 \details{
 If a package that is attached later masks one of these again, write
 \code{longaxis::colMeans(x)}.
 }
 \value{
-\code{order} gives an array, and the others an ordinary R vector or matrix.
+\code{order}, \code{pmin}, \code{pmax} and \code{replace} give a new array, and
+the others an ordinary R vector or matrix.
 Positions are doubles, since they may pass 2^31. Sums of 64-bit data are
 \code{integer64}.
 }

@@ -28,9 +28,34 @@ test_that("empty, infinite and wholly missing data follow base R", {
 test_that("comparisons and logic give NA where base R does", {
   expect_like_base(
     samples(),
-    x > 0.1, x == x, 2 <= x, x != NA, !x, x & TRUE, x | NA, x > 0 & x < 2, x < 0 | rev(x) > 0,
+    x > 0.1, x == x, 2 <= x, x < NA, !x, x & TRUE, x | NA, x > 0 & x < 2, x < 0 | rev(x) > 0,
     is.na(x), is.nan(x / x), is.finite(1 / x), is.infinite(1 / x), anyNA(x)
   )
+})
+
+test_that("pmin, pmax, replace and ave give base R's values, and change no argument", {
+  expect_like_base(
+    samples(),
+    pmin(x, 0.5), pmax(x, 0), pmax(x, x[4:1, ], 1L, na.rm = TRUE), pmin(x, NA), pmin(x, 1:4),
+    replace(x, 2, TRUE), ave(x[1:12], rep(1:3, 4)),
+    {
+      list(pmin(x, -1), replace(x, 2, 0), ave(x, FUN = rev))
+      x
+    },
+    exactly = FALSE
+  )
+  expect_identical(pmax(c(a = 1, b = NA), 2, na.rm = TRUE), c(a = 2, b = 2))
+})
+
+test_that("na.omit drops elements, or the rows of a matrix", {
+  expect_identical(plain(na.omit(as_longaxis(c(1, NA, 3)))), c(1, 3))
+  x <- as_longaxis(matrix(c(1L, NA, 3:6), 3), "int8", na_code = -1)
+  expect_identical(plain(na.omit(x)), matrix(c(1L, 3L, 4L, 6L), 2))
+})
+
+test_that("statistics of 64-bit data are not truncated or rounded", {
+  expect_identical(median(as_longaxis(1:4, "int64")), 2.5)
+  expect_error(sd(as_longaxis(bit64::as.integer64(2^60) + 1:3)), "past 2^53", fixed = TRUE)
 })
 
 test_that("integers overflow as in base R, and stay narrow when they can", {
