@@ -42,6 +42,7 @@ lx_array to_array(SEXP x, const char* name);
 
 template <class T>
 T* temporary(R_xlen_t count) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle, which is a pointer
   return reinterpret_cast<T*>(R_alloc(count, sizeof(T)));
 }
 
