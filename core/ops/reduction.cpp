@@ -144,7 +144,9 @@ Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType>
   if (!missing) return reduction.run_unordered(ReduceOp::mean, chosen, nan, out);
   return reduction.run(chosen, nan, out, [&](const Array& result) {
     const Lines lines = reduction.in_memory_order();
-    divide(reduced(ReduceOp::sum, lines, missing, DType::float64),
+    // Narrow integers add up exactly, and far faster, as integers.
+    const bool is_narrow = !is_float(x.dtype()) && x.item_bytes() <= 2;
+    divide(reduced(ReduceOp::sum, lines, missing, is_narrow ? DType::int64 : DType::float64),
            reduced(ReduceOp::count, lines, missing, DType::int64), result);
   });
 }
