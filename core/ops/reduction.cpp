@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "exec/reduce_rules.h"
 #include "ops/axes.h"
 #include "ops/elements.h"
 #include "ops/operands.h"
@@ -144,9 +145,8 @@ Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType>
   if (!missing) return reduction.run_unordered(ReduceOp::mean, chosen, nan, out);
   return reduction.run(chosen, nan, out, [&](const Array& result) {
     const Lines lines = reduction.in_memory_order();
-    // Narrow integers add up exactly, and far faster, as integers.
-    const bool is_narrow = !is_float(x.dtype()) && x.item_bytes() <= 2;
-    divide(reduced(ReduceOp::sum, lines, missing, is_narrow ? DType::int64 : DType::float64),
+    const bool in_floats = is_float(summed_as(ReduceOp::mean, x.dtype(), DType::float64));
+    divide(reduced(ReduceOp::sum, lines, missing, in_floats ? DType::float64 : DType::int64),
            reduced(ReduceOp::count, lines, missing, DType::int64), result);
   });
 }

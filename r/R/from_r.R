@@ -121,6 +121,11 @@ converted_block <- function(block, type, name) {
   if (has_missing) core("where", absent, filled(code, type$dtype, block), values) else values
 }
 
+# The same, but in the type's own dtype even where the library would convert as it goes.
+block_as <- function(block, type, name) {
+  cast(converted_block(block, type, name), type$dtype)
+}
+
 cast_exactly <- function(block, type, name) {
   limiting <- limiting_dtype(type)
   if (dtype_of(block) == limiting) {

@@ -29,7 +29,7 @@ map_doubles <- function(x, name, compute) {
 }
 
 as_double_block <- function(block) {
-  cast(converted_block(block, element_type("float64"), "x"), "float64")
+  block_as(block, element_type("float64"), "x")
 }
 
 magnitude <- function(x) {

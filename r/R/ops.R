@@ -126,16 +126,19 @@ compared_exactly <- function(kernel, a, b) {
 # pmin() and pmax(): a later operand wins where it `beats` the earlier ones.
 parallel_extremes <- function(beats, values, na.rm) {
   na.rm <- check_flag(na.rm, "na.rm")
+  if (length(values) == 1) {
+    return(lx_copy(values[[1]]))
+  }
   first <- match(TRUE, vapply(values, is_longaxis, NA))
-  Reduce(init = lx_copy(values[[first]]), x = values[-first], f = function(best, value) {
+  Reduce(init = values[[first]], x = values[-first], f = function(best, value) {
     operands <- conformed(best, value)
     type <- joined_type(operands)
     if (type$r_type == "logical") type <- element_type("int8", na_code = type$na_code)
     map_operands(operands, type, beats, function(a, b) {
       lacks_a <- missing_mask(a)
       lacks_b <- missing_mask(b)
-      a <- cast(converted_block(a, type, "an operand"), type$dtype)
-      b <- cast(converted_block(b, type, "an operand"), type$dtype)
+      a <- block_as(a, type, "an operand")
+      b <- block_as(b, type, "an operand")
       wins <- and(core(beats, b, a), not(or(lacks_a, lacks_b)))
       core("where", or(wins, if (na.rm) lacks_a else lacks_b), b, a)
     })

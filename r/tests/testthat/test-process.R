@@ -25,6 +25,7 @@ test_that("work in blocks needs little memory", {
 test_that("an array that is freed, deserialized or forged is an error", {
   x <- lx_ones(3)
   expect_match(error_of(sum(round_trip(x))), "serializing does not keep")
+  expect_s3_class(tryCatch(sum(round_trip(x)), error = identity), "longaxis_bad_handle")
   lx_free(x)
   lx_free(x)
   expect_match(error_of(x + 1), "was freed")
