@@ -1,5 +1,7 @@
 #include "operator.h"
 
+#include <memory>
+#include <numeric>
 #include <string_view>
 #include <vector>
 
@@ -52,6 +54,39 @@ std::vector<lx_value> bind(const Operator& op, std::span<const lx_argument> argu
   return values;
 }
 
+void make_handles(std::span<const Array> arrays, EachResult places) {
+  std::array<lx_array, max_results> few{};
+  std::vector<lx_array> many(arrays.size() > max_results ? arrays.size() : 0);
+  const std::span<lx_array> handles = many.empty() ? std::span<lx_array>(few) : many;
+  try {
+    for (size_t i = 0; i < arrays.size(); ++i)
+      handles[i] = places[i] ? new_handle(arrays[i]) : nullptr;
+  } catch (...) {
+    for (lx_array handle : handles) {
+      if (handle) release(handle);
+    }
+    throw;
+  }
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    if (places[i]) *places[i] = handles[i];
+  }
+}
+
+/// Runs an operator, with `results_for(operator)` saying where its results go.
+template <class ResultsFor>
+lx_status invoke(const char* name, const lx_argument* arguments, lx_dim_t count,
+                 const ResultsFor& results_for) {
+  const Operator* op = find_operator(name);
+  return guarded(op ? op->name : "invoke", [&] {
+    required(name, "name");
+    if (!op) fail(Status::invalid_argument, "there is no operator '", name, "'");
+    check_list(arguments, count, "arguments");
+    const Results results = results_for(*op);
+    const std::vector<lx_value> values = bind(*op, {arguments, arguments + count});
+    op->run({op->parameters, values.data()}, results);
+  });
+}
+
 }  // namespace
 
 void Arguments::check_device(const Array& x, const char* name) const {
@@ -65,15 +100,14 @@ void Arguments::check_device(const Array& x, const char* name) const {
 }
 
 void hand_over(std::span<const Array> arrays, Results results) {
-  if (arrays.empty()) return;
-  lx_array handle = results[0] ? new_handle(arrays[0]) : nullptr;
-  try {
-    hand_over(arrays.subspan(1), results.subspan(1));
-  } catch (...) {
-    if (handle) release(handle);
-    throw;
-  }
-  if (results[0]) *results[0] = handle;
+  if (const auto* each = std::get_if<EachResult>(&results)) return make_handles(arrays, *each);
+  lx_arrays* list = std::get<ListResult>(results);
+  if (!list) return;
+  std::unique_ptr<lx_array[]> handles(new lx_array[arrays.size()]);
+  std::vector<lx_array*> places(arrays.size());
+  std::iota(places.begin(), places.end(), handles.get());
+  make_handles(arrays, places);
+  *list = {handles.release(), std::ssize(arrays)};
 }
 
 }  // namespace lx::capi
@@ -100,19 +134,25 @@ lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** s
 
 lx_status lx_invoke(const char* name, const lx_argument* arguments, lx_dim_t count,
                     lx_array* results, lx_dim_t capacity) {
-  const Operator* op = find_operator(name);
-  return guarded(op ? op->name : "invoke", [&] {
-    required(name, "name");
-    if (!op) fail(Status::invalid_argument, "there is no operator '", name, "'");
-    check_list(arguments, count, "arguments");
+  std::array<lx_array*, max_results> places{};
+  return invoke(name, arguments, count, [&](const Operator& op) {
     check_list(results, capacity, "results");
-    if (capacity < op->result_count) {
-      fail(Status::invalid_argument, "capacity is ", capacity, ", but must be ", op->result_count,
+    if (op.result_count == LX_NONE) {
+      fail(Status::invalid_argument, "the result is a list, which needs lx_invoke_list");
+    }
+    if (capacity < op.result_count) {
+      fail(Status::invalid_argument, "capacity is ", capacity, ", but must be ", op.result_count,
            " or more");
     }
-    std::array<lx_array*, max_results> places{};
-    for (int64_t i = 0; i < op->result_count; ++i) places.at(i) = results + i;
-    const std::vector<lx_value> values = bind(*op, {arguments, arguments + count});
-    op->run({op->parameters, values.data()}, std::span(places).first(op->result_count));
+    for (int64_t i = 0; i < op.result_count; ++i) places.at(i) = results + i;
+    return EachResult(places).first(op.result_count);
   });
 }
+
+lx_status lx_invoke_list(const char* name, const lx_argument* arguments, lx_dim_t count,
+                         lx_arrays* results) {
+  return invoke(name, arguments, count,
+                [&](const Operator& /*op*/) { return ListResult{&required(results, "results")}; });
+}
+
+void lx_free_arrays(lx_arrays list) { delete[] list.items; }

@@ -37,6 +37,11 @@ class Arguments {
     return get<T>(position);
   }
 
+  template <class Choice>
+  Choice get_choice(size_t position, Choice last) const {
+    return checked_enum(get<int64_t>(position), last, parameters_[position].name);
+  }
+
  private:
   /// Refuses an array that is on another device than the first one was.
   void check_device(const Array& x, const char* name) const;
@@ -56,15 +61,17 @@ class Arguments {
   const lx_value* values_;
 };
 
-/// Where each result's handle goes, or null if it is not wanted.
-using Results = std::span<lx_array* const>;
+/// Where each result's handle goes, or the list of them all. Null is for what is not wanted.
+using EachResult = std::span<lx_array* const>;
+using ListResult = lx_arrays*;
+using Results = std::variant<EachResult, ListResult>;
 
 struct Operator {
   const char* name;
   const char* signature;
   const char* doc;
   std::span<const Parameter> parameters;
-  int64_t result_count;
+  int64_t result_count;  // LX_NONE for a list
   void (*run)(const Arguments& given, Results results);
 };
 

@@ -44,6 +44,8 @@ def _tagged(value: Any) -> str:
 
 
 def _value(argument: Argument, value: Any) -> str:
+    if argument.choice:
+        return argument.choice.constant(value)
     match spelling(argument).c:
         case "lx_array":
             return _array(value)
@@ -72,11 +74,15 @@ def _example(operator: Operator) -> str:
             target = "options." if argument.default else f"{spelling(argument).c} "
             value = _value(argument, operator.example[argument.name])
             lines.append(f"{target}{argument.name} = {value};")
-    lines += [f"lx_array {result.name} = NULL;" for result in operator.results]
+    lines += [f"{spelling(result).c} {result.name} = {{0}};" for result in operator.results]
     passed = [argument.name for argument in operator.required]
     passed += ["&options", *(f"&{result.name}" for result in operator.results)]
     checks = [f"lx_{name}({', '.join(passed)}) == LX_OK"]
-    checks += [f"example_matches({key}, {_array(value)})" for key, value in operator.gives.items()]
+    for key, value in operator.gives.items():
+        if operator.gives_list:
+            checks.append(f"example_list_matches({key}, {_value(operator.results[0], value)})")
+        else:
+            checks.append(f"example_matches({key}, {_array(value)})")
     lines.append(f'example_report("{name}", {" && ".join(checks)});')
     return "  {\n" + "".join(f"    {line}\n" for line in lines) + "  }\n"
 

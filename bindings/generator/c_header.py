@@ -3,14 +3,15 @@
 import textwrap
 
 from .c_types import c_default, spelling
-from .table import NOTICE, Operator
+from .table import NOTICE, Choice, Operator, choices
 
 OPENING = f"""\
 /* {NOTICE}
  *
  * Optional arguments travel in a struct that later versions only add to. Pass NULL for the
  * defaults, or start from lx_NAME_defaults() and change fields. Each result is a new handle, also
- * when `out` is given; a result pointer may be NULL if that handle is not wanted.
+ * when `out` is given; a result pointer may be NULL if that handle is not wanted. A result that
+ * is a list goes to lx_free_arrays() afterwards.
  */
 #ifndef LONGAXIS_OPERATORS_H
 #define LONGAXIS_OPERATORS_H
@@ -27,7 +28,7 @@ CLOSING = "#ifdef __cplusplus\n}\n#endif\n\n#endif\n"
 def prototype(operator: Operator) -> str:
     parameters = [f"{spelling(argument).c} {argument.name}" for argument in operator.required]
     parameters.append(f"const lx_{operator.name}_options* options")
-    parameters += [f"lx_array* {result.name}" for result in operator.results]
+    parameters += [f"{spelling(result).c}* {result.name}" for result in operator.results]
     return f"lx_status lx_{operator.name}({', '.join(parameters)})"
 
 
@@ -55,8 +56,13 @@ def _options(operator: Operator) -> list[str]:
     ]
 
 
+def _enum(choice: Choice) -> str:
+    members = (f"  {choice.constant(word)} = {place}" for place, word in enumerate(choice.words))
+    return f"typedef int32_t lx_{choice.name};\nenum {{\n" + ",\n".join(members) + "\n};\n"
+
+
 def emit(operators: list[Operator]) -> str:
-    lines = [OPENING]
+    lines = [OPENING, *map(_enum, choices(operators))]
     for operator in operators:
         docs = [operator.doc, *(f"{each.name}: {each.doc}" for each in operator.required)]
         docs += [f"Result dtype: {operator.dtype_rule}"] if operator.results else []

@@ -29,6 +29,7 @@ _SPELLINGS = {
     "subscripts": Spelling("lx_subscripts", "std::vector<Subscript>", "lx_subscripts_value({})"),
     "shape": _DIMS,
     "axes": _DIMS,
+    "counts": _DIMS,
     "axis": _INTEGER,
     "count": _INTEGER,
     "bool": Spelling("bool", "bool", "lx_bool({})"),
@@ -41,6 +42,8 @@ _SPELLINGS = {
 
 
 def spelling(argument: Argument) -> Spelling:
+    if choice := argument.choice:
+        return Spelling(f"lx_{choice.name}", choice.class_name, "lx_int({})")
     if argument.type == "bool" and argument.nullable:
         return Spelling("lx_value", "bool", "{}", "lx_none()")
     return _SPELLINGS[argument.type]
@@ -50,7 +53,9 @@ def c_default(argument: Argument) -> str:
     assert argument.default is not None
     if argument.default == "none":
         return spelling(argument).none
-    if argument.type == "scalar":
+    if argument.choice:
+        return argument.choice.constant(argument.default)
+    if argument.type in ("scalar", "operand"):
         return f"lx_{'float' if '.' in argument.default else 'int'}({argument.default})"
     if argument.type in ("dtype", "order"):
         return f"LX_{argument.default.upper()}"

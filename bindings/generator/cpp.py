@@ -4,7 +4,7 @@ import json
 
 from .c_header import prototype
 from .c_types import c_default, spelling, tagged
-from .table import NOTICE, Argument, Operator
+from .table import NOTICE, Argument, Choice, Operator, choices
 
 KEYWORDS = frozenset({"delete"})
 BY_VALUE = frozenset({"bool", "int64_t", "DType", "Order", "Device"})
@@ -17,14 +17,20 @@ def _function(operator: Operator) -> str:
 def _parameter(argument: Argument) -> str:
     base = spelling(argument).cpp
     full = f"std::optional<{base}>" if argument.nullable else base
-    return f"{full} {argument.name}" if base in BY_VALUE else f"const {full}& {argument.name}"
+    by_value = base in BY_VALUE or argument.choice
+    return f"{full} {argument.name}" if by_value else f"const {full}& {argument.name}"
 
 
 def _declaration(operator: Operator) -> str:
     count = len(operator.results)
     result = {0: "void", 1: "Array"}.get(count, f"std::array<Array, {count}>")
+    result = "std::vector<Array>" if operator.gives_list else result
     parameters = ", ".join(map(_parameter, operator.arguments))
     return f"/// {operator.doc}\n{result} {_function(operator)}({parameters});\n"
+
+
+def _enum(choice: Choice) -> str:
+    return f"enum class {choice.class_name} : uint8_t {{ {', '.join(choice.words)} }};\n"
 
 
 def emit_declarations(operators: list[Operator]) -> str:
@@ -33,6 +39,7 @@ def emit_declarations(operators: list[Operator]) -> str:
             f"// {NOTICE}\n#pragma once\n",
             "#include <array>\n#include <optional>\n#include <vector>\n",
             '#include "ops/arguments.h"\n\nnamespace lx::ops {\n',
+            *map(_enum, choices(operators)),
             *map(_declaration, operators),
             "}  // namespace lx::ops\n",
         ]
@@ -46,16 +53,22 @@ def _entry(operator: Operator) -> str:
         parameters.append(f'    {{"{argument.name}", {default}}},\n')
         getter = "get_optional" if argument.nullable else "get"
         read = f"given.{getter}<{spelling(argument).cpp}>({position})"
+        if choice := argument.choice:
+            read = f"given.get_choice({position}, ops::{choice.class_name}::{choice.words[-1]})"
         reads.append(f"  const auto {argument.name} = {read};\n")
     call = f"ops::{_function(operator)}({', '.join(each.name for each in operator.arguments)})"
     name = operator.name
+    statements = f"hand_over({call}, results)"
+    if not operator.results:
+        statements = f"{call};\n  hand_over(std::span<const Array>(), results)"
+    count = "LX_NONE" if operator.gives_list else len(operator.results)
     return (
         f"const Parameter {name}_parameters[] = {{\n{''.join(parameters)}}};\n\n"
-        f"void run_{name}(const Arguments& given, [[maybe_unused]] Results results) {{\n"
-        f"{''.join(reads)}  {f'hand_over({call}, results)' if operator.results else call};\n}}\n\n"
+        f"void run_{name}(const Arguments& given, Results results) {{\n"
+        f"{''.join(reads)}  {statements};\n}}\n\n"
         f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
         f"    {json.dumps(operator.doc)},\n"
-        f"    {name}_parameters, {len(operator.results)}, run_{name}}};\n"
+        f"    {name}_parameters, {count}, run_{name}}};\n"
     )
 
 
@@ -64,12 +77,16 @@ def _typed_function(operator: Operator) -> str:
     values = [tagged(argument, argument.name) for argument in operator.required]
     values += [tagged(argument, f"chosen.{argument.name}") for argument in operator.optional]
     results = ", ".join(result.name for result in operator.results)
+    if operator.gives_list:
+        places = f"const ListResult results{{{results}}}"
+    else:
+        places = f"const std::array<lx_array*, {len(operator.results)}> results{{{results}}}"
     return (
         f"{prototype(operator)} {{\n"
         f'  return guarded("{name}", [&] {{\n'
         f"    [[maybe_unused]] const auto chosen = over_defaults(options, lx_{name}_defaults());\n"
         f"    const lx_value in_order[] = {{{', '.join(values)}}};\n"
-        f"    const std::array<lx_array*, {len(operator.results)}> results{{{results}}};\n"
+        f"    {places};\n"
         f"    run_{name}(Arguments({name}_parameters, in_order), results);\n"
         "  });\n}\n"
     )

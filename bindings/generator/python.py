@@ -14,9 +14,11 @@ ANNOTATIONS = {
     "subscripts": "Subscript | tuple[Subscript, ...]",
     "shape": "int | Sequence[int]",
     "axes": "int | Sequence[int]",
+    "counts": "int | Sequence[int]",
+    "choice": "str",
     "axis": "int",
     "count": "int",
-    "bool": "bool",
+    "bool": "builtins.bool",
     "dtype": "DType",
     "order": "str",
     "device": "Device",
@@ -29,6 +31,7 @@ from collections.abc import Sequence
 
 from ._array import Array, invoke
 from ._types import Device, DType, Scalar, Subscript
+from ._values import chosen
 """
 
 
@@ -36,22 +39,35 @@ def _parameter(argument: Argument) -> str:
     text = f"{argument.name}: {ANNOTATIONS[argument.type]}{' | None' * argument.nullable}"
     if argument.default is None:
         return text
+    if argument.choice:
+        return f'{text} = "{argument.default}"'
     return f"{text} = {DEFAULTS.get(argument.default, argument.default)}"
+
+
+def _passed(argument: Argument) -> str:
+    value = argument.name
+    if argument.choice:
+        value = f'chosen("{value}", {value}, {argument.choice.words})'
+    return f'("{argument.name}", "{argument.type}", {value})'
 
 
 def _function(operator: Operator) -> str:
     count = len(operator.results)
-    returns = {0: "None", 1: "Array"}.get(count, f"tuple[{', '.join(['Array'] * count)}]")
+    call = f'invoke("{operator.name}", {", ".join(map(_passed, operator.arguments))})'
+    if operator.gives_list:
+        returns, body = "list[Array]", f"return {call}"
+    elif count > 1:
+        names = ", ".join(f"{result.name}_" for result in operator.results)
+        returns, body = (
+            f"tuple[{', '.join(['Array'] * count)}]",
+            f"{names} = {call}\n    return {names}",
+        )
+    else:
+        returns, body = ("Array", f"return {call}[0]") if count else ("None", call)
     docs = "".join(f"    {argument.name}: {argument.doc}\n" for argument in operator.arguments)
-    passed = ", ".join(
-        f'("{each.name}", "{each.type}", {each.name})' for each in operator.arguments
-    )
-    call = f'invoke("{operator.name}", {count}, {passed})'
-    results = ", ".join(f"results[{position}]" for position in range(count))
     return (
         f"def {operator.name}({', '.join(map(_parameter, operator.arguments))}) -> {returns}:\n"
-        f'    """{operator.doc}\n\n{docs}    """\n'
-        + (f"    results = {call}\n    return {results}\n" if count else f"    {call}\n")
+        f'    """{operator.doc}\n\n{docs}    """\n    {body}\n'
     )
 
 
@@ -71,7 +87,7 @@ def _value(kind: str, value: Any) -> str:
         return f"lx.{value}"
     if isinstance(value, dict):
         return f"slice({value.get('start')}, {value.get('stop')}, {value.get('step')})"
-    if isinstance(value, list) and kind not in ("shape", "axes"):
+    if isinstance(value, list) and kind not in ("shape", "axes", "counts"):
         return f"lx.asarray({value})"
     return repr(value)
 
@@ -96,7 +112,12 @@ def example_lines(operator: Operator, module: str = "lx") -> list[str]:
 
 def _test(operator: Operator) -> str:
     lines = example_lines(operator, "_operators")
-    for name, nested in operator.gives.items():
+    gives = operator.gives
+    if operator.gives_list:
+        ((result, arrays),) = gives.items()
+        lines.append(f"assert len({result}) == {len(arrays)}")
+        gives = {f"{result}[{place}]": nested for place, nested in enumerate(arrays)}
+    for name, nested in gives.items():
         wanted = literal(nested)
         lines += [
             f"assert ({name}.shape, {name}.dtype) == ({tuple(wanted.shape)}, lx.{wanted.dtype})",

@@ -12,8 +12,24 @@ DECLARATION = re.compile(r"(?P<name>\w+): (?P<type>\w+)(?P<nullable>\?)?(?: = (?
 # axis, axes, indices, positions and subscripts are the types that a 1-based language shifts.
 TYPES = frozenset(
     {"array", "arrays", "indices", "operand", "scalar", "positions", "subscripts"}
-    | {"shape", "axes", "axis", "count", "bool", "dtype", "order", "device"}
+    | {"shape", "axes", "axis", "count", "counts", "bool", "dtype", "order", "device"}
 )
+ACCEPTS = ("all", "numbers", "floats", "integers", "integers and bool")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A type whose values are words. One crosses the ABI as its place in the list."""
+
+    name: str
+    words: tuple[str, ...]
+
+    @property
+    def class_name(self) -> str:
+        return self.name.title().replace("_", "")
+
+    def constant(self, word: str) -> str:
+        return f"LX_{self.name}_{word}".upper()
 
 
 @dataclass(frozen=True)
@@ -24,6 +40,7 @@ class Argument:
     default: str | None
     doc: str
     declaration: str
+    choice: Choice | None  # if its type is "choice"
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,10 @@ class Operator:
     arguments: list[Argument]
     results: list[Argument]
     dtype_rule: str
+    accepts: str
+    scratch: str
+    gradient_keeps: str | None  # None if there is no gradient rule
+    tracks: bool
     flattens: bool
     example: dict[str, Any]
     gives: dict[str, Any]
@@ -46,6 +67,11 @@ class Operator:
     @property
     def optional(self) -> list[Argument]:
         return [argument for argument in self.arguments if argument.default is not None]
+
+    @property
+    def gives_list(self) -> bool:
+        """Whether its one result is any number of arrays."""
+        return any(result.type == "arrays" for result in self.results)
 
     @property
     def signature(self) -> str:
@@ -73,33 +99,52 @@ def literal(nested: Any) -> Literal:
     return Literal([len(rows), *rows[0].shape], rows[0].dtype, elements)
 
 
-def _argument(declaration: str, docs: dict[str, str]) -> Argument:
+def choices(operators: list[Operator]) -> list[Choice]:
+    used = (argument.choice for operator in operators for argument in operator.arguments)
+    return list(dict.fromkeys(filter(None, used)))
+
+
+def _argument(declaration: str, docs: dict[str, str], words: dict[str, list[str]]) -> Argument:
     match = DECLARATION.fullmatch(declaration)
-    if not match or match["type"] not in TYPES:
+    if not match or match["type"] not in TYPES | words.keys():
         raise ValueError(f"'{declaration}' is not 'name: type = default' with a known type")
-    nullable = bool(match["nullable"]) or match["default"] == "none"
-    name = match["name"]
-    return Argument(
-        name, match["type"], nullable, match["default"], docs.get(name, ""), declaration
-    )
+    name, kind, default = match["name"], match["type"], match["default"]
+    nullable = bool(match["nullable"]) or default == "none"
+    choice = Choice(kind, tuple(words[kind])) if kind in words else None
+    kind = "choice" if choice else kind
+    return Argument(name, kind, nullable, default, docs.get(name, ""), declaration, choice)
+
+
+def _phrase(phrases: dict[str, str], text: str) -> str:
+    """One word names a phrase of the glossary, and more are a phrase of their own."""
+    return text if " " in text else phrases[text]
 
 
 def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str, Any]) -> Operator:
-    docs = glossary["arguments"] | entry.get("explains", {})
+    docs = glossary["arguments"] | entry["explains"]
+    words = entry.get("choices", {})
     operator = Operator(
         name=name,
         family=family,
         doc=entry["doc"],
         since=entry["since"],
-        arguments=[_argument(declaration, docs) for declaration in entry["arguments"]],
-        results=[_argument(declaration, {}) for declaration in entry["results"]],
-        dtype_rule=glossary["dtype_rules"][entry["dtype"]],
+        arguments=[_argument(declaration, docs, words) for declaration in entry["arguments"]],
+        results=[_argument(declaration, {}, {}) for declaration in entry["results"]],
+        dtype_rule=_phrase(glossary["dtype_rules"], entry["dtype"]),
+        accepts=entry.get("accepts", "all"),
+        scratch=_phrase(glossary["scratch"], entry.get("scratch", "tiles")),
+        gradient_keeps=entry.get("gradient_keeps"),
+        tracks=entry.get("tracks", True),
         flattens=entry.get("flattens", False),
         example=entry["example"],
         gives=entry["gives"],
     )
     if operator.arguments != operator.required + operator.optional:
         raise ValueError("a required argument follows an optional one")
+    if operator.accepts not in ACCEPTS:
+        raise ValueError(f"accepts is not one of {list(ACCEPTS)}")
+    if operator.gives_list and len(operator.results) > 1:
+        raise ValueError("a list must be the only result")
     if unexplained := [argument.name for argument in operator.arguments if not argument.doc]:
         raise ValueError(f"nothing explains {unexplained}")
     if unknown := operator.example.keys() - {argument.name for argument in operator.arguments}:
@@ -115,7 +160,10 @@ def read_table(folder: Path) -> list[Operator]:
     glossary = families.pop("glossary")
     operators = []
     for family, entries in families.items():
-        for name, entry in entries.items():
+        shared = entries.pop("shared", {})
+        for name, own in entries.items():
+            explains = shared.get("explains", {}) | own.get("explains", {})
+            entry = shared | own | {"explains": explains}
             try:
                 operators.append(_operator(name, family, entry, glossary))
             except (KeyError, ValueError) as error:

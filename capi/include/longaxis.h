@@ -206,7 +206,8 @@ LX_API lx_status lx_flush(lx_array x);
 LX_API lx_dim_t lx_operator_count(void);
 
 /* What operator `index` is. The text is static. Any result may be NULL. A signature reads
- * "sort(x: array, axis: axis? = -1, ...) -> (result: array)". */
+ * "sort(x: array, axis: axis? = -1, ...) -> (result: array)". Where the one result is a list of
+ * arrays, the count is LX_NONE. */
 LX_API lx_status lx_operator_describe(lx_dim_t index, const char** name, const char** signature,
                                       const char** doc, lx_dim_t* result_count);
 
@@ -217,9 +218,17 @@ typedef struct lx_argument {
 } lx_argument;
 
 /* Runs an operator. Arguments left out take their defaults. `results` has room for `capacity`
- * handles, and gets one for each result in the signature. A dtype or an order is an int. */
+ * handles, and gets one for each result in the signature. A dtype, an order or any other enum is
+ * an int. An operator whose result is a list is refused. */
 LX_API lx_status lx_invoke(const char* name, const lx_argument* arguments, lx_dim_t count,
                            lx_array* results, lx_dim_t capacity);
+
+/* Runs any operator, and gives all its results as a list. */
+LX_API lx_status lx_invoke_list(const char* name, const lx_argument* arguments, lx_dim_t count,
+                                lx_arrays* results);
+
+/* Frees a list that a call has given, but not its arrays. */
+LX_API void lx_free_arrays(lx_arrays list);
 
 #ifdef __cplusplus
 }

@@ -22,6 +22,17 @@ Dims axis_order(int64_t rank, Order order);
 /// For a shape that has been checked.
 Dims contiguous_strides(const Dims& shape, const Dims& axis_order);
 
+class TapeNode;
+
+/// How an array came about, for gradients. Operators neither read it nor pass it on.
+struct Trace {
+  /// The call that made the array, if it is tracked, and which of its results this is.
+  std::shared_ptr<const TapeNode> node;
+  int64_t result = 0;
+  /// That of the storage at the time.
+  uint64_t version = 0;
+};
+
 /// A strided view of storage. Copying it shares the elements, and `const` does not cover them.
 class Array {
  public:
@@ -54,6 +65,10 @@ class Array {
   bool may_overlap(const Array& other) const;
   /// Whether each index names the same bytes in both.
   bool coincides_with(const Array& other) const;
+  /// Whether no other array has this storage.
+  bool is_sole_owner() const { return storage_.use_count() == 1; }
+
+  Trace trace;
 
  private:
   std::shared_ptr<Storage> storage_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -42,6 +43,10 @@ class Storage {
   virtual void flush() const {}
 
   std::optional<MappedFile> file;
+  /// Rises with each call that writes to the elements, so that a gradient can tell they changed.
+  mutable std::atomic<uint64_t> version = 0;
+  /// The version that was last written from tracked values.
+  mutable std::atomic<uint64_t> tracked_version = 0;
 
  private:
   Device device_;

@@ -76,8 +76,9 @@ void CpuBackend::gather(const Lines& x, const Array& indices, const Lines& out) 
       });
 }
 
-void CpuBackend::scatter_add(const Lines& values, const Array& indices, bool saturate,
-                             const Lines& x) const {
+void CpuBackend::scatter(ScatterOp op, const Lines& values, const Array& indices,
+                         const Lines& x) const {
+  const bool saturate = op == ScatterOp::saturating_add;
   const int64_t item = x.array.item_bytes();
   const Sweep sweep = Sweep::across(x, values.length(), bytes_of<int64_t>);
   const Grid source = sweep.grid(values);

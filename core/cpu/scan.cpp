@@ -58,7 +58,7 @@ struct Worker {
 
 }  // namespace
 
-void CpuBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
+void CpuBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
   const ScanKernels kernels = scan_kernels(dtype);
   const Reducer& sum = sum_reducer(dtype);

@@ -27,15 +27,28 @@ class CudaBackend final : public Backend {
   void copy(const Array& x, const Array& out) const override;
   void map(MapOp op, std::span<const MapInput> inputs, const Array& out) const override;
   void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const override;
-  void scan(const Lines& x, Missing missing, const Lines& out) const override;
+  void summarize(const Statistic& statistic, const Lines& x, Missing missing,
+                 const Array& out) const override;
+  void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const override;
+  void softmax(const Lines& x, bool logarithm, const Lines& out) const override;
+  void matmul(const Lines& rows, const Lines& columns, const Array& out) const override;
   void select(const Lines& x, const Ranking& ranking, const Lines& values,
               const Lines& indices) const override;
   void mark(const Lines& x, const Ranking& ranking, int64_t k, const Lines& mask) const override;
   void sort(const Lines& x, const Ranking& ranking, const Lines* values,
             const Lines* indices) const override;
+  void nth(const Lines& x, const Ranking& ranking, const Lines& ranks,
+           const Lines& out) const override;
+  void search(const Lines& sorted, const Lines& values, bool after_equals,
+              const Lines& out) const override;
+  void histogram(const Array& x, const Bins& bins, const Array* weights,
+                 const Array& out) const override;
   void gather(const Lines& x, const Array& indices, const Lines& out) const override;
-  void scatter_add(const Lines& values, const Array& indices, bool saturate,
-                   const Lines& x) const override;
+  void scatter(ScatterOp op, const Lines& values, const Array& indices,
+               const Lines& x) const override;
+  void gather_each(const Lines& x, const Lines& indices, const Lines& out) const override;
+  void scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
+                    const Lines& x) const override;
   void compact(const Lines& x, const Array& mask, const Lines& out) const override;
   void expand(const Lines& values, const Array& mask, const Lines& x) const override;
   void locate(const Array& x, const Array& out) const override;

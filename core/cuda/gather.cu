@@ -109,8 +109,9 @@ void CudaBackend::gather(const Lines& x, const Array& indices, const Lines& out)
   });
 }
 
-void CudaBackend::scatter_add(const Lines& values, const Array& indices, bool saturate,
-                              const Lines& x) const {
+void CudaBackend::scatter(ScatterOp op, const Lines& values, const Array& indices,
+                          const Lines& x) const {
+  const bool saturate = op == ScatterOp::saturating_add;
   const Batch batch(x);
   const Operand source = batch.operand(values, x.dtype());
   const Operand target = batch.operand(x, x.dtype());

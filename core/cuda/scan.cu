@@ -78,7 +78,7 @@ void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operan
   });
 }
 
-void CudaBackend::scan(const Lines& x, Missing missing, const Lines& out) const {
+void CudaBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
   const Batch batch(x);
   scan_lines(gpu_, batch, x.length(), batch.operand(x, dtype).blanking(missing),

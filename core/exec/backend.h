@@ -6,23 +6,16 @@
 
 #include "array/foreign.h"
 #include "array/views.h"
-#include "exec/generator.h"
 #include "exec/memory.h"
 #include "exec/ranking.h"
 
 namespace lx {
 
-enum class MapOp : uint8_t {
-  add,
-  subtract,
-  multiply,
-  divide,
-  equal,
-  not_equal,
-  less,
-  less_equal,
-  where,
-};
+// Each has a header of its name, so that a new operation rebuilds only what it concerns.
+enum class MapOp : uint8_t;
+struct Bins;
+struct Generator;
+struct Statistic;
 
 /// An operand, and the dtype that the operation sees it in. Two operands of arithmetic or of a
 /// comparison are seen in the same one, or compared as int64 and uint64.
@@ -32,6 +25,8 @@ struct MapInput {
 };
 
 enum class ReduceOp : uint8_t { sum, mean, count, all, any, min, max, argmin, argmax };
+enum class ScanOp : uint8_t { sum, product };
+enum class ScatterOp : uint8_t { assign, add, saturating_add };
 
 struct DeviceFacts {
   const char* name;
@@ -52,10 +47,10 @@ struct SortedPositions {
 /// The primitives that every operator is made of.
 ///
 /// The operator has checked everything: shapes agree, indices are in range, and what is written
-/// has elements, is writable, and overlaps no input, except that `map` and `scan` may work in
-/// place. Lines passed together have the same batch shape. Values are converted to the dtype of
-/// the array they go into. Every array is on the back end's device, but for host scalars, which
-/// may be broadcast. A primitive may return before its work is done.
+/// has elements, is writable, and overlaps no input, except that `map`, `scan` and `softmax` may
+/// work in place. Lines passed together have the same batch shape. Values are converted to the
+/// dtype of the array they go into. Every array is on the back end's device, but for host scalars,
+/// which may be broadcast. A primitive may return before its work is done.
 class Backend {
  public:
   struct Memory {
@@ -82,8 +77,15 @@ class Backend {
 
   /// One result per line; `count` counts the elements that are not missing. Lines are not empty.
   virtual void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const = 0;
-  /// Running sums.
-  virtual void scan(const Lines& x, Missing missing, const Lines& out) const = 0;
+  /// The same, for a product, a variance or a norm.
+  virtual void summarize(const Statistic& statistic, const Lines& x, Missing missing,
+                         const Array& out) const = 0;
+  /// Running sums or products.
+  virtual void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const = 0;
+  /// The softmax of each line, or its logarithm.
+  virtual void softmax(const Lines& x, bool logarithm, const Lines& out) const = 0;
+  /// out[..., i, j] is the inner product of lines rows[..., i] and columns[..., j].
+  virtual void matmul(const Lines& rows, const Lines& columns, const Array& out) const = 0;
 
   /// The first elements of each line by `ranking`, as many as the results have room for.
   virtual void select(const Lines& x, const Ranking& ranking, const Lines& values,
@@ -93,12 +95,25 @@ class Backend {
   /// Stable. Either result may be null.
   virtual void sort(const Lines& x, const Ranking& ranking, const Lines* values,
                     const Lines* indices) const = 0;
+  /// out[j] is the element that a sort of its line would put at ranks[j].
+  virtual void nth(const Lines& x, const Ranking& ranking, const Lines& ranks,
+                   const Lines& out) const = 0;
+  /// Where on its line of `sorted` each value belongs. Both have one dtype.
+  virtual void search(const Lines& sorted, const Lines& values, bool after_equals,
+                      const Lines& out) const = 0;
+  /// Adds to each bin of `out` the number of elements that fall in it, or their weights.
+  virtual void histogram(const Array& x, const Bins& bins, const Array* weights,
+                         const Array& out) const = 0;
 
   /// out[j] = x[indices[j]] on each line. Negative indices count from the end.
   virtual void gather(const Lines& x, const Array& indices, const Lines& out) const = 0;
-  /// Adds values[j] to x[indices[j]] on each line, in the order of j.
-  virtual void scatter_add(const Lines& values, const Array& indices, bool saturate,
-                           const Lines& x) const = 0;
+  /// Writes or adds values[j] to x[indices[j]] on each line, in the order of j.
+  virtual void scatter(ScatterOp op, const Lines& values, const Array& indices,
+                       const Lines& x) const = 0;
+  /// The same two, where each line has indices of its own.
+  virtual void gather_each(const Lines& x, const Lines& indices, const Lines& out) const = 0;
+  virtual void scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
+                            const Lines& x) const = 0;
 
   /// The positions of each line at which `mask` is true, side by side; and the way back.
   virtual void compact(const Lines& x, const Array& mask, const Lines& out) const = 0;

@@ -46,6 +46,8 @@ struct RandomIntegers {
   uint64_t choices;
 };
 
-using Generator = std::variant<IntegerSteps, RealSteps, Uniform, Normal, RandomIntegers>;
+struct Generator : std::variant<IntegerSteps, RealSteps, Uniform, Normal, RandomIntegers> {
+  using variant::variant;
+};
 
 }  // namespace lx

@@ -5,6 +5,7 @@
 
 #include "exec/backend.h"
 #include "exec/functors.h"
+#include "exec/map_op.h"
 
 namespace lx {
 

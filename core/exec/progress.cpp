@@ -41,13 +41,17 @@ void Call::Scope::poll() {
 
 Call& Call::current() { return innermost->call; }
 
+void Call::advance() {
+  if (preparing_) return;
+  reported_ = std::clamp(static_cast<double>(done_) / std::max(expected_, 1.0), reported_, 1.0);
+}
+
 void Call::report() {
   if (!callback.report || in_callback) return;
   const auto now = std::chrono::steady_clock::now();
   if (next_report_ == decltype(now){}) next_report_ = now + report_interval;
   if (now < next_report_) return;
-  const double fraction = preparing_ ? 0 : static_cast<double>(done_) / std::max(expected_, 1.0);
-  reported_ = std::clamp(fraction, reported_, 1.0);
+  advance();
   const InCallback inside;
   if (callback.report(callback.context, name_, reported_)) stop();
   next_report_ = std::chrono::steady_clock::now() + report_interval;
@@ -57,7 +61,10 @@ Preparation::Preparation()
     : call_(Call::current()),
       done_(call_.done_),
       expected_(call_.expected_),
-      outer_(std::exchange(call_.preparing_, true)) {}
+      outer_(call_.preparing_) {
+  call_.advance();
+  call_.preparing_ = true;
+}
 
 Preparation::~Preparation() {
   call_.done_ = done_;

@@ -53,6 +53,7 @@ class Call {
   friend class Preparation;
   friend class WorkEstimate;
 
+  void advance();
   void report();
 
   const char* name_;

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "exec/generator.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"

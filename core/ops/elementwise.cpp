@@ -1,3 +1,4 @@
+#include "exec/map_op.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"

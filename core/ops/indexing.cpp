@@ -99,8 +99,8 @@ void scatter_add(const Array& x, const Array& indices, const Operand& values,
   check_addends(x.dtype(), addends.dtype(), saturate);
   along.check_positions(indices, "indices");
   if (addends.size() == 0) return;
-  backend(x).scatter_add(along.lines_of(addends), apart_from(x, indices), saturate,
-                         along.lines_of(x));
+  backend(x).scatter(saturate ? ScatterOp::saturating_add : ScatterOp::add, along.lines_of(addends),
+                     apart_from(x, indices), along.lines_of(x));
 }
 
 }  // namespace lx::ops

@@ -16,7 +16,7 @@ Array cumsum(const Array& x, std::optional<int64_t> axis, std::optional<DType> d
     const auto lines = [&](const Array& array) {
       return reverse ? along.lines_of(array).reversed() : along.lines_of(array);
     };
-    backend(x).scan(lines(x), missing, lines(result));
+    backend(x).scan(ScanOp::sum, lines(x), missing, lines(result));
   });
 }
 

@@ -36,7 +36,7 @@ class Call {
  public:
   explicit Call(lx_dim_t index) {
     const char* signature = "";
-    ok(lx_operator_describe(index, &name, &signature, nullptr, nullptr));
+    ok(lx_operator_describe(index, &name, &signature, nullptr, &result_count_));
     parameters = parameters_in(signature);
     for (const Parameter& parameter : parameters) {
       if (parameter.required) arguments.push_back({parameter.name.c_str(), sample(parameter)});
@@ -46,7 +46,13 @@ class Call {
   lx_status run(lx_array* results) const { return run(arguments, results); }
 
   lx_status run(const std::vector<lx_argument>& given, lx_array* results) const {
-    return lx_invoke(name, given.data(), std::ssize(given), results, 2);
+    if (result_count_ != LX_NONE)
+      return lx_invoke(name, given.data(), std::ssize(given), results, 4);
+    lx_arrays list{};
+    const lx_status status = lx_invoke_list(name, given.data(), std::ssize(given), &list);
+    std::for_each_n(list.items, list.count, lx_release);
+    lx_free_arrays(list);
+    return status;
   }
 
   std::vector<lx_argument> without(const Parameter& parameter) const {
@@ -82,6 +88,7 @@ class Call {
     return lx_none();
   }
 
+  lx_dim_t result_count_ = 0;
   Integers shape_{2};
   Array pair_ = counting(shape_);
   Array mask_ = full(shape_, 1, LX_BOOL);

@@ -88,6 +88,15 @@ bool example_matches(lx_array found, lx_array wanted) {
   return same;
 }
 
+bool example_list_matches(lx_arrays found, lx_arrays wanted) {
+  bool same = same_integer("the count", found.count, wanted.count);
+  for (lx_dim_t i = 0; same && i < found.count; ++i) {
+    same = example_matches(found.items[i], wanted.items[i]);
+  }
+  lx_free_arrays(found);
+  return same;
+}
+
 void example_report(const char* name, bool ok) {
   if (ok) {
     ++passed;

@@ -11,6 +11,9 @@ lx_array example_array(lx_dtype dtype, lx_dims shape, const void* elements, lx_d
  * Both arrays live until example_summary(). */
 bool example_matches(lx_array found, lx_array wanted);
 
+/* The same for each array of a list that an operator gave, which it frees. */
+bool example_list_matches(lx_arrays found, lx_arrays wanted);
+
 void example_report(const char* name, bool ok);
 
 /* Releases the arrays, prints the counts, and returns the program's exit status. */

@@ -10,13 +10,15 @@ def pytest_configure(config):
     for mark in (
         "operators(*names): the operators whose large case this is; -k selects by these names",
         "main_job: one of the few cases that every test run includes",
+        "gradients(*names): the same for their gradients",
+        "primitive: the case of a primitive, or of files, which CI runs too",
         "exhaustive: takes minutes, or tens of GiB of disk; CI leaves it out",
     ):
         config.addinivalue_line("markers", mark)
 
 
 def pytest_itemcollected(item):
-    for mark in item.iter_markers("operators"):
+    for mark in (*item.iter_markers("operators"), *item.iter_markers("gradients")):
         item.extra_keyword_matches.update(mark.args)
 
 

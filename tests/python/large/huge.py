@@ -2,19 +2,25 @@
 
 import contextlib
 import ctypes
+import math
+import mmap
+import os
 import re
+import weakref
 from pathlib import Path
 
 import longaxis as lx
 import numpy as np
 from longaxis._library import ask, library
 
-EDGE = 2**32
+# A lower edge is for trying a case out. It proves nothing about 64-bit sizes.
+EDGE = 2 ** int(os.environ.get("LONGAXIS_TEST_EDGE_BITS", "32"))
 N = EDGE + 9
 PERIOD = 251  # a prime, so that an offset cut to any number of bits reads another value
 POISON = 0xFD  # not a value of the periodic fill
 SEAMS = [2**16, 2**24, 2**30, 2**31, 2**32]
 BLOCK = 2**20
+MAP_FIXED = 0x10
 
 
 def host(x):
@@ -55,6 +61,29 @@ def repeating(shape, period, dtype=lx.uint8):
     for _, part, wanted in _blocks(host(x).reshape(-1), period):
         part[:] = wanted
     return x
+
+
+def echoing(shape, period):
+    """A read-only array that repeats a NumPy vector, and takes next to no memory.
+
+    It is one small file mapped again and again, so every element still has an address of its own.
+    """
+    libc = ctypes.CDLL(None)
+    libc.mmap.restype = ctypes.c_void_p
+    libc.mmap.argtypes = (ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_int64)
+    libc.munmap.argtypes = (ctypes.c_void_p, ctypes.c_size_t)
+    unit = np.tile(period, 2**16 // period.itemsize)
+    count = int(np.prod(shape))
+    size = math.ceil(count / unit.size) * unit.nbytes
+    start = libc.mmap(None, size, 0, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS, -1, 0)
+    with open(os.memfd_create("period"), "wb") as file:
+        unit.tofile(file)
+        flags = mmap.MAP_SHARED | MAP_FIXED | mmap.MAP_POPULATE
+        for place in range(start, start + size, unit.nbytes):
+            assert libc.mmap(place, unit.nbytes, mmap.PROT_READ, flags, file.fileno(), 0) == place
+    memory = (ctypes.c_char * size).from_address(start)
+    weakref.finalize(memory, libc.munmap, start, size)
+    return lx.from_dlpack(np.frombuffer(memory, period.dtype, count).reshape(shape))
 
 
 def periodic(shape):

@@ -1,5 +1,6 @@
 """Each primitive of a device, with answers on both sides of 2^31 and 2^32."""
 
+import importlib
 import re
 from ctypes import c_int64
 from pathlib import Path
@@ -33,7 +34,10 @@ PEAKS = [252, 255, 251, 253, 255, 254]  # for the positions in FAR, and above th
 def test_every_primitive_has_a_case():
     interface = (Path(__file__).parents[3] / "core/exec/backend.h").read_text()
     declared = set(re.findall(r"virtual void (\w+)\([^;]*(?:Array|Lines)\b", interface))
-    tests = [test for name, test in globals().items() if name.startswith("test_")]
+    modules = [importlib.import_module(file.stem) for file in Path(__file__).parent.glob("test_*")]
+    tests = [
+        test for each in modules for name, test in vars(each).items() if name.startswith("test_")
+    ]
     marks = [mark for test in tests for mark in getattr(test, "pytestmark", [])]
     assert declared and declared <= {name for mark in marks for name in mark.args}
 
@@ -138,7 +142,7 @@ def test_take_reads_far_indices_and_writes_a_long_result(x):
     assert_follows(y, lambda i: (i + N // 2) % N % PERIOD, N // 2)
 
 
-@primitives("scatter_add")
+@primitives("scatter")
 def test_scatter_add_counts_repeats_at_far_indices(x):
     y = blank((N,))
     lx.scatter_add(y, vector([*FAR, EDGE, HALF - N, EDGE]), 2)

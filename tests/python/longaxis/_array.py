@@ -7,21 +7,18 @@ from collections.abc import Callable
 from ctypes import c_bool, c_int32, c_int64, c_void_p
 from typing import Any
 
-from ._library import MAX_RANK, Argument, CDevice, Error, Status, Value, ask, check, library
+from ._library import MAX_RANK, Argument, CDevice, Error, List, Status, Value, ask, check, library
 from ._types import DEVICE_KINDS, Device, DType, Scalar
 from ._values import dims, to_scalar, to_value
 
 
-def invoke(name: str, result_count: int, *arguments: tuple[str, str, Any]) -> list["Array"]:
+def invoke(name: str, *arguments: tuple[str, str, Any]) -> list["Array"]:
     """Each argument is its name, its type in the operator table, and its value."""
     packed = [Argument(key.encode(), to_value(kind, value)) for key, kind, value in arguments]
     listed = (Argument * len(packed))(*packed)
-    handles = (c_void_p * result_count)()
-    check(
-        library.lx_invoke(
-            name.encode(), listed, c_int64(len(packed)), handles, c_int64(result_count)
-        )
-    )
+    results = ask(List, library.lx_invoke_list, name.encode(), listed, c_int64(len(packed)))
+    handles = ctypes.cast(results.items, ctypes.POINTER(c_void_p))[: results.count]
+    library.lx_free_arrays(results)
     return [Array(c_void_p(handle)) for handle in handles]
 
 

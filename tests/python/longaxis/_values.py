@@ -23,6 +23,12 @@ def dims(numbers: Any) -> List:
     return List.of(c_int64, [int64(number) for number in listed])
 
 
+def chosen(name: str, word: str, words: tuple[str, ...]) -> int:
+    if word not in words:
+        raise Error(Status.INVALID_ARGUMENT, f"{name} is {word!r}, but must be one of {words}")
+    return words.index(word)
+
+
 def device_kind(kind: str) -> int:
     if kind not in DEVICE_KINDS:
         raise Error(Status.INVALID_ARGUMENT, f"a device's kind is 'cpu' or 'cuda', not {kind!r}")
@@ -82,7 +88,7 @@ def to_value(kind: str, value: Any) -> Value:
         return Value(Kind.SUBSCRIPTS, Content(list=List.of(CSubscript, subscripts)))
     if value is None:
         return Value(Kind.NONE)
-    if kind in ("shape", "axes"):
+    if kind in ("shape", "axes", "counts"):
         return Value(Kind.DIMS, Content(list=dims(value)))
     if kind == "arrays":
         return Value(Kind.ARRAYS, Content(list=List.of(c_void_p, [x.handle for x in value])))

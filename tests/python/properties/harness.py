@@ -95,7 +95,7 @@ class Call:
             self.mirror.copy_back()
         if self.record.writes_x:
             results = arguments["x"]
-        results = results if isinstance(results, tuple) else (results,)
+        results = tuple(results) if isinstance(results, tuple | list) else (results,)
         home = arguments.get("device", device if self.outs or any(self.inputs()) else CPU)
         for result in results:
             assert result.device == home, f"the result is on {result.device}, not {home}"

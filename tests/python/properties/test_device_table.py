@@ -11,8 +11,6 @@ from records import RECORDS
 
 # One of each way that kernels share out lines: a long one, narrow, wide, and an axis in the middle.
 SHAPES = [(4099,), (701, 3), (17, 130), (5, 70, 3)]
-# These add in another order or use another libm, so in floats they answer to their oracles alone.
-INEXACT = {"sum", "mean", "cumsum", "normal"}
 
 
 def _results(call, device):
@@ -31,7 +29,7 @@ def _compare(call, device):
         with call.described():
             both = zip(_results(call, device), _results(call, CPU), expected, strict=True)
             for (found, strides), (wanted, cpu_strides), oracle in both:
-                if not (call.name in INEXACT and is_float(wanted.dtype)):
+                if call.record.exact or not is_float(wanted.dtype):
                     # Processors differ in which NaN their arithmetic gives.
                     moved = isinstance(oracle, np.ndarray)
                     assert_matches(found, wanted if moved else Computed(wanted))

@@ -1,0 +1,33 @@
+// How a composite works on arrays of any size with small temporaries: one slab at a time.
+#pragma once
+
+#include <cstdint>
+
+#include "array/array.h"
+#include "exec/function_ref.h"
+
+namespace lx::ops {
+
+/// A box within a shape.
+struct Slab {
+  Dims start;
+  Dims shape;
+  /// How many elements the earlier slabs have: for row-major slabs, the flat position.
+  int64_t first;
+
+  /// Its part of an array of the same rank. An axis of extent 1 is left to broadcast.
+  Array of(const Array& x) const;
+};
+
+/// The most elements in a slab. It does not depend on the number of threads.
+int64_t slab_elements(Device device);
+
+/// Visits the slabs of a shape, each a run of the layout `axis_order`. The first is the largest, so
+/// a lack of memory shows before anything is written.
+void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_elements,
+                   FunctionRef<void(const Slab&)> visit);
+
+/// The same in the layout of an array, with slabs that suit its device.
+void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit);
+
+}  // namespace lx::ops
