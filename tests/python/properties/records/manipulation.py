@@ -1,4 +1,3 @@
-
 import makers
 import numpy as np
 import oracles_moving as moving

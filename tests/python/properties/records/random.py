@@ -1,4 +1,3 @@
-
 import makers
 import philox
 from dtypes import FLOATS, INTEGERS

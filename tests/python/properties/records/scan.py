@@ -1,4 +1,3 @@
-
 import makers
 import oracles_axis as along
 from record import Record

@@ -1,4 +1,3 @@
-
 import makers
 import oracles_moving as moving
 from record import Record

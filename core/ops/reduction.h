@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "ops/axes.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+
+namespace lx::ops {
+
+/// The arguments that all reductions share, checked.
+class Reduction {
+ public:
+  Reduction(const Array& x, const std::optional<Dims>& axis, bool keepdims,
+            const std::optional<Scalar>& skip)
+      : x_(x),
+        axes_(axis ? checked_axes(*axis, x.shape()) : Dims::counting(0, x.rank())),
+        keepdims_(keepdims),
+        missing_(missing_in(x.dtype(), skip)) {
+    std::ranges::sort(axes_);
+  }
+
+  Missing missing() const { return missing_; }
+  Lines in_flat_order() const { return Lines::along(x_, axes_); }
+
+  /// For reductions whose result does not depend on the order of the elements.
+  Lines in_memory_order() const {
+    Dims axes;
+    for (const int64_t axis : x_.axis_order()) {
+      if (axes_.contains(axis)) axes.push_back(axis);
+    }
+    return Lines::along(x_, axes);
+  }
+
+  /// Calls `compute` with the result, less the reduced axes. `of_nothing` is the result of an empty
+  /// line.
+  template <class Compute>
+  Array run(DType dtype, const std::optional<Scalar>& of_nothing, const std::optional<Array>& out,
+            const Compute& compute) const {
+    const bool empty = x_.shape().pick(axes_).contains(0);
+    if (empty && !of_nothing) {
+      fail(Status::invalid_argument, "axes ", axes_, " of shape ", x_.shape(),
+           " have no element to choose");
+    }
+    Dims shape;
+    Dims kept;
+    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
+      if (!axes_.contains(axis)) kept.push_back(shape.size());
+      if (!axes_.contains(axis) || keepdims_)
+        shape.push_back(axes_.contains(axis) ? 1 : x_.shape()[axis]);
+    }
+    return produce(out, {shape, dtype, x_.device()}, {&x_}, [&](const Array& result) {
+      if (empty && of_nothing) return fill(result, *of_nothing);
+      compute(keepdims_ ? result.view(0, shape.pick(kept), result.strides().pick(kept)) : result);
+    });
+  }
+
+  Array run_unordered(ReduceOp op, DType dtype, const Scalar& of_nothing,
+                      const std::optional<Array>& out) const {
+    return run(dtype, of_nothing, out, [&](const Array& result) {
+      backend(x_).reduce(op, in_memory_order(), missing_, result);
+    });
+  }
+
+ private:
+  const Array& x_;
+  Dims axes_;
+  bool keepdims_;
+  Missing missing_;
+};
+
+}  // namespace lx::ops
