@@ -15,6 +15,7 @@ class Spelling:
 
 
 _ARRAY = Spelling("lx_array", "Array", "lx_array_value({})", "NULL")
+_ARRAYS = Spelling("lx_arrays", "std::vector<Array>", "lx_arrays_value({})")
 _DIMS = Spelling(
     "lx_dims", "Dims", "lx_dims_value({})", "lx_dims_of(NULL, LX_NONE)", "{}.count == LX_NONE"
 )
@@ -22,7 +23,8 @@ _INTEGER = Spelling("lx_dim_t", "int64_t", "lx_int({})", "LX_NONE", "{} == LX_NO
 _SPELLINGS = {
     "array": _ARRAY,
     "indices": _ARRAY,
-    "arrays": Spelling("lx_arrays", "std::vector<Array>", "lx_arrays_value({})"),
+    "arrays": _ARRAYS,
+    "index_arrays": _ARRAYS,
     "operand": Spelling("lx_value", "Operand", "{}", "lx_none()"),
     "scalar": Spelling("lx_value", "Scalar", "{}", "lx_none()"),
     "positions": Spelling("lx_value", "Positions", "{}", "lx_none()"),

@@ -8,6 +8,7 @@ ANNOTATIONS = {
     "array": "Array",
     "indices": "Array",
     "arrays": "Sequence[Array]",
+    "index_arrays": "Sequence[Array]",
     "operand": "Array | Scalar",
     "scalar": "Scalar",
     "positions": "int | builtins.slice | Array",
@@ -79,7 +80,7 @@ def emit_functions(operators: list[Operator]) -> str:
 def _value(kind: str, value: Any) -> str:
     if kind == "subscripts":
         return f"({''.join(_value('positions', each) + ', ' for each in value).rstrip()})"
-    if kind == "arrays":
+    if kind in ("arrays", "index_arrays"):
         return f"[{', '.join(_value('array', each) for each in value)}]"
     if kind == "device":
         return f"lx.Device({value!r})"

@@ -9,9 +9,9 @@ from typing import Any
 NOTICE = "Generated from the operator table in core/ops. Do not edit."
 DECLARATION = re.compile(r"(?P<name>\w+): (?P<type>\w+)(?P<nullable>\?)?(?: = (?P<default>\S+))?")
 
-# axis, axes, indices, positions and subscripts are the types that a 1-based language shifts.
+# A 1-based language shifts axis, axes, indices, index_arrays, positions and subscripts.
 TYPES = frozenset(
-    {"array", "arrays", "indices", "operand", "scalar", "positions", "subscripts"}
+    {"array", "arrays", "indices", "index_arrays", "operand", "scalar", "positions", "subscripts"}
     | {"shape", "axes", "axis", "count", "counts", "bool", "dtype", "order", "device"}
 )
 ACCEPTS = ("all", "numbers", "floats", "integers", "integers and bool")

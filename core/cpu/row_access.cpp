@@ -79,11 +79,16 @@ void RowAccess::run(const Sweep::Bundle& bundle, int64_t* positions, const Block
   } else {
     for (int64_t r = 0; r < count; ++r) positions[r] = rows.offset(positions[r]);
   }
+  run_at(bundle, positions, block);
+}
+
+void RowAccess::run_at(const Sweep::Bundle& bundle, const int64_t* offsets,
+                       const Block& block) const {
   const Layout& columns = grid_->columns();
   columns.for_each_run(bundle.lanes, [&](Span lanes) {
     const Block part{block.data + (lanes.first - bundle.lanes.first) * item_bytes(grid_->dtype()),
                      block.rows, lanes.count, block.pitch};
-    kernel_(grid_->matrix(bundle.matrix) + columns.offset(lanes.first), positions, columns.step(),
+    kernel_(grid_->matrix(bundle.matrix) + columns.offset(lanes.first), offsets, columns.step(),
             part);
   });
 }

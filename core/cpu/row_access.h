@@ -19,6 +19,8 @@ class RowAccess {
 
   /// Row r of the block goes with `positions[r]`. The positions are overwritten.
   void run(const Sweep::Bundle& bundle, int64_t* positions, const Block& block) const;
+  /// The same for positions that are already offsets in bytes.
+  void run_at(const Sweep::Bundle& bundle, const int64_t* offsets, const Block& block) const;
 
  private:
   using Kernel = void (*)(std::byte* base, const int64_t* offsets, int64_t step,

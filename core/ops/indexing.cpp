@@ -2,6 +2,7 @@
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
+#include "ops/picking.h"
 
 namespace lx::ops {
 namespace {
@@ -19,22 +20,6 @@ int64_t axes_left_over(const Array& x, const std::vector<Subscript>& index) {
   }
   if (count(Ellipsis{}) > 1) fail(Status::invalid_argument, "index has more than one ellipsis");
   return x.rank() - used;
-}
-
-void check_addends(DType target, DType values, bool saturate) {
-  if (saturate && !is_integer(target)) {
-    fail(Status::invalid_argument, "x has dtype ", target, ", but only integers saturate");
-  }
-  if (kind_of(values) > kind_of(target)) {
-    fail(Status::invalid_argument, "values has dtype ", values, ", which cannot be added to ",
-         target);
-  }
-  if (!saturate || values == DType::boolean) return;
-  const IntegerLimits limits = integer_limits(target);
-  if (!limits.hold(integer_limits(values).lowest) || !limits.hold(integer_limits(values).highest)) {
-    fail(Status::invalid_argument, "values has dtype ", values,
-         ", but to saturate, all its values must fit ", target);
-  }
 }
 
 }  // namespace
@@ -93,14 +78,7 @@ Array take(const Array& x, const Array& indices, std::optional<int64_t> axis,
 
 void scatter_add(const Array& x, const Array& indices, const Operand& values,
                  std::optional<int64_t> axis, bool saturate) {
-  check_writable(x, "x");
-  const Axis along(x, axis);
-  const Array addends = values_for(x, values, along.shape_with(indices.shape()));
-  check_addends(x.dtype(), addends.dtype(), saturate);
-  along.check_positions(indices, "indices");
-  if (addends.size() == 0) return;
-  backend(x).scatter(saturate ? ScatterOp::saturating_add : ScatterOp::add, along.lines_of(addends),
-                     apart_from(x, indices), along.lines_of(x));
+  scatter_as(saturate ? ScatterOp::saturating_add : ScatterOp::add, x, indices, values, axis);
 }
 
 }  // namespace lx::ops

@@ -90,7 +90,7 @@ def to_value(kind: str, value: Any) -> Value:
         return Value(Kind.NONE)
     if kind in ("shape", "axes", "counts"):
         return Value(Kind.DIMS, Content(list=dims(value)))
-    if kind == "arrays":
+    if kind in ("arrays", "index_arrays"):
         return Value(Kind.ARRAYS, Content(list=List.of(c_void_p, [x.handle for x in value])))
     if kind == "order" and value not in ORDERS:
         raise Error(Status.INVALID_ARGUMENT, f"order is {value!r}, but must be 'C' or 'F'")

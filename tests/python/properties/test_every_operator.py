@@ -97,10 +97,10 @@ def test_out_may_partly_overlap_an_input(draw, name):
 def test_the_target_may_overlap_another_argument(draw, name):
     for layout in ["row_major", None] * 40:
         call = random_call(draw, name, layout=layout)
-        others = [key for _, key in call.inputs() if key != "x"]
+        others = [(holder, key) for holder, key in call.inputs() if key != "x"]
         if others:
-            key, x = draw.choice(others), call.arguments["x"]
-            call.arguments[key], call.arguments["x"] = _overlap(draw, call.arguments[key], x.layout)
+            (holder, key), x = draw.choice(others), call.arguments["x"]
+            holder[key], call.arguments["x"] = _overlap(draw, holder[key], x.layout)
         call.check()
 
 

@@ -1,0 +1,86 @@
+// Scatter. To keep the order of the values, and to need no atomics, a thread owns its targets:
+// whole bundles if there are enough, and otherwise a range of memory, for which it sifts all the
+// indices.
+#include "cpu/backend.h"
+#include "cpu/picks.h"
+#include "cpu/row_access.h"
+#include "exec/progress.h"
+#include "exec/threads.h"
+
+namespace lx::cpu {
+namespace {
+
+/// Moves the offsets that lie in `owned`, and their rows of `values`, to the front.
+template <class K>
+Block sift(Span owned, int64_t* offsets, const Block values, std::byte* buffer) {
+  Block kept{buffer, 0, values.columns, values.columns};
+  for (int64_t r = 0; r < values.rows; ++r) {
+    const int64_t offset = offsets[r];
+    const bool is_owned =
+        static_cast<uint64_t>(offset - owned.first) < static_cast<uint64_t>(owned.count);
+    offsets[kept.rows] = offset;
+    if (values.columns == 1) {
+      *kept.row<K>(kept.rows) = *values.row<K>(r);
+    } else if (is_owned) {
+      std::copy_n(values.row<K>(r), values.columns, kept.row<K>(kept.rows));
+    }
+    kept.rows += is_owned;
+  }
+  return kept;
+}
+
+}  // namespace
+
+void CpuBackend::scatter(ScatterOp op, const Lines& values, const Array& indices,
+                         const Lines& x) const {
+  scatter_each(op, values, {indices, indices.rank()}, x);
+}
+
+void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
+                              const Lines& x) const {
+  const int64_t item = x.array.item_bytes();
+  const Picks picks(x, indices, bytes_of<int64_t>);
+  const Sweep& sweep = picks.sweep;
+  const Grid source = sweep.grid(values);
+  const RowAccess rows = op == ScatterOp::assign
+                             ? RowAccess::assigning(picks.x_grid)
+                             : RowAccess::adding(picks.x_grid, op == ScatterOp::saturating_add);
+
+  // Sifting costs more than writing to lines that stay in the cache.
+  const Team team = Team::for_work(values.array.size(), item + bytes_of<int64_t>);
+  const int64_t sifters = Team::for_work(x.length() * sweep.tile_lanes() / 8, item).size();
+  const Span reach = picks.reach();
+  const Cuts ranges(
+      reach, ceil_div(reach.count, std::min(sifters, ceil_div(team.size(), sweep.bundles()))));
+
+  struct Worker {
+    PickReader picks;
+    Reader values;
+    std::byte* sifted;
+  };
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return Worker{PickReader(carver, picks), Reader(carver, source, x.dtype(), sweep.tile_size()),
+                  carver.take<std::byte>(sweep.tile_size() * item)};
+  });
+  expect_work(values.array.size(), narrow<int>(ranges.count()));
+  const int64_t task_bytes = saturating_product(values.length() * sweep.tile_lanes(), item);
+  team.for_each(sweep.bundles() * ranges.count(), task_bytes, [&](int64_t task, int64_t w) {
+    Worker& worker = workers[w];
+    const auto store_owned = [&](const Sweep::Bundle& lanes, int64_t* offsets, Block block) {
+      if (ranges.count() > 1) {
+        block = with_bits(x.dtype(), [&]<class K>(K) {
+          return sift<K>(ranges[task % ranges.count()], offsets, block, worker.sifted);
+        });
+      }
+      rows.run_at(lanes, offsets, block);
+    };
+    const Sweep::Bundle bundle = sweep.bundle(task / ranges.count());
+    for (const Span which : Cuts(values.length(), sweep.tile_length())) {
+      const Tile tile = sweep.tile(bundle, which);
+      worker.picks.pair(bundle, which, worker.values.read(tile), store_owned);
+      checkpoint(tile.size());
+    }
+  });
+}
+
+}  // namespace lx::cpu

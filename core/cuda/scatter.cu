@@ -1,0 +1,187 @@
+// Scatter. Wrapping sums of whole words do not depend on their order, so they are atomic. A line
+// with few indices is left to one thread. Otherwise the indices are sorted, stably, and one thread
+// then deals with all the values of each target.
+#include "cuda/backend.h"
+#include "cuda/cub_sort.h"
+#include "cuda/indices.cuh"
+#include "exec/cuts.h"
+#include "exec/map_types.h"
+
+namespace lx::cuda {
+namespace {
+
+/// A sort would cost more than one thread takes for this many.
+constexpr int64_t few_indices = 32;
+
+struct Replace {};
+
+/// Calls `visit(T{}, Op{})`.
+template <class Visitor>
+void with_operation(ScatterOp op, DType dtype, const Visitor& visit) {
+  if (op == ScatterOp::assign) return with_bits(dtype, [&](auto bits) { visit(bits, Replace{}); });
+  with_addition(dtype, op == ScatterOp::saturating_add, visit);
+}
+
+template <class Op, class T>
+__device__ T combined(T element, T value) {
+  return cast<T>(Op{}(widen(element), widen(value)));
+}
+
+struct Operands {
+  Operand values;
+  Indices indices;
+  Operand x;
+
+  Operands from_line(int64_t line) const {
+    Operands rest{values.from_line(line), indices, x.from_line(line)};
+    rest.indices.lists = indices.lists.from_line(line);
+    return rest;
+  }
+};
+
+template <class K>
+struct AddAtomically {
+  Plan plan;
+  Operands operands;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    const Line<K> source(operands.values, seat.line);
+    const PositionList positions(operands.indices, seat.line);
+    const Line<K> target(operands.x, seat.line);
+    seat.for_each_run<1>(
+        [&](int64_t j, int) { atomicAdd(target.at(positions[j]), source.get(j)); });
+  }
+};
+
+template <class T, class Op>
+struct ScatterInTurn {
+  Plan plan;
+  Operands operands;
+  int64_t count;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    if (!seat.leads()) return;
+    const Line<T> source(operands.values, seat.line);
+    const PositionList positions(operands.indices, seat.line);
+    const Line<T> line(operands.x, seat.line);
+    for (int64_t j = 0; j < count; ++j) {
+      const int64_t target = positions[j];
+      T value = source.get(j);
+      if constexpr (!std::same_as<Op, Replace>) value = combined<Op>(line.get(target), value);
+      line.set(target, value);
+    }
+  }
+};
+
+/// Some indices of some lines, from `first` on, each with its number among them. A key counts
+/// through all the lines, so a sort keeps each line's keys together.
+struct Keys {
+  uint64_t* keys;
+  uint32_t* numbers;
+  int64_t first;
+};
+
+struct MakeKeys {
+  Plan plan;
+  Indices indices;
+  Keys made;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    const PositionList positions(indices, seat.line);
+    seat.for_each_run<1>([&](int64_t j, int) {
+      const int64_t place = seat.line * plan.length + j;
+      made.keys[place] = seat.line * indices.line_length + positions[made.first + j];
+      made.numbers[place] = static_cast<uint32_t>(j);
+    });
+  }
+};
+
+template <class T, class Op>
+struct ScatterRuns {
+  Plan plan;
+  Operands operands;
+  Keys sorted;
+  bool shared;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    const Line<T> source(operands.values, seat.line);
+    const Line<T> line(operands.x, seat.line);
+    const int64_t list = shared ? 0 : seat.line;
+    const uint64_t* keys = sorted.keys + list * plan.length;
+    const auto value = [&](int64_t j) {
+      return source.get(sorted.first + sorted.numbers[list * plan.length + j]);
+    };
+    seat.for_each_run<1>([&](int64_t j, int) {
+      const uint64_t key = keys[j];
+      const int64_t target = key - list * operands.indices.line_length;
+      if constexpr (std::same_as<Op, Replace>) {
+        if (j + 1 == plan.length || keys[j + 1] != key) line.set(target, value(j));
+      } else if (j == 0 || keys[j - 1] != key) {
+        T sum = line.get(target);
+        for (; j < plan.length && keys[j] == key; ++j) sum = combined<Op>(sum, value(j));
+        line.set(target, sum);
+      }
+    });
+  }
+};
+
+template <class T, class Op>
+void scatter_sorted(const Gpu& gpu, const Batch& batch, const Operands& all, int64_t count) {
+  const bool shared = all.indices.are_shared();
+  const int64_t most_keys = std::min<int64_t>(gpu.limits().batch_items, UINT32_MAX);
+  const Cuts pieces(count, most_keys);
+  const Cuts groups(batch.lines(), shared ? batch.lines() : most_keys / pieces.size());
+  const int64_t capacity = (shared ? 1 : groups.size()) * pieces.size();
+  const SortBuffers<uint64_t> key_buffers(gpu, capacity);
+  const SortBuffers<uint32_t> number_buffers(gpu, capacity);
+  for (const Span lines : groups) {
+    const Operands operands = all.from_line(lines.first);
+    const int64_t lists = shared ? 1 : lines.count;
+    for (const Span some : pieces) {
+      gpu.poll();
+      const auto plan = [&](int64_t line_count) {
+        return batch.first(line_count).plan(gpu, some.count, bytes_of<int64_t>);
+      };
+      TwoBuffers<uint64_t> keys = key_buffers.get();
+      TwoBuffers<uint32_t> numbers = number_buffers.get();
+      launch(gpu,
+             MakeKeys{plan(lists), operands.indices, {keys.current, numbers.current, some.first}});
+      radix_sort(gpu, keys, numbers, lists * some.count,
+                 bit_width(lists * all.indices.line_length));
+      launch(gpu,
+             ScatterRuns<T, Op>{
+                 plan(lines.count), operands, {keys.current, numbers.current, some.first}, shared});
+    }
+  }
+}
+
+}  // namespace
+
+void CudaBackend::scatter(ScatterOp op, const Lines& values, const Array& indices,
+                          const Lines& x) const {
+  scatter_each(op, values, {indices, indices.rank()}, x);
+}
+
+void CudaBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
+                               const Lines& x) const {
+  const Batch batch(x);
+  const int64_t count = values.length();
+  const Operands operands{batch.operand(values, x.dtype()), Indices(batch, indices, x),
+                          batch.operand(x, x.dtype())};
+  const int64_t item = x.array.item_bytes();
+  if (op == ScatterOp::add && is_integer(x.dtype()) && operands.x.plain && item >= 4) {
+    const Plan plan = batch.plan(gpu_, count, bytes_of<int64_t>);
+    if (item == 4) return launch(gpu_, AddAtomically<unsigned>{plan, operands});
+    return launch(gpu_, AddAtomically<unsigned long long>{plan, operands});
+  }
+  with_operation(op, x.dtype(), [&]<class T, class Op>(T, Op) {
+    if (count > few_indices) return scatter_sorted<T, Op>(gpu_, batch, operands, count);
+    launch(gpu_, ScatterInTurn<T, Op>{batch.plan(gpu_, 1, item), operands, count});
+  });
+}
+
+}  // namespace lx::cuda
