@@ -61,7 +61,7 @@ add_library(longaxis_stateless OBJECT ${stateless})
 target_link_libraries(longaxis_stateless PUBLIC longaxis_internal)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  capi/*.cpp core/cpu/*.cpp core/exec/*.cpp core/io/*.cpp core/ops/*.cpp)
+  capi/*.cpp core/cpu/*.cpp core/exec/*.cpp core/grad/*.cpp core/io/*.cpp core/ops/*.cpp)
 list(REMOVE_ITEM sources ${stateless})
 add_library(longaxis SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/operators.cpp)
 add_library(longaxis::longaxis ALIAS longaxis)

@@ -1,6 +1,7 @@
 // The calls that describe an array, and reach its elements.
 #include <longaxis.h>
 
+#include "grad/step.h"
 #include "guard.h"
 #include "handles.h"
 #include "io/text.h"
@@ -18,6 +19,15 @@ void write_dims(const Dims& dims, lx_dim_t* to, lx_dim_t capacity, const char* n
   }
   check_list(to, dims.size(), name);
   std::ranges::copy(dims, to);
+}
+
+/// Writes to an array in such a way that a gradient that needs it will notice.
+void change(lx_array x, FunctionRef<void(const Array&)> write) {
+  const Array target = lookup(x, "x");
+  grad::Step step("");
+  step.writes(target);
+  step.run([&] { write(target); });
+  step.records({});
 }
 
 }  // namespace
@@ -70,8 +80,10 @@ lx_status lx_get(lx_array x, lx_dims index, lx_value* value) {
 
 lx_status lx_set(lx_array x, lx_dims index, lx_value value) {
   return guarded("set", [&] {
-    ops::set(lookup(x, "x"), from_value<Dims>(lx_dims_value(index), "index"),
-             from_value<Scalar>(value, "value"));
+    change(x, [&](const Array& target) {
+      ops::set(target, from_value<Dims>(lx_dims_value(index), "index"),
+               from_value<Scalar>(value, "value"));
+    });
   });
 }
 
@@ -85,7 +97,9 @@ lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, v
 lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, const void* from) {
   return guarded("write", [&] {
     if (count > 0) check_list(from, count, "from");
-    ops::write(lookup(x, "x"), from_value<Order>(lx_int(order), "order"), offset, count, from);
+    change(x, [&](const Array& target) {
+      ops::write(target, from_value<Order>(lx_int(order), "order"), offset, count, from);
+    });
   });
 }
 

@@ -25,10 +25,14 @@ class Arguments {
 
   template <class T>
   T get(size_t position) const {
-    const char* name = parameters_[position].name;
-    T value = from_value<T>(values_[position], name);
-    check_device(value, name);
+    T value = get_from_any_device<T>(position);
+    check_device(value, parameters_[position].name);
     return value;
+  }
+
+  template <class T>
+  T get_from_any_device(size_t position) const {
+    return from_value<T>(values_[position], parameters_[position].name);
   }
 
   template <class T>

@@ -4,6 +4,7 @@ file(GLOB generator_inputs CONFIGURE_DEPENDS core/ops/*.toml bindings/generator/
 set(generated
   include/longaxis_operators.h
   generated/ops/operators.h
+  generated/grad/rules.h
   generated/operators.cpp
   generated/examples.c
   generated/test_examples.py

@@ -8,12 +8,14 @@ from .table import Operator, read_table
 
 
 def library_files(operators: list[Operator]) -> dict[str, str]:
+    with_examples = [operator for operator in operators if operator.example]
     return {
         "include/longaxis_operators.h": c_header.emit(operators),
         "generated/ops/operators.h": cpp.emit_declarations(operators),
+        "generated/grad/rules.h": cpp.emit_rules(operators),
         "generated/operators.cpp": cpp.emit_entry_points(operators),
-        "generated/examples.c": c_examples.emit(operators),
-        "generated/test_examples.py": python.emit_examples(operators),
+        "generated/examples.c": c_examples.emit(with_examples),
+        "generated/test_examples.py": python.emit_examples(with_examples),
         "python/longaxis/_operators.py": python.emit_functions(operators),
         "docs/operators.md": reference.emit(operators),
     }

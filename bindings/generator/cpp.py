@@ -14,11 +14,15 @@ def _function(operator: Operator) -> str:
     return operator.name + "_" * (operator.name in KEYWORDS)
 
 
-def _parameter(argument: Argument) -> str:
+def _type(argument: Argument) -> str:
     base = spelling(argument).cpp
-    full = f"std::optional<{base}>" if argument.nullable else base
-    by_value = base in BY_VALUE or argument.choice
-    return f"{full} {argument.name}" if by_value else f"const {full}& {argument.name}"
+    base = f"ops::{base}" if argument.choice else base
+    return f"std::optional<{base}>" if argument.nullable else base
+
+
+def _parameter(argument: Argument) -> str:
+    by_value = spelling(argument).cpp in BY_VALUE or argument.choice
+    return f"{_type(argument) if by_value else f'const {_type(argument)}&'} {argument.name}"
 
 
 def _declaration(operator: Operator) -> str:
@@ -46,6 +50,56 @@ def emit_declarations(operators: list[Operator]) -> str:
     )
 
 
+def _call_struct(operator: Operator) -> str:
+    return operator.name.title().replace("_", "")
+
+
+def _rule(operator: Operator) -> str:
+    members = [*(each for each in operator.arguments if not each.is_out), *operator.results]
+    fields = "".join(f"  const {_type(each)}& {each.name};\n" for each in members)
+    return (
+        f"namespace calls {{\nstruct {_call_struct(operator)} {{\n{fields}}};\n}}\n"
+        f"void rule(Step& step, const calls::{_call_struct(operator)}& call);\n"
+    )
+
+
+def emit_rules(operators: list[Operator]) -> str:
+    return "\n".join(
+        [
+            f"// {NOTICE}\n#pragma once\n",
+            '#include "grad/step.h"\n#include "ops/operators.h"\n\nnamespace lx::grad {\n',
+            *(_rule(operator) for operator in operators if operator.gradient_keeps),
+            "}  // namespace lx::grad\n",
+        ]
+    )
+
+
+def _recorded(operator: Operator, call: str) -> list[str]:
+    """Statements that make the call, and put it on the tape if an input is tracked."""
+    lines = [f'grad::Step taping("{operator.name}");']
+    for place, argument in enumerate(operator.arguments):
+        if argument.is_out or (place == 0 and not operator.results):
+            lines.append(f"taping.writes({argument.name});")
+        elif operator.tracks and argument.type in ("array", "arrays", "operand"):
+            lines.append(f"taping.reads({argument.name});")
+    run = f"taping.run([&] {{ return {call}; }})"
+    if not operator.results:
+        return [*lines, f"{run};", "taping.records({});", "hand_over({}, results);"]
+    members = [each.name for each in operator.arguments if not each.is_out]
+    members += (
+        ["made"] if operator.gives_list else [f"made[{i}]" for i in range(len(operator.results))]
+    )
+    rule = f"grad::rule(taping, grad::calls::{_call_struct(operator)}{{{', '.join(members)}}})"
+    single = len(operator.results) == 1 and not operator.gives_list
+    return [
+        *lines,
+        f"std::array made{{{run}}};" if single else f"auto made = {run};",
+        f"if (taping.records(made)) {rule if operator.gradient_keeps else 'taping.lacks_rule()'};",
+        "taping.finish();",
+        "hand_over(made, results);",
+    ]
+
+
 def _entry(operator: Operator) -> str:
     parameters, reads = [], []
     for position, argument in enumerate(operator.arguments):
@@ -53,19 +107,21 @@ def _entry(operator: Operator) -> str:
         parameters.append(f'    {{"{argument.name}", {default}}},\n')
         getter = "get_optional" if argument.nullable else "get"
         read = f"given.{getter}<{spelling(argument).cpp}>({position})"
+        if (operator.name, argument.name) == ("grad", "inputs"):  # a tape may span devices
+            read = f"given.get_from_any_device<{spelling(argument).cpp}>({position})"
         if choice := argument.choice:
             read = f"given.get_choice({position}, ops::{choice.class_name}::{choice.words[-1]})"
         reads.append(f"  const auto {argument.name} = {read};\n")
     call = f"ops::{_function(operator)}({', '.join(each.name for each in operator.arguments)})"
     name = operator.name
-    statements = f"hand_over({call}, results)"
-    if not operator.results:
-        statements = f"{call};\n  hand_over(std::span<const Array>(), results)"
+    manages_tape = operator.family == "gradients"
+    lines = [f"hand_over({call}, results);"] if manages_tape else _recorded(operator, call)
+    statements = "".join(f"  {line}\n" for line in lines)
     count = "LX_NONE" if operator.gives_list else len(operator.results)
     return (
         f"const Parameter {name}_parameters[] = {{\n{''.join(parameters)}}};\n\n"
         f"void run_{name}(const Arguments& given, Results results) {{\n"
-        f"{''.join(reads)}  {statements};\n}}\n\n"
+        f"{''.join(reads)}{statements}}}\n\n"
         f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
         f"    {json.dumps(operator.doc)},\n"
         f"    {name}_parameters, {count}, run_{name}}};\n"
@@ -96,7 +152,7 @@ def emit_entry_points(operators: list[Operator]) -> str:
     entries = ", ".join(f"&{name}_entry" for name in sorted(each.name for each in operators))
     return "\n".join(
         [
-            f'// {NOTICE}\n#include "ops/operators.h"\n',
+            f'// {NOTICE}\n#include "grad/rules.h"\n',
             '#include "guard.h"\n#include "operator.h"\n',
             "namespace lx::capi {\nnamespace {\n",
             *map(_entry, operators),

@@ -74,6 +74,8 @@ def _function(operator: Operator) -> str:
 
 def emit_functions(operators: list[Operator]) -> str:
     names = f"__all__ = {[operator.name for operator in operators]}\n"
+    names += f"ACCEPTS = { {operator.name: operator.accepts for operator in operators} }\n"
+    names += f"DIFFERENTIABLE = {[each.name for each in operators if each.gradient_keeps]}\n"
     return "\n\n".join([f'"""{NOTICE}"""', IMPORTS, names, *map(_function, operators)])
 
 

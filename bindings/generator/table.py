@@ -42,6 +42,10 @@ class Argument:
     declaration: str
     choice: Choice | None  # if its type is "choice"
 
+    @property
+    def is_out(self) -> bool:
+        return self.type == "array" and re.fullmatch(r"out(_\w+)?", self.name) is not None
+
 
 @dataclass(frozen=True)
 class Operator:

@@ -67,6 +67,16 @@ typedef bool (*lx_progress_callback)(void* context, const char* name, double fra
 LX_API lx_status lx_progress(lx_progress_callback* callback, void** context);
 LX_API lx_status lx_set_progress(lx_progress_callback callback, void* context);
 
+/* ---- Gradients: lx_track(), lx_grad() and lx_detach() are operators ---- */
+
+/* Whether this thread records its calls on tracked arrays, as it does at first. While it does not,
+ * no result is tracked. Code that turns it off for a while should put the earlier state back. */
+LX_API lx_status lx_recording(bool* on);
+LX_API lx_status lx_set_recording(bool on);
+
+/* Whether x came from lx_track(), or was computed from such an array while recording. */
+LX_API lx_status lx_array_tracked(lx_array x, bool* tracked);
+
 /* ---- Devices ---- */
 
 /* How many devices of a kind can be used: for CUDA, 0 if the plug-in, the driver or a GPU is

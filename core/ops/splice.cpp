@@ -1,5 +1,6 @@
+#include "ops/splice.h"
+
 #include "exec/progress.h"
-#include "ops/axes.h"
 #include "ops/elements.h"
 #include "ops/masks.h"
 #include "ops/operands.h"
@@ -7,9 +8,7 @@
 #include "ops/output.h"
 
 namespace lx::ops {
-namespace {
 
-/// An int64 vector, counted from the start.
 Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
   const bool some_negative = axis.check_positions(where, "where", may_be_end);
   Array flat = reshape(where, {where.size()}, Order::row_major, {});
@@ -20,6 +19,8 @@ Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
   return ops::where(less(positions, Scalar(false), {}), add(positions, length, {}), positions,
                     positions);
 }
+
+namespace {
 
 Progression rising(Progression positions) {
   if (positions.step > 0 || positions.count == 0) return positions;
@@ -84,6 +85,8 @@ Array distinct(const Array& sorted) {
   return mask_select(sorted, is_new, {});
 }
 
+}  // namespace
+
 SortedPositions plan_removal(const Positions& where, const Axis& along) {
   const Preparation preparation;
   if (const auto* index = std::get_if<int64_t>(&where)) {
@@ -95,7 +98,19 @@ SortedPositions plan_removal(const Positions& where, const Axis& along) {
           {}};
 }
 
-}  // namespace
+Array inserted(const Array& x, const SortedPositions& before, const Array& values,
+               std::optional<int64_t> axis, const std::optional<Array>& out) {
+  const Axis along(x, axis);
+  const int64_t count = before.count();
+  const Array added = broadcast(values, along.shape_with({count}), "values");
+  if (count > INT64_MAX - along.length()) {
+    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
+  }
+  const ResultSpec spec = resized(x, axis, along.length() + count);
+  return produce(out, spec, {&x, &added}, [&](const Array& result) {
+    backend(x).insert(along.lines_of(x), before, along.lines_of(added), along.lines_of(result));
+  });
+}
 
 Array insert(const Array& x, const Positions& where, const Operand& values,
              std::optional<int64_t> axis, const std::optional<Array>& out) {
@@ -109,16 +124,7 @@ Array insert(const Array& x, const Positions& where, const Operand& values,
   const Array padded =
       broadcast(given, Dims::filled(rank - given.rank(), 1) + given.shape(), "values");
   const Insertion insertion = plan_insertion(where, padded, along);
-  const int64_t count = insertion.before.count();
-  const Array added = broadcast(insertion.values, along.shape_with({count}), "values");
-  if (count > INT64_MAX - along.length()) {
-    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
-  }
-  const ResultSpec spec = resized(x, axis, along.length() + count);
-  return produce(out, spec, {&x, &added}, [&](const Array& result) {
-    backend(x).insert(along.lines_of(x), insertion.before, along.lines_of(added),
-                      along.lines_of(result));
-  });
+  return inserted(x, insertion.before, insertion.values, axis, out);
 }
 
 Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axis,

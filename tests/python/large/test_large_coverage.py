@@ -25,3 +25,7 @@ def _marked(kind):
 
 def test_every_operator_has_a_large_case():
     assert _marked("operators") == set(lx.operators())
+
+
+def test_every_gradient_has_a_large_case():
+    assert _marked("gradients") == set(lx._operators.DIFFERENTIABLE)

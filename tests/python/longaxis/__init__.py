@@ -19,6 +19,7 @@ from ._operators import *  # noqa: F403
 from ._runtime import (
     live_bytes,
     memory_limit,
+    no_grad,
     operators,
     progress,
     seed,

@@ -88,6 +88,10 @@ class Array:
         return bool(ask(c_bool, library.lx_array_read_only, self.handle).value)
 
     @property
+    def tracked(self) -> bool:
+        return bool(ask(c_bool, library.lx_array_tracked, self.handle).value)
+
+    @property
     def T(self) -> Any:  # noqa: N802
         return _namespace().transpose(self)
 

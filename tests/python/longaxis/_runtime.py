@@ -71,3 +71,14 @@ def progress(report: Callable[[str, float], bool | None]) -> Iterator[None]:
         yield
     finally:
         check(library.lx_set_progress(outer, outer_context))
+
+
+@contextlib.contextmanager
+def no_grad() -> Iterator[None]:
+    """This thread's calls within it are not recorded."""
+    outer = ask(c_bool, library.lx_recording)
+    check(library.lx_set_recording(c_bool(False)))
+    try:
+        yield
+    finally:
+        check(library.lx_set_recording(outer))

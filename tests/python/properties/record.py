@@ -12,3 +12,7 @@ class Record(NamedTuple):
     dtypes: list = ALL
     writes_x: bool = False  # the oracle gives x as it must be after the call
     exact: bool = True  # false if a device adds floats in another order, or has another libm
+    # For finite differences, where the operator has a gradient:
+    domain: tuple = (-2.0, 2.0)  # where float arguments are drawn from
+    constants: tuple = ()  # float arguments that have no gradient, and stay as `make` gave them
+    make_smooth: Callable | None = None  # takes the place of `make`

@@ -1,0 +1,78 @@
+#include "grad/formulas.h"
+
+#include <cmath>
+
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+#include "ops/slabs.h"
+
+namespace lx::grad {
+
+using namespace ops;
+
+Array operator+(const Term& a, const Term& b) { return add(a, b, {}); }
+Array operator-(const Term& a, const Term& b) { return subtract(a, b, {}); }
+Array operator*(const Term& a, const Term& b) { return multiply(a, b, {}); }
+Array operator/(const Term& a, const Term& b) { return divide(a, b, {}); }
+Array operator-(const Array& x) { return x * -1; }
+
+Array only_where(const Array& condition, const Term& value) {
+  return where(condition, value, Term(0.0), {});
+}
+
+Presence::Presence(DType dtype, const Scalar& skip)
+    : missing_(Scalar::of_bits(skip.bits(dtype, "skip"), dtype)) {}
+
+Array Presence::operator()(const Array& x) const {
+  return std::isnan(missing_.real()) ? equal(x, x, {}) : not_equal(x, missing_, {});
+}
+
+namespace {
+
+Array with_rank(const Array& x, int64_t rank) {
+  return broadcast(x, Dims::filled(rank - x.rank(), 1) + x.shape(), "an operand");
+}
+
+DType seen_as(DType dtype, DType working) {
+  if (dtype == DType::boolean) return dtype;
+  return is_float(dtype) ? promote(dtype, working) : working;
+}
+
+}  // namespace
+
+Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Operand> operands) {
+  const DType given = std::get<Array>(operands[0]).dtype();
+  Dims shape = result.shape;
+  std::vector<Array> arrays;
+  for (const Operand& operand : operands) {
+    arrays.push_back(as_array(operand, given, "an operand"));
+    shape = broadcast_shapes(shape, arrays.back().shape());
+  }
+  Dims order = axis_order(shape.size(), Order::row_major);
+  for (Array& x : arrays) {
+    x = unrepeated(with_rank(x, shape.size()));
+    if (x.shape() == shape) order = x.axis_order();
+  }
+
+  const bool sums = shape.product() != result.shape.product();
+  const Dims padded = Dims::filled(shape.size() - result.shape.size(), 1) + result.shape;
+  const Array total = allocate(padded, sums ? DType::float64 : result.dtype, result.device, order,
+                               sums ? Contents::zeros : Contents::unspecified);
+  for_each_slab(shape, order, slab_elements(result.device), [&](const Slab& slab) {
+    std::vector<Array> parts;
+    parts.reserve(arrays.size());
+    for (const Array& x : arrays)
+      parts.push_back(converted(slab.of(x), seen_as(x.dtype(), unhalved(given))));
+    const Array values = broadcast_to(formula(parts), slab.shape);
+    const Array part = slab.of(total);
+    if (sums) {
+      add(part, summed_to(values, part.shape(), DType::float64), part);
+    } else {
+      assign(part, {}, values);
+    }
+  });
+  return reshape(converted(total, result.dtype), result.shape, Order::row_major, false);
+}
+
+}  // namespace lx::grad

@@ -1,0 +1,68 @@
+// Gradients that are a formula of elementwise operators. A formula is worked out slab by slab, and
+// in float32 for half precision, so however long it is, only its result takes memory.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "exec/function_ref.h"
+#include "grad/gradients.h"
+#include "grad/step.h"
+
+namespace lx::grad {
+
+/// What lets a formula read as one.
+struct Term : Operand {
+  Term(const Array& x) : Operand(x) {}
+  Term(double number) : Operand(Scalar(number)) {}
+};
+
+Array operator+(const Term& a, const Term& b);
+Array operator-(const Term& a, const Term& b);
+Array operator*(const Term& a, const Term& b);
+Array operator/(const Term& a, const Term& b);
+Array operator-(const Array& x);
+/// Unlike a product with a mask, this is 0 also where `value` is NaN or infinite.
+Array only_where(const Array& condition, const Term& value);
+
+/// Tells which elements `skip` does not mark as missing, in an x of `dtype` or a slab of one.
+class Presence {
+ public:
+  Presence(DType dtype, const Scalar& skip);
+  Array operator()(const Array& x) const;
+
+ private:
+  Scalar missing_;
+};
+
+using Formula = FunctionRef<Array(std::span<const Array>)>;
+Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Operand> operands);
+
+/// `formula(operands...)`, summed over the axes along which `result` is broadcast to the operands.
+/// The first operand is a float array, and the formula gets each as an array at least as precise.
+template <class Function, class... Operands>
+Array evaluate(const Outline& result, const Function& formula, const Operands&... operands) {
+  const auto on_slabs = [&]<size_t... i>(std::span<const Array> slabs, std::index_sequence<i...>) {
+    return formula(slabs[i]...);
+  };
+  return evaluate_slabs(
+      result,
+      [&](std::span<const Array> slabs) {
+        return on_slabs(slabs, std::index_sequence_for<Operands...>());
+      },
+      std::array{Operand(operands)...});
+}
+
+/// The gradient of an input of an elementwise operator is `formula(g, needed...)`, where `needed`
+/// are members of the call.
+template <class Input, class Function, class... Needed>
+void wrt_by_formula(Step& step, const Input& input, const Function& formula,
+                    const Needed&... needed) {
+  for_each_array(input, [&](const Array& x) {
+    step.wrt(x, [formula, outline = Outline(x), ... kept = step.keep(needed)](const Array& g) {
+      return evaluate(outline, formula, g, *kept...);
+    });
+  });
+}
+
+}  // namespace lx::grad

@@ -1,0 +1,87 @@
+#include "grad/gradients.h"
+
+#include "ops/axes.h"
+#include "ops/operators.h"
+
+namespace lx::grad {
+
+using namespace ops;
+
+Array zeros_for(const Outline& outline) {
+  return zeros(outline.shape, outline.dtype, Order::row_major, outline.device, {});
+}
+
+Array constant(double value, const Outline& outline) {
+  const Array one = full({}, Scalar(value), outline.dtype, Order::row_major, outline.device, {});
+  return broadcast_to(one, outline.shape);
+}
+
+Array unrepeated(const Array& x) {
+  Dims shape = x.shape();
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (x.strides()[axis] == 0) shape[axis] = std::min<int64_t>(shape[axis], 1);
+  }
+  return shape == x.shape() ? x : x.view(0, shape, x.strides());
+}
+
+Array converted(const Array& x, DType dtype) {
+  return x.dtype() == dtype ? x : broadcast_to(astype(unrepeated(x), dtype, {}), x.shape());
+}
+
+Array scaled(const Array& x, double factor) {
+  return broadcast_to(multiply(unrepeated(x), Scalar(factor), {}), x.shape());
+}
+
+Array unpermuted(const Array& x, const Dims& axes) {
+  Dims inverse = axes;
+  for (int64_t place = 0; place < axes.size(); ++place) inverse[axes[place]] = place;
+  return permuted(x, inverse);
+}
+
+Array summed_to(const Array& g, const Dims& shape, DType dtype) {
+  const int64_t added = g.rank() - shape.size();
+  Dims axes;
+  for (int64_t axis = 0; axis < g.rank(); ++axis) {
+    if (g.shape()[axis] != 1 && (axis < added || shape[axis - added] == 1)) axes.push_back(axis);
+  }
+  const Array total = axes.empty() ? g : sum(g, axes, dtype, true, {}, {});
+  return added > 0 ? total.view(0, total.shape().from(added), total.strides().from(added)) : total;
+}
+
+Array conformed(const Array& g, const Outline& input) {
+  return broadcast_to(converted(summed_to(g, input.shape, input.dtype), input.dtype), input.shape);
+}
+
+void accumulate(std::optional<Array>& total, Array g) {
+  const auto is_spare = [](const Array& x) { return x.is_sole_owner() && !x.read_only(); };
+  if (!total) {
+    total = std::move(g);
+  } else if (is_spare(*total)) {
+    add(*total, g, total);
+  } else if (is_spare(g)) {
+    total = add(*total, g, g);
+  } else {
+    total = broadcast_to(add(unrepeated(*total), unrepeated(g), {}), g.shape());
+  }
+}
+
+Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape) {
+  Dims axes = axis ? checked_axes(*axis, shape) : Dims::counting(0, shape.size());
+  std::ranges::sort(axes);
+  return axes;
+}
+
+Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis) {
+  Dims kept = shape;
+  for (const int64_t reduced : reduced_axes(axis, shape)) kept[reduced] = 1;
+  return reshape(result, kept, Order::row_major, false);
+}
+
+Array taken_back(const Array& g, const Outline& x, const Array& indices,
+                 std::optional<int64_t> axis) {
+  const Array totals = zeros(x.shape, DType::float64, Order::row_major, x.device, {});
+  scatter_add(totals, indices, g, axis, false);
+  return converted(totals, x.dtype);
+}
+
+}  // namespace lx::grad
