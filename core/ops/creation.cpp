@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include "exec/generator.h"
@@ -58,6 +59,53 @@ Sequence integer_sequence(const Scalar& start, const Scalar& stop, const Scalar&
                        fits(DType::int64)}};
 }
 
+/// The distance between neighbours, which takes no value before the last past `stop`.
+double spacing(double start, double stop, int64_t intervals) {
+  // No value lies between the ends, and their distance may be infinite.
+  if (intervals < 2) return 0;
+  const auto count = static_cast<double>(intervals);
+  const double distance = stop - start;
+  if (std::isinf(distance)) return stop / count - start / count;
+  const double step = distance / count;
+  // A subnormal step has so few digits that rounding it up can add whole steps.
+  const bool overshoots = !std::isnormal(step) && std::abs(step * count) > std::abs(distance);
+  return overshoots ? std::nextafter(step, 0.0) : step;
+}
+
+/// The position between the ends whose value should be 0, which a rounded step would just miss.
+std::optional<int64_t> zero_crossing(double start, double stop, double step, int64_t intervals) {
+  const double before = std::round(-start / step);
+  const double after = static_cast<double>(intervals) - before;
+  if (!(before > 0 && after > 0 && -start / before == stop / after)) return std::nullopt;
+  return static_cast<int64_t>(before);
+}
+
+void check_count(int64_t count, const char* name) {
+  if (count < 0) fail(Status::invalid_argument, name, " is ", count, ", but must be 0 or more");
+}
+
+ResultSpec like(const Array& x, std::optional<DType> dtype, std::optional<Device> device,
+                const std::optional<Array>& out) {
+  ResultSpec spec = new_array(x.shape(), result_dtype(dtype, out, x.dtype()), Order::row_major,
+                              device.value_or(x.device()), out);
+  spec.axis_order = layout_like(std::array{&x});
+  return spec;
+}
+
+Array cleared(ResultSpec spec, const std::optional<Array>& out) {
+  spec.contents = Contents::zeros;
+  return produce(out, spec, Inputs{}, [&](const Array& result) {
+    if (out) backend(result).clear(result);
+  });
+}
+
+Array filled(const ResultSpec& spec, const Scalar& fill_value, const std::optional<Array>& out) {
+  const Array value = as_array(fill_value, spec.dtype, "fill_value");
+  return produce(out, spec, Inputs{}, [&](const Array& result) {
+    backend(result).copy(broadcast(value, spec.shape, "fill_value"), result);
+  });
+}
+
 }  // namespace
 
 Array empty(const Dims& shape, std::optional<DType> dtype, Order order,
@@ -68,11 +116,8 @@ Array empty(const Dims& shape, std::optional<DType> dtype, Order order,
 
 Array zeros(const Dims& shape, std::optional<DType> dtype, Order order,
             std::optional<Device> device, const std::optional<Array>& out) {
-  ResultSpec spec = new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out);
-  spec.contents = Contents::zeros;
-  return produce(out, spec, Inputs{}, [&](const Array& result) {
-    if (out) backend(result).clear(result);
-  });
+  return cleared(new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out),
+                 out);
 }
 
 Array ones(const Dims& shape, std::optional<DType> dtype, Order order, std::optional<Device> device,
@@ -84,10 +129,35 @@ Array full(const Dims& shape, const Scalar& fill_value, std::optional<DType> dty
            std::optional<Device> device, const std::optional<Array>& out) {
   const ResultSpec spec =
       new_array(shape, result_dtype(dtype, out, fill_value.dtype()), order, device, out);
-  const Array value = as_array(fill_value, spec.dtype, "fill_value");
-  return produce(out, spec, Inputs{}, [&](const Array& result) {
-    backend(result).copy(broadcast(value, shape, "fill_value"), result);
-  });
+  return filled(spec, fill_value, out);
+}
+
+Array empty_like(const Array& x, std::optional<DType> dtype, std::optional<Device> device) {
+  return Output({}, like(x, dtype, device, {}), {}).finish();
+}
+
+Array zeros_like(const Array& x, std::optional<DType> dtype, std::optional<Device> device,
+                 const std::optional<Array>& out) {
+  return cleared(like(x, dtype, device, out), out);
+}
+
+Array ones_like(const Array& x, std::optional<DType> dtype, std::optional<Device> device,
+                const std::optional<Array>& out) {
+  return full_like(x, Scalar(1.0), dtype, device, out);
+}
+
+Array full_like(const Array& x, const Scalar& fill_value, std::optional<DType> dtype,
+                std::optional<Device> device, const std::optional<Array>& out) {
+  return filled(like(x, dtype, device, out), fill_value, out);
+}
+
+Array eye(int64_t n_rows, std::optional<int64_t> n_cols, int64_t k, std::optional<DType> dtype,
+          Order order, std::optional<Device> device, const std::optional<Array>& out) {
+  check_count(n_rows, "n_rows");
+  check_count(n_cols.value_or(0), "n_cols");
+  Array result = zeros({n_rows, n_cols.value_or(n_rows)}, dtype, order, device, out);
+  fill(diagonal(result, k, 0, 1), Scalar(true));
+  return result;
 }
 
 Array arange(const Scalar& start, const std::optional<Scalar>& stop, const Scalar& step,
@@ -114,6 +184,30 @@ Array arange(const Scalar& start, const std::optional<Scalar>& stop, const Scala
   return produce(
       out, new_array({sequence.count}, chosen, Order::row_major, device, out), Inputs{},
       [&](const Array& result) { backend(result).generate(sequence.generator, result); });
+}
+
+Array linspace(const Scalar& start, const Scalar& stop, int64_t num, std::optional<DType> dtype,
+               std::optional<Device> device, bool endpoint, const std::optional<Array>& out) {
+  const double first = start.real();
+  const double last = stop.real();
+  if (!std::isfinite(first) || !std::isfinite(last)) {
+    fail(Status::invalid_argument, "start is ", start, " and stop is ", stop,
+         ", but both must be finite");
+  }
+  check_count(num, "num");
+  const DType chosen = result_dtype(dtype, out, DType::float64);
+  if (!is_float(chosen))
+    fail(Status::invalid_argument, "dtype is ", chosen, ", but must be a float");
+
+  const int64_t intervals = endpoint ? num - 1 : num;
+  const double step = spacing(first, last, intervals);
+  const ResultSpec spec = new_array({num}, chosen, Order::row_major, device, out);
+  return produce(out, spec, Inputs{}, [&](const Array& result) {
+    backend(result).generate(RealSteps{first, step}, result);
+    if (const auto zero = zero_crossing(first, last, step, intervals))
+      fill(picked(result, 0, *zero), Scalar(0.0));
+    if (endpoint && num > 1) fill(picked(result, 0, intervals), Scalar(last));
+  });
 }
 
 }  // namespace lx::ops

@@ -25,7 +25,7 @@ def _results(call, device):
 
 def _compare(call, device):
     expected = call.expected()
-    if isinstance(expected, tuple) and call.name != "empty":
+    if isinstance(expected, tuple) and not call.name.startswith("empty"):
         with call.described():
             both = zip(_results(call, device), _results(call, CPU), expected, strict=True)
             for (found, strides), (wanted, cpu_strides), oracle in both:

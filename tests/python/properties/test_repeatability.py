@@ -33,7 +33,8 @@ def test_a_scan_of_equal_terms_has_the_same_bits_on_every_run():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, record in RECORDS.items() if name != "empty" and not record.writes_x]
+    "name",
+    [name for name, record in RECORDS.items() if "empty" not in name and not record.writes_x],
 )
 def test_every_operator_has_the_same_bits_on_any_number_of_threads(draw, name):
     for shape in [(4099,), (701, 3), (17, 130)]:

@@ -1,0 +1,101 @@
+#include "ops/replicas.h"
+
+#include <utility>
+
+#include "exec/progress.h"
+#include "ops/axes.h"
+#include "ops/elements.h"
+#include "ops/output.h"
+#include "ops/slabs.h"
+
+namespace lx::ops {
+namespace {
+
+/// The axis as two: one that counts the copies, and one of `length`.
+Array unfolded(const Array& x, int64_t axis, int64_t length, Repeated repeated) {
+  const Dims pair{x.shape()[axis] / length, length};
+  const Dims shape = Axis(x, axis).shape_with(repeated == Repeated::whole ? pair : pair.reversed());
+  return reshape(x, shape, Order::row_major, false);
+}
+
+int64_t integer_in(const Array& x, const Dims& index) {
+  return std::get<int64_t>(get(x, index).value());
+}
+
+/// The source of each position from `first` on, in `sources`. It is `earlier`, plus one for each of
+/// `ends` that has been reached: a running sum of marks, so no position needs a search.
+Array sources_from(int64_t first, int64_t earlier, const Array& ends, const Array& sources) {
+  const Array head = sliced(sources, 0, 0, 1);
+  if (ends.size() > 0) backend(sources).clear(sources);
+  fill(head, Scalar(earlier));
+  if (ends.size() == 0) return broadcast_to(head, sources.shape());
+  scatter_add(sources, subtract(ends, Scalar(first), ends), Scalar(true), 0, false);
+  return cumsum(sources, 0, {}, false, {}, sources);
+}
+
+}  // namespace
+
+void replicate(const Array& x, Repeated repeated, const Array& target) {
+  if (target.size() == 0) return;
+  const Dims& shape = target.shape();
+  int64_t axis = 0;
+  while (axis < x.rank() && (x.shape()[axis] == 1 || x.shape()[axis] == shape[axis])) ++axis;
+  if (axis == x.rank()) return backend(target).copy(broadcast(x, shape, "x"), target);
+  if (x.rank() < max_rank) {
+    const int64_t length = x.shape()[axis];
+    return replicate(unfolded(x, axis, length, repeated), repeated,
+                     unfolded(target, axis, length, repeated));
+  }
+  // A loop over the shortest axis makes room. It has 3 elements at most, and x as many or 1.
+  const int64_t shortest = std::ranges::min_element(shape) - shape.begin();
+  for (int64_t i = 0; i < shape[shortest]; ++i)
+    replicate(picked(x, shortest, i % x.shape()[shortest]), repeated, picked(target, shortest, i));
+}
+
+int64_t for_each_repeated(const Array& counts, FunctionRef<void(Span, const Array&)> visit) {
+  const Device device = counts.device();
+  const int64_t most = ceil_div(slab_elements(device), bytes_of<int64_t>);
+  const Cuts slabs(counts.size(), most);
+  const Array all_ends = allocate({slabs.size()}, DType::int64, device);
+  const Array all_sources = allocate({most}, DType::int64, device);
+  int64_t done = 0;
+  for (const Span slab : slabs) {
+    const Array ends = sliced(all_ends, 0, 0, slab.count);
+    const int64_t total = [&] {
+      const Preparation preparation;
+      cumsum(sliced(counts, 0, slab.first, slab.end()), 0, {}, false, {}, ends);
+      return integer_in(ends, {-1});
+    }();
+    for (int64_t passed = 0; const Span part : Cuts(total, most)) {
+      const Array sources = [&] {
+        const Preparation preparation;
+        const Array ahead = sliced(ends, 0, passed, slab.count);
+        const Array is_inside = less(ahead, Scalar(part.end()), {});
+        const int64_t inside = integer_in(sum(is_inside, {}, {}, false, {}, {}), {});
+        const int64_t earlier = slab.first + std::exchange(passed, passed + inside);
+        return sources_from(part.first, earlier, sliced(ahead, 0, 0, inside),
+                            sliced(all_sources, 0, 0, part.count));
+      }();
+      visit({done + part.first, part.count}, sources);
+    }
+    done += total;
+  }
+  return done;
+}
+
+Continuation continuation(PadMode mode, int64_t length) {
+  if (mode == PadMode::edge || length == 1) return {{0, 0}, {length - 1, 1}};
+  if (mode == PadMode::reflect) return {{1, length - 2}, {0, length}};
+  return {{0, mode == PadMode::symmetric ? length : 0}, {0, length}};
+}
+
+Dims one_per_axis(const Dims& counts, const char* name, int64_t axes) {
+  if (counts.size() == 1) return Dims::filled(axes, counts[0]);
+  if (counts.size() != axes) {
+    fail(Status::invalid_argument, name, " is ", counts,
+         ", but must be one count, or one for each of ", axes, axes == 1 ? " axis" : " axes");
+  }
+  return counts;
+}
+
+}  // namespace lx::ops
