@@ -122,7 +122,7 @@ uint64_t RadixSelect<K>::find_cut(const Field& field, int64_t k, uint64_t bound)
   const int bits = bin_bits(std::min(field.source.count, field.units() * field.group_size));
   KeyRange range{0, bound};
   while (range.lowest < range.highest) {
-    const Bins bins(range, bits);
+    const KeyBins bins(range, bits);
     for (SelectSpace<K>& space : spaces) {
       std::fill_n(space.bin_counts, bins.last + 1, 0);
       space.range = {};

@@ -150,7 +150,7 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
   });
   KeyRange range;
   for (const SortSpace<K>& space : spaces) range.include(space.range);
-  const Bins bins(range, bin_bits(source.count));
+  const KeyBins bins(range, bin_bits(source.count));
   Split split{pieces, bins, {}};
 
   for (SortSpace<K>& space : spaces) std::fill_n(space.bin_counts, bins.last + 1, 0);
@@ -193,7 +193,7 @@ template <class K>
 void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const {
   for_each_keyed_tile(
       source, split.pieces, [&](SortSpace<K>& space, Span tile, const K* bits, KeyRange) {
-        const Bins bins = split.bins;
+        const KeyBins bins = split.bins;
         const Items<K> target = to;
         const uint16_t* bucket_of_bin = spaces_[0].bucket_of_bin;
         const K* keys = space.keys;

@@ -52,7 +52,7 @@ class RadixSort {
   /// How one pass spreads items over buckets.
   struct Split {
     Cuts pieces;
-    Bins bins;
+    KeyBins bins;
     /// The buckets that may hold different keys.
     std::vector<Span> unsorted;
   };

@@ -21,8 +21,8 @@ struct KeyRange {
 };
 
 /// A range cut into at most 2^`bits` bins of one width.
-struct Bins {
-  Bins(KeyRange range, int bits)
+struct KeyBins {
+  KeyBins(KeyRange range, int bits)
       : lowest(range.lowest),
         shift(std::max(0, range.bits() - bits)),
         last((range.highest - range.lowest) >> shift) {}

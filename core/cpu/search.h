@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "exec/ranking.h"
+
+namespace lx::cpu {
+
+/// Evenly spaced elements that rise by `ranking`. There is at least one.
+struct SortedLine {
+  const std::byte* first;
+  int64_t step;  // in bytes
+  int64_t length;
+  Ranking ranking;
+};
+
+/// Finds how many elements of the line come before each of `count` values of its dtype.
+using SearchKernel = void (*)(const SortedLine& line, const void* values, int64_t count,
+                              int64_t* places);
+SearchKernel search_kernel(DType dtype, bool after_equals);
+
+}  // namespace lx::cpu

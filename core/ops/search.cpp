@@ -1,0 +1,84 @@
+#include "ops/search.h"
+
+#include "ops/axes.h"
+#include "ops/operands.h"
+#include "ops/operators.h"
+#include "ops/output.h"
+#include "ops/slabs.h"
+
+namespace lx::ops {
+namespace {
+
+void check_sorter(const Array& x, const Array& sorter) {
+  if (sorter.shape() != x.shape()) {
+    fail(Status::invalid_argument, "sorter has shape ", sorter.shape(), ", but x has shape ",
+         x.shape());
+  }
+  Axis(x, 0).check_positions(sorter, "sorter");
+}
+
+/// Whether each value belongs after its probe. Comparisons with NaN are false, but NaN is largest.
+Array goes_after(const Array& probes, const Array& values, SearchSide side) {
+  if (side == SearchSide::right)
+    return where(equal(values, values, {}), less_equal(probes, values, {}), Scalar(true), {});
+  return where(greater_equal(probes, values, {}), Scalar(false), equal(probes, probes, {}), {});
+}
+
+/// A binary search made of operators, for an x that the primitive cannot take as it is.
+void bisect(const Array& x, const std::optional<Array>& sorter, const Array& values,
+            SearchSide side, const Array& result) {
+  for_each_slab(result, [&](const Slab& slab) {
+    const Array passed = zeros(slab.shape, DType::int64, Order::row_major, x.device(), {});
+    for (int64_t open = x.size(); open > 0;) {
+      const int64_t step = std::max<int64_t>(open / 2, 1);
+      const Array places = add(passed, Scalar(step - 1), {});
+      const Array probes = take(x, sorter ? take(*sorter, places, 0, {}) : places, 0, {});
+      add(passed, multiply(goes_after(probes, slab.of(values), side), Scalar(step), {}), passed);
+      open -= step;
+    }
+    backend(x).copy(passed, slab.of(result));
+  });
+}
+
+void find_places(const Array& x, const std::optional<Array>& sorter, const Array& values,
+                 SearchSide side, const Array& result) {
+  if (straddle_int64(x.dtype(), values.dtype())) return bisect(x, sorter, values, side, result);
+  const DType dtype = ranked_as(promote(x.dtype(), values.dtype()));
+  const bool is_ready = !sorter && x.dtype() == dtype;
+  if (!is_ready && x.size() > slab_elements(x.device()))
+    return bisect(x, sorter, values, side, result);
+
+  const Array sorted = is_ready ? x : astype(sorter ? take(x, *sorter, 0, {}) : x, dtype, {});
+  const Dims axes = result.axis_order();
+  backend(x).search({sorted, 1}, Lines::along(values, axes), side == SearchSide::right,
+                    Lines::along(result, axes));
+}
+
+}  // namespace
+
+Array comparable_with(DType dtype, const Operand& values, const char* name) {
+  const auto* number = std::get_if<Scalar>(&values);
+  if (!number) return std::get<Array>(values);
+  const bool is_weak = is_float(dtype) || (is_integer(dtype) && !is_float(number->dtype()));
+  return as_array(values, is_weak && number->fits(dtype) ? dtype : number->dtype(), name);
+}
+
+bool straddle_int64(DType a, DType b) {
+  return (a == DType::uint64 && kind_of(b) == Kind::signed_integer) ||
+         (b == DType::uint64 && kind_of(a) == Kind::signed_integer);
+}
+
+Array searchsorted(const Array& x, const Operand& values, SearchSide side,
+                   const std::optional<Array>& sorter, const std::optional<Array>& out) {
+  if (x.rank() != 1)
+    fail(Status::invalid_argument, "x has shape ", x.shape(), ", but must be a vector");
+  if (sorter) check_sorter(x, *sorter);
+  const Array sought = comparable_with(x.dtype(), values, "values");
+  return produce(out, {sought.shape(), DType::int64, x.device()},
+                 {&x, &sought, sorter ? &*sorter : &x}, [&](const Array& result) {
+                   if (x.size() == 0) return backend(x).clear(result);
+                   find_places(x, sorter, sought, side, result);
+                 });
+}
+
+}  // namespace lx::ops
