@@ -28,6 +28,7 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.7)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef>=3.5)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
@@ -71,7 +72,7 @@ target_include_directories(longaxis
   PRIVATE capi ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
-  longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip
+  longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::sleef
   OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 

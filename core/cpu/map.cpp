@@ -5,13 +5,21 @@
 
 #include "cpu/backend.h"
 #include "cpu/for_each_tile.h"
+#include "cpu/half_function.h"
 #include "cpu/tile_io.h"
+#include "exec/function_ref.h"
+#include "exec/map_op.h"
 
 namespace lx::cpu {
 namespace {
 
+using Run = FunctionRef<void(const void* const* inputs, void* out, int64_t count)>;
+
+/// From this many elements on, filling a table is a small part of the work that it saves.
+constexpr int64_t worth_a_table = 8 * TabulatedFunction::entries;
+
 template <size_t... input>
-void map_inputs(const MapKernel& kernel, std::span<const MapInput> inputs, const Array& out,
+void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const Array& out,
                 std::index_sequence<input...> /*each input*/) {
   const int64_t widest = std::max(
       {out.item_bytes(), item_bytes(inputs[input].as)..., inputs[input].array.item_bytes()...});
@@ -22,7 +30,7 @@ void map_inputs(const MapKernel& kernel, std::span<const MapInput> inputs, const
   const auto plan = [&](Carver& carver) {
     return std::pair{
         std::array{Reader(carver, sources[input], inputs[input].as, tiling.tile_size())...},
-        Writer(carver, target, kernel.result, tiling.tile_size())};
+        Writer(carver, target, result, tiling.tile_size())};
   };
   for_each_tile(tiling, out, widest * (1 + std::ssize(inputs)), plan,
                 [&](const Tile& tile, auto& worker) {
@@ -31,22 +39,47 @@ void map_inputs(const MapKernel& kernel, std::span<const MapInput> inputs, const
                     const bool one_run = results.is_packed() && (blocks[input].is_packed() && ...);
                     for (int64_t r = 0; r < (one_run ? 1 : results.rows); ++r) {
                       const void* rows[] = {blocks[input].row(r, inputs[input].as)...};
-                      kernel.run(rows, results.row(r, kernel.result),
-                                 one_run ? tile.size() : results.columns);
+                      run(rows, results.row(r, result), one_run ? tile.size() : results.columns);
                     }
                   });
                 });
 }
 
+void map_with(Run run, DType result, std::span<const MapInput> inputs, const Array& out) {
+  switch (inputs.size()) {
+    case 1:
+      return map_inputs(run, result, inputs, out, std::make_index_sequence<1>());
+    case 2:
+      return map_inputs(run, result, inputs, out, std::make_index_sequence<2>());
+    case 3:
+      return map_inputs(run, result, inputs, out, std::make_index_sequence<3>());
+    default:
+      return map_inputs(run, result, inputs, out, std::make_index_sequence<most_map_inputs>());
+  }
+}
+
+MapKernel function_kernel(MapOp op, DType dtype) {
+  MapLoop loop = plain_function(op, dtype);
+  if (!loop) loop = sleef_function(op, dtype);
+  if (!loop) fail(Status::internal_error, "there is no kernel for ", dtype);
+  return {loop, is_float_test(op) ? DType::boolean : dtype};
+}
+
+void map_half_function(MapOp op, std::span<const MapInput> inputs, const Array& out) {
+  const DType half = inputs.front().as;
+  const WidenedFunction function(function_kernel(op, DType::float32), half, std::ssize(inputs));
+  if (is_transcendental(op) && out.size() >= worth_a_table)
+    return map_with(TabulatedFunction(function), half, inputs, out);
+  map_with(function, is_float_test(op) ? DType::boolean : half, inputs, out);
+}
+
 }  // namespace
 
 void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
-  const MapKernel kernel = map_kernel(op, inputs);
-  if (inputs.size() == 2) {
-    map_inputs(kernel, inputs, out, std::make_index_sequence<2>());
-  } else {
-    map_inputs(kernel, inputs, out, std::make_index_sequence<3>());
-  }
+  const DType dtype = inputs.front().as;
+  if (is_function(op) && is_half(dtype)) return map_half_function(op, inputs, out);
+  const MapKernel kernel = is_function(op) ? function_kernel(op, dtype) : map_kernel(op, inputs);
+  map_with(kernel.run, kernel.result, inputs, out);
 }
 
 }  // namespace lx::cpu

@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "array/element.h"
+
 namespace lx::functors {
 
 /// An integer as an unsigned one that arithmetic will not promote to int, so overflow wraps.
@@ -62,6 +64,19 @@ struct LessEqual {
     return std::cmp_less_equal(a, b);
   }
   constexpr bool operator()(auto a, auto b) const { return a <= b; }
+};
+
+/// Steps among the values of T, though its operands come widened.
+template <Floating T>
+struct NextAfter {
+  constexpr T operator()(auto from, auto toward) const {
+    constexpr uint64_t sign = uint64_t{1} << (8 * sizeof(T) - 1);
+    if (from == toward) return cast<T>(toward);
+    if (from != from || toward != toward) return cast<T>(from + toward);
+    if (from == 0) return from_bits<T>(toward < 0 ? sign + 1 : 1);
+    const uint64_t bits = to_bits(cast<T>(from));
+    return from_bits<T>((from < toward) == (from > 0) ? bits + 1 : bits - 1);
+  }
 };
 
 }  // namespace lx::functors

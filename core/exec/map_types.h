@@ -9,16 +9,16 @@
 
 namespace lx {
 
-/// Calls `visit(Op{}, A{}, B{}, Result{}, result dtype)`, for any operation but `where`.
+/// Calls `visit(Op{}, A{}, B{}, Result{}, result dtype)`, for an operation that has a functor.
 template <class Visitor>
 void with_binary_types(MapOp op, DType a, DType b, const Visitor& visit) {
   const auto wrapping = [&](auto functor) {
     with_type(a,
               [&]<class T>(T) { visit(functor, Unsigned<T>{}, Unsigned<T>{}, Unsigned<T>{}, a); });
   };
-  const auto floating = [&](auto functor) {
+  const auto floating = [&](auto functor_for) {
     with_type(a, [&]<class T>(T) {
-      if constexpr (Floating<T>) return visit(functor, T{}, T{}, T{}, a);
+      if constexpr (Floating<T>) return visit(functor_for(T{}), T{}, T{}, T{}, a);
       fail(Status::internal_error, "there is no kernel for ", a);
     });
   };
@@ -36,7 +36,7 @@ void with_binary_types(MapOp op, DType a, DType b, const Visitor& visit) {
     case MapOp::multiply:
       return wrapping(functors::Multiply{});
     case MapOp::divide:
-      return floating(std::divides{});
+      return floating([](auto) { return std::divides{}; });
     case MapOp::equal:
       return comparing(functors::Equal{});
     case MapOp::not_equal:
@@ -45,8 +45,10 @@ void with_binary_types(MapOp op, DType a, DType b, const Visitor& visit) {
       return comparing(functors::Less{});
     case MapOp::less_equal:
       return comparing(functors::LessEqual{});
-    case MapOp::where:
-      fail(Status::internal_error, "where takes three operands");
+    case MapOp::nextafter:
+      return floating([]<class T>(T) { return functors::NextAfter<T>{}; });
+    default:
+      fail(Status::internal_error, "the operation has no functor");
   }
 }
 

@@ -1,42 +1,9 @@
-#include "exec/map_op.h"
+#include "ops/apply.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
 
 namespace lx::ops {
 namespace {
-
-template <size_t count>
-Array apply(MapOp op, std::array<MapInput, count> inputs, DType dtype,
-            const std::optional<Array>& out) {
-  Dims shape;
-  for (const MapInput& input : inputs) shape = broadcast_shapes(shape, input.array.shape());
-  std::array<const Array*, count> arrays{};
-  Device device;  // scalars are on the host, and go with any
-  for (size_t i = 0; i < count; ++i) {
-    Array& array = inputs[i].array;
-    if (array.shape() != shape) array = broadcast(array, shape, "an operand");
-    arrays[i] = &array;
-    if (array.device() != Device{}) device = array.device();
-  }
-  const ResultSpec spec{.shape = shape,
-                        .dtype = dtype,
-                        .device = out ? out->device() : device,
-                        .axis_order = layout_like(arrays),
-                        .works_in_place = true,
-                        .converts = true};
-  return produce(out, spec, arrays,
-                 [&](const Array& result) { backend(result).map(op, inputs, result); });
-}
-
-MapInput seen_as(DType dtype, const Operand& operand, const char* name) {
-  return {as_array(operand, dtype, name), dtype};
-}
-
-Array arithmetic(MapOp op, const Operand& a, const Operand& b, DType dtype,
-                 const std::optional<Array>& out) {
-  return apply<2>(op, {seen_as(dtype, a, "a"), seen_as(dtype, b, "b")}, dtype, out);
-}
 
 /// A scalar that does not fit the other operand's dtype keeps a dtype of its own.
 DType compared_dtype(const Operand& operand, const Operand& other) {
@@ -70,7 +37,7 @@ std::array<MapInput, 2> swapped(const std::array<MapInput, 2>& inputs) {
 }  // namespace
 
 Array add(const Operand& a, const Operand& b, const std::optional<Array>& out) {
-  return arithmetic(MapOp::add, a, b, promoted(a, b), out);
+  return apply_as(MapOp::add, a, b, promoted(a, b), out);
 }
 
 Array subtract(const Operand& a, const Operand& b, const std::optional<Array>& out) {
@@ -79,16 +46,15 @@ Array subtract(const Operand& a, const Operand& b, const std::optional<Array>& o
     fail(Status::invalid_argument,
          "a and b are both bool; convert one with astype, or use not_equal");
   }
-  return arithmetic(MapOp::subtract, a, b, dtype, out);
+  return apply_as(MapOp::subtract, a, b, dtype, out);
 }
 
 Array multiply(const Operand& a, const Operand& b, const std::optional<Array>& out) {
-  return arithmetic(MapOp::multiply, a, b, promoted(a, b), out);
+  return apply_as(MapOp::multiply, a, b, promoted(a, b), out);
 }
 
 Array divide(const Operand& a, const Operand& b, const std::optional<Array>& out) {
-  const DType dtype = promoted(a, b);
-  return arithmetic(MapOp::divide, a, b, is_float(dtype) ? dtype : DType::float64, out);
+  return apply_as(MapOp::divide, a, b, floating(promoted(a, b)), out);
 }
 
 Array equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {

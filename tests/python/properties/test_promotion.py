@@ -14,6 +14,8 @@ from records import RECORDS
 
 ARITHMETIC = ["add", "subtract", "multiply", "divide"]
 COMPARISONS = ["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"]
+FUNCTIONS = ["floor_divide", "remainder", "pow", "maximum", "minimum", "copysign", "nextafter"]
+FUNCTIONS += ["atan2", "logical_xor", "bitwise_or", "bitwise_right_shift"]
 SCALARS = [True, 0, 3, -1, 300, 2**53 + 1, -(2**63), 2**64 - 1, 0.1, 2.0, -0.0, 1e300, math.nan]
 
 
@@ -21,7 +23,7 @@ SCALARS = [True, 0, 3, -1, 300, 2**53 + 1, -(2**63), 2**64 - 1, 0.1, 2.0, -0.0, 
 def test_every_pair_of_dtypes_promotes(draw, a):
     for b in ALL:
         column, row = special_values(a)[:, None], special_values(b)
-        for name in ARITHMETIC + COMPARISONS:
+        for name in ARITHMETIC + COMPARISONS + FUNCTIONS:
             check(draw, name, "row_major", a=column, b=row)
         check(draw, "where", condition=draw.mask((column.size, row.size)), a=column, b=row)
         check(draw, "concat", arrays=[special_values(a), row])
@@ -49,7 +51,7 @@ def test_an_array_of_rank_0_is_not_weak(a, b, result):
 def test_host_scalars_are_weak(draw, dtype):
     x = special_values(dtype)
     for scalar in SCALARS:
-        for name in ARITHMETIC + COMPARISONS:
+        for name in ARITHMETIC + COMPARISONS + FUNCTIONS:
             a, b = (x, scalar) if draw.chance() else (scalar, x)
             check(draw, name, "row_major", a=a, b=b)
         check(draw, "where", condition=draw.mask(x.shape), a=x, b=scalar)
@@ -114,7 +116,7 @@ def _kind(dtype):
 @pytest.mark.parametrize("dtype", ALL, ids=name_of)
 def test_elementwise_out_may_be_of_the_same_or_a_later_kind(draw, dtype):
     a, b = (draw.values(70, dtype, "sprinkled") for _ in range(2))
-    for name in ("multiply", "less"):
+    for name in ("multiply", "less", "remainder" if dtype != BOOL else "maximum"):
         exact = RECORDS[name].oracle(a=a, b=b)
         exact = getattr(exact, "values", exact)
         for wanted in ALL:

@@ -1,0 +1,105 @@
+"""The elementwise cases that random arguments seldom reach."""
+
+import math
+
+import longaxis as lx
+import numpy as np
+import pytest
+from draws import special_values
+from dtypes import FLOAT16, FLOAT32, FLOAT64, INT8, INT64, UINT8, name_of
+from expectations import Computed, assert_matches, refused
+from harness import check
+from memory import to_longaxis
+
+INVALID, OVERFLOW = lx.Status.INVALID_ARGUMENT, lx.Status.OVERFLOW
+BOOLS, INTS, REALS = lx.asarray([True]), lx.asarray([1, 5, 200], lx.uint8), lx.asarray([1.0])
+INTEGER_OPERATORS = [
+    "floor_divide",
+    "remainder",
+    "pow",
+    "bitwise_left_shift",
+    "bitwise_right_shift",
+]
+
+
+@pytest.mark.parametrize("name", INTEGER_OPERATORS)
+@pytest.mark.parametrize("dtype", [INT8, UINT8], ids=name_of)
+def test_every_pair_of_bytes_has_its_result(draw, name, dtype):
+    values = np.arange(256).astype(dtype)
+    check(draw, name, "row_major", a=values[:, None], b=values)
+
+
+@pytest.mark.parametrize(
+    ("name", "a", "b", "result"),
+    [
+        ("floor_divide", 7, 0, 0),
+        ("remainder", 7, 0, 0),
+        ("floor_divide", -(2**63), -1, -(2**63)),
+        ("remainder", -(2**63), -1, 0),
+        ("pow", 0, -1, 0),
+        ("pow", -1, -3, -1),
+        ("pow", 3, 41, 3**41 - 2**65),
+        ("bitwise_left_shift", 1, 63, -(2**63)),
+        ("bitwise_left_shift", 1, 64, 0),
+        ("bitwise_left_shift", 1, -1, 0),
+        ("bitwise_right_shift", -5, 2**32, -1),
+        ("bitwise_right_shift", 5, -1, 0),
+        ("floor_divide", 1.0, 0.1, 9.0),
+        ("floor_divide", math.inf, 2.0, math.inf),
+        ("floor_divide", 1.0, -math.inf, -0.0),
+        ("remainder", 1.0, -math.inf, -math.inf),
+        ("remainder", 4.0, -2.0, -0.0),
+        ("remainder", 1e300, 7.0, 1e300 % 7),
+    ],
+)
+def test_a_hard_case_has_its_stated_result(name, a, b, result):
+    assert_matches(getattr(lx, name)(lx.asarray(a), b), np.array(result))
+
+
+@pytest.mark.parametrize("dtype", [FLOAT32, FLOAT64], ids=name_of)
+def test_floor_divide_is_exact_where_the_quotient_rounds_to_a_whole_number(draw, dtype):
+    b = draw.numpy.normal(size=2000).astype(dtype)
+    a = (b * np.rint(2 ** draw.numpy.uniform(0, np.finfo(dtype).nmant + 3, b.size))).astype(dtype)
+    for name in ("floor_divide", "remainder"):
+        check(draw, name, a=np.concatenate([a, -a]), b=np.tile(b, 2))
+
+
+@pytest.mark.parametrize("dtype", [FLOAT16, FLOAT32, FLOAT64], ids=name_of)
+def test_nextafter_steps_as_numpy_does(dtype):
+    a, b = special_values(dtype)[:, None], special_values(dtype)
+    # For equal zeros, NumPy's float16 gives a where the standard wants b.
+    wanted = np.where(a == b, b, np.nextafter(a, b))
+    assert_matches(lx.nextafter(to_longaxis(a), to_longaxis(b)), Computed(wanted))
+
+
+def test_clip_ignores_a_scalar_bound_that_no_value_can_pass():
+    assert lx.clip(INTS, -3, 300).tolist() == [1, 5, 200]
+    assert lx.clip(INTS, -math.inf, 7).tolist() == [1, 5, 7]
+    assert lx.clip(lx.asarray([2**63 - 1]), max=2**63).tolist() == [2**63 - 1]
+
+
+def test_clip_keeps_the_dtype_of_x_and_broadcasts_it(draw):
+    check(draw, "clip", x=np.array([1, 9], FLOAT32), min=np.array([[0.1], [2.1]]))
+    check(draw, "clip", x=np.array([-4, 9], INT64), max=np.array([[3], [200]], UINT8))
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "status", "named"),
+    [
+        *[(name, [BOOLS], INVALID, "bool") for name in ("negative", "positive", "sign", "square")],
+        *[(name, [BOOLS], INVALID, "bool") for name in ("relu", "clip")],
+        *[(name, [BOOLS, True], INVALID, "bool") for name in INTEGER_OPERATORS],
+        ("bitwise_and", [INTS, 1.0], INVALID, "float64"),
+        ("bitwise_invert", [REALS], INVALID, "float64"),
+        ("bitwise_left_shift", [REALS, 1], INVALID, "float64"),
+        ("maximum", [INTS, 300], OVERFLOW, "300"),
+        ("clip", [INTS, 300], OVERFLOW, "min"),
+        ("clip", [INTS, None, 1.5], OVERFLOW, "1.5"),
+        ("clip", [INTS, lx.asarray([-1])], INVALID, "int64"),
+        ("clip", [INTS, lx.ones((17,), lx.uint8)], INVALID, "17"),
+        ("exp", [INTS, lx.empty((3,), lx.int64)], INVALID, "int64"),
+    ],
+)
+def test_a_refusal_names_what_came(name, arguments, status, named):
+    with refused(status, name, named):
+        getattr(lx, name)(*arguments)
