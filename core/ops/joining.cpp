@@ -175,10 +175,7 @@ Array repeat(const Array& x, const Operand& repeats, std::optional<int64_t> axis
   const ResultSpec spec = resized(x, axis, checked_total(*counts));
   return produce(out, spec, {&x, counts}, [&](const Array& result) {
     const WorkEstimate estimate(result.size());
-    for_each_repeated(*counts, [&](Span part, const Array& sources) {
-      // Another thread could have written to the counts since they were added up.
-      if (part.end() > spec.shape[along.first()])
-        fail(Status::invalid_argument, "repeats changed during the call");
+    for_each_repeated(*counts, spec.shape[along.first()], [&](Span part, const Array& sources) {
       const Array target = sliced(result, along.first(), part.first, part.end());
       backend(x).gather(along.lines_of(x), sources, along.lines_of(target));
     });

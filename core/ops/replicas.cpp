@@ -52,7 +52,8 @@ void replicate(const Array& x, Repeated repeated, const Array& target) {
     replicate(picked(x, shortest, i % x.shape()[shortest]), repeated, picked(target, shortest, i));
 }
 
-int64_t for_each_repeated(const Array& counts, FunctionRef<void(Span, const Array&)> visit) {
+int64_t for_each_repeated(const Array& counts, int64_t room,
+                          FunctionRef<void(Span, const Array&)> visit) {
   const Device device = counts.device();
   const int64_t most = ceil_div(slab_elements(device), bytes_of<int64_t>);
   const Cuts slabs(counts.size(), most);
@@ -66,6 +67,9 @@ int64_t for_each_repeated(const Array& counts, FunctionRef<void(Span, const Arra
       cumsum(sliced(counts, 0, slab.first, slab.end()), 0, {}, false, {}, ends);
       return integer_in(ends, {-1});
     }();
+    // Foreign memory could have been written to since the counts were checked.
+    if (total < 0 || total > room - done)
+      fail(Status::invalid_argument, "repeats has changed since it was added up");
     for (int64_t passed = 0; const Span part : Cuts(total, most)) {
       const Array sources = [&] {
         const Preparation preparation;

@@ -18,8 +18,10 @@ enum class Repeated : uint8_t { whole, each };
 void replicate(const Array& x, Repeated repeated, const Array& target);
 
 /// Walks the result of repeating position i of a line counts[i] times, a slab at a time. `visit`
-/// gets positions of the result, and an int64 vector with the source of each. Gives their number.
-int64_t for_each_repeated(const Array& counts, FunctionRef<void(Span, const Array&)> visit);
+/// gets positions of the result, and an int64 vector with the source of each. Gives their number,
+/// which must be at most `room`.
+int64_t for_each_repeated(const Array& counts, int64_t room,
+                          FunctionRef<void(Span, const Array&)> visit);
 
 /// How padding continues a line: with `mirrored` backwards, then with `cycled`, and so on in turn.
 struct Continuation {

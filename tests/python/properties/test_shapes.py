@@ -138,3 +138,16 @@ def test_one_count_in_an_array_serves_every_position():
 def test_a_cut_past_int64_is_at_the_end():
     parts = lx.split(lx.arange(3), ints([1, 2**64 - 1], lx.uint64))
     assert [part.tolist() for part in parts] == [[0], [1, 2], []]
+
+
+def test_a_long_run_of_repeats_adds_up_past_the_precision_of_float16():
+    x = lx.track(lx.ones((3, 300), lx.float16))
+    (dx,) = lx.grad(lx.repeat(x, ints([5000, 0, 1]), 0), [x])
+    assert dx.tolist() == [[5000] * 300, [0] * 300, [1] * 300]
+
+
+def test_the_gradient_of_a_view_of_a_broadcast_takes_no_memory():
+    x = lx.track(lx.broadcast_to(lx.ones(()), (2**25, 2**25)))
+    y = lx.squeeze(lx.moveaxis(lx.flip(lx.expand_dims(lx.matrix_transpose(x), 0)), 0, 2))
+    (dx,) = lx.grad(y, [x])
+    assert (dx.shape, dx.item(-1, -1)) == (x.shape, 1)
