@@ -5,6 +5,7 @@
 #include "cuda/backend.h"
 #include "cuda/seat.cuh"
 #include "exec/distributions.h"
+#include "exec/feistel.h"
 
 namespace lx::cuda {
 namespace {
@@ -26,6 +27,10 @@ class RandomBits {
     }
     const uint64_t bit = i % per_block * 8 * sizeof(Word);
     return static_cast<Word>((bit < 64 ? low_ : high_) >> bit % 64);
+  }
+
+  __device__ uint64_t word_at(const RandomStream& stream, Draw draw, int64_t position) {
+    return word<uint64_t>(stream.seed, draw, stream.offset + position);
   }
 
  private:
@@ -75,6 +80,51 @@ __device__ T value_at(const RandomIntegers& integers, int64_t position, RandomBi
       random_integer(integers, at, bits.word<uint64_t>(integers.stream.seed, Draw::integers, at)));
 }
 
+// The rest make one type of value each, which is converted as it is stored.
+
+__device__ Bool value_at(const Bernoulli& bernoulli, int64_t position, RandomBits& bits) {
+  const uint64_t word = bits.word_at(bernoulli.stream, Draw::bernoulli, position);
+  return static_cast<Bool>(fraction_of(word) < bernoulli.probability);
+}
+
+__device__ double value_at(const Chances& chances, int64_t position, RandomBits& bits) {
+  return fraction_of(bits.word_at(chances.stream, Draw::bernoulli, position));
+}
+
+__device__ double value_at(const Exponential& exponential, int64_t position, RandomBits& bits) {
+  const uint64_t word = bits.word_at(exponential.stream, Draw::exponential, position);
+  return -exponential.scale * std::log(fraction_of(word));
+}
+
+__device__ double value_at(const Gamma& gamma, int64_t position, RandomBits& /*bits*/) {
+  const uint64_t at = gamma.stream.offset + position;
+  double value = gamma.d * kept_gamma_cube(gamma, at, 0);
+  if (gamma.boost != 0) {
+    const uint64_t word = philox::block(gamma.stream.seed, at, Draw::gamma_boost, 0)[0];
+    value *= std::exp(std::log(fraction_of(word)) * gamma.boost);
+  }
+  return value * gamma.scale;
+}
+
+__device__ double value_at(const PoissonByTable& poisson, int64_t position, RandomBits& bits) {
+  return poisson_count(poisson, bits.word_at(poisson.stream, Draw::poisson_table, position));
+}
+
+__device__ double value_at(const PoissonByRejection& poisson, int64_t position,
+                           RandomBits& /*bits*/) {
+  const uint64_t at = poisson.stream.offset + position;
+  return poisson_count(poisson, at,
+                       philox::block(poisson.stream.seed, at, Draw::poisson_rejection, 0));
+}
+
+__device__ int64_t value_at(const Permutation& permutation, int64_t position,
+                            RandomBits& /*bits*/) {
+  return static_cast<int64_t>(feistel::walk(permutation, permutation.first + position));
+}
+
+template <class Values>
+concept OfOneType = requires(Values values, RandomBits bits) { value_at(values, 0, bits); };
+
 template <class Values, class T>
 struct Generate {
   Plan plan;
@@ -89,7 +139,14 @@ struct Generate {
     seat.for_each_run<n>([&](int64_t first, int count) {
       Packet<T, n> packet;
 #pragma unroll
-      for (int i = 0; i < n; ++i) packet.set(i, value_at<T>(values, first + i, bits));
+      for (int i = 0; i < n; ++i) {
+        if constexpr (OfOneType<Values>) {
+          // A walk from past the end of a permutation might never get back in.
+          if (i < count) packet.set(i, value_at(values, first + i, bits));
+        } else {
+          packet.set(i, value_at<T>(values, first + i, bits));
+        }
+      }
       results.store(first, count, packet);
     });
   }
@@ -99,23 +156,29 @@ template <class Values, class T>
 constexpr bool can_make =
     std::same_as<Values, IntegerSteps> || std::same_as<Values, RandomIntegers> != Floating<T>;
 
+template <OfOneType Values>
+void launch_generate(const Gpu& gpu, const Plan& plan, const Values& values, const Array& out) {
+  using T = decltype(value_at(values, 0, std::declval<RandomBits&>()));
+  launch(gpu, Generate<Values, T>{plan, values, Operand::flat(out, dtype_of<T>())});
+}
+
+template <class Values>
+void launch_generate(const Gpu& gpu, const Plan& plan, const Values& values, const Array& out) {
+  with_type(out.dtype(), [&]<class T>(T) {
+    if constexpr (can_make<Values, T>) {
+      using Stored = std::conditional_t<Floating<T>, T, Bits<T>>;
+      launch(gpu, Generate<Values, Stored>{plan, values, Operand::flat(out, out.dtype())});
+    } else {
+      fail(Status::internal_error, "there is no kernel for ", out.dtype());
+    }
+  });
+}
+
 }  // namespace
 
 void CudaBackend::generate(const Generator& generator, const Array& out) const {
   const Plan plan = Batch(1).plan(gpu_, out.size(), out.item_bytes());
-  const Operand results = Operand::flat(out, out.dtype());
-  std::visit(
-      [&]<class Values>(const Values& values) {
-        with_type(out.dtype(), [&]<class T>(T) {
-          if constexpr (can_make<Values, T>) {
-            launch(gpu_, Generate<Values, std::conditional_t<Floating<T>, T, Bits<T>>>{plan, values,
-                                                                                       results});
-          } else {
-            fail(Status::internal_error, "there is no kernel for ", out.dtype());
-          }
-        });
-      },
-      generator);
+  std::visit([&](const auto& values) { launch_generate(gpu_, plan, values, out); }, generator);
 }
 
 }  // namespace lx::cuda

@@ -1,6 +1,7 @@
 // Values that are a function of their flat position. docs/semantics.md fixes each formula.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <variant>
 
@@ -46,7 +47,63 @@ struct RandomIntegers {
   uint64_t choices;
 };
 
-struct Generator : std::variant<IntegerSteps, RealSteps, Uniform, Normal, RandomIntegers> {
+struct Bernoulli {
+  RandomStream stream;
+  double probability;
+};
+
+/// The numbers that `Bernoulli` compares with its probability.
+struct Chances {
+  RandomStream stream;
+};
+
+struct Exponential {
+  RandomStream stream;
+  double scale;
+};
+
+/// With the constants d and c of Marsaglia and Tsang's method.
+struct Gamma {
+  RandomStream stream;
+  double scale;
+  double d;
+  double c;
+  /// For a concentration below 1, its reciprocal. d and c are then for a concentration 1 higher.
+  double boost;
+};
+
+/// For low rates.
+struct PoissonByTable {
+  static constexpr int length = 64;
+  RandomStream stream;
+  /// The probability of a count above each.
+  std::array<double, length> above;
+};
+
+/// With the constants of Hörmann's method PTRS.
+struct PoissonByRejection {
+  RandomStream stream;
+  double rate;
+  double a;
+  double b;
+  double inverse_alpha;
+  double sure_below;
+};
+
+/// The images of `first` and the positions after it, under the network of feistel.h.
+struct Permutation {
+  static constexpr int most_rounds = 24;
+  uint64_t first;
+  uint64_t size;
+  int low_bits;
+  uint32_t high_values;
+  int rounds;
+  std::array<uint32_t, most_rounds> keys;
+};
+
+struct Generator
+    : std::variant<IntegerSteps, RealSteps, Uniform, Normal, RandomIntegers, Bernoulli, Chances,
+                   Exponential, Gamma, PoissonByTable, PoissonByRejection, Permutation> {
   using variant::variant;
 };
 

@@ -13,7 +13,20 @@ inline constexpr uint32_t key_step0 = 0x9E3779B9;
 inline constexpr uint32_t key_step1 = 0xBB67AE85;
 
 /// The counter's third word, which keeps draws of different kinds independent.
-enum class Draw : uint32_t { uniform32, uniform64, normal32, normal64, integers };
+enum class Draw : uint32_t {
+  uniform32,
+  uniform64,
+  normal32,
+  normal64,
+  integers,
+  bernoulli,
+  exponential,
+  gamma,
+  gamma_boost,
+  poisson_table,
+  poisson_rejection,
+  permutation
+};
 
 constexpr uint32_t low_word(uint64_t value) { return static_cast<uint32_t>(value); }
 constexpr uint32_t high_word(uint64_t value) { return static_cast<uint32_t>(value >> 32); }

@@ -65,8 +65,7 @@ Dims selected_shape(const Array& x, const std::vector<Array>& indices) {
 /// `selected` that go with those. `selected` has the shape that `index_select` gives.
 void for_each_pick(const Array& x, const std::vector<Array>& indices, const Array& selected,
                    FunctionRef<void(const Lines&, const Array&, const Lines&)> visit) {
-  const Dims rest = x.shape().from(std::ssize(indices));
-  const Dims shape = selected.shape().first(selected.rank() - rest.size());
+  const Dims shape = selected.shape().first(selected.rank() - x.rank() + std::ssize(indices));
   // Taken in the order of memory, the indexed axes merge wherever they can.
   Dims axes;
   std::vector<Coordinate> coordinates;
@@ -79,11 +78,10 @@ void for_each_pick(const Array& x, const std::vector<Array>& indices, const Arra
   if (selected.size() == 0) return;
 
   const Lines lines = Lines::along(x, axes);
-  const Dims index_axes = Dims::counting(0, shape.size());
-  if (indices.size() == 1) return visit(lines, indices[0], Lines::along(selected, index_axes));
+  const Lines picks = Lines::along(selected, Dims::counting(0, shape.size()));
+  if (indices.size() == 1) return visit(lines, indices[0], picks);
   for_each_raveled(coordinates, [&](const Slab& slab, const Array& flat) {
-    const Slab with_rest{slab.start + Dims::filled(rest.size(), 0), slab.shape + rest, 0};
-    visit(lines, flat, Lines::along(with_rest.of(selected), index_axes));
+    visit(lines, flat, part_of(picks, slab));
   });
 }
 
@@ -140,6 +138,24 @@ Array ravel_multi_index(const Array& coordinates, const Dims& shape, Order order
   }
   for_each_slab(output.array(),
                 [&](const Slab& slab) { ravel(rows, slab, slab.of(output.array())); });
+  return output.finish();
+}
+
+Array unravel_index(const Array& indices, const Dims& shape, Order order,
+                    const std::optional<Array>& out) {
+  const Axis whole(stand_in(shape), std::nullopt);
+  const Output output(out, {Dims{shape.size()} + indices.shape(), DType::int64, indices.device()},
+                      std::array{&indices});
+  const Dims axes = axis_order(shape.size(), order);
+  const std::array positions{checked_coordinate(indices, whole, "indices")};
+  for_each_raveled(positions, [&](const Slab& slab, const Array& rest) {
+    const auto row = [&](int64_t axis) { return slab.of(picked(output.array(), 0, axis)); };
+    for (const int64_t axis : axes.from(1).reversed()) {
+      remainder(rest, Scalar(shape[axis]), row(axis));
+      floor_divide(rest, Scalar(shape[axis]), rest);
+    }
+    backend(rest).copy(rest, row(axes[0]));
+  });
   return output.finish();
 }
 

@@ -1,12 +1,16 @@
-// What all the scatters share.
+// What the operators that gather and scatter share.
 #pragma once
 
 #include <optional>
 
 #include "exec/backend.h"
 #include "ops/arguments.h"
+#include "ops/slabs.h"
 
 namespace lx::ops {
+
+/// A slab of the axes of a line, on every line.
+Lines part_of(const Lines& lines, const Slab& slab);
 
 /// Checks that `op` can put the values into x, and gives them in `shape`, apart from x.
 Array values_to_scatter(ScatterOp op, const Array& x, const Operand& values, const Dims& shape);

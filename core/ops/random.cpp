@@ -1,29 +1,36 @@
 #include <cmath>
 
 #include "exec/generator.h"
+#include "exec/progress.h"
+#include "ops/elements.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 #include "ops/random_stream.h"
+#include "ops/slabs.h"
 
 namespace lx::ops {
 namespace {
 
-/// Gives the parameters their stream last, so that a refused call does not advance the shared one.
 template <class Distribution>
 Array draw(Distribution distribution, const std::optional<Scalar>& seed, int64_t offset,
            const ResultSpec& spec, const std::optional<Array>& out) {
-  if (offset < 0 || (offset > 0 && !seed)) {
-    fail(Status::invalid_argument, "offset is ", offset, ", but must be 0",
-         seed ? " or more" : " without a seed");
-  }
-  if (seed) {
-    const uint64_t bits = seed->bits(seed->real() < 0 ? DType::int64 : DType::uint64, "seed");
-    distribution.stream = {bits, static_cast<uint64_t>(offset)};
-  }
+  const Seeding seeding(seed, offset);
   return produce(out, spec, Inputs{}, [&](const Array& result) {
-    if (!seed) distribution.stream = take_from_shared_stream(result.size());
+    distribution.stream = seeding.take(result.size());
     backend(result).generate(distribution, result);
   });
+}
+
+/// NaN is refused too.
+double within(double low, double high, const Scalar& value, const char* name) {
+  if (low <= value.real() && value.real() <= high) return value.real();
+  fail(Status::invalid_argument, name, " is ", value, ", but must lie between ", Scalar(low),
+       " and ", Scalar(high));
+}
+
+double positive(const Scalar& value, const char* name) {
+  if (value.real() > 0 && std::isfinite(value.real())) return value.real();
+  fail(Status::invalid_argument, name, " is ", value, ", but must be finite and above 0");
 }
 
 DType float_dtype(std::optional<DType> dtype, const std::optional<Array>& out) {
@@ -49,6 +56,57 @@ Neighbours neighbours(double bound, DType dtype) {
   const int64_t nearest = bound < 0 ? -magnitude : magnitude;
   const int64_t above = value_at(nearest) < bound ? nearest + 1 : nearest;
   return {value_at(above - 1), value_at(above)};
+}
+
+void check_probabilities(const Array& p) {
+  if (p.size() == 0) return;
+  const Preparation preparation;
+  for (const auto extreme : {min, max})
+    within(0, 1, get(extreme(p, {}, false, {}, {}), {}), "an element of p");
+}
+
+Array trials(const Array& p, const Seeding& seeding, const ResultSpec& spec,
+             const std::optional<Array>& out) {
+  if (p.device() != spec.device) {
+    fail(Status::device_error, "device is ", spec.device, ", but p is on ", p.device(),
+         "; move it with to_device");
+  }
+  const Output output(out, spec, std::array{&p});
+  const Array probabilities = broadcast(p, spec.shape, "p");
+  check_probabilities(p);
+  const RandomStream stream = seeding.take(probabilities.size());
+  for_each_slab(spec.shape, axis_order(spec.shape.size(), Order::row_major),
+                slab_elements(p.device()), [&](const Slab& slab) {
+                  const Array chances = allocate(slab.shape, DType::float64, p.device());
+                  backend(p).generate(Chances{{stream.seed, stream.offset + slab.first}}, chances);
+                  less(chances, slab.of(probabilities), slab.of(output.array()));
+                });
+  return output.finish();
+}
+
+/// Below this rate, a count that the table lacks is rarer than any random fraction is small.
+constexpr double tabled_rates = 16;
+
+PoissonByTable poisson_table(double rate) {
+  constexpr int length = PoissonByTable::length;
+  std::array<double, length> probabilities{std::exp(-rate)};
+  for (int count = 1; count < length; ++count)
+    probabilities[count] = probabilities[count - 1] * rate / count;
+  // Summed from the top, so that the tail keeps its precision.
+  PoissonByTable table{};
+  for (int count = length - 1; count > 0; --count)
+    table.above[count - 1] = table.above[count] + probabilities[count];
+  return table;
+}
+
+PoissonByRejection poisson_hat(double rate) {
+  const double b = 0.931 + 2.53 * std::sqrt(rate);
+  return {.stream = {},
+          .rate = rate,
+          .a = -0.059 + 0.02483 * b,
+          .b = b,
+          .inverse_alpha = 1.1239 + 1.1328 / (b - 3.4),
+          .sure_below = 0.9277 - 3.6224 / (b - 2)};
 }
 
 }  // namespace
@@ -103,6 +161,48 @@ Array randint(const Dims& shape, const Scalar& low, const Scalar& high, std::opt
   const RandomIntegers integers{
       {}, static_cast<uint64_t>(*first), static_cast<uint64_t>(*end - *first)};
   return draw(integers, seed, offset, new_array(shape, chosen, order, device, out), out);
+}
+
+Array bernoulli(const Dims& shape, const Operand& p, std::optional<DType> dtype,
+                const std::optional<Scalar>& seed, int64_t offset, Order order,
+                std::optional<Device> device, const std::optional<Array>& out) {
+  const DType chosen = result_dtype(dtype, out, DType::boolean);
+  if (const auto* each = std::get_if<Array>(&p)) {
+    return trials(*each, Seeding(seed, offset),
+                  new_array(shape, chosen, order, device.value_or(each->device()), out), out);
+  }
+  return draw(Bernoulli{{}, within(0, 1, std::get<Scalar>(p), "p")}, seed, offset,
+              new_array(shape, chosen, order, device, out), out);
+}
+
+Array exponential(const Dims& shape, const Scalar& scale, std::optional<DType> dtype,
+                  const std::optional<Scalar>& seed, int64_t offset, Order order,
+                  std::optional<Device> device, const std::optional<Array>& out) {
+  return draw(Exponential{{}, positive(scale, "scale")}, seed, offset,
+              new_array(shape, float_dtype(dtype, out), order, device, out), out);
+}
+
+Array gamma(const Dims& shape, const Scalar& concentration, const Scalar& scale,
+            std::optional<DType> dtype, const std::optional<Scalar>& seed, int64_t offset,
+            Order order, std::optional<Device> device, const std::optional<Array>& out) {
+  const double given = positive(concentration, "concentration");
+  const double d = (given < 1 ? given + 1 : given) - 1.0 / 3;
+  const double c = 1 / (3 * std::sqrt(d));
+  return draw(Gamma{{}, positive(scale, "scale"), d, c, given < 1 ? 1 / given : 0}, seed, offset,
+              new_array(shape, float_dtype(dtype, out), order, device, out), out);
+}
+
+Array poisson(const Dims& shape, const Scalar& rate, std::optional<DType> dtype,
+              const std::optional<Scalar>& seed, int64_t offset, Order order,
+              std::optional<Device> device, const std::optional<Array>& out) {
+  constexpr double highest_rate = 1e15;  // float64 then holds every count
+  const double mean = within(0, highest_rate, rate, "rate");
+  const DType chosen = result_dtype(dtype, out, DType::int64);
+  if (chosen == DType::boolean)
+    fail(Status::invalid_argument, "dtype is bool, but a count needs a number");
+  const ResultSpec spec = new_array(shape, chosen, order, device, out);
+  return mean < tabled_rates ? draw(poisson_table(mean), seed, offset, spec, out)
+                             : draw(poisson_hat(mean), seed, offset, spec, out);
 }
 
 }  // namespace lx::ops

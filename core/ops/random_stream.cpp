@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <optional>
-
 #include "array/error.h"
 #include "exec/shared.h"
 
@@ -26,7 +24,18 @@ uint64_t entropy() {
 
 void seed_shared_stream(uint64_t seed) { Shared<SharedStream>()->next = {seed, 0}; }
 
-RandomStream take_from_shared_stream(int64_t count) {
+Seeding::Seeding(const std::optional<Scalar>& seed, int64_t offset) {
+  if (offset < 0 || (offset > 0 && !seed)) {
+    fail(Status::invalid_argument, "offset is ", offset, ", but must be 0",
+         seed ? " or more" : " without a seed");
+  }
+  if (!seed) return;
+  const uint64_t bits = seed->bits(seed->real() < 0 ? DType::int64 : DType::uint64, "seed");
+  given_ = {bits, static_cast<uint64_t>(offset)};
+}
+
+RandomStream Seeding::take(int64_t count) const {
+  if (given_) return *given_;
   const Shared<SharedStream> stream;
   const std::optional<RandomStream> next = stream->next;
   const RandomStream taken = next ? *next : RandomStream{entropy(), 0};

@@ -9,6 +9,7 @@
 #include "cpu/kernels/unaligned.h"
 #include "exec/cuts.h"
 #include "exec/distributions.h"
+#include "exec/feistel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/generate.cpp"
@@ -102,11 +103,9 @@ class Batch {
   alignas(64) uint64_t words_[2 * blocks];
 };
 
-/// For draws that spend one T's worth of bits on a value. `Shape::apply` gets the part of a batch
-/// that is wanted, and the stream position of the batch.
-template <class Shape, class T>
+/// `Shape::apply` gets the part of a batch that is wanted, and the stream position of the batch.
+template <class Shape, class T, int64_t per_block = 16 / bytes_of<T>>
 void draw_values(const Generator& generator, int64_t first, int64_t count, void* out) {
-  constexpr int64_t per_block = 16 / bytes_of<T>;
   const auto parameters = std::get<typename Shape::Parameters>(generator);
   for (int64_t done = 0; done < count;) {
     const uint64_t position = parameters.stream.offset + first + done;
@@ -174,10 +173,160 @@ struct IntegerShape {
   }
 };
 
+/// For values that need no more than their own 64 bits.
+template <class Drawn, Draw kind, auto value_of>
+struct WordShape {
+  using Parameters = Drawn;
+  static constexpr Draw draw = kind;
+
+  template <class T>
+  static void apply(const Drawn& drawn, const Batch& batch, uint64_t, Span wanted,
+                    T* __restrict out) {
+    for (int64_t i = 0; i < wanted.count; ++i)
+      out[i] = value_of(drawn, batch.word<uint64_t>(wanted.first + i));
+  }
+};
+
+double chance(const Chances& /*chances*/, uint64_t word) { return fraction_of(word); }
+
+uint8_t success(const Bernoulli& bernoulli, uint64_t word) {
+  return fraction_of(word) < bernoulli.probability;
+}
+
+double tabled_count(const PoissonByTable& poisson, uint64_t word) {
+  return poisson_count(poisson, word);
+}
+
+using Doubles = hn::ScalableTag<double>;
+
+/// A number for each word or block of a batch.
+struct alignas(64) Numbers {
+  double items[2 * Batch::blocks];
+
+  double& operator[](int64_t i) { return items[i]; }
+  auto load(int64_t i) const { return hn::Load(Doubles(), items + i); }
+  auto log(int64_t i) const { return hn::Log(Doubles(), load(i)); }
+  void store(int64_t i, hn::Vec<Doubles> values) { hn::Store(values, Doubles(), items + i); }
+};
+
+struct ExponentialShape {
+  using Parameters = Exponential;
+  static constexpr Draw draw = Draw::exponential;
+
+  static void apply(const Exponential& exponential, const Batch& batch, uint64_t, Span wanted,
+                    double* out) {
+    const Doubles d;
+    const int64_t count = round_up(wanted.end(), Batch::group);
+    Numbers values;
+    for (int64_t i = 0; i < count; ++i) values[i] = fraction_of(batch.word<uint64_t>(i));
+    for (int64_t i = 0; i < count; i += hn::Lanes(d))
+      values.store(i, hn::Set(d, -exponential.scale) * values.log(i));
+    std::copy_n(values.items + wanted.first, wanted.count, out);
+  }
+};
+
+/// First attempts are made in vectors. The few that fail, 5% at most, go on one by one.
+struct GammaShape {
+  using Parameters = Gamma;
+  static constexpr Draw draw = Draw::gamma;
+
+  static void apply(const Gamma& gamma, const Batch& batch, uint64_t start, Span wanted,
+                    double* out) {
+    const Doubles d;
+    const int64_t count = round_up(wanted.count, Batch::group);
+    Numbers normals;
+    Numbers angles;
+    Numbers verdicts;
+    for (int64_t i = 0; i < count; ++i) {
+      const auto attempt =
+          GammaAttempt::of(batch.word<uint64_t>(2 * i), batch.word<uint64_t>(2 * i + 1));
+      normals[i] = attempt.uniform;
+      angles[i] = attempt.angle;
+      verdicts[i] = attempt.verdict;
+    }
+    for (int64_t i = 0; i < count; i += hn::Lanes(d)) {
+      normals.store(i, hn::Sqrt(hn::Set(d, -2) * normals.log(i)) * hn::Cos(d, angles.load(i)));
+      verdicts.store(i, verdicts.log(i));
+    }
+    Numbers cubes;
+    Numbers logs;
+    for (int64_t i = 0; i < count; ++i) cubes[i] = gamma_cube(gamma, normals[i]);
+    for (int64_t i = 0; i < count; i += hn::Lanes(d)) logs.store(i, cubes.log(i));
+    for (int64_t i = 0; i < wanted.count; ++i) {
+      const bool kept = gamma_keeps(gamma, normals[i], cubes[i], logs[i], verdicts[i]);
+      out[i] = gamma.d * (kept ? cubes[i] : kept_gamma_cube(gamma, start + i, 1));
+    }
+    if (gamma.boost != 0) boost(gamma, start, wanted.count, out);
+    for (int64_t i = 0; i < wanted.count; ++i) out[i] *= gamma.scale;
+  }
+
+  static void boost(const Gamma& gamma, uint64_t start, int64_t wanted, double* out) {
+    const Doubles d;
+    const int64_t count = round_up(wanted, Batch::group);
+    const Batch batch(gamma.stream.seed, Draw::gamma_boost, start, count);
+    Numbers factors;
+    for (int64_t i = 0; i < count; ++i) factors[i] = fraction_of(batch.word<uint64_t>(2 * i));
+    for (int64_t i = 0; i < count; i += hn::Lanes(d))
+      factors.store(i, hn::Exp(d, factors.log(i) * hn::Set(d, gamma.boost)));
+    for (int64_t i = 0; i < wanted; ++i) out[i] *= factors[i];
+  }
+};
+
+struct RejectionShape {
+  using Parameters = PoissonByRejection;
+  static constexpr Draw draw = Draw::poisson_rejection;
+
+  static void apply(const PoissonByRejection& poisson, const Batch& batch, uint64_t start,
+                    Span wanted, double* __restrict out) {
+    for (int64_t i = 0; i < wanted.count; ++i) {
+      out[i] = poisson_count(poisson, start + i,
+                             {batch.word<uint64_t>(2 * i), batch.word<uint64_t>(2 * i + 1)});
+    }
+  }
+};
+
+/// Takes a run of positions through the network together, two rounds at a time.
+void permute(const Generator& generator, int64_t first, int64_t count, void* out) {
+  constexpr int64_t run = 512;
+  const auto permutation = std::get<Permutation>(generator);
+  for (const Span some : Cuts(count, run)) {
+    alignas(64) uint32_t lows[run];
+    alignas(64) uint32_t highs[run];
+    const uint64_t start = permutation.first + first + some.first;
+    for (int64_t i = 0; i < some.count; ++i) {
+      const feistel::Halves halves = feistel::split(permutation, start + i);
+      lows[i] = halves.low;
+      highs[i] = halves.high;
+    }
+    for (int round = 0; round < permutation.rounds; round += 2) {
+      for (int64_t i = 0; i < some.count; ++i) {
+        const feistel::Halves halves = feistel::two_rounds(permutation, round, {lows[i], highs[i]});
+        lows[i] = halves.low;
+        highs[i] = halves.high;
+      }
+    }
+    auto* images = static_cast<uint64_t*>(out) + some.first;
+    uint64_t greatest = 0;
+    for (int64_t i = 0; i < some.count; ++i) {
+      images[i] = feistel::joined(permutation, {lows[i], highs[i]});
+      greatest = std::max(greatest, images[i]);
+    }
+    if (greatest < permutation.size) continue;
+    for (int64_t i = 0; i < some.count; ++i) {
+      if (images[i] >= permutation.size) images[i] = feistel::walk(permutation, images[i]);
+    }
+  }
+}
+
 template <template <class> class Shape>
 GenerateKernel float_draw(DType wanted) {
   if (wanted == DType::float64) return {draw_values<Shape<double>, double>, DType::float64};
   return {draw_values<Shape<float>, float>, DType::float32};
+}
+
+template <class Shape, int64_t per_block>
+GenerateKernel double_draw() {
+  return {draw_values<Shape, double, per_block>, DType::float64};
 }
 
 GenerateKernel find_generate(const Generator& generator, DType wanted) {
@@ -187,6 +336,18 @@ GenerateKernel find_generate(const Generator& generator, DType wanted) {
   if (std::holds_alternative<RealSteps>(generator)) return {real_steps, DType::float64};
   if (std::holds_alternative<Uniform>(generator)) return float_draw<UniformShape>(wanted);
   if (std::holds_alternative<Normal>(generator)) return float_draw<NormalShape>(wanted);
+  if (std::holds_alternative<Bernoulli>(generator))
+    return {draw_values<WordShape<Bernoulli, Draw::bernoulli, success>, uint8_t, 2>,
+            DType::boolean};
+  if (std::holds_alternative<Chances>(generator))
+    return double_draw<WordShape<Chances, Draw::bernoulli, chance>, 2>();
+  if (std::holds_alternative<Exponential>(generator)) return double_draw<ExponentialShape, 2>();
+  if (std::holds_alternative<Gamma>(generator)) return double_draw<GammaShape, 1>();
+  if (std::holds_alternative<PoissonByTable>(generator))
+    return double_draw<WordShape<PoissonByTable, Draw::poisson_table, tabled_count>, 2>();
+  if (std::holds_alternative<PoissonByRejection>(generator))
+    return double_draw<RejectionShape, 1>();
+  if (std::holds_alternative<Permutation>(generator)) return {permute, DType::int64};
   return {draw_values<IntegerShape, uint64_t>, wanted == DType::int64 ? wanted : DType::uint64};
 }
 

@@ -45,9 +45,21 @@ def _ravel_multi_index(coordinates, shape, order):
     return np.ravel_multi_index(tuple(rows), shape, "wrap", order).reshape(coordinates.shape[1:])
 
 
+def _flat_positions(draw, shape, dtype):
+    space = draw.choice(SPACES)
+    indices = _positions(draw, shape[: MAX_RANK - 1], math.prod(space), dtype)
+    return {"indices": indices, "shape": space, "order": draw.choice("CF")}
+
+
+def _unravel_index(indices, shape, order):
+    rows = np.unravel_index(indices.astype(INT64).reshape(-1) % math.prod(shape), shape, order)
+    return np.array(rows).reshape(len(shape), *indices.shape)
+
+
 RECORDS = {
     "index_select": Record(_index_arrays, _index_select),
     "index_assign": inverse(_index_arrays, _index_select, adding=False),
     "index_add": inverse(_index_arrays, _index_select, adding=True),
     "ravel_multi_index": Record(_coordinates, _ravel_multi_index, INTEGERS),
+    "unravel_index": Record(_flat_positions, _unravel_index, INTEGERS),
 }
