@@ -135,7 +135,7 @@ class Step {
 
   const char* name_;
   std::vector<Source> sources_;
-  std::array<const Array*, 2> written_{};
+  std::array<const Array*, 4> written_{};
   size_t written_count_ = 0;
   std::span<Array> results_;
   std::shared_ptr<TapeNode> node_;

@@ -34,26 +34,37 @@ class Reduction {
     return Lines::along(x_, axes);
   }
 
+  /// That of the result.
+  Dims shape() const {
+    Dims extents;
+    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
+      if (!axes_.contains(axis) || keepdims_)
+        extents.push_back(axes_.contains(axis) ? 1 : x_.shape()[axis]);
+    }
+    return extents;
+  }
+
+  void check_not_empty() const {
+    if (is_empty()) {
+      fail(Status::invalid_argument, "axes ", axes_, " of shape ", x_.shape(),
+           " have no element to choose");
+    }
+  }
+
   /// Calls `compute` with the result, less the reduced axes. `of_nothing` is the result of an empty
   /// line.
   template <class Compute>
   Array run(DType dtype, const std::optional<Scalar>& of_nothing, const std::optional<Array>& out,
             const Compute& compute) const {
-    const bool empty = x_.shape().pick(axes_).contains(0);
-    if (empty && !of_nothing) {
-      fail(Status::invalid_argument, "axes ", axes_, " of shape ", x_.shape(),
-           " have no element to choose");
-    }
-    Dims shape;
+    if (!of_nothing) check_not_empty();
     Dims kept;
     for (int64_t axis = 0; axis < x_.rank(); ++axis) {
-      if (!axes_.contains(axis)) kept.push_back(shape.size());
-      if (!axes_.contains(axis) || keepdims_)
-        shape.push_back(axes_.contains(axis) ? 1 : x_.shape()[axis]);
+      if (!axes_.contains(axis)) kept.push_back(axis);
     }
-    return produce(out, {shape, dtype, x_.device()}, {&x_}, [&](const Array& result) {
-      if (empty && of_nothing) return fill(result, *of_nothing);
-      compute(keepdims_ ? result.view(0, shape.pick(kept), result.strides().pick(kept)) : result);
+    return produce(out, {shape(), dtype, x_.device()}, {&x_}, [&](const Array& result) {
+      if (is_empty() && of_nothing) return fill(result, *of_nothing);
+      compute(keepdims_ ? result.view(0, x_.shape().pick(kept), result.strides().pick(kept))
+                        : result);
     });
   }
 
@@ -65,6 +76,8 @@ class Reduction {
   }
 
  private:
+  bool is_empty() const { return x_.shape().pick(axes_).contains(0); }
+
   const Array& x_;
   Dims axes_;
   bool keepdims_;

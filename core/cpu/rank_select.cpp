@@ -1,0 +1,169 @@
+// Radix select. Each round reads the line, makes a histogram of every interval of keys that holds a
+// wanted rank, and narrows the interval to one bin. Once the keys in all intervals fit a buffer,
+// later rounds read only that: a median takes one read of bytes, and two or three of floats.
+#include "cpu/rank_select.h"
+
+#include <limits>
+
+#include "exec/iterator.h"
+#include "exec/progress.h"
+#include "exec/settings.h"
+
+namespace lx::cpu {
+namespace {
+
+/// The intervals of a round share these, which stay in the L2 cache.
+int64_t counters_for(int64_t length) {
+  const int64_t affordable = std::min(length / 2, settings().chunk_bytes / 32);
+  return int64_t{1} << std::clamp(bit_width(affordable) - 1, 6, 16);
+}
+
+constexpr int least_bin_bits = 4;
+
+}  // namespace
+
+template <class K>
+int64_t RankSelect<K>::most_ranks(int64_t length) {
+  return std::min(counters_for(length) >> least_bin_bits, tile_elements(bytes_of<int64_t>));
+}
+
+template <class K>
+RankSelect<K>::Space::Space(Carver& carver, int64_t length, int64_t ranks)
+    : tile(std::min(length, tile_elements(bytes_of<K>))),
+      levels(carver.take<K>(tile * (bit_width(ranks) + 2))),
+      spare(carver.take<K>(tile)),
+      inside(carver.take<Bool>(tile)),
+      counts(carver.take<int64_t>(counters_for(length))),
+      seen(carver.take<KeyRange>(ranks)) {}
+
+template <class K>
+RankSelect<K>::Line::Line(Carver& carver, int64_t length, int64_t ranks)
+    : wanted(carver.take<Wanted>(ranks)),
+      open(carver.take<Interval>(ranks)),
+      narrowed(carver.take<Interval>(ranks)),
+      capacity(std::min(length, settings().chunk_bytes / bytes_of<K>)),
+      kept(carver.take<K>(capacity)) {}
+
+template <class K>
+void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> ranks, K* keys) {
+  const int64_t rank_count = std::ssize(ranks);
+  for (int64_t slot = 0; slot < rank_count; ++slot) line_.wanted[slot] = {ranks[slot], slot};
+  std::ranges::sort(std::span(line_.wanted, rank_count), {}, &Wanted::rank);
+  line_.open[0] = {{0, std::numeric_limits<K>::max()}, source.count, {0, rank_count}};
+  open_count_ = 1;
+  keeps_ = false;
+
+  while (open_count_ > 0) {
+    // The buffer is thinned out in place, which only one thread can do.
+    const bool reads_kept = keeps_;
+    const int64_t length = reads_kept ? std::min(kept_count_.load(), line_.capacity) : source.count;
+    const Team team = reads_kept ? Team::solo() : team_;
+    const std::span<const Space> spaces = spaces_.first(team.size());
+
+    int64_t in_play = 0;
+    for (const Interval& interval : std::span(line_.open, open_count_)) in_play += interval.count;
+    keeps_ = reads_kept || in_play <= line_.capacity;
+    kept_count_ = 0;
+    bin_bits_ =
+        std::clamp(bit_width(counters_for(std::min(in_play, source.count)) / open_count_) - 1,
+                   least_bin_bits, std::numeric_limits<K>::digits);
+    for (const Space& space : spaces) {
+      std::fill_n(space.counts, open_count_ << bin_bits_, 0);
+      std::fill_n(space.seen, open_count_, KeyRange{});
+    }
+
+    const Cuts tiles(length, spaces[0].tile);
+    team.for_each(tiles.count(), tiles.size() * bytes_of<K>, [&](int64_t index, int64_t worker) {
+      const Span tile = tiles[index];
+      const Space& space = spaces[worker];
+      const KeyRange present =
+          reads_kept ? key_kernels_.keys({}, line_.kept + tile.first, tile.count, space.levels)
+                     : kernels_.keys(ranking_, source.read(worker, tile), tile.count, space.levels);
+      sift(space, {space.levels, tile.count, present}, {0, open_count_}, space.levels + space.tile);
+      checkpoint(reads_kept ? 0 : tile.count);
+    });
+    narrow_down(spaces, keys);
+  }
+}
+
+/// Hands each interval its keys, by halves, so that many intervals cost few vector passes.
+template <class K>
+void RankSelect<K>::sift(const Space& space, Keys keys, Span intervals, K* next_level) {
+  const KeyRange hull{line_.open[intervals.first].keys.lowest,
+                      line_.open[intervals.end() - 1].keys.highest};
+  if (keys.present.lowest > hull.highest || keys.present.highest < hull.lowest) return;
+  if (keys.present.lowest < hull.lowest || keys.present.highest > hull.highest) {
+    kernels_.within(hull, keys.items, keys.count, space.inside);
+    const int64_t inside = compress_(space.inside, keys.items, keys.count, space.spare);
+    if (inside == 0) return;
+    keys = {next_level, inside, key_kernels_.keys({}, space.spare, inside, next_level)};
+  }
+  if (intervals.count == 1) return count(space, keys, intervals.first);
+  for (const Span half : Cuts(intervals, ceil_div(intervals.count, 2)))
+    sift(space, keys, half, next_level + space.tile);
+}
+
+template <class K>
+void RankSelect<K>::count(const Space& space, const Keys& keys, int64_t interval) {
+  const KeyBins bins(line_.open[interval].keys, bin_bits_);
+  int64_t* counts = space.counts + (interval << bin_bits_);
+  space.seen[interval].include(keys.present);
+  if (const uint64_t bin = bins.of(keys.present.lowest); bin == bins.of(keys.present.highest)) {
+    counts[bin] += keys.count;
+  } else {
+    for (const K key : std::span(keys.items, keys.count))
+      ++counts[(key - bins.lowest) >> bins.shift];
+  }
+  if (!keeps_) return;
+  // Only if another thread is writing to the input can there be too many.
+  const int64_t first = std::min(kept_count_.fetch_add(keys.count), line_.capacity);
+  std::copy_n(keys.items, std::min(keys.count, line_.capacity - first), line_.kept + first);
+}
+
+/// Gives a key to each rank that has only one left, and opens the bins of the others.
+template <class K>
+void RankSelect<K>::narrow_down(std::span<const Space> spaces, K* keys) {
+  int64_t opened = 0;
+  int64_t still_wanted = 0;
+  for (int64_t i = 0; i < open_count_; ++i) {
+    const Interval& interval = line_.open[i];
+    const KeyBins bins(interval.keys, bin_bits_);
+    int64_t* counts = spaces[0].counts + (i << bin_bits_);
+    KeyRange seen = spaces[0].seen[i];
+    for (const Space& other : spaces.subspan(1)) {
+      seen.include(other.seen[i]);
+      for (uint64_t bin = 0; bin <= bins.last; ++bin)
+        counts[bin] += other.counts[(i << bin_bits_) + bin];
+    }
+
+    uint64_t bin = 0;
+    int64_t below = 0;
+    for (const Wanted wanted :
+         std::span(line_.wanted + interval.wanted.first, interval.wanted.count)) {
+      if (wanted.rank <= 0 || wanted.rank >= interval.count - 1) {
+        keys[wanted.slot] = static_cast<K>(wanted.rank <= 0 ? seen.lowest : seen.highest);
+        continue;
+      }
+      while (bin < bins.last && below + counts[bin] <= wanted.rank) below += counts[bin++];
+      const KeyRange range{std::max(bins.keys_of(bin).lowest, seen.lowest),
+                           std::min(bins.keys_of(bin).highest, seen.highest)};
+      if (range.lowest >= range.highest) {
+        keys[wanted.slot] = static_cast<K>(range.lowest);
+        continue;
+      }
+      if (opened == 0 || line_.narrowed[opened - 1].keys.lowest != range.lowest)
+        line_.narrowed[opened++] = {range, counts[bin], {still_wanted, 0}};
+      ++line_.narrowed[opened - 1].wanted.count;
+      line_.wanted[still_wanted++] = {wanted.rank - below, wanted.slot};
+    }
+  }
+  std::swap(line_.open, line_.narrowed);
+  open_count_ = opened;
+}
+
+template class RankSelect<uint8_t>;
+template class RankSelect<uint16_t>;
+template class RankSelect<uint32_t>;
+template class RankSelect<uint64_t>;
+
+}  // namespace lx::cpu
