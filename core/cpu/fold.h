@@ -4,6 +4,7 @@
 #include "cpu/tile_io.h"
 #include "exec/iterator.h"
 #include "exec/progress.h"
+#include "exec/threads.h"
 
 namespace lx::cpu {
 
@@ -46,5 +47,31 @@ inline void fold(const Reducer& reducer, const Question& question, const Sweep& 
                      }
                    });
 }
+
+/// How a reduction reads and folds its elements.
+struct Method {
+  const Reducer& reducer;
+  DType reads;
+  Missing blanked = std::nullopt;
+  double stand_in = 0;
+  Question question = {};
+
+  /// What tiles and teams are sized by.
+  int64_t item_bytes(const Lines& x) const {
+    return std::max(x.array.item_bytes(), lx::item_bytes(reads));
+  }
+};
+
+/// Takes the states of some bundles' whole lines. It may use `team`, whose workers are numbered
+/// from `first_worker` on.
+using Conclusion =
+    FunctionRef<void(Span bundles, States states, const Team& team, int64_t first_worker)>;
+
+/// Folds every line, on all of a team however few the lines are.
+void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const Team& team,
+                Conclusion conclude);
+
+/// The same, with one result for each line.
+void reduce_lines(const Method& method, const Lines& x, const Array& out);
 
 }  // namespace lx::cpu

@@ -58,15 +58,15 @@ struct Worker {
 
 }  // namespace
 
-void CpuBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Lines& out) const {
+void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
-  const ScanKernels kernels = scan_kernels(dtype);
-  const Reducer& sum = sum_reducer(dtype);
+  const ScanKernels kernels = op == ScanOp::sum ? running_sums(dtype) : running_products(dtype);
+  const Reducer& reducer = op == ScanOp::sum ? sum_reducer(dtype) : product_reducer(dtype);
   const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));
   const Sweep sweep = Sweep::of(x, item);
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
-  const int64_t carries_bytes = round_up(sweep.tile_lanes() * sum.state_bytes(), cache_line_bytes);
+  const int64_t carries_bytes = round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
   const Cuts groups = sweep.groups({&x.array, &out.array});
   const int64_t length = x.length();
   const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
@@ -75,7 +75,7 @@ void CpuBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Line
 
   const Team team = Team::for_work(x.array.size(), 2 * item);
   const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing),
+    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing, identity_of(op)),
                   Writer(carver, target, dtype, sweep.tile_size()),
                   {carver.take<std::byte>((task_per_group ? groups.size() : 1) * carries_bytes),
                    carries_bytes},
@@ -89,7 +89,7 @@ void CpuBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Line
           if (part.first == 0) kernels.start(carries, bundle.lanes.count);
           const Tile tile = sweep.tile(bundle, part);
           const Block elements = worker.reader.read(tile);
-          worker.writer.produce(tile, [&](const Block& sums) { kernel(elements, sums, carries); });
+          worker.writer.produce(tile, [&](const Block& totals) { kernel(elements, totals, carries); });
         });
   };
 
@@ -108,12 +108,12 @@ void CpuBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Line
     const int64_t lanes = sweep.bundle(task.bundle).lanes.count;
     const Span alone{task.bundle, 1};
     Worker& worker = workers[w];
-    fold(sum, Question{}, sweep, worker.reader, alone, pieces[task.piece], {worker.totals, 0});
+    fold(reducer, Question{}, sweep, worker.reader, alone, pieces[task.piece], {worker.totals, 0});
     relay.in_turn(index, [&] {
       std::byte* so_far = &running[task.bundle % groups.size() * carries_bytes];
       if (task.piece == 0) kernels.start(so_far, lanes);
       std::memcpy(worker.carries[0], so_far, carries_bytes);
-      sum.merge(so_far, worker.totals, lanes);
+      reducer.merge(so_far, worker.totals, lanes);
     });
     scan_piece(alone, pieces[task.piece], worker);
   });

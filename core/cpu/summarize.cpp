@@ -1,9 +1,19 @@
 #include "cpu/backend.h"
+#include "cpu/fold.h"
+#include "exec/reduce_rules.h"
+#include "exec/statistic.h"
 
 namespace lx::cpu {
 
-void CpuBackend::summarize(const Statistic&, const Lines&, Missing, const Array&) const {
-  fail(Status::unsupported, "there is no kernel for summarize");
+void CpuBackend::summarize(const Statistic& statistic, const Lines& x, Missing missing,
+                           const Array& out) const {
+  if (statistic.kind == Statistic::Kind::product) {
+    const DType reads = multiplied_as(x.dtype(), out.dtype());
+    return reduce_lines({product_reducer(reads), reads, missing, 1}, x, out);
+  }
+  with_summary_reducer(statistic, x.dtype(), missing, [&](const Reducer& reducer, double stand_in) {
+    reduce_lines({reducer, summarized_as(x.dtype()), missing, stand_in}, x, out);
+  });
 }
 
 }  // namespace lx::cpu

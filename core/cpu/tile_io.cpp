@@ -38,12 +38,13 @@ void store(const Block& block, const Grid& grid, const Tile& tile) {
   });
 }
 
-Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing)
+Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing, double stand_in)
     : grid_(&grid),
       as_(as),
       convert_(conversion(grid.dtype(), as)),
-      blank_(missing ? blank_kernel(grid.dtype()) : nullptr),
+      blank_(missing ? blank_kernel(grid.dtype(), as) : nullptr),
       missing_(Match::equal_to(missing, grid.dtype())),
+      stand_in_(missing ? convert_bits(to_bits(stand_in), DType::float64, as) : 0),
       packed_(carver.take<std::byte>(capacity * item_bytes(grid.dtype()))),
       converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
       constant_(grid.is_constant()) {}
@@ -57,16 +58,14 @@ Block Reader::read(const Tile& tile) {
   const auto place = constant_ ? std::nullopt : grid_->in_place(tile);
   if (!place) fetch(*grid_, tile, packed);
   if (constant_) constants_ready_ = tile.size();
-  Block block = place.value_or(packed);
-  if (blank_) {
-    row_by_row(block, dtype, packed, dtype, [&](const void* from, void* to, int64_t count) {
-      blank_(missing_, from, to, count);
-    });
-    block = packed;
-  }
-  if (!convert_) return block;
-  row_by_row(block, dtype, converted, as_, convert_);
-  return converted;
+  const Block block = place.value_or(packed);
+  if (!convert_ && !blank_) return block;
+  const Block changed = convert_ ? converted : packed;
+  row_by_row(block, dtype, changed, as_, [&](const void* from, void* to, int64_t count) {
+    if (convert_) convert_(from, to, count);
+    if (blank_) blank_(missing_, stand_in_, from, convert_ ? to : from, to, count);
+  });
+  return changed;
 }
 
 Writer::Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity)

@@ -18,9 +18,9 @@ void store(const Block& block, const Grid& grid, const Tile& tile);
 /// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
 class Reader {
  public:
-  /// Missing elements are read as zero.
+  /// Missing elements are read as `stand_in`.
   Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity,
-         Missing missing = std::nullopt);
+         Missing missing = std::nullopt, double stand_in = 0);
 
   /// Valid until the next read.
   Block read(const Tile& tile);
@@ -37,6 +37,7 @@ class Reader {
   ConvertKernel convert_;
   BlankKernel blank_;
   Match missing_;
+  uint64_t stand_in_;
   std::byte* packed_;
   std::byte* converted_;
   bool constant_;

@@ -94,7 +94,7 @@ __attribute__((noinline)) __device__ inline uint128 load_any(const Operand& x,
       }
     });
     packed =
-        packed << 8 * x.seen_bytes | (x.blank.holds(bits) ? 0 : convert_bits(bits, x.dtype, x.as));
+        packed << 8 * x.seen_bytes | (x.blank.holds(bits) ? x.stand_in : convert_bits(bits, x.dtype, x.as));
   }
   return packed;
 }

@@ -55,9 +55,10 @@ Operand Operand::matrix(void* data, DType dtype, int64_t length) {
   return matrix;
 }
 
-Operand Operand::blanking(Missing missing) const {
+Operand Operand::blanking(Missing missing, double value) const {
   Operand blanked = *this;
   blanked.blank = Match::equal_to(missing, dtype);
+  blanked.stand_in = convert_bits(to_bits(value), DType::float64, as);
   blanked.plain = plain && !missing;
   return blanked;
 }

@@ -20,8 +20,8 @@ struct Operand {
     return {x, {}, Dims::counting(0, x.rank()), seen_as};
   }
 
-  /// Missing elements read as zero.
-  Operand blanking(Missing missing) const;
+  /// Missing elements read as `value`.
+  Operand blanking(Missing missing, double value = 0) const;
   Operand from_line(int64_t line) const;
 
   std::byte* data = nullptr;  // null for a constant
@@ -35,6 +35,7 @@ struct Operand {
   /// Whether a line is aligned elements of `as`, one step apart, to be taken as they are.
   bool plain = false;
   Match blank = Match::nothing();
+  uint64_t stand_in = 0;  // as `as`, for elements that are blank
 
   /// Merged axes: those that tell lines apart, and then those of a line. Strides are in bytes.
   int32_t batch_rank = 0;

@@ -1,8 +1,8 @@
 // One read. A crew of 1 to 256 threads folds each piece of a line; if a line has several, their
 // results are reduced in turn. There are no atomics, so floats are always added in one order.
 #include "cuda/backend.h"
+#include "cuda/fold.cuh"
 #include "cuda/pieces.h"
-#include "cuda/seat.cuh"
 #include "exec/reduce_rules.h"
 
 namespace lx::cuda {
@@ -17,20 +17,11 @@ struct Reduce {
 
   __device__ void operator()(int64_t item) const {
     using Element = typename Fold::Element;
-    using State = decltype(Fold::nothing());
-    constexpr int n = packet_items<Element>;
     const Seat seat(plan, item);
-    const Line<Element> line(x, seat.line);
-    State state = Fold::nothing();
-    seat.for_each_run<n>([&](int64_t first, int count) {
-      const auto elements = line.load(first, count);
-#pragma unroll
-      for (int i = 0; i < n; ++i) {
-        if (i < count) state = Fold::join(state, fold.of(elements[i], seat.line, first + i));
-      }
-    });
-    state =
-        seat.scan(state, Fold::nothing(), [](State a, State b) { return Fold::join(a, b); }).total;
+    const auto state = fold_piece(seat, Line<Element>(x, seat.line), fold,
+                                  [&](Element element, int64_t position) {
+                                    return fold.of(element, seat.line, position);
+                                  });
     if (!seat.leads()) return;
     const auto result = fold.result(state, seat.line);
     Line<std::remove_const_t<decltype(result)>>(out, seat.line).set(seat.piece, result);

@@ -1,24 +1,38 @@
-// Running sums. If a line has several pieces, one read totals them and the totals are scanned;
+// Running sums and products. If a line has several pieces, one read totals them and the totals are scanned;
 // then each piece is scanned from its carry. No block waits for another, and floats, which are
-// added as doubles, are always added in one order.
+// carried as doubles, are always joined in one order.
 #include "cuda/backend.h"
+#include "cuda/fold.cuh"
 #include "cuda/pieces.h"
-#include "cuda/seat.cuh"
+#include "exec/products.h"
 #include "exec/reduce_rules.h"
 
 namespace lx::cuda {
 namespace {
 
 template <class T>
-struct Scan {
-  using Total = std::conditional_t<std::floating_point<T>, double, uint64_t>;
+using Total = std::conditional_t<std::floating_point<T>, double, uint64_t>;
+
+template <class T>
+struct Sum {
   /// Narrow integers wrap anyway, and a 32-bit sum is cheaper to shuffle.
-  using Lane = std::conditional_t<std::integral<T> && sizeof(T) <= 4, uint32_t, Total>;
+  using State = std::conditional_t<std::integral<T> && sizeof(T) <= 4, uint32_t, Total<T>>;
+
+  /// -0 is the float that changes no sum, not even that of a lone -0.
+  __device__ static State nothing() { return -State{0}; }
+  __device__ static State of(T element) { return element; }
+  __device__ static State join(State a, State b) { return a + b; }
+  __device__ static State result(State sum) { return sum; }
+};
+
+template <class T, class Rule, class Carry = typename Rule::State>
+struct Scan {
+  using State = typename Rule::State;
 
   Plan plan;
   Operand x;
   Operand out;
-  const Total* totals;  // through each piece, if there are several
+  const Carry* totals;  // through each piece, if there are several
 
   __device__ void operator()(int64_t item) const {
     constexpr int n = packet_items<T>;
@@ -26,35 +40,47 @@ struct Scan {
     const Seat seat(plan, item);
     const Line<T> source(x, seat.line);
     const Line<T> target(out, seat.line);
-    // -0 is the float that changes no sum, not even that of a lone -0.
-    Lane carry = seat.piece > 0
-                     ? static_cast<Lane>(totals[seat.line * plan.pieces + seat.piece - 1])
-                     : -Lane{0};
+    State carry = seat.piece > 0
+                      ? static_cast<State>(totals[seat.line * plan.pieces + seat.piece - 1])
+                      : Rule::nothing();
     seat.for_each_step<n * packets>([&](int64_t first, int count) {
       Packet<T> held[packets];
-      Lane own = -Lane{0};
+      State own = Rule::nothing();
 #pragma unroll
       for (int p = 0; p < packets; ++p) {
         const int left = count - p * n;
         if (left <= 0) continue;
         held[p] = source.load(first + int64_t{p} * n, left < n ? left : n);
 #pragma unroll
-        for (int i = 0; i < n; ++i) own += i < left ? static_cast<Lane>(held[p][i]) : -Lane{0};
+        for (int i = 0; i < n; ++i)
+          own = Rule::join(own, i < left ? Rule::of(held[p][i]) : Rule::nothing());
       }
-      const auto [before, total] = seat.sum(own);
-      Lane running = carry + before;
-      carry += total;
+      const auto [before, total] = scan_crew(seat, Rule{}, own);
+      State running = Rule::join(carry, before);
+      carry = Rule::join(carry, total);
 #pragma unroll
       for (int p = 0; p < packets; ++p) {
         const int left = count - p * n;
         if (left <= 0) continue;
 #pragma unroll
-        for (int i = 0; i < n; ++i) held[p].set(i, static_cast<T>(running += held[p][i]));
+        for (int i = 0; i < n; ++i) {
+          running = Rule::join(running, Rule::of(held[p][i]));
+          held[p].set(i, static_cast<T>(Rule::result(running)));
+        }
         target.store(first + int64_t{p} * n, left < n ? left : n, held[p]);
       }
     });
   }
 };
+
+void multiply_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
+                    const Operand& out) {
+  const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
+  rules::with_factor_type(x.as, [&]<class T>(T) {
+    const auto totals = running_states<T>(gpu, plan, rules::Product<T>{}, x);
+    launch(gpu, Scan<T, rules::Product<T>>{plan, x, out, totals.data()});
+  });
+}
 
 }  // namespace
 
@@ -69,20 +95,20 @@ void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operan
   }
   with_type(x.as, [&]<class T>(T) {
     if constexpr (std::is_arithmetic_v<T>) {
-      using Kernel = Scan<Unsigned<T>>;
-      launch(gpu,
-             Kernel{plan, x, out, reinterpret_cast<const typename Kernel::Total*>(buffer.data())});
+      using U = Unsigned<T>;
+      const auto* totals = reinterpret_cast<const Total<U>*>(buffer.data());
+      launch(gpu, Scan<U, Sum<U>, Total<U>>{plan, x, out, totals});
     } else {
       fail(Status::internal_error, "there is no kernel for ", x.as);
     }
   });
 }
 
-void CudaBackend::scan(ScanOp /*op*/, const Lines& x, Missing missing, const Lines& out) const {
+void CudaBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
   const Batch batch(x);
-  scan_lines(gpu_, batch, x.length(), batch.operand(x, dtype).blanking(missing),
-             batch.operand(out, dtype));
+  const Operand source = batch.operand(x, dtype).blanking(missing, identity_of(op));
+  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source, batch.operand(out, dtype));
 }
 
 }  // namespace lx::cuda

@@ -12,8 +12,19 @@ constexpr DType summed_as(ReduceOp op, DType input, DType result) {
   return exact || !is_float(result) ? input : DType::float64;
 }
 
+/// What statistics with a float result read.
+constexpr DType summarized_as(DType input) {
+  return unhalved(input) == DType::float32 ? DType::float32 : DType::float64;
+}
+
+constexpr DType multiplied_as(DType input, DType result) {
+  return is_float(result) ? summarized_as(input) : result;
+}
+
 /// Half precision goes through float64, so that each running total is rounded only once.
 constexpr DType scanned_as(DType result) { return is_half(result) ? DType::float64 : result; }
+
+constexpr double identity_of(ScanOp op) { return op == ScanOp::sum ? 0 : 1; }
 
 /// `all` counts the zeros, and wants none.
 inline Match counted_by(ReduceOp op, DType dtype) {

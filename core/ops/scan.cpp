@@ -1,23 +1,47 @@
+#include "exec/reduce_rules.h"
 #include "ops/axes.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 
 namespace lx::ops {
+namespace {
 
-Array cumsum(const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype, bool reverse,
-             const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+Array scan(ScanOp op, const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype,
+           bool reverse, const std::optional<Scalar>& skip, const std::optional<Array>& out,
+           bool include_initial) {
   const Axis along(x, axis);
   const Missing missing = missing_in(x.dtype(), skip);
-  ResultSpec spec = resized(x, axis, along.length());
+  const int64_t length = along.length();
+  if (include_initial && length == INT64_MAX)
+    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
+  ResultSpec spec = resized(x, axis, length + include_initial);
   spec.dtype = sum_dtype(x.dtype(), dtype, out);
-  spec.works_in_place = true;
+  spec.works_in_place = !include_initial;
   return produce(out, spec, {&x}, [&](const Array& result) {
     const auto lines = [&](const Array& array) {
       return reverse ? along.lines_of(array).reversed() : along.lines_of(array);
     };
-    backend(x).scan(ScanOp::sum, lines(x), missing, lines(result));
+    if (!include_initial) return backend(x).scan(op, lines(x), missing, lines(result));
+    const int64_t first = reverse ? 0 : 1;
+    const Array totals = sliced(result, along.first(), first, first + length);
+    if (length > 0) backend(x).scan(op, lines(x), missing, lines(totals));
+    fill(picked(result, along.first(), reverse ? length : 0), Scalar(identity_of(op)));
   });
+}
+
+}  // namespace
+
+Array cumsum(const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype, bool reverse,
+             const std::optional<Scalar>& skip, const std::optional<Array>& out,
+             bool include_initial) {
+  return scan(ScanOp::sum, x, axis, dtype, reverse, skip, out, include_initial);
+}
+
+Array cumprod(const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype, bool reverse,
+              const std::optional<Scalar>& skip, const std::optional<Array>& out,
+              bool include_initial) {
+  return scan(ScanOp::product, x, axis, dtype, reverse, skip, out, include_initial);
 }
 
 }  // namespace lx::ops

@@ -19,13 +19,18 @@ void convert(const void* from, void* to, int64_t count) {
   for (int64_t i = 0; i < count; ++i) target[i] = cast<To>(source[i]);
 }
 
-template <class K>
-void blank(const Match& match, const void* from, void* to, int64_t count) {
+template <class K, class V>
+void blank(const Match& match, uint64_t stand_in, const void* elements, const void* values,
+           void* to, int64_t count) {
   const Match blanked = match;
-  const auto* source = static_cast<const K*>(from);
-  auto* target = static_cast<K*>(to);
+  const auto* keys = static_cast<const K*>(elements);
+  const auto* source = static_cast<const V*>(values);
+  auto* target = static_cast<V*>(to);
 #pragma omp simd
-  for (int64_t i = 0; i < count; ++i) target[i] = blanked.holds(source[i]) ? K{0} : source[i];
+  for (int64_t i = 0; i < count; ++i) {
+    const V value = source[i];
+    target[i] = blanked.holds(keys[i]) ? static_cast<V>(stand_in) : value;
+  }
 }
 
 ConvertKernel find_convert(DType from, DType to) {
@@ -38,8 +43,10 @@ ConvertKernel find_convert(DType from, DType to) {
   });
 }
 
-BlankKernel find_blank(DType dtype) {
-  return with_bits(dtype, []<class K>(K) -> BlankKernel { return blank<K>; });
+BlankKernel find_blank(DType elements, DType values) {
+  return with_bits(elements, [&]<class K>(K) {
+    return with_bits(values, []<class V>(V) -> BlankKernel { return blank<K, V>; });
+  });
 }
 
 }  // namespace
@@ -53,7 +60,7 @@ HWY_EXPORT(find_convert);
 HWY_EXPORT(find_blank);
 
 ConvertKernel convert_kernel(DType from, DType to) { return LX_DISPATCH(find_convert)(from, to); }
-BlankKernel blank_kernel(DType dtype) { return LX_DISPATCH(find_blank)(dtype); }
+BlankKernel blank_kernel(DType elements, DType values) { return LX_DISPATCH(find_blank)(elements, values); }
 
 }  // namespace lx::cpu
 #endif

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "exec/backend.h"
+#include "exec/function_ref.h"
 #include "exec/grid.h"
 
 namespace lx::cpu {
@@ -42,6 +43,12 @@ const Reducer& sum_reducer(DType dtype);
 const Reducer& count_reducer(DType dtype);
 /// For min, max, argmin and argmax.
 const Reducer& extreme_reducer(DType dtype);
+/// For integers, float32 and float64. A state is that of rules::Product.
+const Reducer& product_reducer(DType dtype);
+/// Calls `use(reducer, stand-in for missing elements)` for any statistic but a product. The reducer
+/// reads `summarized_as(input)`.
+void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
+                          FunctionRef<void(const Reducer&, double)> use);
 
 /// A reducer whose state is one running total.
 template <class Total>
@@ -58,6 +65,36 @@ class TotalReducer : public Reducer {
 
  protected:
   ~TotalReducer() = default;
+};
+
+/// A reducer whose states are those of a rule of exec/summaries.h.
+template <class Rule>
+class RuleReducer : public Reducer {
+ public:
+  using State = typename Rule::State;
+  using Result = decltype(Rule{}.result(State{}));
+
+  constexpr explicit RuleReducer(const Rule& rule = {}) : rule_(rule) {}
+
+  int64_t state_bytes() const final { return bytes_of<State>; }
+  void start(void* states, int64_t lanes) const final {
+    std::fill_n(static_cast<State*>(states), lanes, rule_.nothing());
+  }
+  void merge(void* states, const void* later, int64_t lanes) const final {
+    auto* earlier = static_cast<State*>(states);
+    for (int64_t i = 0; i < lanes; ++i)
+      earlier[i] = rule_.join(earlier[i], static_cast<const State*>(later)[i]);
+  }
+  DType result_dtype(ReduceOp) const final { return dtype_of<Result>(); }
+  void finish(const Question&, const void* states, int64_t lanes, void* results) const final {
+    for (int64_t i = 0; i < lanes; ++i)
+      static_cast<Result*>(results)[i] = rule_.result(static_cast<const State*>(states)[i]);
+  }
+
+ protected:
+  ~RuleReducer() = default;
+
+  Rule rule_;
 };
 
 }  // namespace lx::cpu

@@ -112,7 +112,7 @@ namespace lx::cpu {
 
 HWY_EXPORT(find_scan);
 
-ScanKernels scan_kernels(DType dtype) { return LX_DISPATCH(find_scan)(dtype); }
+ScanKernels running_sums(DType dtype) { return LX_DISPATCH(find_scan)(dtype); }
 
 }  // namespace lx::cpu
 #endif

@@ -5,8 +5,8 @@
 
 namespace lx::cpu {
 
-/// Running sums of a block, from one carry per lane, which they update. A carry is a state of the
-/// dtype's sum_reducer. `out` may be exactly `in`.
+/// Running sums or products of a block, from one carry per lane, which they update. A carry is a
+/// state of the dtype's sum_reducer or product_reducer. `out` may be exactly `in`.
 struct ScanKernels {
   void (*start)(void* carries, int64_t lanes);
   void (*along)(const Block& in, const Block& out, void* carries);
@@ -14,6 +14,7 @@ struct ScanKernels {
 };
 
 /// For integers, float32 and float64.
-ScanKernels scan_kernels(DType dtype);
+ScanKernels running_sums(DType dtype);
+ScanKernels running_products(DType dtype);
 
 }  // namespace lx::cpu

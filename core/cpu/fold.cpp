@@ -1,0 +1,85 @@
+// One read of the input. With few lines, each is cut into pieces whose states are merged in order.
+#include "cpu/fold.h"
+
+#include "exec/settings.h"
+
+namespace lx::cpu {
+namespace {
+
+struct Worker {
+  Reader reader;
+  States states;
+};
+
+}  // namespace
+
+void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const Team& team,
+                Conclusion conclude) {
+  const Reducer& reducer = method.reducer;
+  const int64_t item = method.item_bytes(x);
+  const Grid source = sweep.grid(x);
+  const int64_t states_bytes =
+      round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
+
+  const Cuts groups = sweep.groups({&x.array});
+  const int64_t length = x.length();
+  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, sweep.tile_size() * item);
+  const Cuts pieces = Cuts::at_most(ceil_div(plenty_of_tasks, sweep.bundles()), length,
+                                    least_tiles * sweep.tile_length());
+
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return Worker{
+        Reader(carver, source, method.reads, sweep.tile_size(), method.blanked, method.stand_in),
+        {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
+         states_bytes}};
+  });
+
+  expect_work(x.array.size());
+  if (pieces.count() == 1) {
+    const int64_t group_bytes =
+        saturating_product(length * sweep.tile_lanes() * groups.size(), item);
+    team.for_each(groups.count(), group_bytes, [&](int64_t index, int64_t w) {
+      Worker& worker = workers[w];
+      fold(reducer, method.question, sweep, worker.reader, groups[index], {0, length},
+           worker.states);
+      conclude(groups[index], worker.states, Team::solo(), w);
+    });
+    return;
+  }
+
+  const Buffer<std::byte> partials(pieces.count() * sweep.bundles() * states_bytes);
+  const auto partial = [&](int64_t piece, int64_t bundle) {
+    return &partials[(piece * sweep.bundles() + bundle) * states_bytes];
+  };
+  team.run(groups.count() * pieces.count(), [&](int64_t task, int64_t w) {
+    const Span group = groups[task / pieces.count()];
+    const int64_t piece = task % pieces.count();
+    fold(reducer, method.question, sweep, workers[w].reader, group, pieces[piece],
+         {partial(piece, group.first), states_bytes});
+  });
+  for (int64_t bundle = 0; bundle < sweep.bundles(); ++bundle) {
+    for (int64_t piece = 1; piece < pieces.count(); ++piece)
+      reducer.merge(partial(0, bundle), partial(piece, bundle), sweep.bundle(bundle).lanes.count);
+  }
+  conclude({0, sweep.bundles()}, {partials.data(), states_bytes}, team, 0);
+}
+
+void reduce_lines(const Method& method, const Lines& x, const Array& out) {
+  const Reducer& reducer = method.reducer;
+  const Sweep sweep = Sweep::of(x, method.item_bytes(x));
+  const Team team = Team::for_work(x.array.size(), method.item_bytes(x));
+  const Grid target = sweep.result_grid(out);
+  const Scratch writers(team.size(), [&](Carver& carver) {
+    return Writer(carver, target, reducer.result_dtype(method.question.op), sweep.tile_lanes());
+  });
+  fold_lines(method, x, sweep, team, [&](Span bundles, States states, const Team&, int64_t w) {
+    for (int64_t place = 0; place < bundles.count; ++place) {
+      const Sweep::Bundle bundle = sweep.bundle(bundles.first + place);
+      writers[w].produce(Sweep::result_tile(bundle), [&](const Block& results) {
+        reducer.finish(method.question, states[place], bundle.lanes.count, results.data);
+      });
+    }
+  });
+}
+
+}  // namespace lx::cpu

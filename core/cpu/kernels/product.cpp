@@ -1,0 +1,154 @@
+// Products and running products, in one read. A float is split into a fraction and an exponent;
+// along a line, a run of fractions is multiplied before the product is split again.
+#include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/reducer.h"
+#include "cpu/kernels/scan.h"
+#include "exec/products.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/product.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+using rules::Product;
+using rules::Scaled;
+
+template <class T>
+using State = typename Product<T>::State;
+
+/// Fractions are below 2, so the product of this many is far from overflow.
+constexpr int64_t run_length = 512;
+
+template <std::integral T>
+HWY_INLINE State<T> multiply_run(State<T> product, const T* run, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) product *= run[i];
+  return product;
+}
+
+template <std::floating_point T>
+HWY_INLINE Scaled multiply_run(Scaled product, const T* run, int64_t count) {
+  // The compiler may not reorder float products, so the independent chains are spelled out.
+  constexpr int64_t chains = 16;
+  double fractions[chains];
+  int64_t exponents[chains] = {};
+  std::fill_n(fractions, chains, 1.0);
+  for (int64_t i = 0; i < count; i += chains) {
+    const int64_t some = std::min(chains, count - i);
+#pragma omp simd
+    for (int64_t chain = 0; chain < some; ++chain) {
+      const Scaled factor = Scaled::of(run[i + chain]);
+      fractions[chain] *= factor.fraction;
+      exponents[chain] += factor.exponent;
+    }
+  }
+  for (int64_t chain = 0; chain < chains; ++chain) {
+    product.fraction *= fractions[chain];
+    product.exponent += exponents[chain];
+  }
+  return Scaled::of(product.fraction, product.exponent);
+}
+
+template <std::integral T>
+HWY_INLINE State<T> scan_run(State<T> carry, const T* run, T* products, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) products[i] = static_cast<T>(carry *= run[i]);
+  return carry;
+}
+
+/// Only the middle loop waits on the carry, and the other two vectorize.
+template <std::floating_point T>
+HWY_INLINE Scaled scan_run(Scaled carry, const T* run, T* products, int64_t count) {
+  double fractions[run_length];
+  int64_t exponents[run_length];
+  for (int64_t i = 0; i < count; ++i) {
+    const Scaled factor = Scaled::of(run[i]);
+    fractions[i] = factor.fraction;
+    exponents[i] = factor.exponent;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    fractions[i] = carry.fraction *= fractions[i];
+    exponents[i] = carry.exponent += exponents[i];
+  }
+  for (int64_t i = 0; i < count; ++i)
+    products[i] = static_cast<T>(Scaled::of(fractions[i], exponents[i]).value());
+  return Scaled::of(carry.fraction, carry.exponent);
+}
+
+template <class T>
+class Multiplier final : public RuleReducer<Product<T>> {
+ public:
+  void along(const Question&, const Block& block, int64_t, void* states) const override {
+    auto* products = static_cast<State<T>*>(states);
+    for (int64_t r = 0; r < block.rows; ++r) {
+      for (const Span run : Cuts(block.columns, run_length))
+        products[r] = multiply_run(products[r], block.row<T>(r) + run.first, run.count);
+    }
+  }
+
+  void across(const Question&, const Block& block, int64_t, void* states) const override {
+    auto* __restrict products = static_cast<State<T>*>(states);
+    const int64_t columns = block.columns;
+    for (int64_t r = 0; r < block.rows; ++r) {
+      const T* row = block.row<T>(r);
+      for (int64_t c = 0; c < columns; ++c)
+        products[c] = Product<T>::join(products[c], Product<T>::of(row[c]));
+    }
+  }
+};
+
+template <class T>
+constexpr Multiplier<T> multiplier;
+
+template <class T>
+void start(void* carries, int64_t lanes) {
+  multiplier<T>.start(carries, lanes);
+}
+
+template <class T>
+void scan_along(const Block& in, const Block& out, void* carries) {
+  for (int64_t r = 0; r < in.rows; ++r) {
+    State<T>& carry = static_cast<State<T>*>(carries)[r];
+    for (const Span run : Cuts(in.columns, run_length))
+      carry = scan_run(carry, in.row<T>(r) + run.first, out.row<T>(r) + run.first, run.count);
+  }
+}
+
+template <class T>
+void scan_across(const Block& in, const Block& out, void* carries) {
+  const auto* running = static_cast<const State<T>*>(carries);
+  const int64_t columns = in.columns;
+  for (int64_t r = 0; r < in.rows; ++r) {
+    multiplier<T>.across({}, {in.row(r, dtype_of<T>()), 1, columns, columns}, 0, carries);
+    T* products = out.row<T>(r);
+    for (int64_t c = 0; c < columns; ++c)
+      products[c] = static_cast<T>(Product<T>::result(running[c]));
+  }
+}
+
+const Reducer& find_product(DType dtype) {
+  return rules::with_factor_type(dtype, []<class T>(T) -> const Reducer& { return multiplier<T>; });
+}
+
+ScanKernels find_running_products(DType dtype) {
+  return rules::with_factor_type(
+      dtype, []<class T>(T) { return ScanKernels{start<T>, scan_along<T>, scan_across<T>}; });
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_product);
+HWY_EXPORT(find_running_products);
+
+const Reducer& product_reducer(DType dtype) { return LX_DISPATCH(find_product)(dtype); }
+ScanKernels running_products(DType dtype) { return LX_DISPATCH(find_running_products)(dtype); }
+
+}  // namespace lx::cpu
+#endif

@@ -1,0 +1,145 @@
+// exp(x - peak) / total, or its logarithm. A whole row takes three passes, of which only the first
+// reads memory: the peak, the exponentials with their total, and the scaling.
+#include "cpu/kernels/softmax.h"
+
+#include "cpu/kernels/dispatch.h"
+#include "exec/summaries.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/softmax.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "cpu/kernels/strips-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+using Rule = rules::SumOfExponentials;
+
+/// The total of a prepared state is the line's normalizer.
+using State = Rule::State;
+
+template <class T, class Function>
+HWY_INLINE void transform(const T* in, T* out, int64_t count, const Function& function) {
+  for (int64_t i = 0; i < count; i += lanes_of<T>) {
+    const int64_t some = std::min(lanes_of<T>, count - i);
+    store_some(function(load_some<T>(in + i, some)), out + i, some);
+  }
+}
+
+template <bool logarithm, class V>
+HWY_INLINE V normalized(V x, V peak, V normalizer) {
+  return logarithm ? (x - peak) + normalizer : sleef::exp(x - peak) * normalizer;
+}
+
+template <class T, bool logarithm>
+HWY_INLINE void normalize_row(const T* in, T* out, int64_t count, State prepared) {
+  const Vector<T> peak = splat<T>(prepared.peak);
+  const Vector<T> normalizer = splat<T>(prepared.total);
+  transform(in, out, count,
+            [&](Vector<T> x) HWY_ATTR { return normalized<logarithm>(x, peak, normalizer); });
+}
+
+/// The sum of exp(x - peak). The terms go to `kept`, unless that is null.
+template <class T>
+HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T> peak) {
+  const uintptr_t next_row = reinterpret_cast<uintptr_t>(in + count);
+  double total = 0;
+  for (const Span part : Cuts(count, 256 * lanes_of<T>)) {
+    const Row<T, T> row{in + part.first, part.count};
+    TieredSum<T> sum;
+    int64_t at = part.first;
+    row.for_each(splat<T>(Rule::stand_in()), [&](Vector<T> x) HWY_ATTR {
+      // Memory would be idle during this pass, and what follows a row is most often the next.
+      __builtin_prefetch(reinterpret_cast<const void*>(next_row + at * sizeof(T)), 0, 2);
+      const Vector<T> terms = sleef::exp(x - peak);
+      sum.add(terms);
+      if (kept) store_some(terms, kept + at, std::min(lanes_of<T>, count - at));
+      at += lanes_of<T>;
+    });
+    total += hn::GetLane(row.sum(sum.total()));
+  }
+  return total;
+}
+
+template <class T, bool logarithm>
+void rows(const Block& in, const Block& out) {
+  using V = Vector<T>;
+  for (int64_t r = 0; r < in.rows; ++r) {
+    const Row<T, T> row{in.row<T>(r), in.columns};
+    T* results = out.row<T>(r);
+    V peak = splat<T>(Rule::stand_in());
+    row.for_each(peak, [&](V x) HWY_ATTR { peak = hn::Max(peak, x); });
+    peak = row.max(peak);
+    State line{hn::GetLane(peak),
+               sum_exponentials(row.data, logarithm ? nullptr : results, row.length, peak)};
+    line.total = Rule::normalizer(line, logarithm);
+    if constexpr (logarithm) {
+      normalize_row<T, true>(row.data, results, row.length, line);
+    } else {
+      const V factor = splat<T>(line.total);
+      transform(results, results, row.length, [&](V terms) HWY_ATTR { return terms * factor; });
+    }
+  }
+}
+
+template <bool logarithm>
+void prepare(void* states, int64_t lanes) {
+  for (State& line : std::span(static_cast<State*>(states), lanes))
+    line.total = Rule::normalizer(line, logarithm);
+}
+
+template <class T, bool logarithm>
+void along(const Block& in, const Block& out, const void* prepared) {
+  for (int64_t r = 0; r < in.rows; ++r) {
+    normalize_row<T, logarithm>(in.row<T>(r), out.row<T>(r), in.columns,
+                                static_cast<const State*>(prepared)[r]);
+  }
+}
+
+template <class T, bool logarithm>
+void across(const Block& in, const Block& out, const void* prepared) {
+  for (const Span lines : Cuts(in.columns, lanes_of<T>)) {
+    T peaks[lanes_of<T>] = {};
+    T normalizers[lanes_of<T>] = {};
+    for (int64_t lane = 0; lane < lines.count; ++lane) {
+      const State line = static_cast<const State*>(prepared)[lines.first + lane];
+      peaks[lane] = static_cast<T>(line.peak);
+      normalizers[lane] = static_cast<T>(line.total);
+    }
+    const Vector<T> peak = hn::LoadU(sleef::Tag<T>(), peaks);
+    const Vector<T> normalizer = hn::LoadU(sleef::Tag<T>(), normalizers);
+    for (int64_t r = 0; r < in.rows; ++r) {
+      const Vector<T> x = load_some<T>(in.row<T>(r) + lines.first, lines.count);
+      store_some(normalized<logarithm>(x, peak, normalizer), out.row<T>(r) + lines.first,
+                 lines.count);
+    }
+  }
+}
+
+template <class T, bool logarithm>
+constexpr SoftmaxKernels kernels{rows<T, logarithm>, prepare<logarithm>, along<T, logarithm>,
+                                 across<T, logarithm>};
+
+SoftmaxKernels find_softmax(DType dtype, bool logarithm) {
+  return rules::with_summarized_type(
+      dtype, [&]<class T>(T) { return logarithm ? kernels<T, true> : kernels<T, false>; });
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_softmax);
+
+SoftmaxKernels softmax_kernels(DType dtype, bool logarithm) {
+  return LX_DISPATCH(find_softmax)(dtype, logarithm);
+}
+
+}  // namespace lx::cpu
+#endif

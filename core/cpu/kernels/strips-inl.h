@@ -1,0 +1,138 @@
+// Parts of a block as a series of vectors, so that one kernel serves both directions of a sweep.
+
+// Highway's guard for a header that is compiled once per target.
+#if defined(LX_CPU_KERNELS_STRIPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef LX_CPU_KERNELS_STRIPS_INL_H
+#undef LX_CPU_KERNELS_STRIPS_INL_H
+#else
+#define LX_CPU_KERNELS_STRIPS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cpu/kernels/sleef-inl.h"
+#include "cpu/kernels/widen-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+
+template <class Lane>
+using Vector = hn::Vec<sleef::Tag<Lane>>;
+
+template <class Lane>
+inline constexpr auto lanes_of = static_cast<int64_t>(hn::MaxLanes(sleef::Tag<Lane>()));
+
+template <class Lane>
+HWY_INLINE Vector<Lane> splat(double value) {
+  return hn::Set(sleef::Tag<Lane>(), static_cast<Lane>(value));
+}
+
+template <class V, class Lane = hn::TFromV<V>>
+HWY_INLINE std::array<Lane, lanes_of<Lane>> spill(V vector) {
+  std::array<Lane, lanes_of<Lane>> lanes;
+  hn::StoreU(vector, sleef::Tag<Lane>(), lanes.data());
+  return lanes;
+}
+
+/// Loads `count` elements, and zeros in any further lanes.
+template <class Lane, class T>
+HWY_INLINE Vector<Lane> load_some(const T* from, int64_t count) {
+  const sleef::Tag<Lane> d;
+  if (HWY_LIKELY(count == lanes_of<Lane>)) return load_wide(d, from);
+  T some[lanes_of<Lane>] = {};
+#if HWY_MEM_OPS_MIGHT_FAULT
+  std::copy_n(from, count, some);
+#else
+  const hn::Rebind<T, decltype(d)> stored;
+  hn::StoreU(hn::MaskedLoad(hn::FirstN(stored, count), stored, from), stored, some);
+#endif
+  return load_wide(d, some);
+}
+
+template <class T>
+HWY_INLINE void store_some(Vector<T> values, T* to, int64_t count) {
+  const sleef::Tag<T> d;
+  if (HWY_LIKELY(count == lanes_of<T>)) return hn::StoreU(values, d, to);
+#if HWY_MEM_OPS_MIGHT_FAULT
+  std::copy_n(spill(values).data(), count, to);
+#else
+  hn::BlendedStore(values, hn::FirstN(d, count), d, to);
+#endif
+}
+
+/// Part of one line, spread over all lanes.
+template <class T, class Lane>
+struct Row {
+  using Element = T;
+  using V = Vector<Lane>;
+  static constexpr int64_t lines = 1;
+
+  const T* data;
+  int64_t length;
+
+  HWY_INLINE V first() const { return splat<Lane>(data[0]); }
+
+  /// Calls `visit(V)`, with `padding` in lanes that are past the end.
+  template <class Visitor>
+  HWY_INLINE void for_each(V padding, const Visitor& visit) const {
+    const sleef::Tag<Lane> d;
+    int64_t i = 0;
+    for (; i + lanes_of<Lane> <= length; i += lanes_of<Lane>) visit(load_wide(d, data + i));
+    if (const int64_t rest = length - i; rest > 0)
+      visit(hn::IfThenElse(hn::FirstN(d, rest), load_some<Lane>(data + i, rest), padding));
+  }
+
+  /// These give each lane the result of all the lanes of its line.
+  HWY_INLINE static V sum(V parts) { return hn::SumOfLanes(sleef::Tag<Lane>(), parts); }
+  HWY_INLINE static V max(V parts) { return hn::MaxOfLanes(sleef::Tag<Lane>(), parts); }
+};
+
+/// The same for parts of several lines, one to a lane.
+template <class T, class Lane>
+struct Columns {
+  using Element = T;
+  using V = Vector<Lane>;
+
+  const T* data;
+  int64_t length;
+  int64_t pitch;
+  int64_t lines;
+
+  HWY_INLINE V first() const { return load_some<Lane>(data, lines); }
+
+  template <class Visitor>
+  HWY_INLINE void for_each(V /*padding*/, const Visitor& visit) const {
+    for (int64_t r = 0; r < length; ++r) visit(load_some<Lane>(data + r * pitch, lines));
+  }
+
+  HWY_INLINE static V sum(V parts) { return parts; }
+  HWY_INLINE static V max(V parts) { return parts; }
+};
+
+/// A sum in two levels, so that no chain of roundings is long even in float32.
+template <class Lane>
+class TieredSum {
+ public:
+  HWY_INLINE TieredSum() : recent_(splat<Lane>(0)), earlier_(splat<Lane>(0)) {}
+
+  HWY_INLINE void add(Vector<Lane> terms) {
+    recent_ += terms;
+    if (++count_ % 16 != 0) return;
+    earlier_ += recent_;
+    recent_ = splat<Lane>(0);
+  }
+  HWY_INLINE Vector<Lane> total() const { return earlier_ + recent_; }
+
+ private:
+  Vector<Lane> recent_;
+  Vector<Lane> earlier_;
+  uint32_t count_ = 0;
+};
+
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
