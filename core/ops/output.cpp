@@ -69,7 +69,7 @@ DType sum_dtype(DType input, std::optional<DType> dtype, const std::optional<Arr
       kind_of(input) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
   const DType result = result_dtype(dtype, out, is_float(input) ? unhalved(input) : widest_integer);
   if (result == DType::boolean)
-    fail(Status::invalid_argument, "dtype is bool, but a sum needs a number");
+    fail(Status::invalid_argument, "dtype is bool, but a sum or a product needs a number");
   return result;
 }
 
