@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from devices import CPU, TEST_DEVICE
-from dtypes import ALL, BOOL, FLOATS, INTEGERS, is_float, limits
+from dtypes import ALL, BOOL, FLOATS, INTEGERS, convert, is_float, limits
 
 MAX_RANK = 32
 
@@ -208,6 +208,16 @@ def cumsum(draw, shape, dtype):
     result = draw.choice([None, None if dtype == BOOL else dtype, draw.choice(INTEGERS + FLOATS)])
     options = {"dtype": result, "reverse": draw.chance(), "skip": draw.skip(x)}
     return {"x": x, "axis": draw.axis(len(shape))} | options
+
+
+def factors(draw, shape, dtype):
+    """Most often, values whose product is neither zero nor out of range."""
+    if draw.chance(0.4):
+        return draw.array(shape, dtype)
+    signs = draw.numpy.choice([-1, 1], shape)
+    odd = 2 * draw.numpy.integers(0, 9, shape) + 1
+    sizes = np.exp(draw.numpy.normal(0, 0.1, shape)) if is_float(dtype) else odd
+    return convert(signs * sizes, dtype)
 
 
 def topk(draw, shape, dtype):

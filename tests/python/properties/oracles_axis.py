@@ -1,5 +1,6 @@
 """Oracles of the operators that work along axes: reductions, scans and sorts."""
 
+import functools
 import math
 
 import longaxis as lx
@@ -23,6 +24,7 @@ from expectations import Rounded
 # The error of n additions in float64, in any order, is below n * 2^-53 * sum(|x|). The oracle has
 # that error too.
 SUM_ERROR = 2.0**-52
+LEAST = 2.0**-1074
 
 
 def _missing(x, skip):
@@ -129,14 +131,39 @@ def _lines(x, axis):
     return lines, lambda rows: np.moveaxis(rows.reshape(*others, rows.shape[1]), -1, axis)
 
 
-def cumsum(x, axis=None, dtype=None, reverse=False, skip=None):
+def _running_sums(rows, skip, dtype):
+    """Of each row's first 0, 1, 2... elements, and for floats a bound on the error."""
+    terms = np.pad(_addends(rows, _missing(rows, skip), dtype), [(0, 0), (1, 0)])
+    if not is_float(dtype):
+        return terms.cumsum(1, dtype), None
+    additions = np.maximum(np.arange(terms.shape[1]) - 1, 0)
+    return terms.cumsum(1, FLOAT64), SUM_ERROR * additions * abs(terms).cumsum(1, FLOAT64)
+
+
+def running_products(rows, skip, dtype):
+    """The same for products, with the exponents kept apart so that nothing overflows on the way."""
+    terms = np.where(_missing(rows, skip), np.ones((), dtype), convert(rows, dtype))
+    terms = np.pad(terms, [(0, 0), (1, 0)], constant_values=1)
+    if not is_float(dtype):
+        return terms.cumprod(1, dtype), None
+    fractions, exponents = np.frexp(terms.astype(np.longdouble))
+    products = np.ldexp(fractions.cumprod(1), exponents.cumsum(1, np.intc)).astype(FLOAT64)
+    return products, SUM_ERROR * np.arange(terms.shape[1]) * abs(products) + LEAST
+
+
+def _scan(running, x, axis=None, dtype=None, reverse=False, skip=None, include_initial=False):
     rows, restore = _lines(x, axis)
     dtype, step = _sum_dtype(x, dtype), -1 if reverse else 1
-    terms = _addends(rows, _missing(rows, skip), FLOAT64 if dtype in HALVES else dtype)[:, ::step]
-    if not is_float(dtype):
-        return restore(terms.cumsum(1, dtype)[:, ::step])
-    error = SUM_ERROR * np.arange(rows.shape[1]) * abs(terms).cumsum(1, FLOAT64)
-    return Rounded(restore(terms.cumsum(1, FLOAT64)[:, ::step]), restore(error[:, ::step]), dtype)
+    totals, error = running(rows[:, ::step], skip, FLOAT64 if dtype in HALVES else dtype)
+
+    def placed(values):
+        return restore(values[:, 0 if include_initial else 1 :][:, ::step])
+
+    return Rounded(placed(totals), placed(error), dtype) if is_float(dtype) else placed(totals)
+
+
+cumsum = functools.partial(_scan, _running_sums)
+cumprod = functools.partial(_scan, running_products)
 
 
 def _ranking(rows, descending, skip):
