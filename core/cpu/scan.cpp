@@ -66,7 +66,8 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   const Sweep sweep = Sweep::of(x, item);
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
-  const int64_t carries_bytes = round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
+  const int64_t carries_bytes =
+      round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
   const Cuts groups = sweep.groups({&x.array, &out.array});
   const int64_t length = x.length();
   const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
@@ -83,14 +84,15 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   });
   const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
   const auto scan_piece = [&](Span group, Span positions, Worker& worker) {
-    for_each_abreast(
-        sweep, group, positions, [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
-          std::byte* carries = worker.carries[place];
-          if (part.first == 0) kernels.start(carries, bundle.lanes.count);
-          const Tile tile = sweep.tile(bundle, part);
-          const Block elements = worker.reader.read(tile);
-          worker.writer.produce(tile, [&](const Block& totals) { kernel(elements, totals, carries); });
-        });
+    for_each_abreast(sweep, group, positions,
+                     [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
+                       std::byte* carries = worker.carries[place];
+                       if (part.first == 0) kernels.start(carries, bundle.lanes.count);
+                       const Tile tile = sweep.tile(bundle, part);
+                       const Block elements = worker.reader.read(tile);
+                       worker.writer.produce(
+                           tile, [&](const Block& totals) { kernel(elements, totals, carries); });
+                     });
   };
 
   expect_work(x.array.size(), task_per_group ? 1 : 2);

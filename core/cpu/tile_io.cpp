@@ -38,7 +38,8 @@ void store(const Block& block, const Grid& grid, const Tile& tile) {
   });
 }
 
-Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing, double stand_in)
+Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing,
+               double stand_in)
     : grid_(&grid),
       as_(as),
       convert_(conversion(grid.dtype(), as)),

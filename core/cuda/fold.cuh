@@ -79,7 +79,8 @@ struct JoinPieces {
       State running = rule.join(carry, before);
       carry = rule.join(carry, total);
 #pragma unroll 1
-      for (int i = 0; i < count; ++i) line[first + i] = running = rule.join(running, line[first + i]);
+      for (int i = 0; i < count; ++i)
+        line[first + i] = running = rule.join(running, line[first + i]);
     });
     if (out.data && seat.leads())
       Line<uint64_t>(out, seat.line).set(0, to_bits(rule.result(carry)));

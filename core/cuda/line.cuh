@@ -93,8 +93,8 @@ __attribute__((noinline)) __device__ inline uint128 load_any(const Operand& x,
         bits |= uint64_t{*reinterpret_cast<const K*>(element + at)} << 8 * at;
       }
     });
-    packed =
-        packed << 8 * x.seen_bytes | (x.blank.holds(bits) ? x.stand_in : convert_bits(bits, x.dtype, x.as));
+    packed = packed << 8 * x.seen_bytes |
+             (x.blank.holds(bits) ? x.stand_in : convert_bits(bits, x.dtype, x.as));
   }
   return packed;
 }

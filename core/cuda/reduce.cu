@@ -18,10 +18,9 @@ struct Reduce {
   __device__ void operator()(int64_t item) const {
     using Element = typename Fold::Element;
     const Seat seat(plan, item);
-    const auto state = fold_piece(seat, Line<Element>(x, seat.line), fold,
-                                  [&](Element element, int64_t position) {
-                                    return fold.of(element, seat.line, position);
-                                  });
+    const auto state = fold_piece(
+        seat, Line<Element>(x, seat.line), fold,
+        [&](Element element, int64_t position) { return fold.of(element, seat.line, position); });
     if (!seat.leads()) return;
     const auto result = fold.result(state, seat.line);
     Line<std::remove_const_t<decltype(result)>>(out, seat.line).set(seat.piece, result);

@@ -1,6 +1,6 @@
-// Running sums and products. If a line has several pieces, one read totals them and the totals are scanned;
-// then each piece is scanned from its carry. No block waits for another, and floats, which are
-// carried as doubles, are always joined in one order.
+// Running sums and products. If a line has several pieces, one read totals them and the totals are
+// scanned; then each piece is scanned from its carry. No block waits for another, and floats, which
+// are carried as doubles, are always joined in one order.
 #include "cuda/backend.h"
 #include "cuda/fold.cuh"
 #include "cuda/pieces.h"
@@ -108,7 +108,8 @@ void CudaBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& 
   const DType dtype = scanned_as(out.dtype());
   const Batch batch(x);
   const Operand source = batch.operand(x, dtype).blanking(missing, identity_of(op));
-  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source, batch.operand(out, dtype));
+  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source,
+                                                    batch.operand(out, dtype));
 }
 
 }  // namespace lx::cuda

@@ -15,7 +15,8 @@ void summarize_by(const Gpu& gpu, const Rule& rule, const Lines& x, DType reads,
   const Plan plan = batch.plan_few_pieces(gpu, x.length(), bytes_of<T>);
   const Operand source = batch.operand(x, reads).blanking(missing, stand_in);
   const Operand results = batch.operand({out, 0}, is_float(reads) ? DType::float64 : DType::uint64);
-  if (plan.pieces == 1) return launch(gpu, FoldPieces<T, Rule>{plan, rule, source, nullptr, results});
+  if (plan.pieces == 1)
+    return launch(gpu, FoldPieces<T, Rule>{plan, rule, source, nullptr, results});
   running_states<T>(gpu, plan, rule, source, results);
 }
 

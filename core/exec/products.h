@@ -9,6 +9,8 @@
 
 namespace lx::rules {
 
+constexpr double power_of_two(int64_t power) { return from_bits<double>((power + 1023) << 52); }
+
 /// fraction * 2^exponent, which neither overflows nor underflows. Parts of a product can therefore
 /// be joined in any order: in plain doubles, a zero and a part that overflowed would give NaN.
 struct Scaled {
@@ -18,18 +20,16 @@ struct Scaled {
   /// With a fraction in [1, 2), or one that is zero, infinite or NaN. Unlike frexp, it vectorizes.
   static constexpr Scaled of(double fraction, int64_t exponent = 0) {
     constexpr uint64_t field = uint64_t{0x7ff} << 52;
-    const bool tiny = (to_bits(fraction) & field) == 0;
-    const uint64_t bits = to_bits(fraction * (tiny ? 0x1p64 : 1));
+    const int64_t boost = (to_bits(fraction) & field) == 0 ? 64 : 0;  // for subnormals
+    const uint64_t bits = to_bits(fraction * power_of_two(boost));
     const uint64_t biased = bits & field;
-    const bool regular = biased != 0 && biased != field;
-    const int64_t shift = static_cast<int64_t>(biased >> 52) - (tiny ? 1023 + 64 : 1023);
-    return {from_bits<double>(regular ? bits - biased + to_bits(1.0) : bits), exponent + shift};
+    const uint64_t split = biased - 1 < field - 1 ? bits - biased + to_bits(1.0) : bits;
+    return {from_bits<double>(split), exponent + static_cast<int64_t>(biased >> 52) - boost - 1023};
   }
 
   /// For a fraction that `of` made.
   constexpr double value() const {
     constexpr int64_t beyond_any_double = 1200;
-    const auto power_of_two = [](int64_t power) { return from_bits<double>((power + 1023) << 52); };
     const int64_t power = std::min(std::max(exponent, -beyond_any_double), +beyond_any_double);
     return fraction * power_of_two(power >> 1) * power_of_two(power - (power >> 1));
   }

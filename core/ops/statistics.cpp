@@ -78,7 +78,8 @@ Array norm(const Array& x, const std::optional<Dims>& axis, bool keepdims, const
   const double order = checked_number(ord, "ord");
   const DType dtype = summarized_as(x.dtype());
   if (order == 0) return nonzero_count(reduction, dtype, out);
-  return summarized(reduction, {Statistic::Kind::norm, order}, dtype, order > 0 ? 0 : infinity, out);
+  return summarized(reduction, {Statistic::Kind::norm, order}, dtype, order > 0 ? 0 : infinity,
+                    out);
 }
 
 Array logsumexp(const Array& x, const std::optional<Dims>& axis, bool keepdims,

@@ -60,7 +60,9 @@ HWY_EXPORT(find_convert);
 HWY_EXPORT(find_blank);
 
 ConvertKernel convert_kernel(DType from, DType to) { return LX_DISPATCH(find_convert)(from, to); }
-BlankKernel blank_kernel(DType elements, DType values) { return LX_DISPATCH(find_blank)(elements, values); }
+BlankKernel blank_kernel(DType elements, DType values) {
+  return LX_DISPATCH(find_blank)(elements, values);
+}
 
 }  // namespace lx::cpu
 #endif

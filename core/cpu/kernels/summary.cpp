@@ -74,7 +74,7 @@ HWY_INLINE void tally_moments(const Variance& rule, const Strip& strip, Variance
   Doubles origin = strip.first();
   origin = hn::IfThenElseZero(hn::AndNot(origin == marker, hn::IsFinite(origin)), origin);
   Moments moments = moments_about<skips>(origin, strip, marker);
-  if (!moments.accurate) {
+  for (int retries = 2; retries > 0 && !moments.accurate; --retries) {
     origin += moments.offset;
     moments = moments_about<skips>(origin, strip, marker);
   }
@@ -156,13 +156,14 @@ HWY_INLINE void tally(const SumOfExponentials& rule, const Strip& strip, PeakedS
   const V lowest = splat<T>(rule.stand_in());
   // The peak so far seldom rises, and a join of equal peaks needs no exponential.
   auto so_far = spill(lowest);
-  for (int64_t lane = 0; lane < strip.lines; ++lane) so_far[lane] = static_cast<T>(states[lane].peak);
+  for (int64_t lane = 0; lane < strip.lines; ++lane)
+    so_far[lane] = static_cast<T>(states[lane].peak);
   V peak = hn::LoadU(sleef::Tag<T>(), so_far.data());
   strip.for_each(lowest, [&](V x) HWY_ATTR { peak = hn::Max(peak, x); });
   peak = strip.max(peak);
   TieredSum<T> sum;
-  strip.for_each(lowest,
-                 [&](V x) HWY_ATTR { sum.add(sleef::exp(hn::IfThenZeroElse(x == peak, x - peak))); });
+  strip.for_each(
+      lowest, [&](V x) HWY_ATTR { sum.add(sleef::exp(hn::IfThenZeroElse(x == peak, x - peak))); });
   join_lanes(rule, states, strip.lines, spill(peak), spill(strip.sum(sum.total())));
 }
 

@@ -45,7 +45,9 @@ STATISTICS = [
 @pytest.mark.parametrize(
     ("name", "options", "wanted"),
     [
-        pytest.param(*case, marks=[operators(case[0]), *[pytest.mark.primitive] * (case[0] == "var")])
+        pytest.param(
+            *case, marks=[operators(case[0]), *[pytest.mark.primitive] * (case[0] == "var")]
+        )
         for case in STATISTICS
     ],
     ids=[case[0] for case in STATISTICS],

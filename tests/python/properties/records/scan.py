@@ -1,7 +1,7 @@
 import makers
 import numpy as np
 import oracles_axis as along
-from dtypes import ALL, BOOL, convert, is_float, numeric, promote, result_dtype, stored
+from dtypes import ALL, convert, numeric, promote, result_dtype, stored
 from expectations import Computed
 from record import Record
 
