@@ -1,7 +1,5 @@
 #include "ops/replicas.h"
 
-#include <utility>
-
 #include "exec/progress.h"
 #include "ops/axes.h"
 #include "ops/elements.h"
@@ -22,15 +20,22 @@ int64_t integer_in(const Array& x, const Dims& index) {
   return std::get<int64_t>(get(x, index).value());
 }
 
-/// The source of each position from `first` on, in `sources`. It is `earlier`, plus one for each of
-/// `ends` that has been reached: a running sum of marks, so no position needs a search.
-Array sources_from(int64_t first, int64_t earlier, const Array& ends, const Array& sources) {
-  const Array head = sliced(sources, 0, 0, 1);
-  if (ends.size() > 0) backend(sources).clear(sources);
-  fill(head, Scalar(earlier));
-  if (ends.size() == 0) return broadcast_to(head, sources.shape());
-  scatter_add(sources, subtract(ends, Scalar(first), ends), Scalar(true), 0, false);
-  return cumsum(sources, 0, {}, false, {}, sources);
+/// The sources of the positions from `first` on: as many as `buffer` holds, or the rest of a longer
+/// run. `ends` tells where the runs end, from that of `source` on.
+Array sources_from(int64_t first, int64_t source, const Array& ends, const Array& buffer) {
+  const Preparation preparation;
+  const Array head = sliced(buffer, 0, 0, 1);
+  if (const int64_t run = integer_in(ends, {0}) - first; run >= buffer.size()) {
+    fill(head, Scalar(source));
+    return broadcast_to(head, {run});
+  }
+  // A running sum of marks at the ends spares each position a search.
+  const Array is_inside = less(ends, Scalar(first + buffer.size()), {});
+  const Array inside = sliced(ends, 0, 0, integer_in(sum(is_inside, {}, {}, false, {}, {}), {}));
+  backend(buffer).clear(buffer);
+  fill(head, Scalar(source));
+  scatter_add(buffer, subtract(inside, Scalar(first), inside), Scalar(true), 0, false);
+  return cumsum(buffer, 0, {}, false, {}, buffer);
 }
 
 }  // namespace
@@ -58,7 +63,7 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
   const int64_t most = ceil_div(slab_elements(device), bytes_of<int64_t>);
   const Cuts slabs(counts.size(), most);
   const Array all_ends = allocate({slabs.size()}, DType::int64, device);
-  const Array all_sources = allocate({most}, DType::int64, device);
+  const Array buffer = allocate({most}, DType::int64, device);
   int64_t done = 0;
   for (const Span slab : slabs) {
     const Array ends = sliced(all_ends, 0, 0, slab.count);
@@ -70,17 +75,13 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
     // Foreign memory could have been written to since the counts were checked.
     if (total < 0 || total > room - done)
       fail(Status::invalid_argument, "repeats has changed since it was added up");
-    for (int64_t passed = 0; const Span part : Cuts(total, most)) {
-      const Array sources = [&] {
-        const Preparation preparation;
-        const Array ahead = sliced(ends, 0, passed, slab.count);
-        const Array is_inside = less(ahead, Scalar(part.end()), {});
-        const int64_t inside = integer_in(sum(is_inside, {}, {}, false, {}, {}), {});
-        const int64_t earlier = slab.first + std::exchange(passed, passed + inside);
-        return sources_from(part.first, earlier, sliced(ahead, 0, 0, inside),
-                            sliced(all_sources, 0, 0, part.count));
-      }();
-      visit({done + part.first, part.count}, sources);
+    for (int64_t first = 0, source = slab.first; first < total;) {
+      const Array sources =
+          sources_from(first, source, sliced(ends, 0, source - slab.first, slab.count),
+                       sliced(buffer, 0, 0, std::min(most, total - first)));
+      visit({done + first, sources.size()}, sources);
+      first += sources.size();
+      source = integer_in(sources, {-1});
     }
     done += total;
   }

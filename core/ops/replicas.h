@@ -17,9 +17,9 @@ enum class Repeated : uint8_t { whole, each };
 /// interleave, but share no element.
 void replicate(const Array& x, Repeated repeated, const Array& target);
 
-/// Walks the result of repeating position i of a line counts[i] times, a slab at a time. `visit`
-/// gets positions of the result, and an int64 vector with the source of each. Gives their number,
-/// which must be at most `room`.
+/// Walks the result of repeating position i of a line counts[i] times, and gives its length, which
+/// must be at most `room`. `visit` gets positions of the result, and an int64 vector with the
+/// source of each: a slab, or for a long run a broadcast.
 int64_t for_each_repeated(const Array& counts, int64_t room,
                           FunctionRef<void(Span, const Array&)> visit);
 
