@@ -2,7 +2,7 @@
 # What ./dev needs from the system, by Debian's names, and how it is installed.
 
 build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev libzip-dev
-  nlohmann-json3-dev libsleef-dev libopenblas64-0-serial)
+  nlohmann-json3-dev libsleef-dev libopenblas64-0-pthread)
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest
   python3-pytest-xdist)
 # Debian 12 and 13 both have version 19, so they format alike.

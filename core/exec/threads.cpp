@@ -4,11 +4,9 @@
 #include "exec/threads.h"
 
 #include <omp.h>
-#include <pthread.h>
 
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <mutex>
 #include <system_error>
@@ -19,6 +17,7 @@
 #include "exec/progress.h"
 #include "exec/settings.h"
 #include "exec/shared.h"
+#include "exec/signals.h"
 
 namespace lx {
 namespace {
@@ -84,21 +83,6 @@ class Job {
   std::atomic<int64_t> next_ = 0;
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;
-};
-
-/// Threads started meanwhile inherit the mask, which leaves the host's signals to its own threads.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
 };
 
 /// A thread that runs one job's OpenMP region at a time. It lives as long as the process.

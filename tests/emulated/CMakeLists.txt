@@ -1,15 +1,17 @@
-# The CUDA plug-in's own source, built for the host over stand-ins for the CUDA runtime and CUB.
+# The CUDA plug-in's own source, built for the host over stand-ins for the CUDA runtime, CUB
+# and cuBLAS.
 find_path(BOOST_CONTEXT_INCLUDE_DIR boost/context/detail/fcontext.hpp REQUIRED)
 find_library(BOOST_CONTEXT_LIBRARY boost_context REQUIRED)
 set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
 
 function(add_emulated_plugin name)
-  add_library(${name} MODULE ${cuda_sources} block.cpp runtime.cpp)
+  add_library(${name} MODULE ${cuda_sources} block.cpp cublas.cpp runtime.cpp)
   target_include_directories(${name} PRIVATE include)
   target_include_directories(${name} SYSTEM PRIVATE ${BOOST_CONTEXT_INCLUDE_DIR})
   # Kernels read memory as the type that suits them, and nvcc's pragmas mean nothing here.
   target_compile_options(${name} PRIVATE -fno-strict-aliasing -Wno-unknown-pragmas ${ARGN})
   target_link_libraries(${name} PRIVATE longaxis_stateless ${BOOST_CONTEXT_LIBRARY})
+  target_link_options(${name} PRIVATE LINKER:--wrap=dlopen,--wrap=dlsym)
 endfunction()
 
 if(LONGAXIS_SANITIZE)

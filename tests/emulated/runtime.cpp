@@ -76,6 +76,11 @@ cudaError_t emulated::enqueue(cudaStream_t stream, std::function<void()> work) {
   return cudaSuccess;
 }
 
+bool emulated::holds(cudaStream_t stream, const void* data, size_t bytes) {
+  const std::lock_guard lock(mutex);
+  return stream->holds(data, bytes);
+}
+
 const char* cudaGetErrorString(cudaError_t error) {
   return std::array{"no error", "invalid argument", "out of memory", "invalid configuration",
                     "invalid device"}[error];

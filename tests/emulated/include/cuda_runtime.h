@@ -113,6 +113,9 @@ namespace emulated {
 /// Work runs as late as CUDA allows, which shows up a missing wait or a dangling pointer.
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 
+/// Whether the bytes lie within one block of the stream's device.
+bool holds(cudaStream_t stream, const void* data, size_t bytes);
+
 /// Runs `kernel` on every thread of a grid.
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel);
 

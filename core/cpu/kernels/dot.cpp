@@ -1,0 +1,216 @@
+// Inner products that are too thin for BLAS, in one read of each operand. One operand may be of
+// bytes, which are widened in registers.
+#include "cpu/kernels/dot.h"
+
+#include <algorithm>
+
+#include "cpu/kernels/dispatch.h"
+#include "exec/memory.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/dot.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lx::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Enough independent sums to hide the latency of an addition.
+constexpr int chains = 4;
+/// The rows that are read side by side.
+constexpr int64_t streams = 8;
+
+template <class D, class A>
+HWY_INLINE hn::Vec<D> load_as(D d, const A* from) {
+  using T = hn::TFromD<D>;
+  if constexpr (std::same_as<A, T>) {
+    return hn::LoadU(d, from);
+  } else {
+    const auto wide = hn::PromoteTo(hn::Rebind<int32_t, D>(), hn::LoadU(hn::Rebind<A, D>(), from));
+    if constexpr (std::same_as<T, double>) {
+      return hn::PromoteTo(d, wide);
+    } else if constexpr (std::same_as<T, float>) {
+      return hn::ConvertTo(d, wide);
+    } else {
+      return hn::BitCast(d, wide);
+    }
+  }
+}
+
+template <class V>
+HWY_INLINE V multiply_add(V a, V b, V sum) {
+  if constexpr (std::floating_point<hn::TFromV<V>>) {
+    return hn::MulAdd(a, b, sum);
+  } else {
+    return a * b + sum;
+  }
+}
+
+/// The hardware cannot foresee the jump to another row. Only vector `v` of some needs to ask.
+template <class A, class D>
+HWY_INLINE void prefetch(D d, const A* element, int v, int64_t ahead) {
+  if (v * hn::MaxLanes(d) * sizeof(A) % cache_line_bytes == 0)
+    __builtin_prefetch(element + ahead, 0, 2);
+}
+
+/// Takes what it can of a row from `at` on, `width` vectors at a time, and moves `at` past that.
+template <int width, class D, class A, class T>
+HWY_INLINE hn::Vec<D> dot_part(D d, const A* a, const T* b, int64_t& at, int64_t count,
+                               int64_t ahead = 0) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  hn::Vec<D> sums[width];
+  for (auto& sum : sums) sum = hn::Zero(d);
+  for (; at + width * lanes <= count; at += width * lanes) {
+    for (int v = 0; v < width; ++v) {
+      const int64_t i = at + v * lanes;
+      if (width > 1) prefetch<A>(d, a + i, v, ahead);
+      sums[v] = multiply_add(load_as(d, a + i), hn::LoadU(d, b + i), sums[v]);
+    }
+  }
+  for (int v = 1; v < width; ++v) sums[0] += sums[v];
+  return sums[0];
+}
+
+template <class A, class T>
+void along(const Block& a, const Block& b, void* sums) {
+  const hn::ScalableTag<T> d;
+  const int64_t count = a.columns;
+  for (int64_t r = 0; r < a.rows; ++r) {
+    const A* x = a.row<A>(r);
+    const T* y = b.row<T>(r);
+    int64_t at = 0;
+    auto sum = dot_part<chains>(d, x, y, at, count, a.pitch);
+    sum += dot_part<1>(d, x, y, at, count);
+    const T rest = hn::GetLane(dot_part<1>(hn::CappedTag<T, 1>(), x, y, at, count));
+    static_cast<T*>(sums)[r] += hn::GetLane(hn::SumOfLanes(d, sum)) + rest;
+  }
+}
+
+/// Takes what it can of the columns from `at` on, in the same way.
+template <class A, bool weights, int width, class D, class T>
+HWY_INLINE void add_columns(D d, const Block a, const Block b, int64_t& at, T* sums) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  for (; at + width * lanes <= a.columns; at += width * lanes) {
+    hn::Vec<D> held[width];
+    for (int v = 0; v < width; ++v) held[v] = hn::LoadU(d, sums + at + v * lanes);
+    for (int64_t r = 0; r < a.rows; ++r) {
+      for (int v = 0; v < width; ++v) {
+        const int64_t c = at + v * lanes;
+        if (width > 1) prefetch<A>(d, a.row<A>(r) + c, v, streams * a.pitch);
+        const auto factor = weights ? hn::Set(d, *b.row<T>(r)) : hn::LoadU(d, b.row<T>(r) + c);
+        held[v] = multiply_add(load_as(d, a.row<A>(r) + c), factor, held[v]);
+      }
+    }
+    for (int v = 0; v < width; ++v) hn::StoreU(held[v], d, sums + at + v * lanes);
+  }
+}
+
+template <class A, class T, bool weights>
+void across(const Block& a, const Block& b, void* sums) {
+  auto* totals = static_cast<T*>(sums);
+  for (int64_t r = 0; r < a.rows; r += streams) {
+    const int64_t rows = std::min(streams, a.rows - r);
+    const Block x{reinterpret_cast<std::byte*>(a.row<A>(r)), rows, a.columns, a.pitch};
+    const Block y{reinterpret_cast<std::byte*>(b.row<T>(r)), rows, b.columns, b.pitch};
+    int64_t at = 0;
+    add_columns<A, weights, chains>(hn::ScalableTag<T>(), x, y, at, totals);
+    add_columns<A, weights, 1>(hn::ScalableTag<T>(), x, y, at, totals);
+    add_columns<A, weights, 1>(hn::CappedTag<T, 1>(), x, y, at, totals);
+  }
+}
+
+template <class A, class T>
+DotKernels kernels_of(DType reads) {
+  return {reads, along<A, T>, across<A, T, false>, across<A, T, true>};
+}
+
+template <class T>
+DotKernels widening_kernels(DType a, DType terms) {
+  if (a == DType::int8) return kernels_of<int8_t, T>(a);
+  return a == DType::uint8 ? kernels_of<uint8_t, T>(a) : kernels_of<T, T>(terms);
+}
+
+DotKernels find_dot(DType a, DType terms) {
+  if (terms == DType::float32) return widening_kernels<float>(a, terms);
+  if (terms == DType::float64) return widening_kernels<double>(a, terms);
+  if (terms == DType::int32) return widening_kernels<uint32_t>(a, terms);
+  return kernels_of<uint64_t, uint64_t>(terms);
+}
+
+/// Makes each row of a product `width` vectors at a time. The last few may overlap those before.
+template <class D, int width>
+void tiny(TinyShape shape, Block a, Block b, void* products) {
+  using T = hn::TFromD<D>;
+  const D d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t line_step = shape.across ? 1 : shape.length;
+  const int64_t position_step = shape.across ? shape.height : 1;
+  for (int64_t next = 0; next < shape.width; next += width * lanes) {
+    const int64_t first = std::min(next, shape.width - width * lanes);
+    T* out = static_cast<T*>(products) + first;
+    for (int64_t matrix = 0; matrix < a.rows; ++matrix) {
+      for (int64_t i = 0; i < shape.height; ++i, out += shape.width) {
+        const T* x = a.row<T>(matrix) + i * line_step;
+        const T* y = b.row<T>(matrix) + first;
+        hn::Vec<D> sums[width];
+        for (auto& sum : sums) sum = hn::Zero(d);
+        for (int64_t k = 0; k < shape.length; ++k, x += position_step, y += shape.width) {
+          for (int v = 0; v < width; ++v)
+            sums[v] = multiply_add(hn::Set(d, *x), hn::LoadU(d, y + v * lanes), sums[v]);
+        }
+        for (int v = 0; v < width; ++v) hn::StoreU(sums[v], d, out + v * lanes);
+      }
+    }
+  }
+}
+
+template <class T>
+TinyKernel tiny_of(int64_t width) {
+  if (width >= 8) return tiny<hn::CappedTag<T, 8>, 1>;
+  if (width >= 4) return tiny<hn::CappedTag<T, 4>, 1>;
+  if (width == 3) return tiny<hn::CappedTag<T, 1>, 3>;
+  return width == 2 ? tiny<hn::CappedTag<T, 1>, 2> : tiny<hn::CappedTag<T, 1>, 1>;
+}
+
+TinyKernel find_tiny(DType terms, int64_t width) {
+  if (terms == DType::float32) return tiny_of<float>(width);
+  if (terms == DType::float64) return tiny_of<double>(width);
+  return terms == DType::int32 ? tiny_of<uint32_t>(width) : tiny_of<uint64_t>(width);
+}
+
+/// `Via` holds every sum.
+template <class Sum, class Via, class Total>
+void carry(const void* sums, void* totals, int64_t count) {
+  const auto* __restrict from = static_cast<const Sum*>(sums);
+  auto* __restrict to = static_cast<Total*>(totals);
+  for (int64_t i = 0; i < count; ++i) to[i] += static_cast<Total>(static_cast<Via>(from[i]));
+}
+
+CarryKernel find_carry(DType sums, DType totals) {
+  if (totals == DType::float64)
+    return sums == totals ? carry<double, double, double> : carry<float, double, double>;
+  if (sums == DType::float32) return carry<float, int32_t, uint64_t>;
+  if (sums == DType::float64) return carry<double, int64_t, uint64_t>;
+  return sums == totals ? carry<int64_t, int64_t, uint64_t> : carry<int32_t, int32_t, uint64_t>;
+}
+
+}  // namespace
+}  // namespace lx::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lx::cpu {
+
+HWY_EXPORT(find_dot);
+HWY_EXPORT(find_tiny);
+HWY_EXPORT(find_carry);
+
+DotKernels dot_kernels(DType a, DType terms) { return LX_DISPATCH(find_dot)(a, terms); }
+TinyKernel tiny_kernel(DType terms, int64_t width) { return LX_DISPATCH(find_tiny)(terms, width); }
+CarryKernel carry_kernel(DType sums, DType totals) { return LX_DISPATCH(find_carry)(sums, totals); }
+
+}  // namespace lx::cpu
+#endif

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cuda/gpu.h"
+#include "exec/product.h"
+
+namespace lx::cuda {
+
+/// A product with fewer rows or columns than this gains nothing from tiles.
+inline constexpr int64_t few_lines = 16;
+
+/// False, with nothing queued, if cuBLAS is absent, cannot take the product, or would be slower.
+bool multiply_by_blas(const Gpu& gpu, const Product& product);
+
+}  // namespace lx::cuda
