@@ -62,7 +62,7 @@ def test_a_statistic_takes_in_every_element(x, name, options, wanted):
 def test_count_nonzero_counts_past_32_bits(x):
     with scratch_below(2**24):
         assert lx.count_nonzero(x).item() == N - len(range(0, N, PERIOD))
-    assert lx.count_nonzero(echoing((N,), ODD > 0)).item() == EDGE + 9
+    assert lx.count_nonzero(filled((N,), True, lx.bool)).item() == EDGE + 9
 
 
 @operators("prod")

@@ -1,6 +1,7 @@
 """Hard inputs and refusals of products, variances, norms, softmax and differences."""
 
 import math
+from functools import partial
 
 import longaxis as lx
 import numpy as np
@@ -113,3 +114,38 @@ LONGEST = lx.broadcast_to(lx.ones((), lx.uint8), (2**63 - 1,))
 def test_a_bad_argument_is_named(name, arguments, status, named):
     with refused(status, name, named):
         getattr(lx, name)(**{"x": X} | arguments)
+
+
+def _gradient(function, x, weights=None):
+    tracked = lx.track(lx.to_device(to_longaxis(np.asarray(x, float)), TEST_DEVICE))
+    y = function(tracked)
+    weights = np.ones(y.shape) if weights is None else weights
+    (dx,) = lx.grad(y, [tracked], lx.to_device(to_longaxis(weights), TEST_DEVICE))
+    return to_numpy(lx.to_device(dx, CPU))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("prod", {}), ("cumprod", {}), ("cumprod", {"reverse": True, "include_initial": True})],
+)
+@pytest.mark.parametrize("skip", [None, 0, 3])
+def test_gradients_of_products_are_exact_with_zeros(draw, name, options, skip):
+    """A product is linear in each factor, so a slope is the change from a factor of 0 to 1."""
+    x = draw.numpy.integers(-2, 4, (60, 6)).astype(float)
+    function = partial(getattr(lx, name), axis=1, **options)
+    weights = draw.numpy.integers(1, 9, run(name, x, axis=1, **options).shape).astype(float)
+
+    def with_factor(column, factor):
+        changed = np.where(np.arange(6) == column, factor, np.where(x == skip, 1, x))
+        return (run(name, changed, axis=1, **options) * weights).reshape(60, -1).sum(1)
+
+    wanted = np.stack([with_factor(c, 1) - with_factor(c, 0) for c in range(6)], 1) * (x != skip)
+    assert np.array_equal(_gradient(partial(function, skip=skip), x, weights), wanted)
+
+
+def test_gradients_are_finite_at_corners():
+    assert _gradient(lx.std, [2, 2]).tolist() == [0, 0]
+    assert _gradient(lx.norm, [0, 0]).tolist() == [0, 0]
+    assert _gradient(partial(lx.norm, ord=0.5), [0, -4]).tolist() == [0, -1]
+    assert _gradient(partial(lx.norm, ord=INF), [-3, 1, 3]).tolist() == [-0.5, 0, 0.5]
+    assert _gradient(lx.logsumexp, [1e300, -INF, 1e300]).tolist() == [0.5, 0, 0.5]

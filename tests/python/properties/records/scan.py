@@ -45,6 +45,6 @@ def diff(x, axis=-1, n=1, prepend=None, append=None):
 
 RECORDS = {
     "cumsum": Record(make_cumsum, along.cumsum, exact=False),
-    "cumprod": Record(make_cumprod, along.cumprod, exact=False),
+    "cumprod": Record(make_cumprod, along.cumprod, exact=False, domain=(-1.5, -0.5)),
     "diff": Record(make_diff, diff),
 }

@@ -125,11 +125,11 @@ def softmax(x, axis=-1, logarithm=False):
 
 
 RECORDS = {
-    "prod": Record(make_prod, prod, exact=False),
+    "prod": Record(make_prod, prod, exact=False, domain=(-1.5, -0.5)),
     "var": Record(make_var, var, exact=False),
     "std": Record(make_var, partial(var, root=True), exact=False),
     "count_nonzero": Record(makers.reduction, count_nonzero),
-    "norm": Record(make_norm, norm, exact=False),
+    "norm": Record(make_norm, norm, exact=False, domain=(-3.0, -0.5), constants=("ord",)),
     "logsumexp": Record(makers.reduction, logsumexp, exact=False),
     "softmax": Record(make_softmax, softmax, exact=False),
     "log_softmax": Record(make_softmax, partial(softmax, logarithm=True), exact=False),

@@ -1,0 +1,180 @@
+#include <cmath>
+
+#include "grad/formulas.h"
+#include "grad/rules.h"
+
+namespace lx::grad {
+
+using namespace ops;
+
+namespace {
+
+/// The outline of a float64 total for each line, in which the reduced axes have extent 1.
+Outline totals_of(const Array& x, const std::optional<Dims>& axis) {
+  Outline totals(x);
+  totals.dtype = DType::float64;
+  for (const int64_t reduced : reduced_axes(axis, x.shape())) totals.shape[reduced] = 1;
+  return totals;
+}
+
+/// The input of a reduction, kept. A formula takes its elements and then some arrays with one value
+/// for each line, and counts as 0 where an element is missing.
+class Reduced {
+ public:
+  template <class Call>
+  Reduced(const Step& step, const Call& call)
+      : x_(step.keep(call.x)), axis_(call.axis), skip_(call.skip) {}
+
+  const Array& x() const { return *x_; }
+  Array per_line(const Array& result) const { return unreduced(result, x().shape(), axis_); }
+
+  Array each(const auto& formula, const auto&... of_lines) const {
+    return over_present(Outline(x()), formula, of_lines...);
+  }
+  Array total(const auto& formula, const auto&... of_lines) const {
+    return over_present(totals_of(x(), axis_), formula, of_lines...);
+  }
+
+  Array count() const {
+    const Outline counts = totals_of(x(), axis_);
+    if (skip_) return evaluate(counts, Presence(x().dtype(), *skip_), x());
+    const int64_t length = x().shape().pick(reduced_axes(axis_, x().shape())).product();
+    return constant(static_cast<double>(length), counts);
+  }
+  Array mean() const { return ops::mean(x(), axis_, DType::float64, true, skip_, {}); }
+
+  /// Of the elements that are not zero.
+  Array nonzero_product() const {
+    const Array factors = skip_ ? each([](const Array& values) { return values; }) : x();
+    return prod(factors, axis_, DType::float64, true, Scalar(0.0), {});
+  }
+
+ private:
+  Array over_present(const Outline& result, const auto& formula, const auto&... of_lines) const {
+    if (!skip_) return evaluate(result, formula, x(), of_lines...);
+    const Presence present(x().dtype(), *skip_);
+    const auto masked = [&](const Array& values, const auto&... parts) {
+      return only_where(present(values), formula(values, parts...));
+    };
+    return evaluate(result, masked, x(), of_lines...);
+  }
+
+  Kept<Array> x_;
+  std::optional<Dims> axis_;
+  std::optional<Scalar> skip_;
+};
+
+/// a / b, or 0 where b is 0 or less.
+Array share(const Term& a, const Array& b) {
+  return where(less_equal(b, Term(0.0), {}), Term(0.0), a / b, {});
+}
+
+/// The gradient of a variance is 2 g (x - mean) / divisor.
+Array of_variance(const Reduced& input, double correction, const Array& twice_g) {
+  return input.each(
+      [](const Array& x, const Array& mean, const Array& factor) { return (x - mean) * factor; },
+      input.mean(), share(twice_g, input.count() - correction));
+}
+
+/// Elements whose magnitude is the norm share its gradient equally.
+Array of_extreme_magnitude(const Reduced& input, const Array& norms, const Array& g) {
+  const auto attains = [](const Array& x, const Array& norm) {
+    return equal(abs(x, {}), norm, {});
+  };
+  return input.each(
+      [&](const Array& x, const Array& norm, const Array& part) {
+        return only_where(attains(x, norm), sign(x, {}) * part);
+      },
+      norms, share(g, input.total(attains, norms)));
+}
+
+Array of_finite_order(const Reduced& input, double order, const Array& norms, const Array& g) {
+  return input.each(
+      [order](const Array& x, const Array& norm, const Array& factor) {
+        if (order == 1) return sign(x, {}) * factor;
+        if (order == 2) return share(x, norm) * factor;
+        const Array slope = sign(x, {}) * pow(abs(x, {}) / norm, Term(order - 1), {});
+        return only_where(not_equal(x, Term(0.0), {}), slope * factor);
+      },
+      norms, g);
+}
+
+std::optional<Dims> listed(std::optional<int64_t> axis) {
+  return axis ? std::optional(Dims{*axis}) : std::nullopt;
+}
+
+}  // namespace
+
+/// Each element gets the product of the others, which is 0 unless it is their line's only zero or
+/// the line has none.
+void rule(Step& step, const calls::Prod& call) {
+  step.wrt(call.x, [input = Reduced(step, call)](const Array& g) {
+    const auto is_zero = [](const Array& x) { return equal(x, Term(0.0), {}); };
+    const Array products = input.nonzero_product() * input.per_line(g);
+    return input.each(
+        [&](const Array& x, const Array& zeros, const Array& product) {
+          const Array zero = is_zero(x);
+          return only_where(equal(zeros, zero, {}), product / where(zero, Term(1.0), x, {}));
+        },
+        input.total(is_zero), products);
+  });
+}
+
+void rule(Step& step, const calls::Var& call) {
+  step.wrt(call.x,
+           [input = Reduced(step, call), correction = call.correction.real()](const Array& g) {
+             return of_variance(input, correction, input.per_line(g) * 2);
+           });
+}
+
+void rule(Step& step, const calls::Std& call) {
+  step.wrt(call.x, [input = Reduced(step, call), correction = call.correction.real(),
+                    result = step.keep(call.result)](const Array& g) {
+    const Array deviations = converted(*result, DType::float64);
+    return of_variance(input, correction, input.per_line(share(g, deviations)));
+  });
+}
+
+void rule(Step& step, const calls::Norm& call) {
+  const double order = call.ord.real();
+  if (order == 0) return;
+  step.wrt(call.x,
+           [input = Reduced(step, call), order, result = step.keep(call.result)](const Array& g) {
+             const Array norms = input.per_line(*result);
+             return std::isinf(order) ? of_extreme_magnitude(input, norms, input.per_line(g))
+                                      : of_finite_order(input, order, norms, input.per_line(g));
+           });
+}
+
+/// The weights would add up to 1 but for the rounding of the result, which can be large.
+void rule(Step& step, const calls::Logsumexp& call) {
+  step.wrt(call.x, [input = Reduced(step, call), result = step.keep(call.result)](const Array& g) {
+    const auto weight = [](const Array& x, const Array& y) { return exp(x - y, {}); };
+    const Array results = input.per_line(*result);
+    return input.each(
+        [&](const Array& x, const Array& y, const Array& factor) { return weight(x, y) * factor; },
+        results, converted(input.per_line(g) / input.total(weight, results), g.dtype()));
+  });
+}
+
+void rule(Step& step, const calls::Softmax& call) {
+  step.wrt(call.x, [result = step.keep(call.result), axis = listed(call.axis)](const Array& g) {
+    const Array expected = evaluate(
+        totals_of(g, axis), [](const Array& dy, const Array& y) { return dy * y; }, g, *result);
+    return evaluate(
+        Outline(g),
+        [](const Array& dy, const Array& mean, const Array& y) { return (dy - mean) * y; }, g,
+        converted(expected, unhalved(g.dtype())), *result);
+  });
+}
+
+void rule(Step& step, const calls::LogSoftmax& call) {
+  step.wrt(call.x, [result = step.keep(call.result), axis = listed(call.axis)](const Array& g) {
+    return evaluate(
+        Outline(g),
+        [](const Array& dy, const Array& total, const Array& y) { return dy - exp(y, {}) * total; },
+        g, sum(g, axis, {}, true, {}, {}), *result);
+  });
+}
+
+}  // namespace lx::grad
