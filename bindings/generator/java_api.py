@@ -1,4 +1,4 @@
-"""Emits the Java methods of each operator, with its options and result classes.
+"""Emits the Java methods of each operator, with its options, enums and result classes.
 
 The overloads follow from the declaration by rules under which a new last argument only adds some,
 so that a program compiled against an earlier table still links.
@@ -15,22 +15,28 @@ from .java_names import (
     comment,
     comment_text,
     constant,
+    enum_of,
     pascal,
 )
-from .table import NOTICE, Argument, Operator
+from .table import NOTICE, Argument, Choice, Operator
 
 HEADER = f"// {NOTICE}\npackage org.longaxis;\n\n"
 RECEIVERS = ("array", "indices", "operand")
 MOST_OPTIONAL_BY_POSITION = 3
 # A bare `true` or a second array says nothing to a reader, so these are named, through options.
-ALWAYS_NAMED = ("bool", "order", "device", "array", "arrays", "indices")
+ALWAYS_NAMED = ("bool", "order", "device", "array", "arrays", "indices", "index_arrays")
+# Only an element can be a boolean. Other operands and scalars are bounds, counts and the like.
+ELEMENTS = ("a", "b", "values", "fill_value", "skip")
+INTEGER_LISTS = ("axes", "counts")
+LIST = "java.util.List<NDArray>"
 
 # A table type's Java types: where another parameter follows, and in last place if that differs.
 TYPES = {
     "array": ["NDArray"],
     "indices": ["NDArray"],
-    "arrays": ["java.util.List<NDArray>"],
-    "operand": ["NDArray", "Number", "boolean"],
+    "arrays": [LIST],
+    "index_arrays": [LIST],
+    "operand": ["NDArray", "Number"],
     "scalar": ["Number"],
     "positions": ["long", "Slice", "NDArray"],
     "subscripts": ["Subscript", "Subscript[]"],
@@ -38,13 +44,12 @@ TYPES = {
     "axes": ["long", "long[]"],
     "axis": ["long"],
     "count": ["long"],
+    "counts": ["long", "long[]"],
     "bool": ["boolean"],
-    "dtype": ["DType"],
-    "order": ["Order"],
-    "device": ["Device"],
 }
 LAST_TYPES = TYPES | {
-    "arrays": ["java.util.List<NDArray>", "NDArray..."],
+    "arrays": [LIST, "NDArray..."],
+    "index_arrays": [LIST, "NDArray..."],
     "subscripts": ["Subscript..."],
     "shape": ["Shape", "long..."],
     "axes": ["long..."],
@@ -64,6 +69,8 @@ def options_class(operator: Operator) -> str:
 
 
 def result_type(operator: Operator) -> str:
+    if operator.gives_list:
+        return LIST
     return {0: "void", 1: "NDArray"}.get(len(operator.results), f"{pascal(operator.name)}Result")
 
 
@@ -115,17 +122,41 @@ def _by_position(operator: Operator) -> list[Argument]:
     for argument in operator.optional[:MOST_OPTIONAL_BY_POSITION]:
         # In std(0, 1), as in sum(0, 1), the second number must be an axis too.
         continues_axes = bool(leading) and leading[-1].type == "axes" and argument.type != "dtype"
-        if argument.type in named or continues_axes:
+        is_late_axes = argument.type == "axes" and argument != operator.optional[0]
+        if argument.type in named or continues_axes or is_late_axes:
             break
         leading.append(argument)
     return leading[len(operator.required) :]
 
 
-def _choices(operator: Operator, argument: Argument, last: bool) -> list[Parameter]:
+def _spellings(operator: Operator, argument: Argument, last: bool) -> list[Parameter]:
+    if enum := enum_of(argument):
+        return [Parameter(argument, enum)]
     types = (LAST_TYPES if last else TYPES)[argument.type]
-    if [each for each in operator.required if each.type == "scalar"] == [argument]:
+    is_element = argument.type in ("operand", "scalar") and argument.name in ELEMENTS
+    if is_element and operator.accepts in ("all", "integers and bool"):
         types = [*types, "boolean"]
     return [Parameter(argument, java_type) for java_type in types]
+
+
+def _overloads(
+    operator: Operator, arguments: list[Argument], options: bool
+) -> list[list[Parameter]]:
+    # Lists that pair up, as in moveaxis(0, 2), are all single numbers or all arrays.
+    paired = sum(each.type in INTEGER_LISTS for each in arguments) > 1
+    last = None if options or paired or not arguments else arguments[-1]
+    return [
+        list(parameters)
+        for parameters in product(*(_spellings(operator, each, each is last) for each in arguments))
+        if len({each.java_type for each in parameters if each.argument.type in INTEGER_LISTS}) <= 1
+    ]
+
+
+def _returning(operator: Operator, call: str) -> str:
+    if operator.gives_list:
+        return f"return java.util.List.of({call})"
+    several = f"return new {result_type(operator)}({call})"
+    return {0: call, 1: f"return {call}[0]"}.get(len(operator.results), several)
 
 
 def _method(operator: Operator, parameters: list[Parameter], static: bool, options: bool) -> str:
@@ -142,11 +173,11 @@ def _method(operator: Operator, parameters: list[Parameter], static: bool, optio
         given = 'java.util.Objects.requireNonNull(options, "options").values'
         arguments = f"Call.joined({arguments}, {given})"
 
-    call = f'Call.run("{operator.name}", {arguments})'
+    call = _returning(operator, f'Call.run("{operator.name}", {arguments})')
     returned = result_type(operator)
     if operator.results:
-        docs.append(f"@return the {' and '.join(result.name for result in operator.results)}")
-        call = f"return {call}[0]" if returned == "NDArray" else f"return new {returned}({call})"
+        names = ", ".join(member_name(result) for result in operator.results)
+        docs.append(f"@return the {' and '.join(names.rsplit(', ', 1))}")
     modifier = "static" if static else "final"
     return (
         comment([*docs, f"@since {comment_text(operator.since)}"], "  ")
@@ -161,17 +192,17 @@ def _methods(operator: Operator) -> list[str]:
     optional = _by_position(operator)
     forms = [(required + optional[:count], False) for count in range(len(optional) + 1)]
     forms += [(required, True)] * bool(operator.optional)
-    methods = []
-    for arguments, options in forms:
-        choices = [
-            _choices(operator, each, each is arguments[-1] and not options) for each in arguments
-        ]
-        methods += [_method(operator, list(each), static, options) for each in product(*choices)]
+    methods = [
+        _method(operator, parameters, static, options)
+        for arguments, options in forms
+        for parameters in _overloads(operator, arguments, options)
+    ]
     if is_binary(operator):
         left, right = operator.required
         methods += [
-            _method(operator, [Parameter(left, java), Parameter(right, "NDArray")], True, options)
-            for java in ("Number", "boolean")
+            _method(operator, [number, Parameter(right, "NDArray")], True, options)
+            for number in _spellings(operator, left, last=False)
+            if number.java_type != "NDArray"
             for options in (False, True)[: 1 + bool(operator.optional)]
         ]
     return methods
@@ -199,14 +230,14 @@ def _setter(owner: str, position: int, docs: list[str], signature: str, value: s
     )
 
 
-def _setters(owner: str, position: int, argument: Argument) -> list[str]:
+def _setters(operator: Operator, position: int, argument: Argument) -> list[str]:
+    owner = options_class(operator)
     setters = []
     default = comment_text(argument.default or "")
     opening = [f"Sets {{@code {argument.name}}}, which is {default} by default.", ""]
-    for java_type in LAST_TYPES[argument.type] + ["boolean"] * (argument.type == "scalar"):
-        parameter = Parameter(argument, java_type)
+    for parameter in _spellings(operator, argument, last=True):
         signature = f"{parameter.name}({parameter.declaration})"
-        value = parameter.value + ".clone()" * java_type.endswith("...")
+        value = parameter.value + ".clone()" * parameter.java_type.endswith(("...", "[]"))
         setters.append(_setter(owner, position, [*opening, parameter.doc], signature, value))
     if argument.nullable and argument.default != "none":
         docs = [f"Sets {{@code {argument.name}}} to none. {comment_text(argument.doc)}", ""]
@@ -217,7 +248,7 @@ def _setters(owner: str, position: int, argument: Argument) -> list[str]:
 def emit_options(operator: Operator) -> str:
     name = options_class(operator)
     defaults = [
-        "null" if each.default == "none" else constant(each.type, each.default or "")
+        "null" if each.default == "none" else constant(each, each.default or "")
         for each in operator.optional
     ]
     members = [
@@ -225,9 +256,17 @@ def emit_options(operator: Operator) -> str:
         f"  /** Starts from the defaults. */\n  public {name}() {{}}\n",
     ]
     for position, argument in enumerate(operator.optional):
-        members += _setters(name, position, argument)
+        members += _setters(operator, position, argument)
     docs = comment([f"The optional arguments of {{@code {method_name(operator)}}}."])
     return f"{HEADER}{docs}public final class {name} {{\n" + "\n".join(members) + "}\n"
+
+
+def emit_enum(choice: Choice, doc: str) -> str:
+    constants = (f"  /** {{@code {word}}} */\n  {word.upper()}" for word in choice.words)
+    return (
+        f"{HEADER}{comment([comment_text(doc)])}"
+        f"public enum {choice.class_name} implements Choice {{\n" + ",\n".join(constants) + "\n}\n"
+    )
 
 
 def emit_result(operator: Operator) -> str:

@@ -4,6 +4,8 @@ import html
 import math
 import re
 
+from .table import Argument
+
 JAVA_KEYWORDS = frozenset(
     re.findall(
         r"\w+",
@@ -20,8 +22,8 @@ OBJECT_METHODS = frozenset(
 # The members that the NDArray classes declare by hand, and that an operator could be called.
 HAND_WRITTEN = frozenset(
     {"address", "byteSize", "close", "device", "dtype", "element", "filled", "handle", "isClosed"}
-    | {"isContiguous", "isReadOnly", "keep", "of", "rank", "read", "setElement", "shape", "size"}
-    | {"strides", "wrap", "wrapped", "write"}
+    | {"isContiguous", "isReadOnly", "isTracked", "keep", "of", "rank", "read", "setElement"}
+    | {"shape", "size", "strides", "wrap", "wrapped", "write"}
     | {
         verb + kind
         for verb in ("get", "set")
@@ -70,9 +72,16 @@ def number(value: bool | int | float) -> str:
     return f"java.lang.Double.{special}"
 
 
-def constant(kind: str, text: str) -> str:
-    """A default other than none, or an example's dtype, order or device."""
-    if enum := {"dtype": "DType", "order": "Order", "device": "Device"}.get(kind):
+def enum_of(argument: Argument) -> str | None:
+    """The class whose constants the table spells as words."""
+    if argument.choice:
+        return argument.choice.class_name
+    return {"dtype": "DType", "order": "Order", "device": "Device"}.get(argument.type)
+
+
+def constant(argument: Argument, text: str) -> str:
+    """A default other than none, or a word of an example."""
+    if enum := enum_of(argument):
         return f"{enum}.{text.upper()}"
     if text in ("true", "false"):
         return text

@@ -6,8 +6,13 @@ from .table import NOTICE, Argument, Operator
 
 
 def _parameters(operator: Operator, arguments: list[Argument]) -> str:
-    pairs = (f"[ '{each.name}', '{perl_type(operator, each)}' ]" for each in arguments)
-    return f"[{', '.join(pairs)}]"
+    """Pairs of a name and a type. The type of a choice is the list of its words."""
+    return perl_examples.spelled(
+        [
+            [each.name, list(each.choice.words) if each.choice else perl_type(operator, each)]
+            for each in arguments
+        ]
+    )
 
 
 def _entry(operator: Operator) -> str:
@@ -44,5 +49,5 @@ __END__
 def files(operators: list[Operator]) -> dict[str, str]:
     return {
         "lib/LongAxis/Operators.pm": _module(operators),
-        "t/table.t": perl_examples.emit(operators),
+        "t/table.t": perl_examples.emit([each for each in operators if each.example]),
     }

@@ -66,13 +66,20 @@ def _options(operator: Operator) -> dict[str, Any]:
     return operator.example
 
 
-def variable(name: str) -> str:
+def _variable(name: str) -> str:
     """$a and $b belong to sort."""
     return f"$array_{name}" if name in ("a", "b") else f"${name}"
 
 
+def expectations(operator: Operator) -> dict[str, Any]:
+    """The variables that the example leaves, with the elements that each must hold."""
+    if operator.gives_list:
+        ((name, arrays),) = operator.gives.items()
+        return {f"${name}[{place}]": nested for place, nested in enumerate(arrays)}
+    return {_variable(name): nested for name, nested in operator.gives.items()}
+
+
 def example_lines(operator: Operator) -> list[str]:
-    """Statements that leave each value of `operator.gives` in its variable."""
     given = _options(operator)
     lines, passed = [], []
     for argument in operator.arguments:
@@ -80,25 +87,30 @@ def example_lines(operator: Operator) -> list[str]:
             continue
         value = _argument(operator, argument, given[argument.name])
         if not operator.results and argument.name in operator.gives:
-            lines.append(f"my {variable(argument.name)} = {value};")
-            value = variable(argument.name)
+            lines.append(f"my {_variable(argument.name)} = {value};")
+            value = _variable(argument.name)
         passed.append(f"{argument.name} => {value}" if argument.default else value)
 
     if is_method(operator) and passed[0].startswith(("array(", "$")):
         call = f"{passed[0]}->{operator.name}({', '.join(passed[1:])})".removesuffix("()")
     else:
         call = f"LongAxis::{operator.name}({', '.join(passed)})"
-    results = ", ".join(variable(result.name) for result in operator.results)
+    results = ", ".join(_variable(result.name) for result in operator.results)
     target = {0: "", 1: f"my {results} = "}.get(len(operator.results), f"my ({results}) = ")
+    if operator.gives_list:
+        target = f"my @{operator.results[0].name} = "
     return [*lines, f"{target}{call};"]
 
 
 def _test(operator: Operator) -> str:
     lines = example_lines(operator)
-    for name, nested in operator.gives.items():
+    expected = expectations(operator)
+    if operator.gives_list:
+        lines.append(f"is(scalar @{operator.results[0].name}, {len(expected)}, 'the count');")
+    for name, nested in expected.items():
         wanted = literal(nested)
         facts = ", ".join(map(spelled, (wanted.dtype, wanted.shape, wanted.elements, name)))
-        lines.append(f"is_close({variable(name)}, {facts});")
+        lines.append(f"is_close({name}, {facts});")
     body = "".join(f"    {line}\n" for line in lines)
     return f"subtest '{operator.name}' => sub {{\n{body}}};\n"
 

@@ -3,11 +3,9 @@
 import re
 from itertools import groupby
 
-from .perl_examples import example_lines, spelled, variable
+from .perl_examples import example_lines, expectations, spelled
 from .perl_signature import is_method, positional_options
 from .table import Argument, Operator
-
-DEFAULTS = {"none": "undef", "row_major": "'row_major'"}
 
 OPENING = """\
 =encoding UTF-8
@@ -46,29 +44,43 @@ def _usage(operator: Operator) -> list[str]:
     return lines
 
 
+def _default(argument: Argument) -> str | None:
+    if argument.default == "none":
+        return "undef"
+    is_word = argument.type in ("choice", "dtype", "order", "device")
+    return spelled(argument.default) if is_word else argument.default
+
+
 def _item(argument: Argument) -> str:
     label = f"${argument.name}"
     if argument.default:
-        label = f"{argument.name} => {DEFAULTS.get(argument.default, argument.default)}"
-    return f"=item C<{_text(label)}>\n\n{_text(argument.doc)}"
+        label = f"{argument.name} => {_default(argument)}"
+    words = f" One of {', '.join(map(spelled, argument.choice.words))}." if argument.choice else ""
+    return f"=item C<{_text(label)}>\n\n{_text(argument.doc + words)}"
 
 
 def _shown(value: object) -> str:
     return spelled(value).replace("!!", "")
 
 
+def _example(operator: Operator) -> str:
+    gives = [f"# {name} holds {_shown(value)}" for name, value in expectations(operator).items()]
+    return _verbatim(example_lines(operator) + gives)
+
+
 def _section(operator: Operator) -> str:
     facts = f"Since {operator.since}."
     if operator.results:
         facts = f"Result dtype: {operator.dtype_rule} {facts}"
-    gives = [f"# {variable(name)} holds {_shown(value)}" for name, value in operator.gives.items()]
+    if operator.gives_list:
+        facts = f"Returns a list of arrays. {facts}"
     paragraphs = [
         f"=head2 {operator.name}",
         _verbatim(_usage(operator)),
         _text(operator.doc),
         *(["=over", *map(_item, operator.arguments), "=back"] if operator.arguments else []),
         _text(facts),
-        _verbatim(example_lines(operator) + gives),
+        *([_example(operator)] if operator.example else []),
     ]
     return "\n\n".join(paragraphs) + "\n"
 

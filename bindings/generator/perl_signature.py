@@ -15,12 +15,11 @@ def _gives_integers(operator: Operator) -> bool:
 
 def perl_type(operator: Operator, argument: Argument) -> str:
     """The table's type, or the stricter one that perl/src/arguments.c has for the argument."""
-    is_out = argument.name.split("_")[0] == "out"
     is_changed = not operator.results and argument == operator.arguments[0]
     name = argument.type
-    if name == "array" and (is_out or is_changed):
+    if name == "array" and (argument.is_out or is_changed):
         name = "target"
-    elif name == "operand" and _keeps_dtype_of_x(operator):
+    elif name == "operand" and argument.name == "values" and _keeps_dtype_of_x(operator):
         name = "values"
     elif name == "scalar" and (argument.name == "seed" or _gives_integers(operator)):
         name = "exact"

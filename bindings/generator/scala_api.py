@@ -2,7 +2,7 @@
 
 import re
 
-from .java_api import has_receiver, is_binary, result_type, summary
+from .java_api import LIST, has_receiver, is_binary, result_type, summary
 from .java_names import (
     HAND_WRITTEN,
     OBJECT_METHODS,
@@ -11,8 +11,9 @@ from .java_names import (
     comment,
     comment_text,
     constant,
+    enum_of,
 )
-from .table import NOTICE, Argument, Operator
+from .table import NOTICE, Argument, Operator, choices
 
 KEYWORDS = frozenset(
     re.findall(
@@ -28,11 +29,14 @@ TAKEN_IN_NDARRAY = (
     | {"apply", "asJava", "chunks", "fromJava", "update"}
     | {"toArray", "toBigInt", "toBoolean", "toDouble", "toLong"}
 )
+# Keywords, which a caller would have to put in backquotes.
+RENAMED = {"var": "variance"}
 
 TYPES = {
     "array": "NDArray",
     "indices": "NDArray",
     "arrays": "Seq[NDArray]",
+    "index_arrays": "Seq[NDArray]",
     "operand": "Operand",
     "scalar": "Scalar",
     "positions": "Positions",
@@ -41,14 +45,11 @@ TYPES = {
     "axes": "Axes",
     "axis": "Long",
     "count": "Long",
+    "counts": "Counts",
     "bool": "Boolean",
-    "dtype": "DType",
-    "order": "Order",
-    "device": "Device",
 }
-TAKE_NONE = ("operand", "scalar", "positions", "shape", "axes")
+TAKE_NONE = ("operand", "scalar", "positions", "shape", "axes", "counts")
 
-# By the array API's names. Each appears once the table has its operator.
 SYMBOLS = {
     "add": "+",
     "subtract": "-",
@@ -56,6 +57,7 @@ SYMBOLS = {
     "divide": "/",
     "remainder": "%",
     "pow": "**",
+    "matmul": "%*%",
     "equal": "===",
     "not_equal": "=!=",
     "less": "<",
@@ -79,7 +81,7 @@ def _quoted(name: str) -> str:
 
 
 def method_name(operator: Operator) -> str:
-    return _quoted(avoiding(TAKEN_IN_NDARRAY, operator.name))
+    return _quoted(avoiding(TAKEN_IN_NDARRAY, RENAMED.get(operator.name, operator.name)))
 
 
 def parameter_name(argument: Argument) -> str:
@@ -91,14 +93,19 @@ def result_name(result: Argument) -> str:
 
 
 def _parameter(argument: Argument, with_default: bool) -> str:
-    spelled = TYPES[argument.type]
+    spelled = enum_of(argument) or TYPES[argument.type]
     if argument.nullable and argument.type not in TAKE_NONE:
         spelled = f"Maybe[{spelled}]"
     text = f"{parameter_name(argument)}: {spelled}"
     if not with_default or argument.default is None:
         return text
-    default = "None" if argument.default == "none" else constant(argument.type, argument.default)
+    default = "None" if argument.default == "none" else constant(argument, argument.default)
     return f"{text} = {default}"
+
+
+def _passed(argument: Argument) -> str:
+    """Call takes any Seq for one of arrays."""
+    return parameter_name(argument) + ".map(_.asJava).toArray" * (argument.type == "subscripts")
 
 
 def _definition(operator: Operator, count: int, on_array: bool) -> str:
@@ -106,8 +113,8 @@ def _definition(operator: Operator, count: int, on_array: bool) -> str:
     arguments = operator.arguments[on_array:count]
     whole = count == len(operator.arguments)
     declared = ", ".join(_parameter(argument, whole) for argument in arguments)
-    values = [f'"{operator.name}"', *["this"] * on_array, *map(parameter_name, arguments)]
-    returned = result_type(operator).replace("void", "Unit")
+    values = [f'"{operator.name}"', *["this"] * on_array, *map(_passed, arguments)]
+    returned = result_type(operator).replace("void", "Unit").replace(LIST, "IndexedSeq[NDArray]")
     call = {"Unit": "Call.unit", "NDArray": "Call.one"}.get(returned, "Call.all")
     body = f"{call}({', '.join(values)})"
     if len(operator.results) > 1:
@@ -168,12 +175,15 @@ def emit(operators: list[Operator]) -> str:
     for operator in (each for each in operators if each.name in SYMBOLS):
         if len(operator.required) == 1:
             methods.append(_symbol(operator, "", "this"))
-        else:
+        elif is_binary(operator):
             methods.append(_symbol(operator, "(that: Operand)", "this, that"))
             reflected.append(_symbol(operator, "(that: NDArray)", "number, that"))
+        else:
+            methods.append(_symbol(operator, "(that: NDArray)", "this, that"))
+    enums = ["DType", "Device", "Order", *(choice.class_name for choice in choices(operators))]
     parts = [
         f"// {NOTICE}\npackage org.longaxis.scaladsl\n",
-        "import org.longaxis.{DType, Device, Order}\n",
+        f"import org.longaxis.{{{', '.join(enums)}}}\n",
         _class("The operators of an array.", "Operators private[scaladsl] ()", methods),
         _class("The operators that need no array.", "Functions private[scaladsl] ()", functions),
         _class(

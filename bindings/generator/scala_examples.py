@@ -4,7 +4,7 @@ from typing import Any
 
 from . import scala_api
 from .java_api import has_receiver
-from .java_examples import ELEMENT_TYPES, numbers, slice_of, starts_with_number
+from .java_examples import ELEMENT_TYPES, expectations, numbers, slice_of, starts_with_number
 from .java_names import constant, number, pascal
 from .table import NOTICE, Argument, Operator, literal
 
@@ -15,20 +15,24 @@ def _array(nested: Any) -> str:
     return f"NDArray.of({elements}, Shape.of({numbers(array.shape)}))"
 
 
-def _value(kind: str, value: Any) -> str:
-    match kind, value:
-        case "arrays", _:
+def _position(value: int | dict[str, int]) -> str:
+    return f"org.longaxis.{slice_of(value)}" if isinstance(value, dict) else number(value)
+
+
+def _value(argument: Argument, value: Any) -> str:
+    match argument.type, value:
+        case "arrays" | "index_arrays", _:
             return f"Seq({', '.join(map(_array, value))})"
         case "subscripts", _:
-            return f"Seq[Subscript]({', '.join(_value('positions', each) for each in value)})"
-        case "shape" | "axes", list():
+            return f"Seq[Subscript]({', '.join(map(_position, value))})"
+        case "shape" | "axes" | "counts", list():
             return f"Seq[Long]({numbers(value)})"
         case ("array" | "indices", _) | (_, list()):
             return _array(value)
         case _, dict():
-            return f"org.longaxis.{slice_of(value)}"
+            return _position(value)
         case _, str():
-            return f"org.longaxis.{constant(kind, value)}"
+            return f"org.longaxis.{constant(argument, value)}"
         case _:
             return number(value)
 
@@ -40,7 +44,7 @@ def _passed(argument: Argument) -> str:
 
 def _test(operator: Operator) -> str:
     given = [argument for argument in operator.arguments if argument.name in operator.example]
-    values = {each.name: _value(each.type, operator.example[each.name]) for each in given}
+    values = {each.name: _value(each, operator.example[each.name]) for each in given}
     passed = [_passed(argument) for argument in given]
     target = "NDArray"
     if has_receiver(operator) and not starts_with_number(operator):
@@ -48,15 +52,12 @@ def _test(operator: Operator) -> str:
         target = passed.pop(0)
     call = f"{target}.{scala_api.method_name(operator)}({', '.join(passed)})"
 
-    actual = {name: f"given{pascal(name)}" for name in values}
-    for result in operator.results:
-        part = f".{scala_api.result_name(result)}" * (len(operator.results) > 1)
-        actual[result.name] = f"result{part}"
+    parts = [scala_api.result_name(result) for result in operator.results]
+    expected = expectations(operator, parts, "result({})")
     lines = [f"val given{pascal(name)} = {value}" for name, value in values.items()]
     lines.append("val result = " * bool(operator.results) + call)
-    lines += [
-        f"assertAlike({actual[name]}, {_array(nested)})" for name, nested in operator.gives.items()
-    ]
+    lines += [f"assertEquals(result.size, {len(expected)})"] * operator.gives_list
+    lines += [f"assertAlike({actual}, {_array(nested)})" for actual, nested in expected]
     body = "".join(f"    {line}\n" for line in lines)
     return f'  test("the example of {operator.name}") {{\n{body}  }}\n'
 

@@ -1,5 +1,6 @@
 // The JNI layer: the package-private class org.longaxis.CApi. A function returns its result
-// parameter, and throws for a status other than LX_OK. Operators all go through lx_invoke.
+// parameter, and throws for a status other than LX_OK. Operators all go through invoke or
+// invoke_list.
 %module CApi
 
 %{
@@ -96,7 +97,7 @@ using namespace lx::java;
 %typemap(javaout) const char* { return CStrings.decode($jnicall); }
 %typemap(jstype) const char* path "java.nio.file.Path"
 
-// lx_invoke gets the address that operator_name gave.
+// An operator is named by the address that operator_name gave.
 %crossing(const char* known_name, "long", "$javainput", "long", "jlong")
 %typemap(in) const char* known_name "$1 = std::bit_cast<char*>($input);"
 
@@ -136,6 +137,7 @@ using namespace lx::java;
 %returned(lx_member**, std::bit_cast<jlong>(*$1))
 %returned(DLManagedTensor**, std::bit_cast<jlong>(*$1))
 %returned(DLManagedTensorVersioned**, std::bit_cast<jlong>(*$1))
+%returned(lx_arrays*, to_handles(jenv, *$1))
 %returned(const char**, jenv->ExceptionCheck() ? nullptr : to_bytes(jenv, *$1))
 
 // A second result, or one of several words, is written into a long[] of the caller's.
@@ -198,6 +200,7 @@ using namespace lx::java;
 %gives_int(lx_array_dtype)
 %gives_long(lx_array_device)
 %gives_boolean(lx_array_read_only)
+%gives_boolean(lx_array_tracked)
 %gives_long(lx_array_rank)
 %gives_long(lx_array_size)
 %gives_nothing(lx_array_shape)
@@ -226,7 +229,8 @@ using namespace lx::java;
 %gives_nothing(lx_flush)
 
 %rename("%s") lx_operator_count;
-%gives_nothing(lx_invoke)
+%gives_nothing(invoke)
+%function(invoke_list, "long[]", "long[]", "jlongArray", return $jnicall)
 
 %define %cancellable(NAME)
 %exception NAME {
@@ -234,7 +238,8 @@ using namespace lx::java;
   $action
 }
 %enddef
-%cancellable(lx_invoke)
+%cancellable(invoke)
+%cancellable(invoke_list)
 %cancellable(lx_read)
 %cancellable(lx_write)
 %cancellable(lx_load)
@@ -253,15 +258,11 @@ using namespace lx::java;
 typedef int lx_status;
 typedef struct lx_array_handle* lx_array;
 
-// Declared ahead of the header, for the typemaps that other parameter names bring. A release takes
+// Declared ahead of the header, for the typemaps that another parameter name brings: a release takes
 // a bare handle, since the array may be gone by then.
 lx_status lx_release(lx_array handle);
-lx_status lx_invoke(const char* known_name, const lx_argument* arguments, lx_dim_t count,
-                    lx_array* results, lx_dim_t capacity);
 %ignore lx_release;
-%ignore lx_invoke;
 %warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_release;
-%warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_invoke;
 
 %include <longaxis.h>
 
@@ -273,6 +274,16 @@ lx_status lx_invoke(const char* known_name, const lx_argument* arguments, lx_dim
 %rename("%s") buffer_address;
 %typemap(in, numinputs = 0) JNIEnv* "$1 = jenv;"
 %inline %{
+static lx_status invoke(const char* known_name, const lx_argument* arguments, lx_dim_t count,
+                        bool records, lx_array* results, lx_dim_t capacity) {
+  const Recording recording(records);
+  return lx_invoke(known_name, arguments, count, results, capacity);
+}
+static lx_status invoke_list(const char* known_name, const lx_argument* arguments, lx_dim_t count,
+                             bool records, lx_arrays* list) {
+  const Recording recording(records);
+  return lx_invoke_list(known_name, arguments, count, list);
+}
 static void* operator_name(lx_dim_t i) {
   const char* name = "";
   lx_operator_describe(i, &name, nullptr, nullptr, nullptr);

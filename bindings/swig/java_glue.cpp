@@ -1,5 +1,6 @@
 #include "java_glue.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -61,6 +62,19 @@ jbyteArray to_bytes(JNIEnv* env, const char* text) {
   jbyteArray bytes = env->NewByteArray(length);
   if (bytes) env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(text));
   return bytes;
+}
+
+jlongArray to_handles(JNIEnv* env, lx_arrays list) {
+  // The JVM refuses the longest length with an OutOfMemoryError.
+  const auto length = static_cast<jsize>(std::min<lx_dim_t>(list.count, INT32_MAX));
+  jlongArray handles = env->ExceptionCheck() ? nullptr : env->NewLongArray(length);
+  if (handles) {
+    env->SetLongArrayRegion(handles, 0, length, reinterpret_cast<const jlong*>(list.items));
+  } else {
+    for (lx_array handle : std::span(list.items, list.count)) lx_release(handle);
+  }
+  lx_free_arrays(list);
+  return handles;
 }
 
 void raise(JNIEnv* env, jclass bridge, lx_status status) {

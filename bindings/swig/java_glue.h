@@ -61,6 +61,9 @@ lx_member* link_members(jlong* words);
 /// Text crosses as bytes, because JNI's strings are not quite UTF-8.
 jbyteArray to_bytes(JNIEnv* env, const char* text);
 
+/// Frees a list that a call gave, and its arrays too if Java cannot take them.
+jlongArray to_handles(JNIEnv* env, lx_arrays list);
+
 /// Throws the exception for a status, unless a listener's is on its way already.
 void raise(JNIEnv* env, jclass bridge, lx_status status);
 
@@ -79,6 +82,22 @@ class Reporting {
   jclass bridge_;
   lx_progress_callback earlier_ = nullptr;
   void* earlier_context_ = nullptr;
+};
+
+/// Sets whether this thread records, while it lives. Java keeps that state itself and passes it to
+/// each call, because a virtual thread may move to another native one in between.
+class Recording {
+ public:
+  explicit Recording(bool on) {
+    lx_recording(&earlier_);
+    lx_set_recording(on);
+  }
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording() { lx_set_recording(earlier_); }
+
+ private:
+  bool earlier_ = true;
 };
 
 /// An lx_deleter whose context is a global reference to a Runnable, which it runs and lets go.

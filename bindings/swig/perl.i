@@ -98,12 +98,10 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %per_axis(shape)
 %per_axis(strides)
 
-%typemap(in, numinputs=0) (lx_array* results, lx_dim_t capacity) (lx_array slots[8] = {0}) {
-  $1 = slots;
-  $2 = C_ARRAY_LENGTH(slots);
-}
-%typemap(argout) (lx_array* results, lx_dim_t capacity) {
-  for (lx_dim_t i = 0; i < $2 && $1[i]; ++i) GIVE(lxp_new_object(aTHX_ $1[i]));
+%typemap(in, numinputs=0) lx_arrays* results (lx_arrays list) "$1 = &list;"
+%typemap(argout) lx_arrays* results {
+  for (lx_dim_t i = 0; i < $1->count; ++i) GIVE(lxp_new_object(aTHX_ $1->items[i]));
+  lx_free_arrays(*$1);
 }
 
 %typemap(in, numinputs=0) (lx_member** members, lx_dim_t* count) (lx_member* list, lx_dim_t length) {
@@ -135,7 +133,9 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 
 /* Perl has its own ways to do these, or entries.h has a checked form. */
 %ignore lx_data;
+%ignore lx_free_arrays;
 %ignore lx_free_members;
+%ignore lx_invoke;
 %ignore lx_last_error;
 %ignore lx_operator_count;
 %ignore lx_operator_describe;

@@ -10,11 +10,13 @@ use LongAxis::C         ();
 use LongAxis::Call      qw(operator options refuse);
 use LongAxis::Elements  ();
 use LongAxis::Operators ();
+use LongAxis::Pause     ();
 use Symbol              qw(qualify_to_ref);
 
 our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
     load load_all load_raw save save_all create_file
+    no_grad is_recording
     live_bytes spilled_bytes memory_limit set_memory_limit set_spill_directory
     thread_count set_thread_count seed simd_target library_version
     device_count device_info device_stream synchronize
@@ -102,6 +104,13 @@ sub create_file ( $path, $shape, @options ) {
     return LongAxis::C::lx_create_file( $path, $dtype // 'float64', $shape, $order );
 }
 
+sub no_grad : prototype(&) ($code) {
+    my $pause = LongAxis::Pause->new;
+    return $code->();
+}
+
+sub is_recording () { return LongAxis::C::lx_recording() }
+
 sub live_bytes ()    { return LongAxis::C::lx_live_bytes() }
 sub spilled_bytes () { return LongAxis::C::lx_spilled_bytes() }
 sub memory_limit ()  { return LongAxis::C::lx_memory_limit() }
@@ -158,8 +167,8 @@ all that can be exported, and grows with each release.
 =head1 ARGUMENTS
 
 Required arguments go by position, and options by name. Options that are plain numbers and come
-first may also go by position, as in C<arange(2, 9, 3)>. An operator with several results returns a
-list; in scalar context, the first.
+first may also go by position, as in C<arange(2, 9, 3)>. An operator with several results, such as
+C<topk>, C<split> or C<grad>, returns a list; in scalar context, the first.
 
 =over
 
@@ -178,7 +187,7 @@ C<use bigint>, its own operator runs, and gives NaN.
 Whole numbers. From 2^53 on, a float is refused wherever an exact integer is wanted, since Perl has
 already rounded C<2**53 + 1>. Write C<(1 E<lt>E<lt> 53) + 1> or C<'9007199254740993'>.
 
-=item Shapes and axes
+=item Shapes, axes and counts
 
 A list reference, or one integer.
 
@@ -187,6 +196,10 @@ A list reference, or one integer.
 A L<LongAxis::Array>. An input may also be nested lists, which are read as by L</array>. Lists that
 are stored in an array, as by C<assign>, C<insert> or C<+=>, take its dtype, and must fit it. An
 array that is stored, even one with no axes, is converted as by C<astype>, which wraps.
+
+=item Lists of arrays
+
+A list reference, as in C<stack([$x, $y])> and C<< $m->index_select([$rows, $columns]) >>.
 
 =item Subscripts
 
@@ -202,9 +215,10 @@ ends before C<stop>. Subscripts are a list reference, but C<slice> needs no brac
 C<bool>, C<int8>, C<int16>, C<int32>, C<int64>, C<uint8>, C<uint16>, C<uint32>, C<uint64>,
 C<float16>, C<bfloat16>, C<float32> or C<float64>.
 
-=item Orders and devices
+=item Orders, devices and other choices
 
-C<row_major> or C<column_major>; C<cpu>, C<cuda> or C<cuda:N>.
+Strings: C<row_major> or C<column_major>; C<cpu>, C<cuda> or C<cuda:N>; or one of the words that the
+operator lists, as in C<< $x->pad(1, mode => 'edge') >>.
 
 =back
 
@@ -292,6 +306,28 @@ compressed. A hash is written in the order of its names; give C<< [ name => $x, 
 
 Makes a F<.npy> file of zeros, reserves its space, and maps it for writing. See
 L<LongAxis::Array/flush>.
+
+=head1 GRADIENTS
+
+What is computed from the result of C<track> is recorded, and C<grad> goes back through that record.
+C<detach> gives a view that counts as a constant. All three are in L<LongAxis::Operators>.
+
+    my $w = array( [ 0.5, 2 ] )->track;
+    my ($slope) = ( $w * $w )->sum->grad( [$w] );
+    no_grad { $w -= $slope / 10 };
+
+If an array that a gradient needs has been changed in place, C<grad> dies.
+
+=head2 no_grad
+
+    my $y = no_grad { $x * 2 };
+
+Runs a block, and returns what it does. Until the block is left, in any way, this thread records
+nothing, and no result is tracked.
+
+=head2 is_recording
+
+False inside L</no_grad>.
 
 =head1 SETTINGS
 

@@ -30,16 +30,24 @@ static lx_value as_target(pTHX_ SV* value, const char* name) {
   return lx_array_value(lxp_to_array(aTHX_ value, name));
 }
 
-static lx_value as_arrays(pTHX_ SV* value, const char* name) {
+static lx_value as_list(pTHX_ SV* value, const char* name, lx_dtype if_empty) {
   AV* list = lxp_find_list(value);
   if (!list) lxp_refuse_value(aTHX_ name, value, "a list of arrays");
   const SSize_t count = (SSize_t)av_count(list);
   lx_array* items = lxp_scratch(aTHX_ count, sizeof(lx_array));
   for (SSize_t i = 0; i < count; ++i) {
     const char* item_name = lxp_item_name(aTHX_ name, i);
-    items[i] = as_array(aTHX_ lxp_item(aTHX_ list, i), item_name).as.array;
+    items[i] = as_elements(aTHX_ lxp_item(aTHX_ list, i), item_name, if_empty).as.array;
   }
   return lx_arrays_value((lx_arrays){items, count});
+}
+
+static lx_value as_arrays(pTHX_ SV* value, const char* name) {
+  return as_list(aTHX_ value, name, LX_FLOAT64);
+}
+
+static lx_value as_index_arrays(pTHX_ SV* value, const char* name) {
+  return as_list(aTHX_ value, name, LX_INT64);
 }
 
 static bool has_elements(pTHX_ SV* value) {
@@ -111,6 +119,7 @@ static const argument_type types[] = {
     {"axis", as_integer, false},        {"count", as_integer, false},
     {"bool", as_bool, false},           {"dtype", as_dtype, false},
     {"order", as_order, false},         {"device", as_device, false},
+    {"counts", as_dims, false},         {"index_arrays", as_index_arrays, false},
 };
 
 /* A question mark after the name lets undef stand for none. */
@@ -146,9 +155,16 @@ lx_argument* lxp_to_arguments(pTHX_ SV* triples, lx_dim_t* count) {
   for (SSize_t i = 0; i < length; ++i) {
     lx_argument* argument = &arguments[i];
     argument->name = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 3 * i), "an argument's name");
-    bool is_nullable = false;
-    const argument_type* type = find_type(aTHX_ lxp_item(aTHX_ list, 3 * i + 1), &is_nullable);
+    SV* spelling = lxp_item(aTHX_ list, 3 * i + 1);
     SV* value = lxp_item(aTHX_ list, 3 * i + 2);
+    AV* words = lxp_find_list(spelling);
+    if (words) {
+      argument->value = lx_int(lxp_to_choice(aTHX_ value, argument->name, words));
+      continue;
+    }
+
+    bool is_nullable = false;
+    const argument_type* type = find_type(aTHX_ spelling, &is_nullable);
     argument->value = lx_none();
     if (is_nullable && !SvOK(value)) continue;
 

@@ -90,6 +90,9 @@ SV* lxp_to_string(pTHX_ SV* value, const char* name);
 const char* lxp_to_path(pTHX_ SV* value, const char* name);
 const char* lxp_to_utf8(pTHX_ SV* value, const char* name);
 
+/* The place of a value in a list of words. */
+int32_t lxp_to_choice(pTHX_ SV* value, const char* name, AV* words);
+
 lx_dtype lxp_to_dtype(pTHX_ SV* value, const char* name);
 lx_order lxp_to_order(pTHX_ SV* value, const char* name);
 lx_load_mode lxp_to_load_mode(pTHX_ SV* value, const char* name);
@@ -127,7 +130,7 @@ SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype
 
 /* ---- arguments.c ---- */
 
-/* Reads a list of (name, type, value) for lx_invoke(). */
+/* Reads a list of (name, type, value) for lx_invoke_list(). A choice has its words for a type. */
 lx_argument* lxp_to_arguments(pTHX_ SV* triples, lx_dim_t* count);
 
 #include "entries.h"

@@ -2,10 +2,11 @@
  * forge nor copy it. Unlike DESTROY, magic is told of every copy that a new thread makes. */
 #include "glue.h"
 
-/* A second handle to the same elements, or NULL. */
+/* A second handle to the same elements, or NULL. It is not tracked, since as a recorded view it
+ * would be an input that earlier results do not depend on, and get zeros from grad. */
 static lx_array share(lx_array x) {
   lx_array view = NULL;
-  lx_slice(x, (lx_subscripts){NULL, 0}, NULL, &view);
+  lx_detach(x, NULL, &view);
   return view;
 }
 

@@ -49,6 +49,14 @@ static int32_t choose(pTHX_ SV* value, const char* name, const char* const* word
   lxp_refuse_value(aTHX_ name, value, SvPVX(wanted));
 }
 
+int32_t lxp_to_choice(pTHX_ SV* value, const char* name, AV* words) {
+  const int32_t count = (int32_t)av_count(words);
+  const char** spellings = lxp_scratch(aTHX_ count, sizeof(const char*));
+  for (int32_t i = 0; i < count; ++i)
+    spellings[i] = lxp_to_utf8(aTHX_ lxp_item(aTHX_ words, i), "a word");
+  return choose(aTHX_ value, name, spellings, count);
+}
+
 lx_dtype lxp_to_dtype(pTHX_ SV* value, const char* name) {
   static const char* const words[] = {"bool",     "int8",    "int16",  "int32",  "int64",
                                       "uint8",    "uint16",  "uint32", "uint64", "float16",

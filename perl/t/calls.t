@@ -28,8 +28,8 @@ subtest 'arguments' => sub {
     refuses { $m->sum(0) } 'invalid argument',      "'0' is not the name of an option";
     refuses { $m->sum('axis') } 'invalid argument', 'the option axis has no value';
     refuses { $m->broadcast_to( 2, 3 ) } 'invalid argument', 'a shape go in brackets';
-    refuses { $m->astype( 'int8', 3 ) } 'invalid argument', "'3' is not the name of an option";
-    refuses { $m->slice( [0], 3 ) } 'invalid argument',     "'3' is one argument too many";
+    refuses { $m->astype( 'int8', 3 ) } 'invalid argument',  "'3' is not the name of an option";
+    refuses { $m->slice( [0], 3 ) } 'invalid argument', "'3' is one argument too many";
     refuses { array( 1, type => 'int8' ) } 'invalid argument',
         "'type' is not the name of an option";
     refuses { arange( 1, 5, stop => 6 ) } 'invalid argument', 'stop is given twice';
@@ -40,6 +40,19 @@ subtest 'arguments' => sub {
     refuses { zeros( 1, device => 'cuda:99' ) } 'device error', 'cuda:99';
     refuses { $m->sum( out => [0] ) } 'invalid argument', 'out is a list, but must be an array';
     refuses { assign( [1], [], 0 ) } 'invalid argument', 'x is a list, but must be an array';
+};
+
+subtest 'lists and choices' => sub {
+    is_deeply [ map { $_->item } arange(1000)->unstack ], [ 0 .. 999 ],
+        'a result may be a long list';
+    is_deeply [ zeros(0)->unstack ], [], '... or an empty one';
+    is_deeply [ map { $_->size } zeros( 300, dtype => 'int8' )->split( [200] ) ], [ 200, 100 ],
+        'positions do not take the dtype of the array';
+    is $m->index_select( [ [], [] ] )->size, 0, 'no coordinates are still integers';
+    is_deeply $m->slice(0)->pad( 1, mode => 'edge' )->to_list, [ 0, 0, 1, 2, 2 ],
+        'a choice is a word';
+    refuses { $m->pad( 1, mode => 1 ) } 'invalid argument',
+        'mode is 1, but must be one of constant, edge,';
 };
 
 subtest 'subscripts' => sub {
@@ -83,7 +96,8 @@ subtest 'errors point at the caller' => sub {
 };
 
 subtest 'names' => sub {
-    ok !main->can($_), ":all leaves $_ alone" for qw(sort delete);
+    ok !main->can($_), ":all leaves $_ alone"
+        for qw(abs atan2 cos delete exp log sin sort split sqrt);
     refuses { LongAxis->import('sort') } 'invalid argument', 'sort is a Perl builtin';
     is_deeply [ run_perl( '-we', 'use LongAxis ":all"' ) ], [ 0, q{} ],
         'no operator replaces a sub of the module';

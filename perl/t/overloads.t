@@ -2,7 +2,7 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks   qw(refuses);
+use Checks   qw(is_close refuses);
 use LongAxis qw(arange array ones);
 use Test::More;
 
@@ -50,24 +50,51 @@ subtest 'assignment is in place' => sub {
     refuses { $bytes += [ 1, 256 ] } 'overflow', '256, which uint8 cannot hold';
 };
 
-subtest 'an operator is right, or dies' => sub {
-    my %cases = (
-        pow                => [ sub ($v) { $v**2 },         [ 1, 4, 16 ] ],
-        remainder          => [ sub ($v) { -$v % 3 },       [ 2, 1, 2 ] ],
-        bitwise_and        => [ sub ($v) { $v & 6 },        [ 0, 2, 4 ] ],
-        bitwise_left_shift => [ sub ($v) { 1 << $v },       [ 2, 4, 16 ] ],
-        abs                => [ sub ($v) { abs( 2 - $v ) }, [ 1, 0, 2 ] ],
-        sqrt               => [ sub ($v) { sqrt $v * $v },  [ 1, 2, 4 ] ],
+subtest 'each element gets what Perl gives a number' => sub {
+    my @numbers = ( 1, 2, 4 );
+    my %cases   = (
+        q{**}  => sub ($v) { $v**2 + 3**$v },
+        q{%}   => sub ($v) { -$v % 3 + 7 % $v },
+        q{&}   => sub ($v) { $v & 6 },
+        q{|}   => sub ($v) { 6 | $v },
+        q{^}   => sub ($v) { $v ^ 6 },
+        q{~}   => sub ($v) { ~$v & 7 },
+        q{<<}  => sub ($v) { ( 1 << $v ) + ( $v << 40 ) },
+        q{>>}  => sub ($v) { ( 64 >> $v ) + ( $v >> 1 ) },
+        abs    => sub ($v) { abs( 2 - $v ) },
+        q{**=} => sub ($v) { $v**= 3 },
+        q{%=}  => sub ($v) { $v %= 3 },
+        q{&=}  => sub ($v) { $v &= 6 },
+        q{|=}  => sub ($v) { $v |= 6 },
+        q{^=}  => sub ($v) { $v ^= 6 },
+        q{<<=} => sub ($v) { $v <<= 2 },
+        q{>>=} => sub ($v) { $v >>= 1 },
     );
-    for my $name ( sort keys %cases ) {
-        my ( $apply, $wanted ) = $cases{$name}->@*;
-        if ( LongAxis->can($name) ) {
-            is_deeply $apply->($x)->to_list, $wanted, $name;
-        }
-        else {
-            refuses { $apply->($_) } 'unsupported', "needs the operator $name" for $x, array(2);
-        }
+    my %float_cases = (
+        atan2 => sub ($v) { atan2( $v, 3 ) - 2 * atan2( 3, $v ) },
+        cos   => sub ($v) { cos $v },
+        exp   => sub ($v) { exp $v },
+        int   => sub ($v) { int( -$v / 1.5 ) },
+        log   => sub ($v) { log $v },
+        sin   => sub ($v) { sin $v },
+        sqrt  => sub ($v) { sqrt $v },
+    );
+    for my $name ( sort keys %cases, keys %float_cases ) {
+        my $apply = $cases{$name} // $float_cases{$name};
+        my $dtype = $cases{$name} ? 'int64' : 'float64';
+        my @each  = map { $apply->($_) } @numbers;
+        is_close( $apply->( array( \@numbers ) ), $dtype, [3], \@each, $name );
     }
+};
+
+subtest 'masks and matrices' => sub {
+    is_deeply( ( ( $x > 1 ) & ~( $x > 2 ) )->to_list, [ 0, 1, 0 ], 'masks combine' );
+    my $m = array( [ [ 1, 2 ], [ 3, 4 ] ] );
+    is_deeply( ( $m x [ 1, 10 ] )->to_list, [ 21, 43 ], 'x multiplies matrices' );
+    is_deeply( ( [ 1, 10 ] x $m )->to_list, [ 31, 42 ], '... in the order written' );
+    my $alias = $m;
+    $m x= $m;
+    is_deeply $alias->to_list, [ [ 7, 10 ], [ 15, 22 ] ], '... and in place';
 };
 
 subtest 'conversions' => sub {

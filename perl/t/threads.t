@@ -3,7 +3,7 @@ use v5.36;
 use Config;
 use if $Config{useithreads}, 'threads';
 
-use LongAxis qw(arange live_bytes);
+use LongAxis qw(arange is_recording live_bytes no_grad);
 use Test::More;
 
 plan skip_all => 'this perl has no threads' if !$Config{useithreads};
@@ -34,5 +34,12 @@ my $count = 123_203;
 my $small = threads->create( { stack_size => 256 << 10 },
     sub { arange( $count, 0, -1, dtype => 'float64' )->sort->cumsum->at(-1) } );
 is $small->join, $count * ( $count + 1 ) / 2, 'sort and cumsum fit a small stack';
+
+my $variable = arange(0.5)->track;
+ok !threads->create( sub { $variable->is_tracked } )->join, 'an inherited array is not tracked';
+no_grad {
+    ok threads->create( sub { is_recording() } )->join, "no_grad is one thread's";
+    ok !is_recording(),                                 '... and outlasts a join';
+};
 
 done_testing;

@@ -19,7 +19,7 @@ sub data_bytes () {
 my $x    = arange(6);
 my @good = (
     sub { $x + 1 },
-    sub { $x->topk(2) },
+    sub { $x->split(2) },
     sub { $x->slice('1:')->to_list },
     sub { $x->set( '0', '0' )->at(0) },
     sub { array( [ [1], [2.5] ], dtype => 'float16' ) },

@@ -21,6 +21,7 @@ for my $name ( map { $_->{is_method} ? $_->{name} : () } LongAxis::Operators::ta
 sub dtype        ($self) { return LongAxis::C::lx_array_dtype($self) }
 sub device       ($self) { return LongAxis::C::lx_array_device($self) }
 sub is_read_only ($self) { return LongAxis::C::lx_array_read_only($self) }
+sub is_tracked   ($self) { return LongAxis::C::lx_array_tracked($self) }
 sub rank         ($self) { return LongAxis::C::lx_array_rank($self) }
 sub size         ($self) { return LongAxis::C::lx_array_size($self) }
 sub to_string    ($self) { return LongAxis::C::lx_array_text($self) }
@@ -167,6 +168,10 @@ A name, such as C<float32> and C<cpu>.
 
 True of a file mapped for reading, and of a view that repeats an element.
 
+=head2 is_tracked
+
+True of what C<track> gives, and of floats that are computed from it. See L<LongAxis/GRADIENTS>.
+
 =head2 to_string
 
 The elements as text. Past 1,000 elements it shows only the ends of each axis.
@@ -235,13 +240,22 @@ Waits until all writes to the file behind the array are on the disk, and returns
 
 =over
 
-=item C<+ - * /> and C<< == != < <= > >= >>
+=item C<+ - * / % **>, C<& | ^ E<lt>E<lt> E<gt>E<gt>>, C<< == != < <= > >= >> and C<atan2>
 
 Work on each element, with broadcasting, and give an array. The other operand is an array, a number
-or nested lists. Unary minus negates. Perl asks the left operand first, so put a L<Math::BigInt> on
-the right, or call C<add> and its kin by name.
+or nested lists. Perl asks the left operand first, so put a L<Math::BigInt> on the right, or call
+C<add> and its kin by name. On bools, C<& | ^ ~> are "and", "or", "xor" and "not".
 
-=item C<+= -= *= /= ++ -->
+=item Unary C<-> and C<~>, and C<abs cos exp int log sin sqrt>
+
+Work on each element too. C<int> is C<trunc>, and keeps the dtype.
+
+=item C<x>
+
+The matrix product, as in PDL. In list context Perl reads C<($m + 1) x $v> as a repeated list, so
+write C<< ($m + 1)->matmul($v) >> there.
+
+=item C<+=> and its kin, C<++> and C<-->
 
 Change the elements in place, so every alias and view sees it. The dtype stays.
 
@@ -249,11 +263,6 @@ Change the elements in place, so every alias and view sees it. The dtype stays.
 
 Assigns to every element: C<$row .= 0>. A method's result is not an lvalue, so keep a view in a
 variable, or write C<< $m->assign( 0, $values ) >>.
-
-=item C<** % & | ^ ~ E<lt>E<lt> E<gt>E<gt> abs atan2 cos exp int log sin sqrt>
-
-Each stands for an operator of the array API standard, such as C<pow> and C<remainder>. One that
-L<LongAxis::Operators> does not list dies with the status C<unsupported>.
 
 =item As a string
 
@@ -270,13 +279,13 @@ with C<any> or C<all>.
 =head1 THREADS, FORK AND STORABLE
 
 A new thread shares the elements of the arrays that it inherits, and C<join> can return arrays.
-Writing elements while another thread uses the same ones is a data race. L<threads::shared> and
-L<Thread::Queue> cannot hold an array; send a frozen one.
+Either way they arrive untracked. Writing elements while another thread uses the same ones is a data
+race. L<threads::shared> and L<Thread::Queue> cannot hold an array; send a frozen one.
 
 A forked child has its own copy of each array, unless that is a file mapped for writing.
 
-L<Storable> copies the dtype, the shape and the elements. The thawed array is row-major, writable
-and on the CPU. An array that is larger than the memory limit is refused; L<LongAxis/save> has no
-such limit.
+L<Storable> copies the dtype, the shape and the elements. The thawed array is row-major, writable,
+untracked and on the CPU. An array that is larger than the memory limit is refused;
+L<LongAxis/save> has no such limit.
 
 =cut

@@ -64,7 +64,7 @@ sub _make_sub ($entry) {
             my %values = _pairs( \@given, \%type_of, \@names );
             push @arguments, map { ( $_, $type_of{$_}, $values{$_} ) } sort keys %values;
         }
-        my @results = LongAxis::C::lx_invoke( $name, \@arguments );
+        my @results = LongAxis::C::lx_invoke_list( $name, \@arguments );
         return wantarray ? @results : $results[0];
     };
 }

@@ -7,7 +7,6 @@ use LongAxis::C    ();
 use LongAxis::Call qw(operator refuse);
 use Sub::Util      qw(set_subname);
 
-# Each works as soon as the table has an operator of that name.
 my %ARITHMETIC = (
     q{+}  => 'add',
     q{-}  => 'subtract',
@@ -15,6 +14,7 @@ my %ARITHMETIC = (
     q{/}  => 'divide',
     q{%}  => 'remainder',
     q{**} => 'pow',
+    q{x}  => 'matmul',
     q{&}  => 'bitwise_and',
     q{|}  => 'bitwise_or',
     q{^}  => 'bitwise_xor',
@@ -31,22 +31,20 @@ my %BINARY = (
     q{>=} => 'greater_equal',
     atan2 => 'atan2',
 );
-my %UNARY =
-    ( q{~} => 'bitwise_invert', int => 'trunc', map { $_ => $_ } qw(abs cos exp log sin sqrt) );
-
-sub _operator_for ( $symbol, $name ) {
-    return operator($name) // sub (@) {
-        refuse( "$symbol needs the operator $name, which this version lacks", 'unsupported' );
-    };
-}
+my %UNARY = (
+    neg  => 'negative',
+    q{~} => 'bitwise_invert',
+    int  => 'trunc',
+    map { $_ => $_ } qw(abs cos exp log sin sqrt),
+);
 
 sub _unary ( $symbol, $name ) {
-    my $operator = _operator_for( $symbol, $name );
+    my $operator = operator($name);
     return $symbol => set_subname $name, sub ( $x, @ ) { $operator->($x) };
 }
 
 sub _binary ( $symbol, $name ) {
-    my $operator = _operator_for( $symbol, $name );
+    my $operator = operator($name);
     return $symbol => set_subname $name,
         sub ( $x, $other, $swapped, @ ) {
         $swapped ? $operator->( $other, $x ) : $operator->( $x, $other );
@@ -54,20 +52,15 @@ sub _binary ( $symbol, $name ) {
 }
 
 sub _in_place ( $symbol, $name ) {
-    my $operator = _operator_for( $symbol, $name );
+    my $operator = operator($name);
     return $symbol => set_subname $name,
         sub ( $x, $other, @ ) {
         $other = LongAxis::C::lxp_array( $other, $x->dtype ) if ref $other eq 'ARRAY';
-        $operator->( $x, $other, out => $x );
-        return $x;
+        my $result = $operator->( $x, $other, out => $x );
+
+        # Both view the same elements, but only the result knows how they were computed.
+        return $result->is_tracked ? $result : $x;
         };
-}
-
-sub negative ( $x, @ ) {
-    refuse('x has dtype bool, which has no negatives') if $x->dtype eq 'bool';
-
-    # Subtracting would lose the sign of a zero, and no unsigned dtype holds -1.
-    return $x->dtype =~ /float/x ? $x * -1 : 0 - $x;
 }
 
 sub assign ( $x, $values, @ ) {
@@ -92,7 +85,6 @@ sub table () {
         ( map { _unary( $_, $UNARY{$_} ) } keys %UNARY ),
         ( map { _binary( $_, $BINARY{$_} ) } keys %BINARY ),
         ( map { _in_place( "$_=", $ARITHMETIC{$_} ) } keys %ARITHMETIC ),
-        neg   => \&negative,
         q{.=} => \&assign,
         bool  => \&bool,
         cmp   => \&compare_as_text,

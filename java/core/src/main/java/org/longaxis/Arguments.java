@@ -49,7 +49,7 @@ final class Arguments {
       addNumber(number);
     } else if (value instanceof Boolean truth) {
       put(BOOL, truth ? 1 : 0);
-    } else if (value instanceof DType || value instanceof Order) {
+    } else if (value instanceof DType || value instanceof Order || value instanceof Choice) {
       put(INT, ((Enum<?>) value).ordinal());
     } else if (value instanceof Device device) {
       put(DEVICE, device.bits());

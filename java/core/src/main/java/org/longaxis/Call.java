@@ -9,7 +9,11 @@ import java.util.Map;
 /** Runs an operator by name. Every generated method ends here. */
 final class Call {
   /** With the address of the library's own copy of its name, a call converts no text. */
-  private record Operator(long name, int resultCount) {}
+  private record Operator(long name, long resultCount) {
+    boolean givesList() {
+      return resultCount < 0;
+    }
+  }
 
   private static final Map<String, Operator> TABLE = readTable();
 
@@ -44,7 +48,7 @@ final class Call {
     Map<String, Operator> table = new HashMap<>();
     for (long i = 0; i < CApi.lx_operator_count(); i++) {
       long name = CApi.operator_name(i);
-      table.put(CApi.text_at(name), new Operator(name, Math.toIntExact(CApi.result_count(i))));
+      table.put(CApi.text_at(name), new Operator(name, CApi.result_count(i)));
     }
     return table;
   }
@@ -58,8 +62,12 @@ final class Call {
   }
 
   private static long[] invoke(Operator operator, Object[] arguments) {
-    long[] handles = new long[operator.resultCount()];
-    CApi.lx_invoke(operator.name(), Arguments.encode(arguments), handles);
+    long[] words = Arguments.encode(arguments);
+    if (operator.givesList()) {
+      return CApi.invoke_list(operator.name(), words, Gradients.isRecording());
+    }
+    long[] handles = new long[Math.toIntExact(operator.resultCount())];
+    CApi.invoke(operator.name(), words, Gradients.isRecording(), handles);
     return handles;
   }
 

@@ -290,6 +290,11 @@ public final class NDArray extends Operators implements AutoCloseable {
     return CApi.lx_array_read_only(this);
   }
 
+  /** {@return whether this came from {@code track}, or was recorded: see {@link Gradients}} */
+  public boolean isTracked() {
+    return CApi.lx_array_tracked(this);
+  }
+
   /** {@return for each axis, the distance between neighbours in memory, in elements} */
   public long[] strides() {
     long[] strides = new long[rank()];

@@ -54,6 +54,19 @@ class ApiTest {
     long[] values = LongStream.range(0, 1000).toArray();
     var parts = LongStream.of(values).mapToObj(i -> NDArray.of(new long[] {i})).toList();
     assertLongs(NDArray.concat(parts), values);
+    assertLongs(NDArray.stack(NDArray.of(values).unstack()), values);
+    assertEquals(List.of(), NDArray.zeros(0).unstack());
+  }
+
+  @Test
+  void countsAndChoicesGoByPosition() {
+    assertLongs(matrix.roll(1, 1), 2, 0, 1, 5, 3, 4);
+    assertLongs(matrix.roll(new long[] {1, 1}, new long[] {0, 1}), 5, 3, 4, 2, 0, 1);
+    assertLongs(NDArray.arange(3).pad(1, 2, PadMode.WRAP), 2, 0, 1, 2, 0, 1);
+    assertLongs(matrix.clip(1, 4), 1, 1, 2, 3, 4, 4);
+    assertLongs(matrix.indexSelect(NDArray.arange(2), NDArray.arange(1, 3)), 1, 5);
+    assertRefused(
+        InvalidArgument.class, "LoadMode", () -> Longaxis.invoke("pad", matrix, 1, 1, LoadMode.MAP));
   }
 
   @Test
@@ -151,6 +164,7 @@ class ApiTest {
     List<Method> methods = List.of(Operators.class.getMethods());
     Set<String> takeAxes =
         methods.stream()
+            .filter(Method::isVarArgs)
             .filter(method -> Arrays.equals(method.getParameterTypes(), new Object[] {long[].class}))
             .map(Method::getName)
             .collect(Collectors.toSet());

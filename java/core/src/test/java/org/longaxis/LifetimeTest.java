@@ -102,6 +102,16 @@ class LifetimeTest {
   }
 
   @Test
+  void aScopeOwnsEachArrayOfAList() {
+    List<NDArray> parts;
+    try (Scope scope = Scope.open()) {
+      parts = NDArray.arange(3).unstack();
+      parts.get(1).keep();
+    }
+    assertEquals(List.of(true, false, true), parts.stream().map(NDArray::isClosed).toList());
+  }
+
+  @Test
   void closingAScopeClosesThoseInsideIt() {
     Scope outer = Scope.open();
     Scope inner = Scope.open();

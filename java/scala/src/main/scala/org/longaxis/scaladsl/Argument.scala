@@ -61,6 +61,11 @@ final class Axes private[scaladsl] (value: Any) extends Argument(value)
 
 object Axes extends FromIntegers(new Axes(_))
 
+/** One count, a `Seq` of them, or `None`. */
+final class Counts private[scaladsl] (value: Any) extends Argument(value)
+
+object Counts extends FromIntegers(new Counts(_))
+
 /** A `Shape`, a `Seq` of extents, or the extent of a single axis. */
 final class Extents private[scaladsl] (value: Any) extends Argument(value)
 

@@ -28,13 +28,7 @@ private[scaladsl] object Call {
     case None               => null
     case Some(content)      => toJava(content)
     case integer: BigInt    => integer.bigInteger
-    case items: Seq[_]      => toJavaList(items)
+    case items: Seq[_]      => items.map(toJava).asJava
     case other              => other.asInstanceOf[AnyRef]
   }
-
-  // An empty list is one of subscripts, since an operator on arrays would refuse it anyway.
-  private def toJavaList(items: Seq[Any]): AnyRef =
-    if (items.forall(_.isInstanceOf[Subscript]))
-      items.map(_.asInstanceOf[Subscript].asJava).toArray
-    else items.map(toJava).asJava
 }

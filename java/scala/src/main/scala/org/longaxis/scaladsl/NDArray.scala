@@ -16,6 +16,7 @@ final class NDArray private (val asJava: JavaArray) extends Operators with AutoC
   def dtype: DType = asJava.dtype
   def device: Device = asJava.device
   def isReadOnly: Boolean = asJava.isReadOnly
+  def isTracked: Boolean = asJava.isTracked
 
   /** Views a part, as in `x(::, 0L until n by 2)`. A position on every axis gives one element,
     * for `toLong` and its like.
@@ -26,6 +27,9 @@ final class NDArray private (val asJava: JavaArray) extends Operators with AutoC
   def apply(picks: NDArray): NDArray =
     if (picks.dtype == DType.BOOL) maskSelect(picks) else take(picks, axis = 0)
 
+  /** Copies the elements that integer arrays name together, one for each leading axis. */
+  def apply(i: NDArray, j: NDArray, more: NDArray*): NDArray = indexSelect(i +: j +: more)
+
   /** Writes into a part, as in `x(0) = 1`. For more than four subscripts there is `assign`. */
   def update(i: Subscript, values: Operand): Unit = assign(Seq(i), values)
   def update(i: Subscript, j: Subscript, values: Operand): Unit = assign(Seq(i, j), values)
@@ -34,8 +38,14 @@ final class NDArray private (val asJava: JavaArray) extends Operators with AutoC
   def update(i: Subscript, j: Subscript, k: Subscript, l: Subscript, values: Operand): Unit =
     assign(Seq(i, j, k, l), values)
 
-  /** Writes where a bool array is true, as in `x(x < 0) = 0`. */
-  def update(mask: NDArray, values: Operand): Unit = maskAssign(mask, values)
+  /** Writes where a bool array is true, as in `x(x < 0) = 0`, or into the rows that it names. */
+  def update(picks: NDArray, values: Operand): Unit =
+    if (picks.dtype == DType.BOOL) maskAssign(picks, values) else indexAssign(Seq(picks), values)
+
+  /** Writes where integer arrays point. For more than three there is `indexAssign`. */
+  def update(i: NDArray, j: NDArray, values: Operand): Unit = indexAssign(Seq(i, j), values)
+  def update(i: NDArray, j: NDArray, k: NDArray, values: Operand): Unit =
+    indexAssign(Seq(i, j, k), values)
 
   /** The element of an array with no axes. This and the next three are exact, or throw. */
   def toLong: Long = asJava.getLong()

@@ -36,6 +36,12 @@ package object scaladsl {
     Progress.watch((name: String, fraction: Double) => listener(name, fraction), work)
   }
 
+  /** Runs `body`, whose calls on this thread are not recorded for `grad`. */
+  def noGrad[A](body: => A): A = {
+    val work: java.util.function.Supplier[A] = () => body
+    Gradients.noGrad(work)
+  }
+
   implicit final class IntOperators(number: Int) extends NumberOperators(number)
   implicit final class LongOperators(number: Long) extends NumberOperators(number)
   implicit final class DoubleOperators(number: Double) extends NumberOperators(number)

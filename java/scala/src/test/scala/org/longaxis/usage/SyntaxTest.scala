@@ -1,6 +1,6 @@
 package org.longaxis.usage
 
-import org.longaxis.{DType, LongaxisException, Shape, Slice}
+import org.longaxis.{DType, LongaxisException, PadMode, Shape, Slice}
 import org.longaxis.scaladsl._
 import org.longaxis.scaladsl.Subscript.{Ellipsis, NewAxis}
 
@@ -16,6 +16,50 @@ class SyntaxTest extends ArraySuite {
     assertEquals(longs(x(x >= 2)), Seq(2L, 4L))
     assertEquals(longs(x(2L === x)), Seq(2L))
     assertEquals(longs(x(x =!= 2)), Seq(1L, 4L))
+  }
+
+  test("each element gets what Scala gives a number") {
+    val values = Seq(1L, 2L, 5L)
+    val x = NDArray(values: _*)
+    val cases = Seq[(NDArray, Long => Long)](
+      (x % 3, _ % 3),
+      (7 % x, 7 % _),
+      (x ** 2, v => v * v),
+      (2 ** x, 1L << _),
+      (-x, -_),
+      (+x, +_),
+      (~x, ~_),
+      (x & 6, _ & 6),
+      (6 | x, 6 | _),
+      (x ^ 6, _ ^ 6),
+      (x << 40, _ << 40),
+      (64L >> x, 64L >> _)
+    )
+    for ((actual, each) <- cases) assertEquals(longs(actual), values.map(each))
+    assertEquals(longs(x(x > 1 & !(x > 2))), Seq(2L))
+  }
+
+  test("the matrix product binds like any other") {
+    assertEquals(longs(1 + matrix %*% NDArray(1L, 10L, 100L)), Seq(211L, 544L))
+  }
+
+  test("lists are Seqs, and choices are enums") {
+    val rows = scoped(matrix.unstack())
+    assertEquals(rows.map(longs).toList, List(Seq(0L, 1L, 2L), Seq(3L, 4L, 5L)))
+    assertEquals(longs(rows.head.pad(1, mode = PadMode.EDGE)), Seq(0L, 0L, 1L, 2L, 2L))
+    assertEquals(matrix.tile(Seq(2, 1)).shape, Shape.of(4, 3))
+  }
+
+  test("index arrays pick and write together") {
+    val x = matrix
+    val (rows, columns) = (NDArray(1, 0), NDArray(2, 1))
+    assertEquals(longs(x(rows, columns)), Seq(5L, 1L))
+    x(NDArray(1)) = 7
+    x(rows, columns) = NDArray(8, 9)
+    assertEquals(longs(x), Seq(0L, 9L, 2L, 7L, 7L, 8L))
+    val cube = x.reshape(Seq(2, 3, 1))
+    cube(rows, columns, NDArray(0)) = -1
+    assertEquals(longs(cube(rows, columns, NDArray(0))), Seq(-1L, -1L))
   }
 
   test("arguments go by name, and have the table's defaults") {
