@@ -107,7 +107,10 @@ __device__ double value_at(const Gamma& gamma, int64_t position, RandomBits& /*b
 }
 
 __device__ double value_at(const PoissonByTable& poisson, int64_t position, RandomBits& bits) {
-  return poisson_count(poisson, bits.word_at(poisson.stream, Draw::poisson_table, position));
+  const double fraction = fraction_of(bits.word_at(poisson.stream, Draw::poisson_table, position));
+  int count = 0;
+  while (fraction < poisson.above[count]) ++count;
+  return count;
 }
 
 __device__ double value_at(const PoissonByRejection& poisson, int64_t position,

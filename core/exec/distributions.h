@@ -109,15 +109,6 @@ constexpr T kept_gamma_cube(const Gamma& gamma, uint64_t position, uint32_t atte
   }
 }
 
-/// Inversion, by a binary search without branches.
-constexpr double poisson_count(const PoissonByTable& poisson, uint64_t word) {
-  const double fraction = fraction_of(word);
-  int count = 0;
-  for (int step = PoissonByTable::length / 2; step > 0; step /= 2)
-    count += step * (fraction < poisson.above[count + step - 1]);
-  return count;
-}
-
 /// Arranged around `count - rate`, since the terms of the plain formula cancel at high rates.
 template <std::floating_point T>
 constexpr T poisson_log_probability(T rate, T count) {

@@ -76,7 +76,7 @@ struct Gamma {
 struct PoissonByTable {
   static constexpr int length = 64;
   RandomStream stream;
-  /// The probability of a count above each.
+  /// The probability of a count above each. The last is 0.
   std::array<double, length> above;
 };
 

@@ -37,18 +37,6 @@ void ravel(std::span<const Coordinate> coordinates, const Slab& slab, const Arra
   }
 }
 
-/// Visits the flat positions of coordinates of one shape, in row-major slabs.
-void for_each_raveled(std::span<const Coordinate> coordinates,
-                      FunctionRef<void(const Slab&, const Array&)> visit) {
-  const Array& first = coordinates[0].indices;
-  for_each_slab(first.shape(), axis_order(first.rank(), Order::row_major),
-                slab_elements(first.device()), [&](const Slab& slab) {
-                  const Array flat = allocate(slab.shape, DType::int64, first.device());
-                  ravel(coordinates, slab, flat);
-                  visit(slab, flat);
-                });
-}
-
 /// The shape that `index_select` gives.
 Dims selected_shape(const Array& x, const std::vector<Array>& indices) {
   if (indices.empty()) fail(Status::invalid_argument, "indices is an empty list");
@@ -80,9 +68,12 @@ void for_each_pick(const Array& x, const std::vector<Array>& indices, const Arra
   const Lines lines = Lines::along(x, axes);
   const Lines picks = Lines::along(selected, Dims::counting(0, shape.size()));
   if (indices.size() == 1) return visit(lines, indices[0], picks);
-  for_each_raveled(coordinates, [&](const Slab& slab, const Array& flat) {
-    visit(lines, flat, part_of(picks, slab));
-  });
+  for_each_slab(shape, axis_order(shape.size(), Order::row_major), slab_elements(x.device()),
+                [&](const Slab& slab) {
+                  const Array flat = allocate(slab.shape, DType::int64, x.device());
+                  ravel(coordinates, slab, flat);
+                  visit(lines, flat, part_of(picks, slab));
+                });
 }
 
 void index_scatter(ScatterOp op, const Array& x, std::vector<Array> indices,
@@ -148,13 +139,15 @@ Array unravel_index(const Array& indices, const Dims& shape, Order order,
                       std::array{&indices});
   const Dims axes = axis_order(shape.size(), order);
   const std::array positions{checked_coordinate(indices, whole, "indices")};
-  for_each_raveled(positions, [&](const Slab& slab, const Array& rest) {
-    const auto row = [&](int64_t axis) { return slab.of(picked(output.array(), 0, axis)); };
+  const auto row = [&](int64_t axis) { return picked(output.array(), 0, axis); };
+  for_each_slab(row(axes[0]), [&](const Slab& slab) {
+    // What is left when the faster axes have been divided out is the slowest coordinate.
+    const Array rest = slab.of(row(axes[0]));
+    ravel(positions, slab, rest);
     for (const int64_t axis : axes.from(1).reversed()) {
-      remainder(rest, Scalar(shape[axis]), row(axis));
+      remainder(rest, Scalar(shape[axis]), slab.of(row(axis)));
       floor_divide(rest, Scalar(shape[axis]), rest);
     }
-    backend(rest).copy(rest, row(axes[0]));
   });
   return output.finish();
 }

@@ -30,9 +30,7 @@ void check_weights(const Array& weights, const Axis& along, int64_t least_positi
          ", but their sum must be finite and above 0");
   }
   if (lowest.real() > 0 || least_positive <= 1) return;
-  const Array nonzero = allocate({}, DType::int64, weights.device());
-  backend(weights).reduce(ReduceOp::count, {weights, 1}, Missing(0), nonzero);
-  const Scalar positive = get(nonzero, {});
+  const Scalar positive = get(count_nonzero(weights, {}, false, {}, {}), {});
   if (std::get<int64_t>(positive.value()) < least_positive) {
     fail(Status::invalid_argument, "shape asks for ", least_positive,
          " different positions, but the weights above 0 are ", positive);

@@ -193,10 +193,6 @@ uint8_t success(const Bernoulli& bernoulli, uint64_t word) {
   return fraction_of(word) < bernoulli.probability;
 }
 
-double tabled_count(const PoissonByTable& poisson, uint64_t word) {
-  return poisson_count(poisson, word);
-}
-
 using Doubles = hn::ScalableTag<double>;
 
 /// A number for each word or block of a batch.
@@ -272,6 +268,28 @@ struct GammaShape {
   }
 };
 
+/// Counts the entries above each fraction, as far as any in the batch needs.
+struct TableShape {
+  using Parameters = PoissonByTable;
+  static constexpr Draw draw = Draw::poisson_table;
+
+  static void apply(const PoissonByTable& poisson, const Batch& batch, uint64_t, Span wanted,
+                    double* __restrict out) {
+    Numbers fractions;
+    uint64_t least = UINT64_MAX;
+    for (int64_t i = 0; i < wanted.count; ++i) {
+      const auto word = batch.word<uint64_t>(wanted.first + i);
+      fractions[i] = fraction_of(word);
+      least = std::min(least, word);
+      out[i] = 0;
+    }
+    for (int entry = 0; fraction_of(least) < poisson.above[entry]; ++entry) {
+      for (int64_t i = 0; i < wanted.count; ++i)
+        out[i] += fractions[i] < poisson.above[entry] ? 1 : 0;
+    }
+  }
+};
+
 struct RejectionShape {
   using Parameters = PoissonByRejection;
   static constexpr Draw draw = Draw::poisson_rejection;
@@ -343,8 +361,7 @@ GenerateKernel find_generate(const Generator& generator, DType wanted) {
     return double_draw<WordShape<Chances, Draw::bernoulli, chance>, 2>();
   if (std::holds_alternative<Exponential>(generator)) return double_draw<ExponentialShape, 2>();
   if (std::holds_alternative<Gamma>(generator)) return double_draw<GammaShape, 1>();
-  if (std::holds_alternative<PoissonByTable>(generator))
-    return double_draw<WordShape<PoissonByTable, Draw::poisson_table, tabled_count>, 2>();
+  if (std::holds_alternative<PoissonByTable>(generator)) return double_draw<TableShape, 2>();
   if (std::holds_alternative<PoissonByRejection>(generator))
     return double_draw<RejectionShape, 1>();
   if (std::holds_alternative<Permutation>(generator)) return {permute, DType::int64};

@@ -112,7 +112,7 @@ def _fractions(shape, seed, offset, stream):
 
 
 def _first_kept(attempt_with, p, seed, stream):
-    """`attempt_with` gives, for the double words of some blocks, values and whether to keep them."""
+    """`attempt_with` turns the double words of blocks into values, and whether to keep them."""
     values, pending, attempt = np.zeros(p.size), np.arange(p.size), 0
     while pending.size:
         values[pending], kept = attempt_with(_double_words(seed, p[pending], stream, attempt))
