@@ -40,6 +40,11 @@ def indexed(count: int) -> Callable[[], list[lx.Array]]:
     return lambda: [floats(), lx.randint(count, 0, N, seed=2)]
 
 
+def whole_matrices() -> list[lx.Array]:
+    """Their sums are exact in any order, so every library gives the same bits."""
+    return [lx.astype(lx.randint((4096, 4096), 0, 64, seed=seed), lx.float32) for seed in (1, 2)]
+
+
 def alike(target: float, inputs: Callable[[], list[lx.Array]], call: Call) -> Case:
     return Case(target, inputs, call, call, call)
 
@@ -139,6 +144,7 @@ CASES = {
         lambda np, x: x.astype(np.float16),
         lambda torch, x: x.to(torch.float16),
     ),
+    "matmul": alike(0.9, whole_matrices, lambda m, a, b: m.matmul(a, b)),
     "sum": summing(1, "sum", (N,), 0),
     "argmax": alike(1, shaped(), lambda m, x: m.argmax(x)),
     "strided_copy": Case(

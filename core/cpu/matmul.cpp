@@ -19,7 +19,7 @@ constexpr int64_t short_line = 32;
 constexpr int64_t panel_tiles = 8;
 
 /// 32 bits are enough if the result wraps within them, or if a run of bytes cannot fill them.
-DType terms_of(const Product& product) {
+DType terms_of(const MatrixProduct& product) {
   static_assert(max_tile_bytes / 4 * UINT8_MAX * UINT8_MAX <= INT32_MAX);
   const DType result = product.result.dtype();
   if (is_float(result)) return product.float_terms();
@@ -92,7 +92,7 @@ void multiply(const ProductCuts& cuts, const Source& rows, const Source& columns
 }
 
 /// The columns are the lanes, and a few rows are applied to each tile while it is in the cache.
-void multiply_by_vectors(const Product& product) {
+void multiply_by_vectors(const MatrixProduct& product) {
   const auto& [rows, columns, result, stack_axes] = product;
   const DType terms = terms_of(product);
   const DotKernels kernels = dot_kernels(columns.dtype(), terms);
@@ -119,7 +119,7 @@ void multiply_by_vectors(const Product& product) {
 }
 
 /// Each matrix of the result is one number.
-void multiply_pairs_of_lines(const Product& product) {
+void multiply_pairs_of_lines(const MatrixProduct& product) {
   const auto& [rows, columns, result, stack_axes] = product;
   const DType terms = terms_of(product);
   const DotKernels kernels = dot_kernels(columns.dtype(), terms);
@@ -141,10 +141,10 @@ bool is_tiny(int64_t height, int64_t length, int64_t width) {
 }
 
 /// `left` and `result` have a row for each product, and `right` has too, unless `is_shared`.
-void multiply_tiny(const Product& product, TinyShape shape, const Grid& left, const Grid& right,
-                   bool is_shared, const Grid& result) {
+void multiply_tiny(const MatrixProduct& product, TinyShape shape, const Grid& left,
+                   const Grid& right, bool is_shared, const Grid& result) {
   const DType terms = terms_of(product);
-  const TinyKernel kernel = tiny_kernel(terms, shape.width);
+  const TinyKernel kernel = tiny_kernel(terms, shape);
   const Span of_left{0, shape.height * shape.length};
   const Span of_right{0, shape.length * shape.width};
   const int64_t size = shape.height * shape.width;
@@ -166,7 +166,7 @@ void multiply_tiny(const Product& product, TinyShape shape, const Grid& left, co
 
 /// False if the product is not a stack of tiny matrices, or is one of inner products that lie side
 /// by side.
-bool multiply_tiny_stack(const Product& product) {
+bool multiply_tiny_stack(const MatrixProduct& product) {
   const auto& [rows, columns, result, stack_axes] = product;
   const TinyShape shape{rows.lines(), product.length(), columns.lines(),
                         rows.lies_across(rows.own_axes)};
@@ -186,7 +186,7 @@ bool multiply_tiny_stack(const Product& product) {
 }
 
 /// False if the product is not one of short rows with a tiny matrix.
-bool multiply_short_rows(const Product& product) {
+bool multiply_short_rows(const MatrixProduct& product) {
   const auto& [rows, columns, result, stack_axes] = product;
   const TinyShape shape{1, product.length(), columns.lines(), false};
   if (shape.length >= few_lanes || shape.width >= few_lanes || rows.lines() < shape.width ||
@@ -203,7 +203,7 @@ bool multiply_short_rows(const Product& product) {
 
 void CpuBackend::matmul(const Lines& rows, const Lines& columns, const Array& out) const {
   if (multiply_tiny_stack({rows, columns, out, false})) return;
-  const Product product(rows, columns, out, true);
+  const MatrixProduct product(rows, columns, out, true);
   if (multiply_short_rows(product)) return;
   if (suits_blas(product)) return multiply_by_blas(product);
   if (product.matrices() == out.size()) return multiply_pairs_of_lines(product.wide());

@@ -23,12 +23,15 @@ int64_t magnitude_bits(DType dtype) {
   return 8 * item_bytes(dtype) - (kind_of(dtype) == Kind::signed_integer ? 1 : 0);
 }
 
-std::optional<Arithmetic> arithmetic_for(const Product& product) {
+std::optional<Arithmetic> arithmetic_for(const MatrixProduct& product) {
   if (is_float(product.result.dtype())) {
     const DType terms = product.float_terms();
     return Arithmetic{terms, terms == DType::float32 ? tile_elements(4) : INT64_MAX};
   }
-  constexpr int64_t least_run_bits = 8;  // carrying more often would cost more than BLAS saves
+  // Any shorter, and turning the sums into integers would cost more than BLAS saves.
+  constexpr int64_t least_length = 16;
+  constexpr int64_t least_run_bits = 8;
+  if (product.length() < least_length) return std::nullopt;
   const int64_t term_bits =
       magnitude_bits(product.rows.dtype()) + magnitude_bits(product.columns.dtype());
   for (const auto& [terms, digits] : {std::pair(DType::float32, 24), {DType::float64, 53}}) {
@@ -40,7 +43,7 @@ std::optional<Arithmetic> arithmetic_for(const Product& product) {
 
 /// BLAS packs both panels for each tile, so larger tiles are faster, and smaller ones busy more
 /// cores. The larger the product, the more tasks it can afford.
-ProductCuts cut(const Product& product, const Arithmetic& arithmetic) {
+ProductCuts cut(const MatrixProduct& product, const Arithmetic& arithmetic) {
   const int64_t height = product.rows.lines();
   const int64_t width = product.columns.lines();
   const int64_t item = item_bytes(arithmetic.terms);
@@ -72,7 +75,7 @@ ProductCuts cut(const Product& product, const Arithmetic& arithmetic) {
 
 /// A factor as a grid that follows its memory.
 struct Panels {
-  Panels(const Product& product, const Factor& factor)
+  Panels(const MatrixProduct& product, const Factor& factor)
       : across(factor.lies_across(factor.own_axes)),
         grid(factor.array, product.stack_axes, across ? factor.inner_axes : factor.own_axes,
              across ? factor.own_axes : factor.inner_axes) {}
@@ -113,14 +116,14 @@ class PanelReader {
 
 }  // namespace
 
-bool suits_blas(const Product& product) {
+bool suits_blas(const MatrixProduct& product) {
   constexpr int64_t least_lines = 5;
   constexpr int64_t least_volume = 1025;
   return std::min(product.rows.lines(), product.columns.lines()) >= least_lines &&
          product.volume() >= least_volume && arithmetic_for(product);
 }
 
-void multiply_by_blas(const Product& product) {
+void multiply_by_blas(const MatrixProduct& product) {
   const ProductCuts cuts = cut(product, *arithmetic_for(product));
   const Panels rows(product, product.rows);
   const Panels columns(product, product.columns);

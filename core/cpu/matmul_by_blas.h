@@ -1,12 +1,12 @@
 #pragma once
 
-#include "exec/product.h"
+#include "exec/matrix_product.h"
 
 namespace lx::cpu {
 
 /// Whether the product is large enough to gain, and BLAS can get it right.
-bool suits_blas(const Product& product);
+bool suits_blas(const MatrixProduct& product);
 
-void multiply_by_blas(const Product& product);
+void multiply_by_blas(const MatrixProduct& product);
 
 }  // namespace lx::cpu

@@ -127,7 +127,7 @@ struct Squares {
 
 /// Calls `queue(operands)` for a kernel that leaves `pieces` sums for each element of the result.
 template <class Queue>
-void in_pieces(const Gpu& gpu, const Product& product, DType rows_as, DType columns_as,
+void in_pieces(const Gpu& gpu, const MatrixProduct& product, DType rows_as, DType columns_as,
                int64_t pieces, const Queue& queue) {
   const auto operand = [&](const Factor& x, DType as) {
     return Operand(x.array, product.stack_axes + x.own_axes, x.inner_axes, as);
@@ -147,7 +147,7 @@ void in_pieces(const Gpu& gpu, const Product& product, DType rows_as, DType colu
 }
 
 template <class Row, class Column>
-void multiply_lines(const Gpu& gpu, const Product& product) {
+void multiply_lines(const Gpu& gpu, const MatrixProduct& product) {
   const Factor& columns = product.columns;
   // The columns lead the plan, though each is read once for every row.
   const Lines lead = Lines::along(columns.array, columns.inner_axes);
@@ -160,7 +160,7 @@ void multiply_lines(const Gpu& gpu, const Product& product) {
 
 /// Bytes have kernels of their own, since converting as it loads is slow for any other.
 template <class Byte>
-bool multiply_bytes(const Gpu& gpu, const Product& product, DType terms) {
+bool multiply_bytes(const Gpu& gpu, const MatrixProduct& product, DType terms) {
   if (product.columns.dtype() != dtype_of<Byte>()) return false;
   if (terms == DType::float32) {
     multiply_lines<float, Byte>(gpu, product);
@@ -174,7 +174,7 @@ bool multiply_bytes(const Gpu& gpu, const Product& product, DType terms) {
   return true;
 }
 
-void multiply_thin(const Gpu& gpu, const Product& product) {
+void multiply_thin(const Gpu& gpu, const MatrixProduct& product) {
   const DType terms = is_float(product.result.dtype()) ? product.float_terms() : DType::uint64;
   if (multiply_bytes<int8_t>(gpu, product, terms) || multiply_bytes<uint8_t>(gpu, product, terms))
     return;
@@ -184,7 +184,7 @@ void multiply_thin(const Gpu& gpu, const Product& product) {
 }
 
 template <class T>
-void multiply_squares(const Gpu& gpu, const Product& product) {
+void multiply_squares(const Gpu& gpu, const MatrixProduct& product) {
   constexpr int64_t enough_blocks = 1024;
   const Factor& rows = product.rows;
   const Factor& columns = product.columns;
@@ -202,7 +202,7 @@ void multiply_squares(const Gpu& gpu, const Product& product) {
 }  // namespace
 
 void CudaBackend::matmul(const Lines& rows, const Lines& columns, const Array& out) const {
-  const Product product(rows, columns, out, true);
+  const MatrixProduct product(rows, columns, out, true);
   if (multiply_by_blas(gpu_, product) || multiply_by_blas(gpu_, {rows, columns, out, false}))
     return;
   if (std::min(product.rows.lines(), product.columns.lines()) < few_lines)

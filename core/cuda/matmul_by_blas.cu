@@ -36,7 +36,7 @@ struct Carry {
 
 int64_t run_length(const Gpu& gpu) { return gpu.limits().piece_bytes / 16; }
 
-void multiply_in_runs(const Gpu& gpu, const Product& product, const Matrices& rows,
+void multiply_in_runs(const Gpu& gpu, const MatrixProduct& product, const Matrices& rows,
                       const Matrices& columns) {
   const int64_t run = run_length(gpu);
   const int64_t room = gpu.limits().batch_items / 4;
@@ -76,7 +76,7 @@ void multiply_in_runs(const Gpu& gpu, const Product& product, const Matrices& ro
 
 }  // namespace
 
-bool multiply_by_blas(const Gpu& gpu, const Product& product) {
+bool multiply_by_blas(const Gpu& gpu, const MatrixProduct& product) {
   constexpr int64_t tiny_volume = 1024;
   const DType dtype = product.rows.dtype();
   const DType result = product.result.dtype();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/gpu.h"
-#include "exec/product.h"
+#include "exec/matrix_product.h"
 
 namespace lx::cuda {
 
@@ -9,6 +9,6 @@ namespace lx::cuda {
 inline constexpr int64_t few_lines = 16;
 
 /// False, with nothing queued, if cuBLAS is absent, cannot take the product, or would be slower.
-bool multiply_by_blas(const Gpu& gpu, const Product& product);
+bool multiply_by_blas(const Gpu& gpu, const MatrixProduct& product);
 
 }  // namespace lx::cuda

@@ -84,7 +84,7 @@ class Backend {
   virtual void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const = 0;
   /// The softmax of each line, or its logarithm.
   virtual void softmax(const Lines& x, bool logarithm, const Lines& out) const = 0;
-  /// out[..., i, j] is the inner product of lines rows[..., i] and columns[..., j].
+  /// out[s..., i..., j...] is the inner product of lines rows[s..., i...] and columns[s..., j...].
   virtual void matmul(const Lines& rows, const Lines& columns, const Array& out) const = 0;
 
   /// The first elements of each line by `ranking`, as many as the results have room for.

@@ -141,12 +141,14 @@ DotKernels find_dot(DType a, DType terms) {
 }
 
 /// Makes each row of a product `width` vectors at a time. The last few may overlap those before.
-template <class D, int width>
+/// A `known_length` other than 0 spares the inner loop, which would cost more than its arithmetic.
+template <class D, int width, int64_t known_length>
 void tiny(TinyShape shape, Block a, Block b, void* products) {
   using T = hn::TFromD<D>;
   const D d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  const int64_t line_step = shape.across ? 1 : shape.length;
+  const int64_t length = known_length > 0 ? known_length : shape.length;
+  const int64_t line_step = shape.across ? 1 : length;
   const int64_t position_step = shape.across ? shape.height : 1;
   for (int64_t next = 0; next < shape.width; next += width * lanes) {
     const int64_t first = std::min(next, shape.width - width * lanes);
@@ -157,7 +159,7 @@ void tiny(TinyShape shape, Block a, Block b, void* products) {
         const T* y = b.row<T>(matrix) + first;
         hn::Vec<D> sums[width];
         for (auto& sum : sums) sum = hn::Zero(d);
-        for (int64_t k = 0; k < shape.length; ++k, x += position_step, y += shape.width) {
+        for (int64_t k = 0; k < length; ++k, x += position_step, y += shape.width) {
           for (int v = 0; v < width; ++v)
             sums[v] = multiply_add(hn::Set(d, *x), hn::LoadU(d, y + v * lanes), sums[v]);
         }
@@ -167,18 +169,26 @@ void tiny(TinyShape shape, Block a, Block b, void* products) {
   }
 }
 
-template <class T>
+template <class T, int64_t length = 0>
 TinyKernel tiny_of(int64_t width) {
-  if (width >= 8) return tiny<hn::CappedTag<T, 8>, 1>;
-  if (width >= 4) return tiny<hn::CappedTag<T, 4>, 1>;
-  if (width == 3) return tiny<hn::CappedTag<T, 1>, 3>;
-  return width == 2 ? tiny<hn::CappedTag<T, 1>, 2> : tiny<hn::CappedTag<T, 1>, 1>;
+  using One = hn::CappedTag<T, 1>;
+  if (width >= 8) return tiny<hn::CappedTag<T, 8>, 1, length>;
+  if (width >= 4) return tiny<hn::CappedTag<T, 4>, 1, length>;
+  if (width == 3) return tiny<One, 3, length>;
+  return width == 2 ? tiny<One, 2, length> : tiny<One, 1, length>;
 }
 
-TinyKernel find_tiny(DType terms, int64_t width) {
-  if (terms == DType::float32) return tiny_of<float>(width);
-  if (terms == DType::float64) return tiny_of<double>(width);
-  return terms == DType::int32 ? tiny_of<uint32_t>(width) : tiny_of<uint64_t>(width);
+template <class T>
+TinyKernel unrolled_tiny_of(TinyShape shape) {
+  if (shape.length == 2) return tiny_of<T, 2>(shape.width);
+  if (shape.length == 3) return tiny_of<T, 3>(shape.width);
+  return shape.length == 4 ? tiny_of<T, 4>(shape.width) : tiny_of<T>(shape.width);
+}
+
+TinyKernel find_tiny(DType terms, TinyShape shape) {
+  if (terms == DType::float32) return unrolled_tiny_of<float>(shape);
+  if (terms == DType::float64) return unrolled_tiny_of<double>(shape);
+  return terms == DType::int32 ? tiny_of<uint32_t>(shape.width) : tiny_of<uint64_t>(shape.width);
 }
 
 /// `Via` holds every sum.
@@ -209,7 +219,9 @@ HWY_EXPORT(find_tiny);
 HWY_EXPORT(find_carry);
 
 DotKernels dot_kernels(DType a, DType terms) { return LX_DISPATCH(find_dot)(a, terms); }
-TinyKernel tiny_kernel(DType terms, int64_t width) { return LX_DISPATCH(find_tiny)(terms, width); }
+TinyKernel tiny_kernel(DType terms, TinyShape shape) {
+  return LX_DISPATCH(find_tiny)(terms, shape);
+}
 CarryKernel carry_kernel(DType sums, DType totals) { return LX_DISPATCH(find_carry)(sums, totals); }
 
 }  // namespace lx::cpu

@@ -32,7 +32,7 @@ struct TinyShape {
 
 /// Each row of `a` and of `b` is a matrix. Their products are stored one after another.
 using TinyKernel = void (*)(TinyShape shape, Block a, Block b, void* products);
-TinyKernel tiny_kernel(DType terms, int64_t width);
+TinyKernel tiny_kernel(DType terms, TinyShape shape);
 
 /// Adds sums to totals, which are float64 or int64. Floats that go to int64 are whole numbers.
 using CarryKernel = void (*)(const void* sums, void* totals, int64_t count);

@@ -4,7 +4,6 @@
 
 #include "grad/formulas.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
 #include "ops/slabs.h"
 
 namespace lx::grad {
@@ -12,15 +11,6 @@ namespace lx::grad {
 using namespace ops;
 
 namespace {
-
-Array with_new_axis(const Array& x, int64_t axis) {
-  const auto spliced = [&](const Dims& dims) {
-    return dims.first(axis) + Dims{1} + dims.from(axis);
-  };
-  return x.view(0, spliced(x.shape()), spliced(x.strides()));
-}
-
-Array matrices_transposed(const Array& x) { return Lines::along(x, {x.rank() - 2}).array; }
 
 /// left @ right, summed over the stack's axes along which `x` was broadcast, and in its shape. The
 /// products are never all held at once.
@@ -57,30 +47,21 @@ Array summed_matmul(const Array& left, const Array& right, const Outline& x) {
   return shaped(converted(total, x.dtype));
 }
 
-Dims axes_without(const Dims& axes, int64_t rank) {
-  Dims others;
-  for (const int64_t axis : Dims::counting(0, rank)) {
-    if (!axes.contains(axis)) others.push_back(axis);
-  }
-  return others;
-}
-
 }  // namespace
 
 void rule(Step& step, const calls::Matmul& call) {
   const bool a_is_row = call.a.rank() == 1;
   const bool b_is_column = call.b.rank() == 1;
   const auto as_matrices = [=](Array g) {
-    if (b_is_column) g = with_new_axis(g, g.rank());
-    return a_is_row ? with_new_axis(g, g.rank() - 1) : g;
+    if (b_is_column) g = expand_dims(g, {-1});
+    return a_is_row ? expand_dims(g, {-2}) : g;
   };
   step.wrt(call.a, [=, a = Outline(call.a), b = step.keep(call.b)](const Array& g) {
-    return summed_matmul(as_matrices(g),
-                         b_is_column ? with_new_axis(*b, 0) : matrices_transposed(*b), a);
+    return summed_matmul(as_matrices(g), b_is_column ? expand_dims(*b, {0}) : matrix_transpose(*b),
+                         a);
   });
   step.wrt(call.b, [=, a = step.keep(call.a), b = Outline(call.b)](const Array& g) {
-    return summed_matmul(a_is_row ? with_new_axis(*a, 1) : matrices_transposed(*a), as_matrices(g),
-                         b);
+    return summed_matmul(a_is_row ? expand_dims(*a, {1}) : matrix_transpose(*a), as_matrices(g), b);
   });
 }
 
@@ -95,7 +76,7 @@ void rule(Step& step, const calls::Tensordot& call) {
       const Array gradient = tensordot(g, Lines::along(*kept, other_paired).array, 0,
                                        Dims::counting(first, first + count),
                                        Dims::counting(0, count), outline.dtype, {});
-      return unpermuted(gradient, axes_without(paired, outline.shape.size()) + paired);
+      return moveaxis(gradient, Dims::counting(-paired.size(), 0), paired);
     });
   };
   differentiate(call.a, of_a, call.b, of_b, call.a.rank() - of_a.size());
@@ -103,14 +84,14 @@ void rule(Step& step, const calls::Tensordot& call) {
 }
 
 void rule(Step& step, const calls::Vecdot& call) {
+  const Dims axis{call.axis};
+  const Dims last{-1};
   const auto differentiate = [&](const Array& x, const Array& other) {
-    const int64_t axis = checked_axis(call.axis, x.shape());
-    const Dims axes = axes_without({axis}, x.rank()) + Dims{axis};
-    step.wrt(x, [axes, outline = Outline(permuted(x, axes)), kept = step.keep(other),
-                 other_axis = checked_axis(call.axis, other.shape())](const Array& g) {
+    step.wrt(x, [=, outline = Outline(moveaxis(x, axis, last)),
+                 kept = step.keep(other)](const Array& g) {
       const auto times = [](const Array& weight, const Array& line) { return weight * line; };
-      const Array lines = Lines::along(*kept, {other_axis}).array;
-      return unpermuted(evaluate(outline, times, with_new_axis(g, g.rank()), lines), axes);
+      const Array lines = moveaxis(*kept, axis, last);
+      return moveaxis(evaluate(outline, times, expand_dims(g, last), lines), last, axis);
     });
   };
   differentiate(call.a, call.b);

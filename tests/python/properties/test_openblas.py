@@ -13,7 +13,8 @@ import longaxis as lx
 
 def is_right(size=70):
     a = lx.reshape(lx.arange(size * size, dtype=lx.float64), (size, size))
-    return lx.matmul(a, lx.ones((size, size))).tolist()[-1] == [sum(a.tolist()[-1])] * size
+    last_row = sum(range(size * size - size, size * size))
+    return lx.matmul(a, lx.ones((size, size)))[-1].tolist() == [last_row] * size
 """
 
 

@@ -32,6 +32,8 @@ SHAPES = {
     "stack times matrix": ((3, 9, 33), (33, 17)),
     "matrix times stack": ((17, 33), (3, 33, 18)),
     "tiny": ((2, 150, 3, 4), (150, 4, 2)),
+    "tiny and wide": ((40, 2, 3), (40, 3, 13)),
+    "short rows": ((2, 700, 2), (2, 2, 7)),
     "matrix times vectors": ((130, 150), (150, 3)),
 }
 DTYPES = [
@@ -50,7 +52,7 @@ def _on_device(x):
 
 @pytest.mark.parametrize("shapes", SHAPES)
 def test_matmul_takes_each_shape_in_each_layout(draw, shapes):
-    layouts = ["row_major", "column_major"] * 3 + [None] * 4
+    layouts = ["row_major", "column_major", "column_major", None, None] * 2
     for (*dtypes, dtype), layout in zip(DTYPES, layouts, strict=True):
         a, b = (factor(draw, *each) for each in zip(SHAPES[shapes], dtypes, strict=True))
         check(draw, "matmul", layout, a=a, b=b, dtype=dtype)
@@ -99,6 +101,14 @@ def test_matmul_has_the_same_bits_on_any_number_of_threads(shapes):
         lx.set_threads(threads)
         found.add(lx.matmul(a, b).tobytes())
     assert len(found) == 1
+
+
+@pytest.mark.parametrize("side", [1, 300])
+def test_matmul_stops_when_told_and_the_next_call_works(side):
+    a = lx.broadcast_to(lx.ones((side, 1), lx.float32), (side, 2**40))
+    with lx.progress(lambda *_: True), refused(lx.Status.CANCELLED, "matmul"):
+        lx.matmul(a, a.T)
+    assert lx.matmul(a[:, :77], a[:, :77].T).item(-1, -1) == 77
 
 
 def test_tensordot_copies_no_operand():

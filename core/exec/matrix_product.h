@@ -28,10 +28,10 @@ struct Factor {
   }
 };
 
-struct Product {
+struct MatrixProduct {
   /// With `folds`, a shared axis along which one factor repeats becomes the other's own, which
   /// makes fewer and larger matrices.
-  Product(const Lines& row_lines, const Lines& column_lines, const Array& out, bool folds)
+  MatrixProduct(const Lines& row_lines, const Lines& column_lines, const Array& out, bool folds)
       : rows{row_lines.array}, columns{column_lines.array}, result(out) {
     const int64_t shared = row_lines.batch_rank() + column_lines.batch_rank() - out.rank();
     const auto owner = [&](int64_t axis) -> const Factor* {
@@ -64,14 +64,14 @@ struct Product {
   int64_t volume() const { return saturating_product(rows.lines() * columns.lines(), length()); }
 
   /// The same work with the factors exchanged.
-  Product transposed() const {
-    Product other = *this;
+  MatrixProduct transposed() const {
+    MatrixProduct other = *this;
     std::swap(other.rows, other.columns);
     return other;
   }
 
   /// With no more rows than columns; of equal factors, the narrower dtype gives the columns.
-  Product wide() const {
+  MatrixProduct wide() const {
     const auto rank = [](const Factor& x) { return std::pair(x.lines(), -x.array.item_bytes()); };
     return rank(rows) > rank(columns) ? transposed() : *this;
   }
