@@ -4,30 +4,51 @@ from itertools import groupby
 
 from .c_header import prototype
 from .python import example_lines
-from .table import NOTICE, Operator
+from .table import NOTICE, Argument, Operator
+
+LEGEND = """\
+Every operator has a test on more than 2^32 elements, and so has every gradient. "Numbers" are all
+dtypes but bool. Scratch is the memory that a call needs beside its arguments and results: a tile is
+at most 64 KiB, and a slab 2^21 elements (2^24 on a GPU).
+
+| operator | dtypes | scratch | gradient | back ends |
+| --- | --- | --- | --- | --- |"""
+
+
+def _type(argument: Argument) -> str:
+    return " or ".join(argument.choice.words) if argument.choice else argument.type
+
+
+def _row(operator: Operator) -> str:
+    gradient = f"yes; keeps {operator.gradient_keeps}" if operator.gradient_keeps else "no"
+    # Operators are made of primitives, and a back end that lacks one does not compile.
+    cells = [operator.accepts, operator.scratch, gradient, "CPU, CUDA"]
+    return f"| [{operator.name}](#{operator.name}) | {' | '.join(cells)} |"
 
 
 def _section(operator: Operator) -> str:
     rows = [
-        f"| `{argument.name}` | {argument.type} | {argument.default or ''} | {argument.doc} |"
+        f"| `{argument.name}` | {_type(argument)} | {argument.default or ''} | {argument.doc} |"
         for argument in operator.arguments
     ]
     rule = f"Result dtype: {operator.dtype_rule} " if operator.results else ""
+    example = [
+        *example_lines(operator),
+        *(f"# {name}: {value}" for name, value in operator.gives.items()),
+    ]
     return "\n".join(
         [
             f"### {operator.name}\n\n{operator.doc}\n\n```c\n{prototype(operator)};\n```\n",
             "| argument | type | default | meaning |\n| --- | --- | --- | --- |",
             *rows,
-            f"\n{rule}Since {operator.since}.\n\n```python",
-            *example_lines(operator),
-            *(f"# {name}: {value}" for name, value in operator.gives.items()),
-            "```\n",
+            f"\n{rule}Since {operator.since}.\n",
+            *(["```python", *example, "```\n"] if operator.example else []),
         ]
     )
 
 
 def emit(operators: list[Operator]) -> str:
-    parts = [f"# Operators\n\n{NOTICE}\n"]
+    parts = [f"# Operators\n\n{NOTICE}\n", LEGEND, *map(_row, operators), ""]
     for family, members in groupby(operators, lambda operator: operator.family):
         parts += [f"## {family.capitalize()}\n", *map(_section, members)]
     return "\n".join(parts)

@@ -64,7 +64,7 @@ def repeating(shape, period, dtype=lx.uint8):
 
 
 def echoing(shape, period):
-    """A read-only array that repeats a NumPy vector, and takes next to no memory.
+    """An input that repeats a NumPy vector, and takes next to no memory. Writing to it crashes.
 
     It is one small file mapped again and again, so every element still has an address of its own.
     """

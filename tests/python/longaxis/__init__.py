@@ -1,7 +1,10 @@
 """A ctypes layer over the longaxis C ABI, for tests and benchmarks. It computes nothing itself."""
 
+import math
+
 from . import _operators
-from ._array import Array, asarray, from_buffer
+from ._array import Array
+from ._conversion import asarray, from_buffer
 from ._devices import DeviceDescription, describe_device, device_count, synchronize
 from ._dlpack import from_dlpack
 from ._files import (
@@ -13,6 +16,15 @@ from ._files import (
     save,
     save_all,
     set_spill_directory,
+)
+from ._inspection import (
+    NamespaceInfo,
+    broadcast_shapes,
+    can_cast,
+    finfo,
+    iinfo,
+    isdtype,
+    result_type,
 )
 from ._library import Error, Status
 from ._operators import *  # noqa: F403
@@ -30,15 +42,14 @@ from ._runtime import (
     threads,
     version,
 )
+from ._standard import *  # type: ignore[assignment]  # noqa: F403
 from ._types import Device, DType
 
 bool = DType.bool
 int8, int16, int32, int64 = DType.int8, DType.int16, DType.int32, DType.int64
 uint8, uint16, uint32, uint64 = DType.uint8, DType.uint16, DType.uint32, DType.uint64
 float16, bfloat16, float32, float64 = DType.float16, DType.bfloat16, DType.float32, DType.float64
-
-
-def nonzero(x: Array, out: Array | None = None) -> tuple[Array, ...]:  # type: ignore[no-redef]
-    """The rows of the operator's result, since the array API standard wants a tuple."""
-    rows = _operators.nonzero(x, out)
-    return tuple(rows[axis] for axis in range(x.ndim))
+e, pi, inf, nan = math.e, math.pi, math.inf, math.nan
+newaxis = None
+__array_api_version__ = "2025.12"
+__array_namespace_info__ = NamespaceInfo

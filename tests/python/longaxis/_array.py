@@ -2,12 +2,12 @@
 
 import ctypes
 import importlib
-import itertools
+import operator
 from collections.abc import Callable
 from ctypes import c_bool, c_int32, c_int64, c_void_p
 from typing import Any
 
-from ._library import MAX_RANK, Argument, CDevice, Error, List, Status, Value, ask, check, library
+from ._library import MAX_RANK, Argument, CDevice, List, Value, ask, check, library
 from ._types import DEVICE_KINDS, Device, DType, Scalar
 from ._values import dims, to_scalar, to_value
 
@@ -27,16 +27,40 @@ def _namespace() -> Any:
     return importlib.import_module("longaxis")
 
 
-def _forward(name: str) -> Callable[["Array", Any], Any]:
+Method = Callable[["Array", Any], Any]
+
+
+def _unary(name: str) -> Callable[["Array"], Any]:
+    return lambda self: getattr(_namespace(), name)(self)
+
+
+def _forward(name: str) -> Method:
     return lambda self, other: getattr(_namespace(), name)(self, other)
 
 
-def _reflected(name: str) -> Callable[["Array", Any], Any]:
-    return lambda self, other: getattr(_namespace(), name)(other, self)
+def _binary(name: str) -> tuple[Method, Method, Method]:
+    """The plain, the reflected and the in-place method."""
+    return (
+        _forward(name),
+        lambda self, other: getattr(_namespace(), name)(other, self),
+        lambda self, other: getattr(_namespace(), name)(self, other, out=self),
+    )
 
 
-def _in_place(name: str) -> Callable[["Array", Any], Any]:
-    return lambda self, other: getattr(_namespace(), name)(self, other, out=self)
+def _index_arrays(index: Any) -> "list[Array] | None":
+    """The subscripts as arrays, if one of them is an array with axes."""
+    subscripts = index if type(index) is tuple else (index,)
+    arrays = [each for each in subscripts if isinstance(each, Array) and each.ndim > 0]
+    if not arrays:
+        return None
+    if not all(hasattr(each, "__index__") for each in subscripts):
+        raise TypeError("index arrays go only with integers; slice first, or use take")
+    return [_namespace().asarray(each, device=arrays[0].device) for each in subscripts]
+
+
+def _mask(index: Any) -> "Array | None":
+    only = index[0] if type(index) is tuple and len(index) == 1 else index
+    return only if isinstance(only, Array) and only.dtype is DType.bool else None
 
 
 class Array:
@@ -95,6 +119,13 @@ class Array:
     def T(self) -> Any:  # noqa: N802
         return _namespace().transpose(self)
 
+    @property
+    def mT(self) -> Any:  # noqa: N802
+        return _namespace().matrix_transpose(self)
+
+    def to_device(self, device: Device, /, *, stream: None = None) -> Any:
+        return _namespace().to_device(self, device)
+
     def item(self, *index: int) -> Scalar:
         """The element at an index, or with none the only element."""
         chosen = index or ((0,) * self.ndim if self.size == 1 else ())
@@ -116,15 +147,25 @@ class Array:
         return buffer.raw
 
     def __getitem__(self, index: Any) -> Any:
-        if not isinstance(index, Array):
-            return _namespace().slice(self, index)
-        if index.dtype is DType.bool:
-            return _namespace().mask_select(self, index)
-        return _namespace().take(self, index, axis=0)
+        if (mask := _mask(index)) is not None:
+            return _namespace().mask_select(self, mask)
+        if arrays := _index_arrays(index):
+            return _namespace().index_select(self, arrays)
+        return _namespace().slice(self, index)
 
     def __setitem__(self, index: Any, values: "Array | Scalar") -> None:
-        write = _namespace().mask_assign if isinstance(index, Array) else _namespace().assign
-        write(self, index, values)
+        if (mask := _mask(index)) is not None:
+            _namespace().mask_assign(self, mask, values)
+        elif arrays := _index_arrays(index):
+            _namespace().index_assign(self, arrays, values)
+        else:
+            _namespace().assign(self, index, values)
+
+    def __index__(self) -> int:
+        return operator.index(self.item())  # type: ignore[arg-type]
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
 
     def __bool__(self) -> bool:
         return bool(self.item())
@@ -145,54 +186,35 @@ class Array:
         return _namespace()
 
     def __dlpack__(
-        self, max_version: tuple[int, int] | None = None, stream: int | None = None, **_options: Any
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
     ) -> Any:
-        return _namespace()._dlpack.to_capsule(self, max_version is not None, stream)
+        device = Device(DEVICE_KINDS[dl_device[0] - 1], dl_device[1]) if dl_device else None
+        x = _namespace().asarray(self, device=device, copy=copy)
+        return _namespace()._dlpack.to_capsule(x, (max_version or (0, 0)) >= (1, 0), stream)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return DEVICE_KINDS.index(self.device.kind) + 1, self.device.number
 
-    __add__, __radd__, __iadd__ = _forward("add"), _reflected("add"), _in_place("add")
-    __sub__, __rsub__, __isub__ = (
-        _forward("subtract"),
-        _reflected("subtract"),
-        _in_place("subtract"),
-    )
-    __mul__, __rmul__, __imul__ = (
-        _forward("multiply"),
-        _reflected("multiply"),
-        _in_place("multiply"),
-    )
-    __truediv__, __rtruediv__ = _forward("divide"), _reflected("divide")
-    __itruediv__ = _in_place("divide")
+    __add__, __radd__, __iadd__ = _binary("add")
+    __sub__, __rsub__, __isub__ = _binary("subtract")
+    __mul__, __rmul__, __imul__ = _binary("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _binary("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _binary("floor_divide")
+    __mod__, __rmod__, __imod__ = _binary("remainder")
+    __pow__, __rpow__, __ipow__ = _binary("pow")
+    __matmul__, __rmatmul__, __imatmul__ = _binary("matmul")
+    __and__, __rand__, __iand__ = _binary("bitwise_and")
+    __or__, __ror__, __ior__ = _binary("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _binary("bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _binary("bitwise_left_shift")
+    __rshift__, __rrshift__, __irshift__ = _binary("bitwise_right_shift")
     __eq__, __ne__ = _forward("equal"), _forward("not_equal")  # type: ignore[assignment]
     __lt__, __le__ = _forward("less"), _forward("less_equal")
     __gt__, __ge__ = _forward("greater"), _forward("greater_equal")
-
-
-def from_buffer(data: bytes, dtype: DType, shape: tuple[int, ...]) -> Array:
-    """A copy of row-major bytes."""
-    x: Array = _namespace().empty(shape, dtype=dtype)
-    if len(data) != x.size * x.itemsize:
-        raise Error(Status.INVALID_ARGUMENT, f"{len(data)} bytes do not fill {x}")
-    check(library.lx_write(x.handle, 0, c_int64(0), c_int64(x.size), data))
-    return x
-
-
-def asarray(nested: Any, dtype: DType | None = None) -> Array:
-    """An array of a scalar or of nested lists."""
-    shape: list[int] = []
-    elements = [nested]
-    while elements and isinstance(elements[0], list | tuple):
-        shape.append(len(elements[0]))
-        if any(not isinstance(row, list | tuple) or len(row) != shape[-1] for row in elements):
-            raise Error(Status.INVALID_ARGUMENT, "asarray: the lists are ragged")
-        elements = [element for row in elements for element in row]
-    kinds = {type(element) for element in elements}
-    inferred = DType.int64 if kinds and kinds <= {bool, int} else DType.float64
-    x: Array = _namespace().empty(
-        shape, dtype=dtype or (DType.bool if kinds == {bool} else inferred)
-    )
-    for index, element in zip(itertools.product(*map(range, shape)), elements, strict=True):
-        check(library.lx_set(x.handle, dims(index), to_value("scalar", element)))
-    return x
+    __neg__, __pos__ = _unary("negative"), _unary("positive")
+    __abs__, __invert__ = _unary("abs"), _unary("bitwise_invert")

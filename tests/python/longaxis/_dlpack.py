@@ -5,7 +5,9 @@ from ctypes import PYFUNCTYPE, c_char_p, c_int, c_void_p, py_object, pythonapi
 from typing import Any
 
 from ._array import Array
+from ._conversion import asarray
 from ._library import CDevice, ask, library
+from ._types import Device
 
 CUDA = 2
 VERSIONED, LEGACY = b"dltensor_versioned", b"dltensor"
@@ -42,7 +44,7 @@ def to_capsule(x: Array, versioned: bool, stream: int | None) -> Any:
     return _new(tensor, VERSIONED if versioned else LEGACY, _destructor)
 
 
-def from_dlpack(x: Any) -> Array:
+def from_dlpack(x: Any, device: Device | None = None, copy: bool | None = None) -> Array:
     """Shares the memory of any object that has __dlpack__."""
     kind, index = x.__dlpack_device__()
     ours = (
@@ -53,4 +55,4 @@ def from_dlpack(x: Any) -> Array:
         capsule = x.__dlpack__(max_version=(1, 0), **options)
     except TypeError:  # the protocol's way to find a producer from before DLPack 1
         capsule = x.__dlpack__(**options)
-    return _adopt(id(capsule))
+    return asarray(_adopt(id(capsule)), device=device, copy=copy)
