@@ -12,7 +12,7 @@ void check_refused(const std::function<lx_status(lx_array*)>& call, lx_status ex
   lx_invoke("?", nullptr, 0, nullptr, 0);
   const std::string earlier_message = lx_last_error();
   const auto untouched = reinterpret_cast<lx_array>(&expected);  // Any word that is no handle.
-  lx_array results[] = {untouched, untouched};
+  lx_array results[] = {untouched, untouched, untouched, untouched};
   const lx_dim_t live_before = live_bytes();
 
   const std::string status = lx_status_name(call(results));
@@ -25,8 +25,7 @@ void check_refused(const std::function<lx_status(lx_array*)>& call, lx_status ex
     INFO("should mention: " << mention);
     CHECK(contains(message, mention));
   }
-  CHECK(results[0] == untouched);
-  CHECK(results[1] == untouched);
+  for (lx_array result : results) CHECK(result == untouched);
   CHECK(live_bytes() == live_before);
 }
 

@@ -9,7 +9,7 @@
 #include "support.h"
 
 // Checks that `call` gives `status` and a message that holds each of the strings that follow, and
-// that it changes neither the live bytes nor `result`, which it may name: room for two handles.
+// that it changes neither the live bytes nor `result`, which it may name: room for four handles.
 #define CHECK_REFUSED(call, status, ...)                                                     \
   ::lx::test::check_refused([&]([[maybe_unused]] lx_array* result) { return call; }, status, \
                             {__VA_ARGS__})

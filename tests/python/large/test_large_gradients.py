@@ -162,3 +162,17 @@ def test_the_gradient_of_cumsum_runs_backward():
     assert_repeats(
         host(dx).view(np.uint16), (before[N % PERIOD] - before).astype(np.float16).view(np.uint16)
     )
+
+
+@gradients("topk")
+def test_topk_sends_its_gradient_to_far_indices():
+    x = lx.zeros((N,), lx.float16)
+    x[lx.asarray(FAR)] = lx.asarray([1.0, 2.0, 3.0])
+    assert_only(*pulled_back(lambda x: lx.topk(x, 3)[0], x), FAR, WEIGHTS[2::-1])
+
+
+@gradients("sort")
+def test_sort_sends_each_gradient_back_to_where_its_element_was():
+    row = np.tile(OTHERS, 256)
+    (dx,) = pulled_back(lx.sort, halves((N // row.size + 1, row.size), OTHERS))
+    assert_repeats_closely(dx, weight(np.argsort(np.argsort(row, kind="stable"))), 0)

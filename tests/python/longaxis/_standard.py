@@ -1,5 +1,6 @@
 """The functions that the array API standard names, or calls, differently from the table."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from . import _operators

@@ -6,7 +6,8 @@ import longaxis as lx
 import numpy as np
 import pytest
 from draws import EMPTY_SHAPES, SHAPES
-from harness import MARGIN, OUTS, random_call
+from dtypes import ALL, BOOL, FLOATS, INTEGERS, convert
+from harness import MARGIN, OUTS, Call, random_call
 from memory import LAYOUTS, POISON, Layout, Placed, canonical
 from records import RECORDS
 
@@ -14,6 +15,13 @@ SIGNATURES = lx.operators()
 WITH_OUT = [name for name in RECORDS if OUTS.get(name)]
 WITH_INPUT = [name for name in RECORDS if re.match(r"\w+\(\w+: (array|operand)", SIGNATURES[name])]
 WRITERS = [name for name, record in RECORDS.items() if record.writes_x]
+ACCEPTED = {
+    "all": ALL,
+    "numbers": INTEGERS + FLOATS,
+    "floats": FLOATS,
+    "integers": INTEGERS,
+    "integers and bool": [BOOL, *INTEGERS],
+}
 
 
 def test_every_operator_has_a_record():
@@ -25,6 +33,28 @@ def test_matches_its_oracle_in_every_dtype(draw, name):
     for dtype in RECORDS[name].dtypes:
         for layout in ["row_major"] * 4 + [None] * 4:
             random_call(draw, name, dtype=dtype, layout=layout).check()
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_takes_the_dtypes_that_the_table_names(draw, name):
+    accepted = ACCEPTED[lx._operators.ACCEPTS[name]]
+    taken = [dtype for dtype in ALL if any(_takes(draw, name, dtype) for _ in range(6))]
+    assert taken == [dtype for dtype in ALL if dtype in accepted]
+
+
+def _takes(draw, name, dtype):
+    """Makes a call in a dtype of the record, and converts its leading arrays, or else its dtype."""
+    record = RECORDS[name]
+    usual = dtype if dtype in record.dtypes else record.dtypes[0]
+    arguments = record.make(draw, (3, 3), usual)
+    arrays = [key for key in ("x", "a", "b") if isinstance(arguments.get(key), np.ndarray)]
+    if usual != dtype:
+        arguments |= {key: convert(arguments[key], dtype) for key in arrays} or {"dtype": dtype}
+    try:
+        Call(draw, name, arguments).run()
+    except lx.Error:
+        return False
+    return True
 
 
 @pytest.mark.parametrize("name", RECORDS)

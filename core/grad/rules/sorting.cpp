@@ -1,0 +1,40 @@
+#include "exec/devices.h"
+#include "grad/gradients.h"
+#include "grad/rules.h"
+#include "ops/axes.h"
+#include "ops/slabs.h"
+
+namespace lx::grad {
+
+using namespace ops;
+
+void rule(Step& step, const calls::Topk& call) {
+  step.wrt(call.x, [x = Outline(call.x), indices = step.keep(call.indices),
+                    axis = call.axis](const Array& g) {
+    Array gradient = zeros_for(x);
+    scatter_along_axis(gradient, *indices, g, axis);
+    return gradient;
+  });
+}
+
+/// The order is found again, a few lines at a time: kept, it would take 8 bytes for each element.
+void rule(Step& step, const calls::Sort& call) {
+  step.wrt(call.x, [x = step.keep(call.x), axis = call.axis,
+                    descending = call.descending](const Array& g) {
+    Array gradient = allocate(x->shape(), x->dtype(), x->device());
+    if (!axis) {
+      scatter(gradient, argsort(*x, axis, descending, {}), g, axis);
+      return gradient;
+    }
+    const Axis along(*x, axis);
+    const int64_t lines = slab_elements(x->device()) / std::max<int64_t>(along.length(), 1);
+    for_each_slab(along.shape_with({1}), x->axis_order(), lines, [&](Slab slab) {
+      slab.shape[along.first()] = along.length();
+      scatter_along_axis(slab.of(gradient), argsort(slab.of(*x), axis, descending, {}), slab.of(g),
+                         axis);
+    });
+    return gradient;
+  });
+}
+
+}  // namespace lx::grad
