@@ -3,7 +3,7 @@
 
 # These go through the harness, so LONGAXIS_TEST_DEVICE moves them to the device.
 device_suite=(
-  "$properties"/test_{every_operator,axis_operators,conversion,promotion,random}.py
+  "$properties"/test_{every_operator,axis_operators,conversion,gradients,promotion,random}.py
   "$properties"/test_device_*.py
 )
 device_table=$properties/test_device_table.py
@@ -35,13 +35,16 @@ test_emulated_table() {
 test_emulated() {
   local plugin=$build/lib/liblongaxis_emulated.so
   say "The emulated device: default limits"
-  emulated "$plugin" "${pytest[@]}" "${device_suite[@]}"
+  emulated "$plugin" "${pytest[@]}" "${parallel[@]}" "${device_suite[@]}"
   say "The emulated device: shrunken limits"
-  emulated "$plugin" "${shrunken_device[@]}" "${pytest[@]}" "${device_suite[@]}"
+  emulated "$plugin" "${shrunken_device[@]}" "${pytest[@]}" "${parallel[@]}" "${device_suite[@]}"
   say "The emulated device: the benchmark's results"
   emulated "$plugin" "$python" -B "$root/bench/gpu.py"
+}
+
+test_emulated_large() {
   say "The emulated device: past 2^32 elements"
-  emulated "$plugin" "${pytest[@]}" "$large_device"
+  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device"
 }
 
 # A lone block takes every item in turn, which is when a missing barrier at an item's end matters.

@@ -4,7 +4,7 @@
 build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev libzip-dev
   nlohmann-json3-dev libsleef-dev libopenblas64-0-pthread)
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest
-  python3-pytest-xdist)
+  python3-pytest-xdist procps)
 # Debian 12 and 13 both have version 19, so they format alike.
 lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev mypy shellcheck)
 # From conda-forge. Its cuda-nvcc would bring a host compiler too, where the system's is wanted.

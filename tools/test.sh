@@ -4,15 +4,17 @@
 # With these, an array of a thousand elements crosses every seam between tiles, chunks and threads.
 shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3)
 pytest=("$python" -B -m pytest -q -p no:cacheprovider)
+# Small cases spend their time in Python, so they get a process for each core.
+parallel=(--numprocesses auto --maxprocesses 8)
 properties=$root/tests/python/properties
 large=$root/tests/python/large
 
 # test_properties TITLE [VARIABLE=VALUE...]
 test_properties() {
   say "Against NumPy: $1, default tiles"
-  env "${@:2}" "${pytest[@]}" "$properties"
+  env "${@:2}" "${pytest[@]}" "${parallel[@]}" "$properties"
   say "Against NumPy: $1, shrunken tiles"
-  env "${@:2}" "${shrunken[@]}" "${pytest[@]}" "$properties"
+  env "${@:2}" "${shrunken[@]}" "${pytest[@]}" "${parallel[@]}" "$properties"
 }
 
 # test_files [VARIABLE=VALUE...]
@@ -68,6 +70,22 @@ test_large() {
   "${pytest[@]}" "$large" "$@"
 }
 
+test_variants() {
+  test_other_targets
+  test_emulated
+  test_emulated_races
+  test_under_sanitizers
+}
+
+# side_by_side FIRST SECOND: for a first step that uses one core. Its output comes last.
+side_by_side() (
+  log=$(mktemp)
+  trap 'jobs -p | xargs -r pkill -P; cat "$log"; rm "$log"' EXIT
+  "$1" &>"$log" &
+  "$2"
+  wait $!
+)
+
 run_tests() {
   if is_binding "${1:-}"; then
     test_bindings "$1"
@@ -93,11 +111,8 @@ run_tests() {
       ;;
     --all)
       test_best_target
-      test_other_targets
-      test_large -m "not exhaustive"
-      test_emulated
-      test_emulated_races
-      test_under_sanitizers
+      test_large -m "main_job or primitive"
+      side_by_side test_emulated_large test_variants
       test_bindings "${languages[@]}"
       test_installed "${languages[@]}"
       ;;

@@ -12,7 +12,7 @@ def pytest_configure(config):
         "main_job: one of the few cases that every test run includes",
         "gradients(*names): the same for their gradients",
         "primitive: the case of a primitive, or of files, which CI runs too",
-        "exhaustive: takes minutes, or tens of GiB of disk; CI leaves it out",
+        "exhaustive: takes minutes, or tens of GiB of disk",
     ):
         config.addinivalue_line("markers", mark)
 

@@ -42,6 +42,7 @@ def test_full_reaches_the_last_element():
 
 
 @pytest.mark.operators("arange")
+@pytest.mark.primitive
 def test_arange_works_from_the_whole_index():
     """float16 is the narrowest dtype that can hold it. It passes 0 just beyond 2^32."""
     step, zero = 2.0**-17, EDGE + 2
@@ -64,6 +65,7 @@ def _assert_pieces_agree(x, draw):
 
 
 @pytest.mark.operators("uniform")
+@pytest.mark.primitive
 def test_uniform_does_not_repeat_or_reach_its_bound():
     def draw(shape, **options):
         return lx.uniform(shape, 1, 2, lx.float16, seed=1, **options)

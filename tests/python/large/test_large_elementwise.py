@@ -15,6 +15,7 @@ def x():
 
 
 @pytest.mark.operators("add")
+@pytest.mark.primitive
 def test_add_pairs_two_long_operands(x):
     assert_repeats(lx.add(x[:-3], x[3:], out=poisoned((N - 3,))), cycle() + cycle(3))
 

@@ -10,6 +10,7 @@ import pytest
 from huge import EDGE, N, assert_follows, assert_repeats, cycle, filled, host, periodic_sum
 
 
+@pytest.mark.primitive
 def test_numpy_reads_a_file_past_4_gib(x, path):
     lx.save(path, x)
     theirs = np.load(path, mmap_mode="r")
@@ -17,6 +18,7 @@ def test_numpy_reads_a_file_past_4_gib(x, path):
     assert_repeats(np.asarray(theirs), cycle())
 
 
+@pytest.mark.primitive
 def test_a_file_past_4_gib_from_numpy_loads_and_maps(x, path):
     np.save(path, host(x))
     for mode in (None, "r"):
@@ -37,6 +39,7 @@ def test_a_file_past_2_gib_comes_back_whole_or_not_at_all(path):
         assert caught.value.status == lx.Status.FORMAT_ERROR
 
 
+@pytest.mark.primitive
 def test_numpy_opens_an_archive_whose_members_pass_4_gib_only_together(x, path):
     half = EDGE // 2 + 5
     lx.save_all(path.with_suffix(".npz"), {"a": x[:half], "b": x[1 : half + 1], "c": x[:3]})
@@ -71,6 +74,7 @@ def _sparse(path, start, end):
         file.write(b"\7" + end)
 
 
+@pytest.mark.primitive
 def test_every_mapped_format_reaches_past_4_gib(path):
     header = (
         f'{{"a":{{"dtype":"U8","shape":[{N}],"data_offsets":[0,{N}]}},'
@@ -89,6 +93,7 @@ def test_every_mapped_format_reaches_past_4_gib(path):
         assert lx.load_raw(path, lx.uint8, (2,), offset=len(start) + N - 2).tolist() == [0, 7]
 
 
+@pytest.mark.primitive
 def test_safetensors_offsets_pass_4_gib(x, path):
     lx.save_all(path.with_suffix(".safetensors"), {"x": x, "after": x[7:9]})
     ours = lx.load_all(path.with_suffix(".safetensors"), "r")
@@ -96,6 +101,7 @@ def test_safetensors_offsets_pass_4_gib(x, path):
     assert_repeats(ours["x"], cycle())
 
 
+@pytest.mark.primitive
 def test_a_spilled_result_passes_4_gib(x, path):
     lx.set_spill_directory(path.parent)
     limit = lx.memory_limit()

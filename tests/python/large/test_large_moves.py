@@ -60,6 +60,7 @@ def test_reshape_views_and_copies(x):
 
 @pytest.mark.operators("transpose", "copy")
 @pytest.mark.parametrize("shape", [(65_537, 65_539), (2**22 + 1, 3)], ids=str)
+@pytest.mark.primitive
 def test_a_transpose_is_copied(shape):
     rows, columns = shape
     y = lx.copy(lx.transpose(periodic(shape)), out=poisoned((columns, rows)))
@@ -108,6 +109,7 @@ def test_concat_starts_a_part_past_the_edge(x):
 
 
 @pytest.mark.operators("take")
+@pytest.mark.primitive
 def test_take_reads_far_indices_and_writes_a_long_result(x):
     positions = probes(N)
     for indices in (positions, positions - N):
@@ -119,6 +121,7 @@ def test_take_reads_far_indices_and_writes_a_long_result(x):
 
 
 @pytest.mark.operators("scatter_add")
+@pytest.mark.primitive
 def test_scatter_add_counts_repeats_at_far_indices(x):
     lx.scatter_add(x, lx.asarray([EDGE + 5, 2**31, EDGE + 5, -1]), 2)
     lx.scatter_add(x, lx.asarray([EDGE, EDGE]), 100, saturate=True)
@@ -143,6 +146,7 @@ def _all_but(position):
 
 
 @pytest.mark.operators("mask_select")
+@pytest.mark.primitive
 def test_mask_select_keeps_more_than_32_bits_count(x):
     y = lx.mask_select(x, _all_but([3, EDGE + 2]), out=poisoned((N - 2,)))
     assert host(y)[:3].tolist() == [0, 1, 2]
@@ -151,6 +155,7 @@ def test_mask_select_keeps_more_than_32_bits_count(x):
 
 
 @pytest.mark.operators("mask_assign")
+@pytest.mark.primitive
 def test_mask_assign_uses_more_values_than_32_bits_count(x):
     y = filled((N,), 255)
     lx.mask_assign(y, _all_but([0, EDGE + 2]), x[:-2])
@@ -160,6 +165,7 @@ def test_mask_assign_uses_more_values_than_32_bits_count(x):
 
 
 @pytest.mark.operators("nonzero")
+@pytest.mark.primitive
 def test_nonzero_gives_far_indices():
     x = repeating((N,), [0])
     host(x)[FAR] = 1

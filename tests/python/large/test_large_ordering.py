@@ -52,6 +52,7 @@ def test_topk_of_rising_rows_needs_little_scratch():
 
 
 @pytest.mark.operators("topk_mask")
+@pytest.mark.primitive
 def test_topk_mask_marks_far_positions(x):
     host(x)[[2**31 + 1, EDGE + 5]] = 255
     out = poisoned((N,), lx.bool)
@@ -71,6 +72,7 @@ def test_topk_mask_takes_a_k_past_the_edge():
 
 
 @pytest.mark.operators("sort")
+@pytest.mark.primitive
 def test_sort_keeps_the_count_of_each_value(x):
     y = host(lx.sort(x, out=poisoned((N,))))
     for value in range(PERIOD):

@@ -28,6 +28,7 @@ def test_insert_at_a_range_with_a_long_step(x):
 
 
 @pytest.mark.operators("insert")
+@pytest.mark.primitive
 def test_insert_at_millions_of_falling_positions(x):
     where, out = lx.from_dlpack(np.append(MANY, N)[::-1]), poisoned((N + MANY.size + 1,))
     with scratch_below(2**24 + 64 * MANY.size):
@@ -51,6 +52,7 @@ def test_delete_all_but_the_ends(x):
 
 
 @pytest.mark.operators("delete")
+@pytest.mark.primitive
 def test_delete_at_millions_of_falling_positions(x):
     where, out = lx.from_dlpack(np.append(MANY, N - 2)[::-1]), poisoned((N - MANY.size - 1,))
     with scratch_below(2**24 + 64 * MANY.size):
