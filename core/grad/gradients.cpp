@@ -77,11 +77,4 @@ Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims
   return reshape(result, kept, Order::row_major, false);
 }
 
-Array taken_back(const Array& g, const Outline& x, const Array& indices,
-                 std::optional<int64_t> axis) {
-  const Array totals = zeros(x.shape, DType::float64, Order::row_major, x.device, {});
-  scatter_add(totals, indices, g, axis, false);
-  return converted(totals, x.dtype);
-}
-
 }  // namespace lx::grad

@@ -35,8 +35,4 @@ void accumulate(std::optional<Array>& total, Array g);
 Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape);
 Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis);
 
-/// The gradient of `take`. Repeated indices add up in float64.
-Array taken_back(const Array& g, const Outline& x, const Array& indices,
-                 std::optional<int64_t> axis);
-
 }  // namespace lx::grad

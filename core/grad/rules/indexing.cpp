@@ -1,4 +1,5 @@
 #include "grad/gradients.h"
+#include "grad/picks.h"
 #include "grad/rules.h"
 
 namespace lx::grad {

@@ -1,4 +1,6 @@
+#include "exec/devices.h"
 #include "grad/gradients.h"
+#include "grad/picks.h"
 #include "grad/rules.h"
 #include "ops/axes.h"
 #include "ops/picking.h"
@@ -13,6 +15,12 @@ namespace {
 /// Draws the positions again, a slab at a time, so the tape need not keep them.
 Array drawn_back(const Array& g, const Outline& x, std::optional<int64_t> axis,
                  const Sample& sample) {
+  if (sample.replace && g.size() > 0 && are_few(g, x)) {
+    const Array all = allocate(sample.shape, DType::int64, x.device);
+    sample.for_each_part(
+        [&](const Slab& slab, const Array& positions) { assign(slab.of(all), {}, positions); });
+    return taken_back(g, x, all, axis);
+  }
   const DType summed_in = sample.replace ? DType::float64 : x.dtype;
   const Array totals = zeros(x.shape, summed_in, Order::row_major, x.device, {});
   const Axis along(totals, axis);

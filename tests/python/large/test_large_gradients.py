@@ -97,9 +97,10 @@ def test_a_slice_leaves_zeros_between_its_elements(x):
     assert_follows(dx, lambda i: weight((N - 1 - i) // 2) * (i % 2 == 0))
 
 
-@gradients("take")
-def test_take_adds_up_at_far_indices(x):
-    (dx,) = pulled_back(lambda x: lx.take(x, lx.asarray([*FAR, FAR[-1] - N])), x)
+@gradients("take", "take_along_axis", "index_select")
+@pytest.mark.parametrize("pick", [lx.take, lx.take_along_axis, lx.Array.__getitem__])
+def test_a_few_picks_add_up_at_far_indices(x, pick):
+    (dx,) = pulled_back(lambda x: pick(x, lx.asarray([*FAR, FAR[-1] - N])), x)
     assert_only(dx, FAR, [WEIGHTS[0], WEIGHTS[1], WEIGHTS[2] + WEIGHTS[3]])
 
 
