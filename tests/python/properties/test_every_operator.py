@@ -35,8 +35,9 @@ def test_matches_its_oracle_in_every_dtype(draw, name):
             random_call(draw, name, dtype=dtype, layout=layout).check()
 
 
-@pytest.mark.parametrize("name", RECORDS)
+@pytest.mark.parametrize("name", [name for name in RECORDS if name != "permutation"])
 def test_takes_the_dtypes_that_the_table_names(draw, name):
+    """permutation has no dtype to vary."""
     accepted = ACCEPTED[lx._operators.ACCEPTS[name]]
     taken = [dtype for dtype in ALL if any(_takes(draw, name, dtype) for _ in range(6))]
     assert taken == [dtype for dtype in ALL if dtype in accepted]
@@ -47,9 +48,13 @@ def _takes(draw, name, dtype):
     record = RECORDS[name]
     usual = dtype if dtype in record.dtypes else record.dtypes[0]
     arguments = record.make(draw, (3, 3), usual)
-    arrays = [key for key in ("x", "a", "b") if isinstance(arguments.get(key), np.ndarray)]
     if usual != dtype:
-        arguments |= {key: convert(arguments[key], dtype) for key in arrays} or {"dtype": dtype}
+        arrays = {key: value for key, value in arguments.items() if isinstance(value, np.ndarray)}
+        keys = ["a", "b"] if "b" in arguments else list(arrays)[:1]
+        any_array = next(iter(arrays.values()), None)
+        arguments |= {key: convert(arrays.get(key, any_array), dtype) for key in keys} or {
+            "dtype": dtype
+        }
     try:
         Call(draw, name, arguments).run()
     except lx.Error:
