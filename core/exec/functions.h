@@ -29,12 +29,12 @@ constexpr T negated(T x) {
 // A NaN wins, and a tie goes to a.
 template <class T>
 constexpr T larger(T a, T b) {
-  return a >= b || a != a ? a : b;
+  return a < b || b != b ? b : a;
 }
 
 template <class T>
 constexpr T smaller(T a, T b) {
-  return a <= b || a != a ? a : b;
+  return a > b || b != b ? b : a;
 }
 
 template <class T>

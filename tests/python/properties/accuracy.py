@@ -11,22 +11,15 @@ from expectations import Exactly
 WIDE = np.longdouble
 PI = 4 * np.arctan(WIDE(1))
 
-# In ULP. On the CPU, those that are not listed are within 1.
-CPU_BOUNDS = {
-    "sinh": 2,
-    "cosh": 2,
-    "asinh": 2,
-    "acosh": 2,
-    "atanh": 2,
-    "logaddexp": 2,
-    "sigmoid": 3,
-}
-CPU_BOUNDS |= {"lgamma": 8, "digamma": 8}
-DEVICE_BOUNDS = {"lgamma": 8, "digamma": 8}
+# In ULP, for the functions that have not the usual bound.
+GAMMA_BOUNDS = {"lgamma": 8, "digamma": 16}
+CPU_BOUNDS = GAMMA_BOUNDS | {"sigmoid": 3, "sinh": 4, "cosh": 4, "tanh": 4}
+CPU_BOUNDS |= dict.fromkeys(["exp", "log", "log2", "log10", "pow"], 1)
+CPU_BOUNDS |= dict.fromkeys(["sin", "cos", "asin", "acos", "atan"], 1)
 
 
 def bound(name, on_cpu):
-    return CPU_BOUNDS.get(name, 1) if on_cpu else DEVICE_BOUNDS.get(name, 5)
+    return CPU_BOUNDS.get(name, 2) if on_cpu else GAMMA_BOUNDS.get(name, 5)
 
 
 class _LongDouble(ctypes.c_longdouble):

@@ -103,3 +103,35 @@ def test_clip_keeps_the_dtype_of_x_and_broadcasts_it(draw):
 def test_a_refusal_names_what_came(name, arguments, status, named):
     with refused(status, name, named):
         getattr(lx, name)(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "operands", "slopes"),
+    [
+        ("abs", [0.0], [0]),
+        ("relu", [0.0], [0]),
+        ("maximum", [1.0, 1.0], [1, 0]),
+        ("minimum", [1.0, math.nan], [0, 1]),
+        ("clip", [1.0, 1.0, 2.0], [1, 0, 0]),
+        ("clip", [0.0, 3.0, 2.0], [0, 0, 1]),
+        ("hypot", [0.0, 0.0], [0, 0]),
+        ("atan2", [0.0, 1e200], [1e-200, 0]),
+        ("pow", [0.0, 0.0], [0, 0]),
+        ("pow", [0.0, 3.0], [0, 0]),
+        ("logaddexp", [-math.inf, -math.inf], [0.5, 0.5]),
+        ("nan_to_num", [math.inf], [0]),
+        ("tanh", [30.0], [4 * math.exp(-60)]),
+        ("sigmoid", [50.0], [math.exp(-50)]),
+        ("sigmoid", [-1000.0], [0]),
+        ("asinh", [1e200], [1e-200]),
+    ],
+)
+def test_a_gradient_has_its_stated_value_at_a_kink_or_far_out(name, operands, slopes):
+    tracked = [lx.track(lx.asarray(each)) for each in operands]
+    found = [g.item() for g in lx.grad(getattr(lx, name)(*tracked), tracked)]
+    assert found == pytest.approx(slopes, rel=1e-14, abs=0)
+
+
+def test_the_power_two_has_the_gradient_of_a_square():
+    x = lx.track(lx.asarray([-3.0, 0.5]))
+    assert lx.grad(lx.pow(x, 2), [x])[0].tolist() == [-6, 1]

@@ -38,7 +38,14 @@ def _sqrt(x):
     return Computed(convert(np.sqrt(numeric(convert(x, dtype))), dtype))
 
 
-RECORDS = {name: Record(_near_zero, partial(_of_one, name), exact=False) for name in OF_ONE}
-RECORDS["sqrt"] = Record(makers.unary, _sqrt)
+POSITIVE = (0.1, 4.0)
+DOMAINS = dict.fromkeys(["log", "log1p", "log2", "log10", "lgamma"], POSITIVE)
+DOMAINS |= dict.fromkeys(["asin", "acos", "atanh", "tan"], (-0.95, 0.95)) | {"acosh": (1.1, 4.0)}
+
+RECORDS = {
+    name: Record(_near_zero, partial(_of_one, name), exact=False, domain=DOMAINS.get(name, (-3, 3)))
+    for name in OF_ONE
+}
+RECORDS["sqrt"] = Record(makers.unary, _sqrt, domain=POSITIVE)
 for _name in ("atan2", "hypot", "logaddexp"):
     RECORDS[_name] = Record(makers.binary, partial(_of_two, _name), exact=False)

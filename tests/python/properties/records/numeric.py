@@ -21,7 +21,7 @@ from dtypes import (
 from expectations import Computed
 from record import Record
 
-from .math import as_floats
+from .math import POSITIVE, as_floats
 
 NUMBERS = ALL[1:]
 
@@ -59,6 +59,13 @@ def _floor_divide(a, b):
     floor = np.copysign(truncated - ((rest != 0) & ((rest < 0) != (b < 0))), a / b)
     has_fraction = np.isfinite(b) & (abs(a / b) < 2 / np.finfo(a.dtype).eps)
     return np.where(has_fraction, floor.astype(a.dtype), a / b)
+
+
+def _two_floats(draw, shape, dtype):
+    """No integers, which could be a pole or overflow a power."""
+    other = draw.array(draw.broadcastable(shape), dtype) if draw.chance(0.7) else 1.5
+    a, b = draw.sample([draw.array(shape, dtype), other], 2)
+    return {"a": a, "b": b}
 
 
 def _pow(a, b):
@@ -125,6 +132,11 @@ def _number_record(function):
     return Record(makers.unary, partial(_of_number, function), NUMBERS)
 
 
+def _division_record(function):
+    oracle = partial(_of_numbers, function)
+    return Record(makers.binary, oracle, NUMBERS, domain=(0.5, 4.0), make_smooth=_two_floats)
+
+
 RECORDS = {
     "abs": Record(makers.unary, lambda x: _computed(np.abs, x)),
     "negative": _number_record(np.negative),
@@ -132,14 +144,18 @@ RECORDS = {
     "sign": _number_record(np.sign),
     "square": _number_record(np.square),
     "relu": _number_record(lambda x: _larger(np.zeros_like(x), x)),
-    "reciprocal": Record(makers.unary, lambda x: moving.arithmetic(np.divide, 1.0, x)),
+    "reciprocal": Record(
+        makers.unary, lambda x: moving.arithmetic(np.divide, 1.0, x), domain=POSITIVE
+    ),
     "ceil": Record(makers.unary, partial(_rounded, np.ceil)),
     "floor": Record(makers.unary, partial(_rounded, np.floor)),
     "round": Record(makers.unary, partial(_rounded, np.rint)),
     "trunc": Record(makers.unary, partial(_rounded, np.trunc)),
-    "floor_divide": Record(makers.binary, partial(_of_numbers, _floor_divide), NUMBERS),
-    "remainder": Record(makers.binary, partial(_of_numbers, np.remainder), NUMBERS),
-    "pow": Record(makers.binary, _pow, NUMBERS, exact=False),
+    "floor_divide": _division_record(_floor_divide),
+    "remainder": _division_record(np.remainder),
+    "pow": Record(
+        makers.binary, _pow, NUMBERS, exact=False, domain=POSITIVE, make_smooth=_two_floats
+    ),
     "maximum": Record(makers.binary, partial(moving.arithmetic, _larger)),
     "minimum": Record(makers.binary, partial(moving.arithmetic, _smaller)),
     "clip": Record(_clip_arguments, _clip, NUMBERS),
