@@ -55,7 +55,7 @@ class Lottery {
 
   /// The position of the weight that holds each of a vector of tickets.
   Array holders(const Array& drawn) const {
-    const Array groups =
+    Array groups =
         searchsorted(sliced(starts_, 0, 1, starts_.size()), drawn, SearchSide::right, {}, {});
     if (group_ == 1) return groups;
     const Array firsts = multiply(groups, Scalar(group_), {});
@@ -130,7 +130,7 @@ void Sample::for_each_part(Visitor visit) const {
       return lottery.holders(below(lottery.tickets(), first, count));
     });
   } else if (weights) {
-    const Array all = first_to_finish(*weights, shape.product(), stream);
+    Array all = first_to_finish(*weights, shape.product(), stream);
     in_slabs(all.size(), [&](int64_t, int64_t) { return all; });
   } else if (replace) {
     in_slabs(most, [&](int64_t first, int64_t count) { return below(population, first, count); });
