@@ -5,7 +5,7 @@
 
 #include "cpu/backend.h"
 #include "cpu/kernels/even_bins.h"
-#include "cpu/search.h"
+#include "cpu/kernels/search.h"
 #include "cpu/tile_io.h"
 #include "exec/bins.h"
 #include "exec/iterator.h"
@@ -41,7 +41,7 @@ class BinReader {
   void search_edges(const Array& edges, const Block& elements) const {
     const Ranking ranking(edges.dtype(), Preference::smallest);
     const SortedLine line{edges.data(), edges.item_bytes(), edges.size(), ranking};
-    search_kernel(edges.dtype(), true)(line, elements.data, elements.columns, found_);
+    search_kernel(edges.dtype())(line, true, elements.data, elements.columns, found_);
     with_bits(edges.dtype(), [&]<class K>(K) {
       const K last_edge = reinterpret_cast<const K*>(edges.data())[edges.size() - 1];
       const Match is_last = Match::equal_to(last_edge, edges.dtype());

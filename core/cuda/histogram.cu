@@ -31,7 +31,8 @@ struct ByArithmetic {
   const T* edges;
 
   __device__ uint64_t operator()(T x) const {
-    return int64_t{spacing.bin_of(x, [&](int32_t i) { return edges[i]; })};
+    const int32_t closest = spacing.closest_edge(x);
+    return int64_t{spacing.bin_beside(closest, edges[closest], x)};
   }
 };
 

@@ -14,15 +14,17 @@ struct EvenSpacing {
   double bins_per_unit;
   int32_t bins;
 
-  /// It is -1 or `bins` for what falls in none. `edge(i)` reads an edge.
-  template <std::floating_point T, class Edges>
-  constexpr int32_t bin_of(T x, const Edges& edge) const {
+  template <std::floating_point T>
+  constexpr int32_t closest_edge(T x) const {
     const T place = (x - static_cast<T>(low)) * static_cast<T>(bins_per_unit) + T{0.5};
     const T capped = place < static_cast<T>(bins) ? place : static_cast<T>(bins);  // NaN too
-    const auto closest = static_cast<int32_t>(capped > 0 ? capped : 0);
-    const bool is_below = x < edge(closest);
-    const bool is_highest = x == static_cast<T>(high);
-    return closest - (is_below || is_highest);
+    return static_cast<int32_t>(capped > 0 ? capped : 0);
+  }
+
+  /// One of the two bins beside the closest edge. It is -1 or `bins` for what falls in none.
+  template <std::floating_point T>
+  constexpr int32_t bin_beside(int32_t closest, T edge, T x) const {
+    return closest - (int32_t{x < edge} | int32_t{x == static_cast<T>(high)});
   }
 };
 

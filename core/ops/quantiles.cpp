@@ -51,10 +51,12 @@ Array between(const Array& low, const Array& high, const Array& part, QuantileMe
   };
   const Array usual =
       method == QuantileMethod::linear ? from_nearer_end() : multiply(add(low, high, {}), half, {});
+  const Array is_finite = isfinite(usual, {});
+  if (get(all(is_finite, {}, false, {}, {}), {}).real() != 0) return usual;
   // This rounds more often, but cannot overflow, and is right where an end is infinite.
   const Array weighted =
       add(multiply(low, subtract(one, part, {}), {}), multiply(high, part, {}), {});
-  return where(equal(low, high, {}), low, where(isfinite(usual, {}), usual, weighted, {}), {});
+  return where(equal(low, high, {}), low, where(is_finite, usual, weighted, {}), {});
 }
 
 /// Quantiles along a new first axis. `fractions` has that axis, and broadcasts over the lines.

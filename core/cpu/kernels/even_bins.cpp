@@ -1,7 +1,9 @@
-// Finds each element's bin, with one look at the edges.
+// Finds each element's bin, with one look at the edges. That look has a loop of its own, so that
+// the arithmetic around it vectorizes.
 #include "cpu/kernels/even_bins.h"
 
 #include "cpu/kernels/dispatch.h"
+#include "exec/cuts.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/even_bins.cpp"
@@ -16,10 +18,16 @@ template <class T>
 void find_bins(const EvenSpacing& given, const void* edges, const void* elements, int64_t count,
                int64_t* __restrict bins) {
   const EvenSpacing spacing = given;
-  const auto edge = [edges](int32_t i) { return static_cast<const T*>(edges)[i]; };
-#pragma omp simd
-  for (int64_t i = 0; i < count; ++i)
-    bins[i] = spacing.bin_of(static_cast<const T*>(elements)[i], edge);
+  constexpr int64_t group_size = 256;
+  for (const Span group : Cuts(count, group_size)) {
+    const T* x = static_cast<const T*>(elements) + group.first;
+    int32_t closest[group_size];
+    T edge[group_size];
+    for (int64_t i = 0; i < group.count; ++i) closest[i] = spacing.closest_edge(x[i]);
+    for (int64_t i = 0; i < group.count; ++i) edge[i] = static_cast<const T*>(edges)[closest[i]];
+    for (int64_t i = 0; i < group.count; ++i)
+      bins[group.first + i] = spacing.bin_beside(closest[i], edge[i], x[i]);
+  }
 }
 
 EvenBinsKernel find_even_bins(DType dtype) {

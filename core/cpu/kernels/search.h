@@ -16,8 +16,8 @@ struct SortedLine {
 };
 
 /// Finds how many elements of the line come before each of `count` values of its dtype.
-using SearchKernel = void (*)(const SortedLine& line, const void* values, int64_t count,
-                              int64_t* places);
-SearchKernel search_kernel(DType dtype, bool after_equals);
+using SearchKernel = void (*)(const SortedLine& line, bool after_equals, const void* values,
+                              int64_t count, int64_t* places);
+SearchKernel search_kernel(DType dtype);
 
 }  // namespace lx::cpu
