@@ -204,8 +204,7 @@ bool multiply_short_rows(const MatrixProduct& product) {
 void CpuBackend::matmul(const Lines& rows, const Lines& columns, const Array& out) const {
   if (multiply_tiny_stack({rows, columns, out, false})) return;
   const MatrixProduct product(rows, columns, out, true);
-  if (multiply_short_rows(product)) return;
-  if (suits_blas(product)) return multiply_by_blas(product);
+  if (multiply_short_rows(product) || multiply_by_blas(product)) return;
   if (product.matrices() == out.size()) return multiply_pairs_of_lines(product.wide());
   multiply_by_vectors(product.wide());
 }

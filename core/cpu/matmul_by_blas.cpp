@@ -116,15 +116,15 @@ class PanelReader {
 
 }  // namespace
 
-bool suits_blas(const MatrixProduct& product) {
+bool multiply_by_blas(const MatrixProduct& product) {
   constexpr int64_t least_lines = 5;
-  constexpr int64_t least_volume = 1025;
-  return std::min(product.rows.lines(), product.columns.lines()) >= least_lines &&
-         product.volume() >= least_volume && arithmetic_for(product);
-}
-
-void multiply_by_blas(const MatrixProduct& product) {
-  const ProductCuts cuts = cut(product, *arithmetic_for(product));
+  constexpr int64_t tiny_volume = 1024;
+  const std::optional<Arithmetic> arithmetic = arithmetic_for(product);
+  if (!arithmetic || product.volume() <= tiny_volume ||
+      std::min(product.rows.lines(), product.columns.lines()) < least_lines) {
+    return false;
+  }
+  const ProductCuts cuts = cut(product, *arithmetic);
   const Panels rows(product, product.rows);
   const Panels columns(product, product.columns);
   const Team team = cuts.team().at_most(blas::concurrency());
@@ -140,6 +140,7 @@ void multiply_by_blas(const MatrixProduct& product) {
     blas::multiply_add(cuts.terms, readers[w].rows.read(tile.matrix, tile.rows, step),
                        readers[w].columns.read(tile.matrix, tile.columns, step), sums);
   });
+  return true;
 }
 
 }  // namespace lx::cpu

@@ -4,9 +4,7 @@
 
 namespace lx::cpu {
 
-/// Whether the product is large enough to gain, and BLAS can get it right.
-bool suits_blas(const MatrixProduct& product);
-
-void multiply_by_blas(const MatrixProduct& product);
+/// False, with nothing written, if the product is too small to gain, or BLAS cannot get it right.
+bool multiply_by_blas(const MatrixProduct& product);
 
 }  // namespace lx::cpu
