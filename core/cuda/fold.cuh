@@ -30,7 +30,7 @@ __device__ auto fold_piece(const Seat& seat, const Line<T>& line, const Rule& ru
 
 template <class T, class Rule>
 __device__ auto fold_piece(const Seat& seat, const Line<T>& line, const Rule& rule) {
-  return fold_piece(seat, line, rule, [&](T element, int64_t) { return rule.of(element); });
+  return fold_piece(seat, line, rule, [&](T element, int64_t) { return rule.of(widen(element)); });
 }
 
 /// Writes the state of each piece, or if `states` is null the result of each line, which then has

@@ -11,6 +11,8 @@ using Rule = rules::SumOfExponentials;
 
 template <class T>
 struct Softmax {
+  using Real = decltype(widen(T{}));
+
   Plan plan;
   Operand x;
   Operand out;
@@ -24,14 +26,14 @@ struct Softmax {
     const Line<T> target(out, seat.line);
     const Rule::State line = plan.pieces == 1 ? fold_piece(seat, source, Rule{})
                                               : states[(seat.line + 1) * plan.pieces - 1];
-    const auto peak = static_cast<T>(line.peak);
-    const auto normalizer = static_cast<T>(Rule::normalizer(line, logarithm));
+    const auto peak = static_cast<Real>(line.peak);
+    const auto normalizer = static_cast<Real>(Rule::normalizer(line, logarithm));
     seat.for_each_run<n>([&](int64_t first, int count) {
       Packet<T> packet = source.load(first, count);
 #pragma unroll
       for (int i = 0; i < n; ++i) {
-        const T shifted = packet[i] - peak;
-        packet.set(i, logarithm ? shifted + normalizer : std::exp(shifted) * normalizer);
+        const Real shifted = widen(packet[i]) - peak;
+        packet.set(i, cast<T>(logarithm ? shifted + normalizer : std::exp(shifted) * normalizer));
       }
       target.store(first, count, packet);
     });
@@ -41,13 +43,17 @@ struct Softmax {
 }  // namespace
 
 void CudaBackend::softmax(const Lines& x, bool logarithm, const Lines& out) const {
-  rules::with_summarized_type(x.dtype(), [&]<class T>(T) {
-    const Batch batch(x);
-    const Plan plan = batch.plan_few_pieces(gpu_, x.length(), bytes_of<T>);
-    const Operand source = batch.operand(x, dtype_of<T>());
-    const auto states = running_states<T>(gpu_, plan, Rule{}, source);
-    launch(gpu_,
-           Softmax<T>{plan, source, batch.operand(out, dtype_of<T>()), states.data(), logarithm});
+  const Batch batch(x);
+  const Plan plan = batch.plan_few_pieces(gpu_, x.length(), out.array.item_bytes());
+  const Operand source = batch.operand(x, out.dtype());
+  const Operand target = batch.operand(out, out.dtype());
+  with_type(out.dtype(), [&]<class T>(T) {
+    if constexpr (Floating<T>) {
+      const auto states = running_states<T>(gpu_, plan, Rule{}, source);
+      launch(gpu_, Softmax<T>{plan, source, target, states.data(), logarithm});
+    } else {
+      fail(Status::internal_error, "there is no kernel for ", out.dtype());
+    }
   });
 }
 

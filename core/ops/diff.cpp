@@ -29,22 +29,23 @@ class Extended {
 
   /// A view if the box lies in one part, and otherwise a copy in the layout `axis_order`.
   Array window(const Slab& box, const Dims& axis_order) const {
-    std::optional<Array> joined;
-    int64_t part_start = -box.start[axis_];  // in the window
-    for (const Array& part : parts_) {
-      const int64_t start = std::max<int64_t>(part_start, 0);
-      const int64_t stop = std::min(part_start + part.shape()[axis_], box.shape[axis_]);
+    std::vector<Array> shares;
+    for (int64_t start = box.start[axis_]; const Array& part : parts_) {
       Slab share = box;
-      share.start[axis_] = start - part_start;
-      share.shape[axis_] = stop - start;
-      part_start += part.shape()[axis_];
-      if (start >= stop) continue;
-      if (share.shape == box.shape && part.dtype() == dtype_ && part.device() == device_)
-        return share.of(part);
-      if (!joined) joined = allocate(box.shape, dtype_, device_, axis_order);
-      backend(device_).copy(share.of(part), sliced(*joined, axis_, start, stop));
+      share.start[axis_] = std::max<int64_t>(start, 0);
+      share.shape[axis_] =
+          std::min(start + box.shape[axis_], part.shape()[axis_]) - share.start[axis_];
+      if (share.shape[axis_] > 0) shares.push_back(share.of(part));
+      start -= part.shape()[axis_];
     }
-    return joined.value();
+    if (shares.size() == 1 && shares[0].dtype() == dtype_ && shares[0].device() == device_)
+      return shares[0];
+    Array joined = allocate(box.shape, dtype_, device_, axis_order);
+    for (int64_t start = 0; const Array& share : shares) {
+      backend(device_).copy(share, sliced(joined, axis_, start, start + share.shape()[axis_]));
+      start += share.shape()[axis_];
+    }
+    return joined;
   }
 
  private:

@@ -45,7 +45,6 @@ HWY_INLINE void normalize_row(const T* in, T* out, int64_t count, State prepared
 /// The sum of exp(x - peak). The terms go to `kept`, unless that is null.
 template <class T>
 HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T> peak) {
-  const uintptr_t next_row = reinterpret_cast<uintptr_t>(in + count);
   double total = 0;
   for (const Span part : Cuts(count, 256 * lanes_of<T>)) {
     const Row<T, T> row{in + part.first, part.count};
@@ -53,7 +52,7 @@ HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T
     int64_t at = part.first;
     row.for_each(splat<T>(Rule::stand_in()), [&](Vector<T> x) HWY_ATTR {
       // Memory would be idle during this pass, and what follows a row is most often the next.
-      __builtin_prefetch(reinterpret_cast<const void*>(next_row + at * sizeof(T)), 0, 2);
+      __builtin_prefetch(in + count + at, 0, 2);
       const Vector<T> terms = sleef::exp(x - peak);
       sum.add(terms);
       if (kept) store_some(terms, kept + at, std::min(lanes_of<T>, count - at));
