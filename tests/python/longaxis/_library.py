@@ -41,9 +41,16 @@ class OutOfRangeError(Error, IndexError):
     """Also an IndexError, which ends a loop over an array."""
 
 
+class InvalidArgumentError(Error, ValueError):
+    """Also a ValueError, as the array API standard expects."""
+
+
+KINDS = {Status.OUT_OF_RANGE: OutOfRangeError, Status.INVALID_ARGUMENT: InvalidArgumentError}
+
+
 def check(status: int) -> None:
     if status:
-        kind = OutOfRangeError if status == Status.OUT_OF_RANGE else Error
+        kind = KINDS.get(Status(status), Error)
         raise kind(Status(status), library.lx_last_error().decode(errors="backslashreplace"))
 
 
