@@ -15,6 +15,8 @@ struct Parameter {
   bool required;
 };
 
+bool is_out(const Parameter& parameter) { return parameter.name.starts_with("out"); }
+
 // Reads "sort(x: array, axis: axis? = -1) -> (result: array)".
 std::vector<Parameter> parameters_in(const std::string& signature) {
   std::vector<Parameter> parameters;
@@ -31,6 +33,10 @@ std::vector<Parameter> parameters_in(const std::string& signature) {
   return parameters;
 }
 
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
 // A valid call of one operator, for a test to spoil.
 class Call {
  public:
@@ -39,7 +45,9 @@ class Call {
     ok(lx_operator_describe(index, &name, &signature, nullptr, &result_count_));
     parameters = parameters_in(signature);
     for (const Parameter& parameter : parameters) {
-      if (parameter.required) arguments.push_back({parameter.name.c_str(), sample(parameter)});
+      if (parameter.required || is_among(parameter.name, {"a_axes", "b_axes"})) {
+        arguments.push_back({parameter.name.c_str(), sample(parameter)});
+      }
     }
   }
 
@@ -67,23 +75,34 @@ class Call {
     return run(given, results);
   }
 
+  // How many axes an `axis` argument can name.
+  lx_dim_t axis_count() const {
+    return takes_matrix() || is_among(name, {"expand_dims", "stack"}) ? 2 : 1;
+  }
+
   const char* name = "";
   std::vector<Parameter> parameters;
   std::vector<lx_argument> arguments;
 
  private:
+  bool takes_matrix() const {
+    return is_among(name, {"diagonal", "trace", "tril", "triu", "ravel_multi_index"});
+  }
+
   lx_value sample(const Parameter& parameter) const {
     const std::string& type = parameter.type;
     if (parameter.name == "mask") return lx_array_value(mask_);
-    if (type == "array" || type == "operand" || type == "indices") return lx_array_value(pair_);
-    if (type == "arrays") return lx_arrays_value({&handle_, 1});
-    if (type == "shape") return lx_dims_value(dims(shape_));
+    if (is_among(type, {"array", "operand", "indices"}))
+      return lx_array_value(takes_matrix() ? row_ : pair_);
+    if (type.ends_with("arrays")) return lx_arrays_value({&handle_, 1});
+    if (type == "shape" || type == "counts") return lx_dims_value(dims(shape_));
+    if (type == "axes") return lx_int(0);
     if (type == "subscripts") return lx_subscripts_value({});
     if (type == "device") return lx_device_value(lx_cpu());
     if (type == "dtype") return lx_int(LX_INT64);
     // Later scalars are larger, as bounds need to be.
     if (type == "scalar") return lx_int(1 + std::ssize(arguments));
-    if (type == "count" || type == "positions") return lx_int(1);
+    if (type == "count" || type == "positions") return lx_int(type == "count" ? 2 : 1);
     FAIL(name << " needs a sample of type " << type);
     return lx_none();
   }
@@ -91,6 +110,7 @@ class Call {
   lx_dim_t result_count_ = 0;
   Integers shape_{2};
   Array pair_ = counting(shape_);
+  Array row_ = counting({1, 2});
   Array mask_ = full(shape_, 1, LX_BOOL);
   lx_array handle_ = pair_;
 };
@@ -144,7 +164,7 @@ TEST_CASE("a stale or null handle is named") {
   const auto check = [](const Call& call, const Parameter& parameter) {
     lx_array x = stale_handle();
     const auto value = [&] {
-      return parameter.type == "arrays" ? lx_arrays_value({&x, 1}) : lx_array_value(x);
+      return parameter.type.ends_with("arrays") ? lx_arrays_value({&x, 1}) : lx_array_value(x);
     };
     CHECK_REFUSED(call.run_with(parameter, value(), result), LX_BAD_HANDLE, call.name,
                   parameter.name);
@@ -153,12 +173,13 @@ TEST_CASE("a stale or null handle is named") {
     CHECK_REFUSED(call.run_with(parameter, value(), result), LX_INVALID_ARGUMENT, call.name,
                   parameter.name, "null");
   };
-  for_each_parameter({"array", "arrays", "operand", "indices", "positions"}, check);
+  for_each_parameter({"array", "arrays", "index_arrays", "operand", "indices", "positions"}, check);
 }
 
 TEST_CASE("an axis that the input lacks is out of range") {
   for_each_parameter({"axis", "axes"}, [](const Call& call, const Parameter& parameter) {
-    for (const lx_dim_t axis : Integers{1, -2, two_to(32), INT64_MAX}) {
+    for (const lx_dim_t axis :
+         Integers{call.axis_count(), -call.axis_count() - 1, two_to(32), INT64_MAX}) {
       const lx_value value = parameter.type == "axes" ? lx_dims_value({&axis, 1}) : lx_int(axis);
       CHECK_REFUSED(call.run_with(parameter, value, result), LX_OUT_OF_RANGE, call.name,
                     std::to_string(axis));
@@ -176,6 +197,17 @@ TEST_CASE("a number that is no dtype or order is refused") {
   });
 }
 
+TEST_CASE("a number that is none of an enum's words is refused") {
+  for_each_parameter({"pad_mode", "search_side", "grid_indexing", "quantile_method"},
+                     [](const Call& call, const Parameter& parameter) {
+                       for (const lx_dim_t number : Integers{5, -1, two_to(32)}) {
+                         CHECK_REFUSED(call.run_with(parameter, lx_int(number), result),
+                                       LX_INVALID_ARGUMENT, call.name, parameter.name,
+                                       std::to_string(number));
+                       }
+                     });
+}
+
 TEST_CASE("a device that is not there is a device error") {
   for_each_parameter({"device"}, [](const Call& call, const Parameter& parameter) {
     CHECK_REFUSED(call.run_with(parameter, lx_device_value({LX_CUDA, 999}), result),
@@ -185,11 +217,11 @@ TEST_CASE("a device that is not there is a device error") {
 
 TEST_CASE("an out that is read-only or of another shape is refused, and left as it was") {
   for_each_parameter({"array"}, [](const Call& call, const Parameter& parameter) {
-    if (!parameter.name.starts_with("out")) return;
-    lx_array handles[2] = {};
+    if (!is_out(parameter)) return;
+    lx_array handles[4] = {};
     ok(call.run(handles));
-    const Array results[] = {Array(handles[0]), Array(handles[1])};
-    const Array& model = results[parameter.name == "out_indices" ? 1 : 0];
+    const std::vector<Array> results(std::begin(handles), std::end(handles));
+    const Array& model = results[std::count_if(call.parameters.data(), &parameter, is_out)];
 
     const Array frozen = read_only_view(poisoned(shape_of(model), dtype_of(model)));
     const Array longer = poisoned({17}, dtype_of(model));

@@ -26,7 +26,8 @@ TEST_CASE("the listing gives each operator once, with its signature and a senten
     lx_dim_t results = -1;
     ok(lx_operator_describe(index, &name, &signature, &doc, &results));
     const std::string returned = std::strstr(signature, "->");
-    CHECK(results == std::count(returned.begin(), returned.end(), ':'));
+    CHECK(results ==
+          (contains(returned, ": arrays") ? LX_NONE : std::ranges::count(returned, ':')));
     ok(lx_operator_describe(index, nullptr, nullptr, nullptr, nullptr));
     CAPTURE(name, signature, doc);
     CHECK(names.insert(name).second);
