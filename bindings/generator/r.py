@@ -2,12 +2,7 @@
 
 from . import r_examples, r_help, r_rules
 from .r_rules import flag, name, string
-from .table import NOTICE, Argument, Operator
-
-
-def _argument_type(operator: Operator, argument: Argument) -> str:
-    is_changed = not operator.results and argument == operator.arguments[0]
-    return "target" if is_changed or r_rules.is_out(argument) else argument.type
+from .table import NOTICE, Operator
 
 
 def _strings(pairs: dict[str, str]) -> str:
@@ -16,9 +11,14 @@ def _strings(pairs: dict[str, str]) -> str:
 
 def _function(operator: Operator) -> str:
     """r/R/operators.R says what the declaration's fields mean."""
-    arguments = {each.name: _argument_type(operator, each) for each in operator.arguments}
+    arguments = {each.name: r_rules.argument_type(operator, each) for each in operator.arguments}
     results = {each.name: r_rules.result_type(operator, each) for each in operator.results}
     nullable = ", ".join(string(each.name) for each in operator.arguments if each.nullable)
+    choices = ", ".join(
+        f"{name(each.name)} = c({', '.join(map(string, each.choice.words))})"
+        for each in operator.arguments
+        if each.choice
+    )
     passed = ", ".join(f"{name(each)} = {name(each)}" for each in arguments)
     return f"""\
 lx_{operator.name} <- function({", ".join(r_rules.parameters(operator))}) {{
@@ -27,6 +27,7 @@ lx_{operator.name} <- function({", ".join(r_rules.parameters(operator))}) {{
       name = {string(operator.name)},
       types = {_strings(arguments)},
       nullable = c({nullable}),
+      choices = list({choices}),
       results = {_strings(results)},
       mirrored = {flag(r_rules.is_mirrored(operator))},
       moves_elements = {flag(r_rules.moves_elements(operator))},

@@ -52,6 +52,9 @@ class Example:
         # A list of bools picks along the first axis in every language.
         picks_rows = "mask" in self.given and len(literal(self.given["mask"]).shape) == 1
         self.mirrored = r_rules.is_mirrored(operator) and not picks_rows
+        # Unless all is mirrored, the table's default order has to be asked for.
+        if not self.mirrored and {"order", "indices"} <= r_rules.input_types(operator):
+            self.given.setdefault("order", "row_major")
         if self.mirrored and len(self.shape) > 1:
             for argument in operator.optional:
                 if argument.type in ("axis", "axes") and argument.default != "none":
@@ -70,7 +73,7 @@ class Example:
 
     def _axis(self, axis: int) -> int:
         rank = len(self.shape)
-        if "shape" not in self.given and self.operator.gives:
+        if "shape" not in self.given and not self.operator.gives_list:
             # An operator that adds an axis counts those of its result.
             rank = max(rank, len(literal(next(iter(self.operator.gives.values()))).shape))
         place = _position(axis, rank)
@@ -90,22 +93,27 @@ class Example:
     def _value(self, argument: Argument) -> str:
         value = self.given[argument.name]
         listed = value if isinstance(value, list) else [value]
-        match argument.type:
+        kind = r_rules.argument_type(self.operator, argument)
+        match "shape" if kind == "shape" else argument.type:
             case "arrays":
                 return f"list({', '.join(self._array(each, self.mirrored) for each in value)})"
             case "indices" | "positions":
                 axis = self.given.get("axis")
                 extent = math.prod(self.shape) if axis is None else self.shape[axis]
                 return self._positions(value, extent)
+            case "index_arrays":
+                return f"list({', '.join(map(self._positions, value, self.shape))})"
             case "subscripts":
                 return self._subscripts(value)
             case "axis" | "axes":
                 return _vector([self._axis(axis) for axis in listed])
             case "shape":
                 return _vector(listed[::-1] if self.mirrored else listed)
+            case "counts":
+                return _vector(listed)
             case "order" if self.mirrored:
                 return r_rules.string("row_major" if value == "column_major" else "column_major")
-            case "dtype" | "order" | "device":
+            case "dtype" | "order" | "device" | "choice":
                 return r_rules.string(value)
             case "array" | "operand" if isinstance(value, list) or argument.type == "array":
                 return f"as_longaxis({self._array(value, self.mirrored)})"
@@ -129,7 +137,9 @@ class Example:
         types = {
             each.name: r_rules.result_type(self.operator, each) for each in self.operator.results
         }
-        if types.get(name, "array") != "array":
+        if types.get(name) == "arrays":
+            return f"list({', '.join(self._array(each, self.mirrored) for each in nested)})"
+        if types.get(name) in ("indices", "coordinates"):
             nested = _mapped(nested, lambda index: index + 1)
         if types.get(name) == "coordinates" and len(literal(nested).shape) == 2:
             return self._array(nested[::-1], mirrored=False)
@@ -156,4 +166,4 @@ def _test(operator: Operator) -> str:
 
 
 def emit_tests(operators: list[Operator]) -> str:
-    return "\n".join([f"# {NOTICE}\n", *map(_test, operators)])
+    return "\n".join([f"# {NOTICE}\n", *(_test(each) for each in operators if each.example)])

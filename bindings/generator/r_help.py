@@ -11,6 +11,8 @@ REWORDINGS = {
     " Negative ones count from the end.": "",
     "-1 where all are missing": "NA where all are missing",
     "With none, values come from the process-wide stream": "With NULL, R's generator picks one",
+    " Negative indices count from the end.": "",
+    "gains leading ones": "gains trailing ones",
     "With none,": "With NULL,",
 }
 TYPE_NOTES = {
@@ -20,6 +22,7 @@ TYPE_NOTES = {
     "positions": r"Positions count from 1; see \code{\link{lx_range}}.",
     "subscripts": r"A list, as \code{\link{lx_range}} describes.",
     "arrays": "A list.",
+    "index_arrays": "A list. Positions count from 1.",
     "dtype": r"A name; see \code{\link{lx_dtype}}.",
     "order": r'Either \code{"column_major"} or \code{"row_major"}.',
     "device": r'A name such as \code{"cpu"} or \code{"cuda:0"}.',
@@ -47,6 +50,9 @@ def _wrapped(code: str) -> str:
 
 def _item(argument: Argument) -> str:
     note = TYPE_NOTES.get(argument.type, "")
+    if argument.choice:
+        words = (rf"\code{{{r_rules.string(word)}}}" for word in argument.choice.words)
+        note = f"One of {', '.join(words)}."
     if argument.name == "skip":
         note = r"\code{NA} stands for whatever marks missing data in the input."
     return f"  \\item{{{argument.name}}}{{{f'{_text(argument.doc)} {note}'.strip()}}}"
@@ -57,6 +63,8 @@ def _details(operator: Operator) -> str:
         "Flat order is by column." * operator.flattens,
         "Shapes are aligned from the first axis." * r_rules.broadcasts(operator),
         r"See \link{longaxis-operators} for the rules that all operators share.",
+        r"It has a \link[=longaxis-gradients]{gradient}." * (operator.gradient_keeps is not None),
+        r"See \link{longaxis-gradients} for examples." * (operator.family == "gradients"),
         f"Added in version {_text(operator.since)}.",
     ]
     return "\n".join(filter(None, notes))
@@ -66,10 +74,14 @@ def _value(operator: Operator) -> str:
     if not operator.results:
         return rf"\code{{{operator.arguments[0].name}}}, changed in place, invisibly."
     if len(operator.results) > 1:
-        names = " and ".join(rf"\code{{{result.name}}}" for result in operator.results)
-        what = f"A list of the arrays {names}."
+        *others, last = (rf"\code{{{result.name}}}" for result in operator.results)
+        what = f"A list of the arrays {', '.join(others)} and {last}."
+    elif operator.gives_list and "arrays" in r_rules.input_types(operator):
+        what = "A list of arrays, with the names of the one given. A lone array gives one."
+    elif operator.gives_list:
+        what = "A list of arrays."
     elif r_rules.gives_scalars(operator):
-        what = "An array or, if it would have no axes, an R scalar."
+        what = "An array or, if it would have no axes and is not tracked, an R scalar."
     else:
         what = "An array."
     if any(result.type == "indices" for result in operator.results):
@@ -86,8 +98,9 @@ def emit_page(operator: Operator) -> str:
         "arguments": "\n".join(map(_item, operator.arguments)),
         "details": _details(operator),
         "value": _value(operator),
-        "examples": "\n".join(map(_wrapped, r_examples.help_lines(operator))),
     }
+    if operator.example:
+        sections["examples"] = "\n".join(map(_wrapped, r_examples.help_lines(operator)))
     return (
         f"% {NOTICE}\n\\name{{{function}}}\n\\alias{{{function}}}\n\\title{{{_text(title)}}}\n"
         + "".join(f"\\{heading}{{\n{body}\n}}\n" for heading, body in sections.items())

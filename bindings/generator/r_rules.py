@@ -7,7 +7,10 @@ from .table import Argument, Operator
 
 ARRAY_TYPES = frozenset({"array", "arrays", "operand", "indices"})
 # Their results are elements of the input, so a missing-value code still means what it did.
-MOVING_FAMILIES = frozenset({"indexing", "manipulation", "sorting", "splice"})
+MOVING_FAMILIES = frozenset(
+    {"indexing", "picking", "coordinates", "manipulation", "views", "joining", "splice"}
+    | {"sorting", "sets", "sampling", "gradients"}
+)
 RESERVED = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 
 
@@ -24,26 +27,32 @@ def flag(value: bool) -> str:
     return "TRUE" if value else "FALSE"
 
 
-def is_out(argument: Argument) -> bool:
-    return argument.type == "array" and re.fullmatch(r"out(_\w+)?", argument.name) is not None
-
-
 def input_types(operator: Operator) -> set[str]:
-    return {argument.type for argument in operator.arguments if not is_out(argument)}
+    return {argument.type for argument in operator.arguments if not argument.is_out}
+
+
+def has_counts_by_axis(operator: Operator) -> bool:
+    """Counts go with the axes that are listed or, if none can be, with those of the input."""
+    return input_types(operator) & {"counts", "axes"} == {"counts"}
 
 
 def broadcasts(operator: Operator) -> bool:
     types = input_types(operator)
-    return "operand" in types or {"array", "shape"} <= types
+    # The operand of a reduction, such as the q of quantile, is not matched with the input.
+    of_operands = "operand" in types and "axes" not in types
+    of_shapes = {"array", "shape"} <= types or has_counts_by_axis(operator)
+    return operator.broadcasts or of_operands or of_shapes
 
 
 def is_mirrored(operator: Operator) -> bool:
     """Seen with its axes reversed, an array is flat by column and aligned from its first axis."""
-    return operator.flattens or broadcasts(operator)
+    # Index arrays name leading axes, so only their own are reversed: see r/R/alignment.R.
+    is_possible = "index_arrays" not in input_types(operator)
+    return is_possible and (operator.flattens or broadcasts(operator))
 
 
 def moves_elements(operator: Operator) -> bool:
-    return operator.family in MOVING_FAMILIES
+    return operator.family in MOVING_FAMILIES and operator.arguments[0].type in ("array", "arrays")
 
 
 def gives_scalars(operator: Operator) -> bool:
@@ -51,10 +60,29 @@ def gives_scalars(operator: Operator) -> bool:
     return not moves_elements(operator) and "shape" not in input_types(operator)
 
 
+def argument_type(operator: Operator, argument: Argument) -> str:
+    is_subject = argument == operator.arguments[0]
+    if argument.is_out or (is_subject and not operator.results):
+        return "target"
+    if argument.type == "counts":
+        return "shape" if has_counts_by_axis(operator) else "counts"
+    if argument.type == "operand" and moves_elements(operator):
+        return "elements" if argument.name == "values" else "integers"
+    of_integers = operator.accepts.startswith("integers")
+    if of_integers and (argument.type == "operand" or (is_subject and argument.type == "array")):
+        return "integers"
+    if argument.type == "array" and is_subject and not operator.tracks:
+        return "model"
+    return argument.type
+
+
 def result_type(operator: Operator, result: Argument) -> str:
-    """Indices that belong to no one axis are coordinates, with a row for each."""
-    of_every_axis = operator.flattens and not {"axis", "axes"} & input_types(operator)
-    return "coordinates" if result.type == "indices" and of_every_axis else result.type
+    if result.type == "indices":
+        # Indices into an array that is neither cut into lines nor read flat have a row per axis.
+        of_every_axis = input_types(operator) == {"array"} and len(operator.results) == 1
+        return "coordinates" if of_every_axis else "indices"
+    is_count = result.name == "counts" or operator.dtype_rule == "int64."
+    return "counts" if is_count else result.type
 
 
 def default(operator: Operator, argument: Argument) -> str | None:
@@ -66,7 +94,7 @@ def default(operator: Operator, argument: Argument) -> str | None:
         return _default_axis(operator.arguments[0], int(argument.default))
     if argument.type == "order":
         return string("column_major")
-    if argument.type in ("dtype", "device"):
+    if argument.type in ("dtype", "device", "choice"):
         return string(argument.default)
     spellings = {"true": "TRUE", "false": "FALSE", "inf": "Inf", "-inf": "-Inf", "nan": "NaN"}
     return spellings.get(argument.default, argument.default)

@@ -61,6 +61,7 @@ class Operator:
     gradient_keeps: str | None  # None if there is no gradient rule
     tracks: bool
     flattens: bool
+    broadcasts: bool  # although it takes no operand
     example: dict[str, Any]
     gives: dict[str, Any]
 
@@ -140,6 +141,7 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         gradient_keeps=entry.get("gradient_keeps"),
         tracks=entry.get("tracks", True),
         flattens=entry.get("flattens", False),
+        broadcasts=entry.get("broadcasts", False),
         example=entry["example"],
         gives=entry["gives"],
     )

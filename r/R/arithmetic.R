@@ -50,9 +50,8 @@ coded_mask <- function(x) {
 
 # Past R's integers the result is NA, with a warning, as in base R. Past 64 bits it is an error.
 checked_arithmetic <- function(kernel, operands, type) {
-  is_signed <- type$dtype != "uint64"
   codes <- Filter(Negate(is.null), lapply(operands, attr, "na_code"))
-  type$na_code <- if (is_signed) limits_of(type$dtype)[[1]] else bit64::lim.integer64()[2]
+  type$na_code <- spare_value(type$dtype)
   overflowed <- FALSE
   result <- map_operands(operands, type, kernel, function(a, b) {
     values <- computed_as(type$dtype, kernel, a, b)
@@ -72,30 +71,43 @@ checked_arithmetic <- function(kernel, operands, type) {
 # `estimate` is the same computation in float64. A wrap leaves it out by a multiple of 2^64.
 has_overflowed <- function(values, estimate) {
   if (is_wide(dtype_of(values))) {
-    core("greater", magnitude(core("subtract", estimate, values)), 2^63)
+    core("greater", core("abs", core("subtract", estimate, values)), 2^63)
   } else {
-    core("greater", magnitude(estimate), .Machine$integer.max)
+    core("greater", core("abs", estimate), .Machine$integer.max)
   }
 }
 
-# `%/%` and `%%`. For integers of up to 32 bits, the floor of a float64 quotient is exact.
+float_arithmetic <- function(kernel, symbol, operands) {
+  lapply(Filter(is_wide_data, operands), check_exact)
+  doubles <- lapply(operands, function(x) if (length(x) == 1) as_double_block(x) else x)
+  of_doubles(kernel, symbol, doubles, attr(operands, "shape"))
+}
+
+# `%/%` and `%%`. Of integers, a divisor of 0 gives NA.
 whole_division <- function(symbol, operands) {
+  kernel <- division_kernels[[symbol]]
   dtypes <- vapply(operands, dtype_of, "")
-  if (any(vapply(dtypes, is_float, NA) | is_wide(dtypes))) {
-    fail_unsupported(paste0("`", symbol, "` of floats or 64-bit integers"))
+  r_types <- vapply(operands, r_type_of, "")
+  is_64_bit <- "integer64" %in% r_types && !any(vapply(dtypes, is_float, NA))
+  if ("double" %in% r_types && !is_64_bit) {
+    return(float_arithmetic(kernel, symbol, operands))
   }
-  gives_doubles <- "double" %in% vapply(operands, r_type_of, "")
-  type <- if (gives_doubles) element_type("float64") else element_type("int32", na_code = -2^31)
-  result <- map_operands(operands, type, symbol, function(a, b) {
-    a <- as_double_block(a)
-    b <- as_double_block(b)
-    values <- floored(core("divide", a, b))
-    if (symbol == "%%") values <- core("subtract", a, core("multiply", values, b))
-    if (gives_doubles) {
-      return(values)
-    }
-    with_na(values, or(missing_mask(values), infinite_mask(values)), type)
+  dtype <- if (!is_64_bit) "int32" else if ("uint64" %in% dtypes) "uint64" else "int64"
+  has_na <- any_missing(operands) || !read_as(core("all", operands[[2]]), "bool")
+  type <- element_type(dtype, na_code = if (has_na) spare_value(dtype))
+  map_operands(operands, type, symbol, function(a, b) {
+    blocks <- lapply(list(a, b), block_as, type, "an operand")
+    values <- core(kernel, blocks[[1]], blocks[[2]])
+    absent <- or(either_missing(a, b), not(b))
+    if (symbol == "%/%") check_quotients(values, a, b, absent)
+    if (has_na) with_na(values, absent, type) else values
   })
-  if (!gives_doubles && !anyNA(result)) attr(result, "na_code") <- NULL
-  result
+}
+
+# The lowest value over -1 wraps to itself.
+check_quotients <- function(quotients, a, b, absent) {
+  negatives <- lapply(list(quotients, a, b), function(x) core("less", x, 0))
+  if (any_true(Reduce(and, negatives, not(absent)))) {
+    fail("%/%: ", dtype_of(quotients), " overflows", status = "overflow")
+  }
 }

@@ -25,6 +25,13 @@ with_temporaries <- function(work) {
   result
 }
 
+# Takes an array out of the temporaries, so that it lasts until the collector finds it.
+lasting <- function(x) {
+  force(x)
+  scratch$arrays <- Filter(function(other) !identical(other, x), scratch$arrays)
+  x
+}
+
 # Calls visit(starts, counts) on each box of a grid, going along `axes` from the first.
 for_each_box <- function(shape, box, name, visit, axes = seq_along(shape)) {
   across <- ceiling(shape / base::pmax(box, 1))
@@ -65,6 +72,9 @@ sum_over_blocks <- function(x, name, measure) {
 # A new array, each block of which is `compute` of the same block of the operands. They have one
 # shape, and the result is laid out like the first that repeats nothing.
 map_blocks <- function(operands, type, name, compute) {
+  if (is_float(type$dtype) && any_recorded(operands)) {
+    return(with_temporaries(typed(alias_of(cast(do.call(compute, operands), type$dtype)), type)))
+  }
   model <- Find(function(x) all(strides_of(x) != 0 | shape_of(x) < 2), operands) %||% operands[[1]]
   layout <- if (is.unsorted(storage_order(model))) "row_major" else "column_major"
   result <- new_array(shape_of(model), type, c_device_of(model), layout)

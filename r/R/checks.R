@@ -60,6 +60,10 @@ check_choice <- function(value, name, choices) {
   as.vector(value)
 }
 
+c_choice <- function(value, name, choices) {
+  match(check_choice(value, name, choices), choices) - 1
+}
+
 check_array <- function(value, name = "x") {
   if (!is_longaxis(value)) refuse(value, name, "a longaxis array")
   value

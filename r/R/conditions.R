@@ -16,7 +16,7 @@ raise <- function(status, message) {
 
 fail_unsupported <- function(what) {
   fail(
-    what, " is not available for longaxis arrays yet; use as.array() on a part that fits in memory",
+    what, " is not available for longaxis arrays; use as.array() on a part that fits in memory",
     status = "unsupported"
   )
 }

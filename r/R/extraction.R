@@ -3,18 +3,26 @@
 extract <- function(x, selections) {
   result <- if (length(selections) > 1) {
     extract_by_axis(x, selections)
-  } else if (has_flat_view(x)) {
+  } else if (has_flat_view(x) || is_recorded(x)) {
     extract_by_axis(flattened(x), selections)
   } else {
     extract_flat(x, selections[[1]])
   }
   for (axis in seq_along(selections)) {
     absent <- selections[[axis]]$absent
-    if (!is.null(absent)) {
-      core("mask_assign", axis_first(result, axis), absent, na_value(type_of(x), "a subscript"))
-    }
+    if (!is.null(absent)) result <- with_absent(result, absent, axis)
   }
   result
+}
+
+with_absent <- function(x, absent, axis) {
+  code <- na_value(type_of(x), "a subscript")
+  if (is_recorded(x)) {
+    along <- base::replace(rep(1, rank_of(x)), axis, length(absent))
+    return(with_na(x, reshaped(absent, along), type_of(x)))
+  }
+  core("mask_assign", axis_first(x, axis), absent, code)
+  x
 }
 
 extract_by_axis <- function(x, selections) {

@@ -1,7 +1,7 @@
 load_modes <- c("copy", "map", "map_writable")
 
 c_mode <- function(mode) {
-  match(check_choice(mode, "mode", load_modes), load_modes) - 1
+  c_choice(mode, "mode", load_modes)
 }
 
 # A path that the locale cannot spell goes as its UTF-8 bytes. R would make it "<U+00E9>".

@@ -138,7 +138,7 @@ cast_exactly <- function(block, type, name) {
     fail(name, " has ", culprit, ", which ", limiting, " cannot hold", status = "overflow")
   }
   if (is_wide(limiting) && is_float(dtype_of(block))) {
-    rounded <- core("greater_equal", magnitude(cast(block, "float64")), exact_limit)
+    rounded <- core("greater_equal", core("abs", cast(block, "float64")), exact_limit)
     if (any_true(rounded)) {
       fail(
         name, " has ", first_text(block, rounded),

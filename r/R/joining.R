@@ -37,6 +37,11 @@ side_by_side <- function(parts, lines) {
 }
 
 joined <- function(parts) {
+  if (any_recorded(parts)) {
+    model <- new_array(0, joined_type(parts), c_device_of(parts[[1]]))
+    parts <- lapply(parts, function(part) mirrored(as_elements_of(model, part, "an argument")))
+    return(core("concat", parts, axis = NULL))
+  }
   result <- new_array(sum(vapply(parts, length, 0)), joined_type(parts), c_device_of(parts[[1]]))
   start <- 0
   for (part in parts) {

@@ -47,20 +47,62 @@ order <- function(...) {
   if (any_longaxis(...)) ordering(...) else masked("order")(...)
 }
 
+crossprod <- function(x, y = NULL, ...) {
+  if (!any_longaxis(x, y)) {
+    return(masked("crossprod")(x, y, ...))
+  }
+  matrix_product(transposed_if_matrix(x), y %||% x)
+}
+
+tcrossprod <- function(x, y = NULL, ...) {
+  if (!any_longaxis(x, y)) {
+    return(masked("tcrossprod")(x, y, ...))
+  }
+  y <- y %||% x
+  if (lx_ndim(x) != 2 && lx_ndim(y) != 2) x <- as_columns(x, "x")
+  matrix_product(x, transposed_if_matrix(y))
+}
+
+outer <- function(X, Y, FUN = "*", ...) {
+  if (!any_longaxis(X, Y)) {
+    return(masked("outer")(X, Y, if (identical(FUN, "*")) FUN else match.fun(FUN), ...))
+  }
+  outer_product(X, Y, match.fun(FUN), ...)
+}
+
+`%o%` <- function(X, Y) {
+  outer(X, Y)
+}
+
+# The package's own code comes here too, so plain vectors take the shortest way.
+`%in%` <- function(x, table) {
+  if (!is.object(x) && !is.object(table)) {
+    return(match(x, table, 0L) > 0L)
+  }
+  if (any_longaxis(x, table)) membership(x, table) else masked("%in%")(x, table)
+}
+
+table <- function(...) {
+  if (!any_longaxis(...)) {
+    return(masked("table")(...))
+  }
+  tabulated(list(...), as.list(substitute(list(...)))[-1])
+}
+
 # Base R's own four assign to their first argument, which would change the caller's array.
 
 pmin <- function(..., na.rm = FALSE) {
   if (!any_longaxis(...)) {
     return(masked("pmin")(..., na.rm = na.rm))
   }
-  parallel_extremes("less", list(...), na.rm)
+  parallel_extremes("minimum", list(...), na.rm)
 }
 
 pmax <- function(..., na.rm = FALSE) {
   if (!any_longaxis(...)) {
     return(masked("pmax")(..., na.rm = na.rm))
   }
-  parallel_extremes("greater", list(...), na.rm)
+  parallel_extremes("maximum", list(...), na.rm)
 }
 
 replace <- function(x, ...) {

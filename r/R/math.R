@@ -1,30 +1,38 @@
 # The Math group.
 
-# A function joins this when the library has its kernel, as in `sqrt = "sqrt"`.
-math_kernels <- character()
+# The library has these under the same names.
+math_kernels <- c(
+  "sqrt", "exp", "expm1", "log1p", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan",
+  "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "lgamma", "digamma"
+)
+rounding_kernels <- c(floor = "floor", ceiling = "ceil", trunc = "trunc")
 
 Math.longaxis <- function(x, ...) {
-  if (.Generic %in% names(math_kernels)) {
-    kernel <- math_kernels[[.Generic]]
-    return(map_doubles(x, .Generic, function(block) core(kernel, block)))
+  if (.Generic %in% math_kernels) {
+    return(of_doubles(.Generic, .Generic, list(x)))
+  }
+  if (.Generic %in% names(rounding_kernels)) {
+    return(whole_numbers(x, .Generic, rounding_kernels[[.Generic]]))
   }
   switch(.Generic,
-    abs = if (is_float(dtype_of(x))) map_doubles(x, "abs", magnitude) else x * signs(x, "integer"),
-    sign = if (is_float(dtype_of(x))) map_doubles(x, "sign", float_signs) else signs(x, "double"),
-    floor = whole_numbers(x, "floor", floored),
-    ceiling = whole_numbers(x, "ceiling", function(block) toward(block, "greater", "add")),
-    trunc = whole_numbers(x, "trunc", truncated),
+    abs = if (is_float(dtype_of(x))) map_doubles(x, "abs") else x * signs(x, "integer"),
+    sign = if (is_float(dtype_of(x))) of_doubles("sign", "sign", list(x)) else signs(x, "double"),
+    log = logarithm(x, ...),
     round = rounded(x, ...),
     cumsum = running_totals(x),
+    cumprod = running_products(x),
     cummax = ,
     cummin = running_extremes(x, .Generic),
-    fail_unsupported(paste0(.Generic, "()"))
+    through_base(x, .Generic, ...)
   )
 }
 
-map_doubles <- function(x, name, compute) {
-  map_blocks(list(x), element_type("float64"), name, function(block) {
-    compute(as_double_block(block))
+map_doubles <- function(x, kernel) {
+  if (dtype_of(x) == "float64") {
+    return(core(kernel, x))
+  }
+  map_blocks(list(x), element_type("float64"), kernel, function(block) {
+    core(kernel, as_double_block(block))
   })
 }
 
@@ -32,45 +40,81 @@ as_double_block <- function(block) {
   block_as(block, element_type("float64"), "x")
 }
 
-magnitude <- function(x) {
-  core("where", core("less_equal", x, 0), core("subtract", 0, x), x)
+# The kernel for R's function `name`, in float64. Base R has rules of its own for NA, the
+# infinities and the poles, so it is asked for those elements, and gives its warnings.
+of_doubles <- function(kernel, name, operands, shape = shape_of(operands[[1]])) {
+  if (all(vapply(operands, function(x) dtype_of(x) == "float64" && all_finite(x), NA))) {
+    result <- invoke(kernel, unname(operands))[[1]]
+    if (all_finite(result)) {
+      return(result)
+    }
+    lx_free(result)
+  }
+  operands <- lapply(operands, expanded, shape)
+  warning_once(map_blocks(operands, element_type("float64"), name, function(...) {
+    blocks <- lapply(list(...), as_double_block)
+    with_special_values(invoke(kernel, blocks)[[1]], name, blocks)
+  }))
 }
 
-sign_block <- function(x) {
-  core("subtract", cast(core("greater", x, 0), "int8"), core("less", x, 0))
+# It may also say no where the sum overflows.
+all_finite <- function(x) {
+  is.finite(read_as(core("sum", x), "float64"))
 }
 
-float_signs <- function(x) {
-  core("where", missing_mask(x), x, sign_block(x))
+with_special_values <- function(values, name, blocks) {
+  suspects <- Filter(Negate(all_finite), c(blocks, values))
+  if (length(suspects) == 0) {
+    return(values)
+  }
+  special <- not(Reduce(and, lapply(suspects, function(x) core("isfinite", x))))
+  operands <- lapply(blocks, function(x) read_as(core("mask_select", x, special), "float64"))
+  patch <- filled(0, "float64", values, shape_of(values))
+  core("mask_assign", patch, special, as_elements_of(patch, do.call(name, operands), name))
+  core("where", special, patch, values)
+}
+
+# Each block may give the same one.
+warning_once <- function(code) {
+  messages <- character()
+  result <- withCallingHandlers(code, warning = function(condition) {
+    messages <<- union(messages, conditionMessage(condition))
+    invokeRestart("muffleWarning")
+  })
+  for (message in messages) warning(message, call. = FALSE)
+  result
+}
+
+# What has no kernel, base R computes a block at a time.
+through_base <- function(x, name, ...) {
+  if (any(lengths(list(...)) != 1)) fail(name, "() of an array takes one number for digits")
+  # Rounding is flat, so it has no gradient to lose.
+  if (!name %in% c("round", "signif")) warn_if_recorded(x, paste0(name, "()"))
+  warning_once(lx_no_grad(map_blocks(list(x), element_type("float64"), name, function(block) {
+    values <- match.fun(name)(read_values(block, "double"), ...)
+    reshaped(as_longaxis(values, device = lx_device(x)), shape_of(block))
+  })))
+}
+
+logarithm <- function(x, base = NULL) {
+  if (is_scalar(base) && base %in% c(2, 10)) {
+    return(if (base == 2) log2(x) else log10(x))
+  }
+  natural <- of_doubles("log", "log", list(x))
+  if (is.null(base)) natural else natural / log(base)
 }
 
 signs <- function(x, r_type) {
   type <- element_type("int8", r_type, if (is_coded(x)) -128)
   map_blocks(list(x), type, "sign", function(block) {
-    if (is_coded(x)) with_na(sign_block(block), missing_mask(block), type) else sign_block(block)
+    values <- cast(if (dtype_of(block) == "bool") block else core("sign", block), "int8")
+    if (is_coded(x)) with_na(values, missing_mask(block), type) else values
   })
 }
 
-# Doubles from 2^52 on are whole already.
-truncated <- function(x) {
-  core("where", core("less", magnitude(x), 2^52), cast(x, "int64"), x)
-}
-
-toward <- function(x, comparison, kernel) {
-  whole <- truncated(x)
-  core(kernel, whole, core(comparison, x, whole))
-}
-
-floored <- function(x) {
-  toward(x, "less", "subtract")
-}
-
-whole_numbers <- function(x, name, compute) {
+whole_numbers <- function(x, name, kernel) {
   if (is_float(dtype_of(x))) {
-    return(map_doubles(x, name, function(block) {
-      whole <- compute(block)
-      core("where", core("equal", whole, 0), core("multiply", block, 0), whole) # -0.2 gives -0
-    }))
+    return(map_doubles(x, kernel))
   }
   type <- type_of(x)
   # Whether rounding an integer gives a double depends on the version of R.
@@ -79,11 +123,6 @@ whole_numbers <- function(x, name, compute) {
 }
 
 rounded <- function(x, digits = 0, ...) {
-  if (!isTRUE(digits == 0)) fail_unsupported("round() to digits other than 0")
-  whole_numbers(x, "round", function(block) {
-    # Adding 2^52 leaves no bits for the fraction, so the hardware rounds it, half to even.
-    size <- magnitude(block)
-    nearest <- core("subtract", core("add", size, 2^52), 2^52)
-    core("where", core("less", size, 2^52), core("multiply", nearest, sign_block(block)), block)
-  })
+  is_to_whole <- is_scalar(digits) && isTRUE(digits == 0 || (digits > 0 && !is_float(dtype_of(x))))
+  if (is_to_whole) whole_numbers(x, "round", "round") else through_base(x, "round", digits)
 }

@@ -39,7 +39,7 @@ holds <- function(dtype, value) {
 
 missing_mask <- function(x) {
   if (!is_coded(x)) {
-    return(core("not_equal", x, x))
+    return(core("isnan", x))
   }
   # As a bare number, a code past 2^53 would be compared as a float.
   core("equal", x, filled(attr(x, "na_code"), dtype_of(x), x))
@@ -52,6 +52,10 @@ count_missing <- function(x) {
   sum_over_blocks(x, "is.na", function(block) count_true(missing_mask(block)))
 }
 
+count_nan <- function(x) {
+  sum_over_blocks(x, "is.nan", function(block) count_true(nan_mask(block)))
+}
+
 # Whether each line along some axes has a missing element, as a vector.
 lines_have_missing <- function(x, axes) {
   shape <- base::replace(shape_of(x), axes, 1)
@@ -59,7 +63,7 @@ lines_have_missing <- function(x, axes) {
   for_each_block(x, "is.na", function(starts, counts) {
     lines <- part_of(found, base::replace(starts, axes, 0), base::replace(counts, axes, 1))
     here <- core("any", missing_mask(part_of(x, starts, counts)), axes - 1, keepdims = TRUE)
-    core("add", lines, here, out = lines)
+    core("logical_or", lines, here, out = lines)
   })
   read_as(found, "bool")
 }
@@ -87,24 +91,28 @@ is.na.longaxis <- function(x) {
   missing_mask(x)
 }
 
-# NA is a NaN with certain bits, and base R is the one that knows them.
 is.nan.longaxis <- function(x) {
-  map_blocks(list(x), logical_type(FALSE), "is.nan", function(block) {
-    found <- as_longaxis(is.nan(read_as(block, "float64")))
-    moved_beside(reshaped(found, shape_of(block)), block)
-  })
+  map_blocks(list(x), logical_type(FALSE), "is.nan", nan_mask)
+}
+
+# NA is a NaN with certain bits, and base R is the one that knows them.
+nan_mask <- function(block) {
+  mask <- core("isnan", block)
+  if (any_true(mask)) {
+    found <- as_longaxis(is.nan(read_as(core("mask_select", block, mask), "float64")))
+    core("mask_assign", mask, copied(mask), moved_beside(found, block))
+  }
+  mask
 }
 
 is.infinite.longaxis <- function(x) {
-  map_blocks(list(x), logical_type(FALSE), "is.infinite", infinite_mask)
+  core("isinf", x)
 }
 
 is.finite.longaxis <- function(x) {
-  map_blocks(list(x), logical_type(FALSE), "is.finite", function(block) {
-    not(or(infinite_mask(block), missing_mask(block)))
-  })
-}
-
-infinite_mask <- function(x) {
-  or(core("equal", x, Inf), core("equal", x, -Inf))
+  if (!is_coded(x)) {
+    return(core("isfinite", x))
+  }
+  mask <- missing_mask(x)
+  core("logical_not", mask, out = mask)
 }

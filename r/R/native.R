@@ -7,9 +7,9 @@ native <- function(routine, ...) {
 
 invoke <- function(name, arguments) {
   results <- native(R_swig_invoke, name, arguments)
-  for (result in results) {
-    add_temporary(result)
-    inherit_origin(result, name, arguments)
+  for (place in seq_along(results)) {
+    add_temporary(results[[place]])
+    inherit_origin(results[[place]], place, name, arguments)
   }
   results
 }
@@ -78,9 +78,9 @@ moved_beside <- function(x, other) {
   like(core("to_device", x, c_device_of(other)), x)
 }
 
-not <- function(mask) core("equal", mask, FALSE)
-and <- function(a, b) core("multiply", a, b)
-or <- function(a, b) core("add", a, b)
+not <- function(mask) core("logical_not", mask)
+and <- function(a, b) core("logical_and", a, b)
+or <- function(a, b) core("logical_or", a, b)
 
 any_true <- function(mask) {
   read_as(core("any", mask), "bool")

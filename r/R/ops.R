@@ -1,7 +1,7 @@
 # The Ops group. Results have the values that base R gives, so nothing wraps and NA spreads.
 
-# An operator joins one of these when the library has its kernel.
 arithmetic_kernels <- c("+" = "add", "-" = "subtract", "*" = "multiply", "/" = "divide")
+division_kernels <- c("%/%" = "floor_divide", "%%" = "remainder")
 comparison_kernels <- c(
   "==" = "equal", "!=" = "not_equal", "<" = "less", "<=" = "less_equal",
   ">" = "greater", ">=" = "greater_equal"
@@ -14,7 +14,7 @@ Ops.longaxis <- function(e1, e2) {
     return(if (.Generic == "!") e1 == FALSE else e1 * if (.Generic == "-") -1L else 1L)
   }
   if (.Generic == "^" && is_scalar(e2) && isTRUE(e2 == 2)) {
-    return(map_doubles(e1, "^", function(block) core("multiply", block, block)))
+    return(map_doubles(e1, "square"))
   }
   operands <- conformed(e1, e2)
   if (.Generic %in% names(arithmetic_kernels)) {
@@ -24,7 +24,7 @@ Ops.longaxis <- function(e1, e2) {
   } else if (.Generic %in% c("&", "|")) {
     logic(.Generic, operands)
   } else if (.Generic == "^") {
-    fail_unsupported("`^` with an exponent other than 2")
+    float_arithmetic("pow", "^", operands)
   } else {
     whole_division(.Generic, operands)
   }
@@ -80,6 +80,10 @@ map_operands <- function(operands, type, name, compute) {
   map_blocks(lapply(operands, expanded, attr(operands, "shape")), type, name, compute)
 }
 
+any_missing <- function(operands) {
+  anyNA(operands[[1]]) || anyNA(operands[[2]])
+}
+
 either_missing <- function(a, b) {
   or(missing_mask(a), missing_mask(b))
 }
@@ -89,7 +93,7 @@ with_na <- function(values, absent, type) {
 }
 
 comparison <- function(kernel, operands) {
-  has_na <- anyNA(operands[[1]]) || anyNA(operands[[2]])
+  has_na <- any_missing(operands)
   may_round <- may_round_integers(operands)
   if (!has_na && !may_round) {
     return(core(kernel, operands[[1]], operands[[2]]))
@@ -123,8 +127,8 @@ compared_exactly <- function(kernel, a, b) {
   core("where", core("equal", a, b), of_ties, core(kernel, a, b))
 }
 
-# pmin() and pmax(): a later operand wins where it `beats` the earlier ones.
-parallel_extremes <- function(beats, values, na.rm) {
+# pmin() and pmax().
+parallel_extremes <- function(kernel, values, na.rm) {
   na.rm <- check_flag(na.rm, "na.rm")
   if (length(values) == 1) {
     return(lx_copy(values[[1]]))
@@ -134,32 +138,32 @@ parallel_extremes <- function(beats, values, na.rm) {
     operands <- conformed(best, value)
     type <- joined_type(operands)
     if (type$r_type == "logical") type <- element_type("int8", na_code = type$na_code)
-    map_operands(operands, type, beats, function(a, b) {
-      lacks_a <- missing_mask(a)
-      lacks_b <- missing_mask(b)
-      a <- block_as(a, type, "an operand")
-      b <- block_as(b, type, "an operand")
-      wins <- and(core(beats, b, a), not(or(lacks_a, lacks_b)))
-      core("where", or(wins, if (na.rm) lacks_a else lacks_b), b, a)
+    has_na <- any_missing(operands)
+    map_operands(operands, type, kernel, function(a, b) {
+      blocks <- lapply(list(a, b), block_as, type, "an operand")
+      values <- core(kernel, blocks[[1]], blocks[[2]])
+      if (!has_na) {
+        return(values)
+      }
+      if (na.rm) blocks <- rev(blocks)
+      values <- core("where", missing_mask(a), blocks[[1]], values)
+      core("where", missing_mask(b), blocks[[2]], values)
     })
   })
 }
 
 # One TRUE decides `|`, and one FALSE decides `&`, even beside an NA.
 logic <- function(symbol, operands) {
-  if (all(vapply(operands, dtype_of, "") == "bool")) {
+  if (!any_missing(operands)) {
     return((if (symbol == "|") or else and)(operands[[1]], operands[[2]]))
   }
   decides <- function(x) {
     and(core(if (symbol == "|") "not_equal" else "equal", x, FALSE), not(missing_mask(x)))
   }
-  type <- logical_type(anyNA(operands[[1]]) || anyNA(operands[[2]]))
+  type <- logical_type(with_na = TRUE)
   map_operands(operands, type, symbol, function(a, b) {
     decided <- or(decides(a), decides(b))
     values <- if (symbol == "|") decided else not(decided)
-    if (type$dtype == "bool") {
-      return(values)
-    }
     with_na(values, and(either_missing(a, b), not(decided)), type)
   })
 }

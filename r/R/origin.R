@@ -13,14 +13,15 @@ file_signature <- function(x, file) {
   list(dtype = dtype_of(x), shape = shape_of(x), order = strides_of(x), size = file.size(file$path))
 }
 
-inherit_origin <- function(result, name, arguments) {
+inherit_origin <- function(result, place, name, arguments) {
   source <- arguments[[1]]
   origin <- attr(source, "origin")
   if (is.null(origin) || any(vapply(arguments[-1], is_longaxis, NA))) {
     return()
   }
   if (native(R_swig_starts_within, result, source)) {
-    origin$views <- c(origin$views, list(list(name = name, arguments = arguments[-1])))
+    view <- list(name = name, arguments = arguments[-1], place = place)
+    origin$views <- c(origin$views, list(view))
     attr(result, "origin") <- origin
   }
 }
@@ -41,6 +42,6 @@ reopen <- function(x) {
       status = "format"
     )
   }
-  for (view in origin$views) x <- invoke(view$name, c(list(x), view$arguments))[[1]]
-  if (isTRUE(origin$read_only)) read_only(x) else x
+  for (view in origin$views) x <- invoke(view$name, c(list(x), view$arguments))[[view$place]]
+  x
 }

@@ -4,7 +4,8 @@ c_indices <- function(value, name, subject) {
   indices <- array_argument(value, name, subject)
   if (r_type_of(indices) == "logical") fail(name, " is logical, but must hold positions")
   if (anyNA(indices)) fail(name, " has NA, but must hold positions")
-  indices <- as_elements_of(filled(0, "int64", subject %||% indices), indices, name)
+  if (is_float(dtype_of(indices))) indices <- converted(indices, index_type(), name)
+  if (!is.null(subject)) indices <- moved_beside(indices, subject)
   lowest <- min(bounds_of(indices), 1)
   if (lowest < 1) {
     fail(name, " has ", lowest, ", but positions count from 1", status = "out of range")

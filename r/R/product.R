@@ -1,19 +1,35 @@
-# The matrix product, tile by tile through the BLAS that R uses.
+# Matrix and outer products.
 
 matrix_product <- function(x, y) {
   operands <- as_matrices(as_operand(x, "x"), as_operand(y, "y"))
-  x <- operands[[1]]
-  y <- operands[[2]]
+  model <- if (is_longaxis(x)) x else y
+  x <- moved_beside(operands[[1]], model)
+  y <- moved_beside(operands[[2]], model)
   if (ncol(x) != nrow(y)) {
     fail("x is ", shape_text(dim(x)), " and y is ", shape_text(dim(y)), ", which do not conform")
   }
+  if (!any(vapply(operands, function(each) is_coded(each) && anyNA(each), NA))) {
+    double_product(x, y)
+  } else if (any_recorded(operands)) {
+    double_product(as_double_block(x), as_double_block(y))
+  } else {
+    product_by_tiles(x, y)
+  }
+}
+
+# Transposed, so that the result is laid out by column.
+double_product <- function(x, y) {
+  mirrored(core("matmul", mirrored(y), mirrored(x), dtype = c_dtype("float64")))
+}
+
+# A code has to become NA, which takes a float64 copy of each tile.
+product_by_tiles <- function(x, y) {
   result <- filled(0, "float64", x, as.double(c(nrow(x), ncol(y))))
   extents <- as.double(c(nrow(x), ncol(x), ncol(y)))
   for_each_box(extents, tile_extents(extents), "%*%", function(starts, counts) {
-    tile <- function(matrix, axes) read_tile(matrix, starts[axes], counts[axes])
-    product <- as_longaxis(base::`%*%`(tile(x, 1:2), tile(y, 2:3)), device = lx_device(x))
+    tile <- function(matrix, axes) as_double_block(part_of(matrix, starts[axes], counts[axes]))
     sums <- part_of(result, starts[-2], counts[-2])
-    core("add", sums, product, out = sums)
+    core("add", sums, double_product(tile(x, 1:2), tile(y, 2:3)), out = sums)
   })
   result
 }
@@ -34,8 +50,18 @@ tile_extents <- function(extents) {
   base::replace(box, longest, block_size() %/% max(box[-longest]))
 }
 
-read_tile <- function(x, starts, counts) {
-  matrix(as.double(part_of(x, starts, counts)), counts[[1]], counts[[2]])
+# For crossprod() and tcrossprod(). The product takes a vector either way.
+transposed_if_matrix <- function(x) {
+  if (lx_ndim(x) == 2) t(x) else x
+}
+
+outer_product <- function(x, y, combine, ...) {
+  x <- as_operand(x, "X")
+  y <- as_operand(y, "Y")
+  shape <- c(shape_of(x), shape_of(y))
+  y <- expanded(reshaped(y, c(rep(1, rank_of(x)), shape_of(y))), shape)
+  x <- expanded(x, shape)
+  combine(x, y, ...)
 }
 
 if (getRversion() < "4.3.0") {

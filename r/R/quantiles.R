@@ -1,12 +1,15 @@
-# Order statistics, read from a sorted copy in the array's own dtype.
+# Order statistics. The library selects the elements, and R's definitions combine them.
 
-# Calls `measure` with the elements that are not missing, in order, and frees them after.
-with_sorted <- function(x, measure) {
-  with_temporaries(measure(sort(mirrored(stored(x)))))
+# Of the `count` elements that are not missing, those that a sort would put at some ranks.
+ranked <- function(x, ranks, count) {
+  fractions <- as_longaxis((ranks - 1) / max(1, count - 1), device = lx_device(x))
+  nearest <- 3 # its place among the methods
+  skip <- if (count < length(x)) missing_value(x)
+  like(core("quantile", x, fractions, method = nearest, skip = skip), x)
 }
 
-values_at <- function(sorted, ranks) {
-  as.double(sorted[ranks, drop = FALSE])
+as_numbers <- function(x) {
+  if (is_recorded(x)) x else read_values(x, "double")
 }
 
 quantile.longaxis <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
@@ -15,17 +18,19 @@ quantile.longaxis <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names =
   result <- quantile(numeric(), probs, names = names, ...)
   if (check_whole(type, "type", lowest = 1) > 9) refuse(type, "type", "from 1 to 9")
   if (!check_flag(na.rm, "na.rm") && anyNA(x)) fail("x has NA or NaN, so na.rm must be TRUE")
-  known <- !is.na(probs)
-  result[known] <- with_sorted(x, function(sorted) {
-    quantiles_of(sorted, base::pmin(1, base::pmax(0, probs[known])), type)
-  })
+  probs <- base::pmin(1, base::pmax(0, probs))
+  if (is_recorded(x)) {
+    if (anyNA(probs)) fail("probs has NA, which a tracked array does not allow")
+    return(quantiles_of(x, probs, type))
+  }
+  result[!is.na(probs)] <- quantiles_of(x, probs[!is.na(probs)], type)
   result
 }
 
 # The nine definitions of Hyndman and Fan, as ?quantile gives them.
-quantiles_of <- function(sorted, probs, type) {
-  n <- length(sorted)
-  if (n == 0) {
+quantiles_of <- function(x, probs, type) {
+  n <- length(x) - count_missing(x)
+  if (n == 0 || length(probs) == 0) {
     return(rep(NA_real_, length(probs)))
   }
   shift <- switch(type, 0, 0, -0.5, 0, 0.5, probs, 1 - probs, (probs + 1) / 3, probs / 4 + 3 / 8)
@@ -39,31 +44,34 @@ quantiles_of <- function(sorted, probs, type) {
     excess > 0 | rank %% 2 == 1,
     excess
   )
-  low <- values_at(sorted, base::pmin(n, base::pmax(1, rank)))
-  high <- values_at(sorted, base::pmin(n, base::pmax(1, rank + 1)))
+  ranks <- c(rank + (weight == 1), rank + (weight > 0))
+  ends <- as_numbers(ranked(x, base::pmin(n, base::pmax(1, ranks)), n))
+  low <- ends[seq_along(probs), drop = FALSE]
+  high <- ends[-seq_along(probs), drop = FALSE]
   blended <- (1 - weight) * low + weight * high
-  ifelse(weight == 0 | low == high, low, ifelse(weight == 1, high, blended))
+  if (is_recorded(x)) blended else ifelse(low == high, low, blended)
 }
 
 median.longaxis <- function(x, na.rm = FALSE, ...) {
-  if (!check_flag(na.rm, "na.rm") && anyNA(x)) {
+  n <- length(x) - count_missing(x)
+  if (is_recorded(x)) {
+    return(core("median", x, skip = skipped(x, check_flag(na.rm, "na.rm"))))
+  }
+  if (n == 0 || (!check_flag(na.rm, "na.rm") && n < length(x))) {
     return(read_values(x[0])[NA_integer_])
   }
-  with_sorted(x, function(sorted) {
-    n <- length(sorted)
-    middle <- if (n > 0) unique(c((n + 1) %/% 2, n %/% 2 + 1)) else 0
-    if (length(middle) == 2) {
-      return(mean(values_at(sorted, middle)))
-    }
-    read_values(sorted[middle, drop = FALSE])[1]
-  })
+  if (n %% 2 == 1) {
+    return(read_values(ranked(x, (n + 1) / 2, n)))
+  }
+  mean(as_numbers(ranked(x, n / 2 + 0:1, n)))
 }
 
 trimmed_mean <- function(x, trim, na.rm) {
   if (!na.rm && anyNA(x)) {
     return(NA_real_)
   }
-  with_sorted(x, function(sorted) {
+  with_temporaries({
+    sorted <- sort(mirrored(stored(x)))
     n <- length(sorted)
     cut <- if (n > 0) min(floor(n * trim), (n - 1) %/% 2) else 0
     mean(part_of(sorted, cut, n - 2 * cut))
@@ -72,6 +80,7 @@ trimmed_mean <- function(x, trim, na.rm) {
 
 # Base R's summary of a stand-in has the right names and class, whatever the version.
 summary.longaxis <- function(object, ...) {
+  object <- lx_detach(object)
   missing <- count_missing(object)
   if (r_type_of(object) == "logical") {
     true <- sum(object, na.rm = TRUE)

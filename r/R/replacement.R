@@ -63,8 +63,7 @@ replace_scattered <- function(x, selections, axes, values) {
       fill_in(axis_first(x, axis), part_of(values, start, run$count), place)
     })
   } else if (is.null(selection$mask)) {
-    values <- axis_last(detached(values), axis)
-    put_runs(axis_last(x, axis), selection$positions, values)
+    core("scatter", mirrored(x), selection$positions, mirrored(values), axis = -axis)
   } else {
     core("mask_assign", axis_first(x, axis), selection$mask, axis_first(values, axis))
   }
@@ -74,14 +73,10 @@ replace_flat <- function(x, selection, values) {
   if (!is.null(selection$mask)) {
     core("mask_assign", mirrored(x), mirrored_mask(selection, x), values)
   } else if (!is.null(selection$positions)) {
-    put_runs(x, selection$positions, values)
+    core("scatter", mirrored(x), selection$positions, values)
   } else {
     for_each_piece(selection, x, function(positions, start, count) {
-      put_runs(x, positions, part_of(values, start, count))
+      core("scatter", mirrored(x), positions, part_of(values, start, count))
     })
   }
-}
-
-put_runs <- function(x, positions, values) {
-  native(R_swig_put_runs, x, positions, values, length(values) / length(positions))
 }

@@ -41,7 +41,7 @@ lx_set_spill_directory <- function(path) {
 }
 
 lx_device_count <- function(kind = "cuda") {
-  native(R_swig_lx_device_count, match(check_choice(kind, "kind", device_kinds), device_kinds) - 1)
+  native(R_swig_lx_device_count, c_choice(kind, "kind", device_kinds))
 }
 
 lx_device_describe <- function(device = "cpu") {

@@ -1,11 +1,11 @@
-# cumsum(), cummax() and cummin(). From the first NA on, each gives NA.
+# cumsum(), cumprod(), cummax() and cummin(). From the first NA on, each gives NA.
 
 running_totals <- function(x) {
   type <- total_type(x)
   totals <- core("cumsum", mirrored(x), dtype = c_dtype(type$dtype), skip = attr(x, "na_code"))
   check_running_totals(x, totals)
   if (is_coded(x) && anyNA(x)) {
-    type$na_code <- if (type$dtype == "int64") -2^63 else bit64::lim.integer64()[2]
+    type$na_code <- spare_value(type$dtype)
     first <- read_as(core("argmax", mirrored(missing_mask(x))), "float64")
     fill_in(totals, type$na_code, c_subscripts(first, length(x) - first))
   }
@@ -21,11 +21,17 @@ check_running_totals <- function(x, totals) {
   }
 }
 
+running_products <- function(x) {
+  if (is_coded(x)) x <- converted(x, element_type("float64"), "x")
+  core("cumprod", mirrored(x), dtype = c_dtype("float64"))
+}
+
 # Base R scans each block, starting from where the one before it ended.
 running_extremes <- function(x, name) {
+  warn_if_recorded(x, paste0(name, "()"))
   type <- type_of(x)
   if (type$r_type == "logical") type$r_type <- "integer"
-  result <- typed(flattened(copied(x)), type)
+  result <- typed(flattened(copied(lx_detach(x))), type)
   latest <- NULL
   for_each_block(result, name, function(start, count) {
     block <- part_of(result, start, count)

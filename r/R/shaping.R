@@ -58,10 +58,15 @@ diff.longaxis <- function(x, lag = 1L, differences = 1L, ...) {
   x
 }
 
-rep.longaxis <- function(x, times = 1, each = 1, ...) {
-  if (...length() > 0 || length(times) != 1) {
-    fail_unsupported("rep() with other arguments than one number for times and each")
+rep.longaxis <- function(x, times = 1, length.out = NA, each = 1, ...) {
+  x <- flattened(x)
+  if (check_whole(each, "each", 0) != 1) x <- lx_repeat(x, each)
+  if (!isTRUE(is.na(length.out))) {
+    if (length(x) == 0) fail("x is empty, so it cannot fill length.out")
+    copied(recycled(x, check_whole(length.out, "length.out", 0)))
+  } else if (length(times) == 1) {
+    lx_tile(x, check_whole(times, "times", 0))
+  } else {
+    lx_repeat(x, times)
   }
-  shape <- c(check_whole(each, "each", 0), length(x), check_whole(times, "times", 0))
-  flattened(copied(expanded(reshaped(x, c(1, length(x))), shape)))
 }

@@ -7,7 +7,8 @@
     return(copied(x))
   }
   if (drop && all(vapply(subscripts, is_position, NA))) {
-    return(read_values(element_at(x, subscripts)))
+    element <- element_at(x, subscripts)
+    return(if (is_recorded(x)) copied(reshaped(element, numeric())) else read_values(element))
   }
   result <- with_temporaries(extract(x, as_selections(subscripts, x)))
   shape <- shape_of(result)

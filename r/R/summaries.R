@@ -5,24 +5,40 @@ Summary.longaxis <- function(..., na.rm = FALSE) {
   na.rm <- check_flag(na.rm, "na.rm")
   arguments <- list(...)
   finite <- .Generic == "range" && isTRUE(arguments$finite)
+  if (!.Generic %in% c("any", "all") && any_recorded(arguments)) {
+    return(recorded_summary(.Generic, arguments, na.rm, finite))
+  }
   shrink <- switch(.Generic,
     sum = function(x) total(x, na.rm = na.rm),
+    prod = function(x) product(x, na.rm),
     min = ,
     max = function(x) extreme(x, .Generic, na.rm),
     range = function(x) extremes(if (finite) x[is.finite(x)] else x, na.rm),
     any = ,
-    all = function(x) truth(x, .Generic),
-    fail_unsupported(paste0(.Generic, "()"))
+    all = function(x) truth(x, .Generic)
   )
   parts <- lapply(arguments, function(x) if (is_longaxis(x)) shrink(x) else x)
-  if (.Generic == "sum" && na.rm) {
+  if (.Generic %in% c("sum", "prod") && na.rm) {
     # The NaN that comes of Inf - Inf is not missing data, and must stay.
     is_plain <- !vapply(arguments, is_longaxis, NA)
-    parts[is_plain] <- lapply(parts[is_plain], sum, na.rm = TRUE)
+    parts[is_plain] <- lapply(parts[is_plain], .Generic, na.rm = TRUE)
     na.rm <- FALSE
   }
   if (any(vapply(parts, is.integer64, NA))) parts <- list(joined_integer64(parts))
   do.call(.Generic, c(parts, na.rm = na.rm))
+}
+
+recorded_summary <- function(generic, arguments, na.rm, finite) {
+  if (generic == "range") arguments$finite <- NULL
+  x <- if (length(arguments) == 1) arguments[[1]] else joined(do.call(as_parts, arguments))
+  if (finite) x <- x[is.finite(x)]
+  skip <- skipped(x, na.rm)
+  switch(generic,
+    range = c(core("min", x, skip = skip), core("max", x, skip = skip)),
+    min = ,
+    max = core(generic, x, skip = skip),
+    core(generic, x, dtype = c_dtype("float64"), skip = skip)
+  )
 }
 
 # Base R would take the bits of an integer64 that is not the first argument for a double.
@@ -69,6 +85,11 @@ total <- function(x, na.rm) {
   value
 }
 
+product <- function(x, na.rm) {
+  value <- reduce_lines(x, "prod", seq_len(rank_of(x)), na.rm)
+  if (!na.rm && is.nan(value) && has_true_na(x)) NA_real_ else value
+}
+
 # Empty if there is nothing to choose from, so that base R gives its Inf and its warning.
 extreme <- function(x, kernel, na.rm) {
   if (length(x) == 0) {
@@ -84,10 +105,7 @@ extreme <- function(x, kernel, na.rm) {
 }
 
 has_true_na <- function(x) {
-  0 < sum_over_blocks(x, "is.na", function(block) {
-    absent <- read_as(core("mask_select", block, missing_mask(block)), "float64")
-    sum(!is.nan(absent))
-  })
+  count_nan(x) < count_missing(x)
 }
 
 extremes <- function(x, na.rm) {
@@ -100,12 +118,12 @@ truth <- function(x, kernel) {
   c(value, if (!is_decided && anyNA(x)) NA)
 }
 
-# Sums or means along some axes, as a vector: integer64 for sums of 64-bit data, else doubles.
+# A reduction along some axes: integer64 for sums of 64-bit data, else doubles.
 reduce_lines <- function(x, kernel, axes, na.rm) {
   values <- if (kernel == "sum" && is_wide(dtype_of(x))) {
     read_totals(x, axes, na.rm)
   } else {
-    read_as(core(kernel, x, axes - 1, c_dtype("float64"), skip = skipped(x, na.rm)), "float64")
+    answer(core(kernel, x, axes - 1, c_dtype("float64"), skip = skipped(x, na.rm)))
   }
   if (!na.rm && is_coded(x)) values[lines_have_missing(x, axes)] <- NA
   values
@@ -151,7 +169,7 @@ true_positions <- function(x, arr.ind = FALSE, useNames = TRUE) {
   }
   shape <- shape_of(x)
   strides <- cumprod(c(1, shape))[seq_along(shape)]
-  coordinates <- t(outer(strides, positions - 1, function(s, p) p %/% s) %% shape) + 1
+  coordinates <- t(base::outer(strides, positions - 1, function(s, p) p %/% s) %% shape) + 1
   labels <- if (length(shape) == 2) c("row", "col") else paste0("dim", seq_along(shape))
   if (check_flag(useNames, "useNames")) colnames(coordinates) <- labels
   coordinates

@@ -17,6 +17,13 @@ read_values <- function(x, r_type = r_type_of(x)) {
   values
 }
 
+# Base R's functions convert what they are given, and so would leave the tape unseen. One number is
+# taken to be read on purpose.
+export_values <- function(x, r_type = r_type_of(x)) {
+  if (length(x) > 1) warn_if_recorded(x, "a copy into R")
+  read_values(x, r_type)
+}
+
 # R's integers lack -2^31, which is their NA.
 read_integers <- function(x) {
   values <- read_as(x, "int32")
@@ -64,7 +71,7 @@ element_text <- function(x, position) {
 
 as.vector.longaxis <- function(x, mode = "any") {
   switch(mode,
-    any = read_values(x),
+    any = export_values(x),
     numeric = ,
     double = as.double(x),
     integer = as.integer(x),
@@ -75,7 +82,7 @@ as.vector.longaxis <- function(x, mode = "any") {
 }
 
 as.double.longaxis <- function(x, ...) {
-  read_values(x, "double")
+  export_values(x, "double")
 }
 
 as.integer.longaxis <- function(x, ...) {
@@ -99,7 +106,7 @@ as.integer64.longaxis <- function(x, ...) {
 }
 
 as.list.longaxis <- function(x, ...) {
-  values <- read_values(x)
+  values <- export_values(x)
   lapply(seq_along(values), function(i) values[i])
 }
 
@@ -119,12 +126,12 @@ as.data.frame.longaxis <- function(x, row.names = NULL, optional = FALSE, ...) {
 }
 
 format.longaxis <- function(x, ...) {
-  format(in_base_r(x), ...)
+  format(lx_no_grad(in_base_r(x)), ...)
 }
 
 # The default method calls any two pointers equal.
 all.equal.longaxis <- function(target, current, ...) {
-  all.equal(in_base_r(target), in_base_r(current), ...)
+  lx_no_grad(all.equal(in_base_r(target), in_base_r(current), ...))
 }
 
 in_base_r <- function(x) {
@@ -138,5 +145,5 @@ with_dim <- function(x, shape) {
       status = "overflow"
     )
   }
-  `dim<-`(read_values(x), if (length(shape) > 0) shape else 1)
+  `dim<-`(export_values(x), if (length(shape) > 0) shape else 1)
 }

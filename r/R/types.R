@@ -18,7 +18,7 @@ dtypes <- list(
 )
 
 c_dtype <- function(dtype, name = "dtype") {
-  match(check_choice(dtype, name, dtypes$name), dtypes$name) - 1
+  c_choice(dtype, name, dtypes$name)
 }
 
 limits_of <- function(dtype) {
@@ -37,6 +37,11 @@ is_wide <- function(dtype) {
 # The narrowest signed dtype that holds the bounds and keeps its lowest value free to mean NA.
 narrowest_signed <- function(bounds) {
   Find(function(dtype) max(abs(bounds)) <= limits_of(dtype)[[2]], c("int8", "int16", "int32"))
+}
+
+# The code for NA in a result.
+spare_value <- function(dtype) {
+  if (dtype == "uint64") bit64::lim.integer64()[2] else limits_of(dtype)[[1]]
 }
 
 element_type <- function(dtype, r_type = NULL, na_code = NULL) {

@@ -1,22 +1,28 @@
-# Variances in two passes, the second over blocks of centred values.
+# var() and sd().
 
 flat_variance <- function(x, na.rm = FALSE) {
   if (is_wide_data(x)) check_exact(x)
-  centre <- mean(x, na.rm = na.rm)
-  count <- length(x) - count_missing(x)
-  if (count < 2 || (count < length(x) && !na.rm)) {
+  missing <- count_missing(x)
+  count <- length(x) - missing
+  if (!is_recorded(x) && (count < 2 || (missing > 0 && !check_flag(na.rm, "na.rm")))) {
     return(NA_real_)
   }
+  if (is_recorded(x)) x <- cast(x, "float64")
+  if (is_float(dtype_of(x)) && dtype_of(x) != "float64") {
+    return(squared_deviations(x) / (count - 1))
+  }
+  answer(core("var", x, correction = 1, skip = if (missing > 0) skipped(x, na.rm)))
+}
+
+# The library would round the variance of narrow floats to float32.
+squared_deviations <- function(x) {
+  centre <- mean(x, na.rm = TRUE)
   if (!is.finite(centre)) {
     return(NaN)
   }
-  # The second sum would be 0 but for the rounding of the mean, which it corrects.
-  sums <- sum_over_blocks(x, "var", function(block) {
-    deviations <- core("subtract", as_double_block(block), centre)
-    sum_of <- function(terms) read_as(core("sum", terms, skip = NaN), "float64")
-    c(sum_of(core("multiply", deviations, deviations)), sum_of(deviations))
+  sum_over_blocks(x, "var", function(block) {
+    sum(core("square", core("subtract", as_double_block(block), centre)), na.rm = TRUE)
   })
-  if (sums[[1]] == Inf) Inf else (sums[[1]] - sums[[2]]^2 / count) / (count - 1)
 }
 
 variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
@@ -28,7 +34,8 @@ variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
     return(flat_variance(x, na.rm))
   }
   result <- covariance(as_columns(x, "x"), as_columns(y %||% x, "y"), na.rm)
-  if (lx_ndim(x) == 2 || lx_ndim(y) == 2) result else drop(result)
+  if (lx_ndim(x) != 2 && lx_ndim(y) != 2) dim(result) <- NULL
+  result
 }
 
 as_columns <- function(value, name) {
@@ -36,30 +43,41 @@ as_columns <- function(value, name) {
   if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1))
 }
 
+# Two passes over blocks of rows, the second with centred values.
 covariance <- function(x, y, na.rm) {
   if (nrow(x) != nrow(y)) fail("x has ", nrow(x), " rows, but y has ", nrow(y))
-  height <- max(1, block_size() %/% max(1, ncol(x), ncol(y)))
+  is_tracked <- any_recorded(list(x, y))
+  height <- max(1, if (is_tracked) nrow(x) else block_size() %/% max(1, ncol(x), ncol(y)))
   sum_over_rows <- function(measure) {
-    total <- measure(matrix(0, 0, ncol(x)), matrix(0, 0, ncol(y)))
-    for_each_box(nrow(x), height, "var", function(start, count) {
-      a <- read_tile(x, c(start, 0), c(count, ncol(x)))
-      b <- read_tile(y, c(start, 0), c(count, ncol(y)))
-      kept <- !na.rm | !base::rowSums(is.na(cbind(a, b)))
-      total <<- total + measure(a[kept, , drop = FALSE], b[kept, , drop = FALSE])
+    total <- 0
+    for_each_box(nrow(x), height, "var", function(start, size) {
+      blocks <- lapply(list(x, y), function(each) as_double_block(part_of(each, start, size)))
+      if (na.rm) {
+        incomplete <- Reduce(or, lapply(blocks, function(each) core("any", missing_mask(each), 1)))
+        blocks <- lapply(blocks, function(each) core("mask_select", each, not(incomplete)))
+      }
+      total <<- lasting(total + measure(blocks))
     })
     total
   }
-  sums <- sum_over_rows(function(a, b) c(nrow(a), base::colSums(a), base::colSums(b)))
-  count <- sums[[1]]
+  count <- if (na.rm) sum_over_rows(function(blocks) nrow(blocks[[1]])) else nrow(x)
   if (count < 2) {
     return(matrix(NA_real_, ncol(x), ncol(y)))
   }
-  x_means <- sums[1 + seq_len(ncol(x))] / count
-  y_means <- sums[1 + ncol(x) + seq_len(ncol(y))] / count
-  products <- sum_over_rows(function(a, b) crossprod(sweep(a, 2, x_means), sweep(b, 2, y_means)))
+  means <- lapply(1:2, function(i) {
+    sum_over_rows(function(blocks) core("sum", blocks[[i]], 0)) / count
+  })
+  products <- sum_over_rows(function(blocks) {
+    centred <- Map(core, "subtract", blocks, means)
+    double_product(mirrored(centred[[1]]), centred[[2]])
+  }) / (count - 1)
+  if (is_tracked) {
+    return(products)
+  }
+  products <- as.matrix(products)
   if (!na.rm) {
     products[lines_have_missing(x, 1), ] <- NA
     products[, lines_have_missing(y, 1)] <- NA
   }
-  products / (count - 1)
+  products
 }

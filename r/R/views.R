@@ -21,10 +21,6 @@ axis_first <- function(x, axis) {
   permuted(x, c(axis, seq_len(rank_of(x))[-axis]))
 }
 
-axis_last <- function(x, axis) {
-  permuted(x, c(seq_len(rank_of(x))[-axis], axis))
-}
-
 # The axes, from the one whose elements lie closest together.
 storage_order <- function(x) {
   base::order(abs(strides_of(x)))
@@ -70,12 +66,15 @@ copied <- function(x) {
   like(core("copy", x, c_orders[["column_major"]]), x)
 }
 
+# A view that repeats an element is read-only, and so is each part of it. Such a view shares the
+# storage of x, which lets gradients pass through it, and notice a later write to x.
 read_only <- function(x) {
   if (lx_read_only(x)) {
     return(x)
   }
-  view <- like(native(R_swig_read_only_view, x), x)
-  origin <- attr(x, "origin")
-  if (!is.null(origin)) attr(view, "origin") <- base::replace(origin, "read_only", TRUE)
-  view
+  if (rank_of(x) == 32) {
+    return(copied(x))
+  }
+  twice <- core("broadcast_to", x, c(2, shape_of(x)))
+  like(core("slice", twice, c_subscripts(0, 1, kind = "index")), x)
 }

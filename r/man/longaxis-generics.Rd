@@ -7,15 +7,16 @@
 \title{R's Generics on Arrays}
 \description{
 Each gives the values that base R gives on the same data, up to rounding. A
-reduction gives an ordinary R value, and the rest give arrays.
+reduction gives an ordinary R value, and the rest give arrays. For tracked
+arrays, see \link{longaxis-gradients}.
 }
 \section{Arithmetic}{
-\code{+}, \code{-}, \code{*}, \code{/}, \code{x^2}, the comparisons, \code{!},
-\code{&}, \code{|} and \code{\%*\%}; \code{\%\%} and \code{\%/\%} of integers of
-up to 32 bits; \code{abs}, \code{sign}, \code{floor}, \code{ceiling},
-\code{trunc}, and \code{round} to whole numbers; \code{cumsum}, \code{cummax},
-\code{cummin} and \code{diff}; \code{is.na}, \code{is.nan}, \code{is.finite} and
-\code{is.infinite}.
+The whole of the \link[base:groupGeneric]{Ops and Math groups}; \code{xor},
+\code{diff} and \code{\%*\%}; \code{is.na}, \code{is.nan}, \code{is.finite} and
+\code{is.infinite}. The library has no kernel for \code{gamma}, \code{trigamma},
+\code{cospi}, \code{sinpi}, \code{tanpi}, \code{signif}, \code{round} to other
+than whole numbers, \code{cummax} or \code{cummin}. Base R computes these, a
+block at a time and on one core.
 
 One operand must be a single number, or have the leading axes of the other, as
 in \code{x - rowMeans(x)}. Any other recycling is an error.
@@ -28,10 +29,10 @@ Before R 4.3, an \code{integer64} operand must first go through
 \code{\link{as_longaxis}}, and the package masks \code{\%*\%}.
 }
 \section{Summaries}{
-\code{sum}, \code{min}, \code{max}, \code{range}, \code{any}, \code{all},
-\code{anyNA}, \code{mean}, \code{median}, \code{quantile} and \code{summary}; see
-also \link{longaxis-masked}. Sums of integers are doubles, exact or an error.
-\code{median}, \code{quantile} and \code{summary} sort a copy, and
+\code{sum}, \code{prod}, \code{min}, \code{max}, \code{range}, \code{any},
+\code{all}, \code{anyNA}, \code{mean}, \code{median}, \code{quantile} and
+\code{summary}; see also \link{longaxis-masked}. Sums of integers are doubles,
+exact or an error. Only a trimmed mean sorts a copy.
 \code{summary} takes all the elements together, not column by column.
 }
 \section{Rearranging}{
@@ -41,7 +42,7 @@ gives a view. Where strides cannot express the result, as for a row-major
 matrix, \code{rev} and \code{dim<-} copy.
 
 \code{sort}, \code{head}, \code{tail}, \code{rep}, \code{c}, \code{cbind},
-\code{rbind} and \code{na.omit} copy.
+\code{rbind}, \code{na.omit} and \code{unique} copy.
 }
 \section{Printing and comparing}{
 \code{print} and \code{str} read only a corner, at any size. \code{format} and
@@ -49,8 +50,8 @@ matrix, \code{rev} and \code{dim<-} copy.
 names are one array.
 }
 \section{Limits}{
-The other members of the Ops, Math and Summary groups give an error of class
-\code{longaxis_unsupported}.
+\code{unique} and \code{duplicated} take a vector, and no other argument. For the
+rows of a matrix, they give an error of class \code{longaxis_unsupported}.
 
 R dispatches \code{c}, \code{sum}, \code{max} and their like on the first
 argument, so put an array there: \code{c(1, x)} is a list. \code{if}, \code{for},

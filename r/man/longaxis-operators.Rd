@@ -11,12 +11,18 @@ shapes are aligned from the first axis. R's vectors and matrices serve as
 inputs. A computed result with no axes is an R scalar. Without a \code{seed},
 \code{\link{set.seed}} decides what is drawn.
 
+An axis that an operator adds or expects at the end stays there: the matrices of
+\code{\link{lx_matmul}} and \code{\link{lx_tril}} are the last two axes. Values
+are not positions, so \code{\link{lx_bincount}} counts from the value 0.
+
 A size is a whole number below 2^53, and anything else is an error.
 }
 \section{Unlike R}{
 Dtypes are promoted as in NumPy 2, so integers wrap on overflow, and a plain
 number does not widen an array. A whole number counts as an integer:
-\code{lx_full(3, 1)} is int64 unless a dtype is given.
+\code{lx_full(3, 1)} is int64 unless a dtype is given. Where a number and a
+vector mean different things, as to \code{\link{lx_split}}, a vector of one
+element must go through \code{\link{as_longaxis}}.
 
 \code{NA} is a \code{NaN}, which sorts as the largest value. For missing
 integers, see \code{\link{lx_na_code}}.

@@ -18,6 +18,7 @@ after \code{y <- x} a write to either changes both. \code{\link{lx_copy}} and
   \link{longaxis-generics} \tab arithmetic, summaries, sorting and printing \cr
   \link{longaxis-masked} \tab \code{colMeans}, \code{which}, \code{order} and others \cr
   \link{longaxis-operators} \tab the rules of \code{lx_sum}, \code{lx_topk} and the rest \cr
+  \link{longaxis-gradients} \tab \code{lx_track} and \code{lx_grad} \cr
   \code{\link{lx_dtype}} \tab element types and shapes \cr
   \code{\link{lx_na_code}} \tab missing data \cr
   \code{\link{lx_load}} \tab files \cr

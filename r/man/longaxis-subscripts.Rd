@@ -40,7 +40,8 @@ and \code{-seq_len(n)}.
 }
 \value{
 An R scalar if each subscript is one positive number and \code{drop} is
-\code{TRUE}, and otherwise an array.
+\code{TRUE}, unless \code{x} is \link[=longaxis-gradients]{tracked}, and
+otherwise an array.
 }
 \examples{
 x <- as_longaxis(matrix(1:12, nrow = 3))

@@ -1,5 +1,4 @@
 // Moves elements in bulk between R vectors and arrays.
-#include <algorithm>
 #include <cinttypes>
 
 #include "routines.h"
@@ -127,33 +126,6 @@ SEXP write_bytes(lx_array x, lx_dim_t offset, SEXP bytes) {
   const void* from = RAW(bytes);
   const lx_dim_t count = XLENGTH(bytes) / item_bytes;
   run([&] { return lx_write(x, LX_COLUMN_MAJOR, offset, count, from); });
-  return R_NilValue;
-}
-
-SEXP put_runs(lx_array x, lx_array positions, lx_array values, lx_dim_t width) {
-  const lx_dim_t item_bytes = item_bytes_of(x);
-  const lx_dim_t total = size_of(values);
-  if (item_bytes_of(values) != item_bytes || item_bytes_of(positions) != sizeof(lx_dim_t) ||
-      (width < 1 && total > 0)) {
-    fail(LX_INTERNAL_ERROR, "the values or the positions do not fit x");
-  }
-  const lx_dim_t chunk = std::min<lx_dim_t>(total, 1 << 16);
-  auto* elements = temporary<char>(chunk * item_bytes);
-  auto* targets = temporary<lx_dim_t>(chunk);
-  for (lx_dim_t start = 0; start < total; start += chunk) {
-    const lx_dim_t stop = std::min(start + chunk, total);
-    const lx_dim_t first_run = start / width;
-    check(lx_read(values, LX_COLUMN_MAJOR, start, stop - start, elements));
-    check(lx_read(positions, LX_COLUMN_MAJOR, first_run, (stop - 1) / width - first_run + 1,
-                  targets));
-    for (lx_dim_t next = start; next < stop;) {
-      const lx_dim_t count = std::min(width - next % width, stop - next);
-      check(lx_write(x, LX_COLUMN_MAJOR, targets[next / width - first_run] * width + next % width,
-                     count, elements + (next - start) * item_bytes));
-      next += count;
-    }
-    R_CheckUserInterrupt();
-  }
   return R_NilValue;
 }
 

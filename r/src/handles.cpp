@@ -74,21 +74,6 @@ SEXP free_array(SEXP x) {
   return R_NilValue;
 }
 
-SEXP read_only_view(lx_array x) {
-  const Layout layout(x);
-  lx_device device;
-  check(lx_array_device(x, &device));
-  lx_array owner = nullptr;
-  check(lx_slice(x, {nullptr, 0}, nullptr, &owner));
-  const auto release_owner = [](void* handle) { lx_release(static_cast<lx_array>(handle)); };
-  lx_array view = nullptr;
-  const lx_status status = lx_wrap(layout.data, layout.dtype, layout.shape.written(),
-                                   layout.strides.items, device, true, release_owner, owner, &view);
-  if (status != LX_OK) lx_release(owner);
-  check(status);
-  return from_array(view);
-}
-
 SEXP starts_within(lx_array part, lx_array x) {
   const Layout layout(x);
   lx_dim_t item_bytes = 0;

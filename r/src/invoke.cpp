@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <iterator>
-
 #include "routines.h"
 
 namespace longaxis {
@@ -15,13 +12,12 @@ SEXP invoke(const char* name, SEXP arguments) {
     given[i] = {*label ? label : nullptr, to_value(VECTOR_ELT(arguments, i), *label ? label : "x")};
   }
 
-  constexpr lx_dim_t capacity = 8;
-  lx_array handles[capacity] = {};
-  run([&] { return lx_invoke(name, given, count, handles, capacity); });
+  lx_arrays made{};
+  run([&] { return lx_invoke_list(name, given, count, &made); });
 
-  const R_xlen_t made = std::find(handles, std::end(handles), nullptr) - handles;
-  SEXP results = PROTECT(Rf_allocVector(VECSXP, made));
-  for (R_xlen_t i = 0; i < made; ++i) SET_VECTOR_ELT(results, i, from_array(handles[i]));
+  SEXP results = PROTECT(Rf_allocVector(VECSXP, made.count));
+  for (R_xlen_t i = 0; i < made.count; ++i) SET_VECTOR_ELT(results, i, from_array(made.items[i]));
+  lx_free_arrays(made);
   UNPROTECT(2);
   return results;
 }

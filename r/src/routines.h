@@ -9,7 +9,6 @@ namespace longaxis {
 SEXP invoke(const char* name, SEXP arguments);
 
 SEXP free_array(SEXP x);
-SEXP read_only_view(lx_array x);
 
 /// Whether the first element of `part` lies among those of x.
 SEXP starts_within(lx_array part, lx_array x);
@@ -22,10 +21,6 @@ SEXP to_vector(lx_array x, lx_dtype dtype);
 
 SEXP read_bytes(lx_array x, lx_dim_t offset, lx_dim_t count);
 SEXP write_bytes(lx_array x, lx_dim_t offset, SEXP bytes);
-
-/// Sees x and values, taken by column, as runs of `width` elements, and copies run k of values
-/// over run positions[k] of x.
-SEXP put_runs(lx_array x, lx_array positions, lx_array values, lx_dim_t width);
 
 /// Whether a vector computes its elements on demand, as a:b does.
 SEXP is_lazy(SEXP values);

@@ -3,7 +3,11 @@ plain <- function(x) {
 }
 
 expect_example <- function(found, expected) {
-  found <- plain(found)
+  if (is.list(expected)) {
+    expect_length(found, length(expected))
+    return(Map(expect_example, found, expected))
+  }
+  found <- lx_no_grad(plain(found))
   if (bit64::is.integer64(found)) found <- `dim<-`(as.double(found), dim(found))
   expect_equal(found, expected, tolerance = 1e-14)
 }
@@ -34,19 +38,28 @@ samples <- function(shape = c(4, 3), test = parent.frame()) {
   )
 }
 
+sample_of <- function(base, ...) {
+  list(base = base, ours = as_longaxis(base, ...))
+}
+
 # Data on which base R has a rule of its own.
 corner_cases <- function() {
-  pair <- function(base, ...) list(base = base, ours = as_longaxis(base, ...))
   list(
-    empty = pair(numeric()),
-    empty_integer = pair(integer()),
-    single = pair(5),
-    infinite = pair(c(3, -0.2, Inf, 0, -Inf, 2.5)),
-    nan = pair(c(1, NaN, -2)),
-    all_na = pair(c(NA_real_, NA)),
-    all_coded = pair(c(NA_integer_, NA), "uint8", na_code = 255),
-    uint32 = pair(c(2^32 - 1, 0, 7), "uint32")
+    empty = sample_of(numeric()),
+    empty_integer = sample_of(integer()),
+    single = sample_of(5),
+    infinite = sample_of(c(3, -0.2, Inf, 0, -Inf, 2.5)),
+    nan = sample_of(c(1, NaN, -2)),
+    all_na = sample_of(c(NA_real_, NA)),
+    all_coded = sample_of(c(NA_integer_, NA), "uint8", na_code = 255),
+    uint32 = sample_of(c(2^32 - 1, 0, 7), "uint32")
   )
+}
+
+# expect_equal() takes NA for NaN.
+with_nans <- function(code) {
+  values <- plain(suppressWarnings(code))
+  list(values, is.nan(values))
 }
 
 # Evaluates each expression with `x` as base R's data and as ours.

@@ -17,7 +17,7 @@ test_that("empty, infinite and wholly missing data follow base R", {
     sum(x, NA, na.rm = TRUE), suppressWarnings(range(x, na.rm = TRUE)), any(x > 0), all(x > 0),
     var(x), var(x, x), sd(x, na.rm = TRUE), median(x), quantile(x, na.rm = TRUE), sort(x),
     order(x, decreasing = TRUE), which.max(x), which(x > 0), cummax(x), rev(x), t(x), head(x, -1),
-    x[FALSE], x[-0], diff(x), rep(x, 2),
+    x[FALSE], x[-0], diff(x), rep(x, 2), prod(x), prod(x, na.rm = TRUE),
     exactly = FALSE
   )
   expect_true(is.nan(sum(as_longaxis(c(Inf, NA, -Inf)), na.rm = TRUE)))
@@ -29,6 +29,7 @@ test_that("comparisons and logic give NA where base R does", {
   expect_like_base(
     samples(),
     x > 0.1, x == x, 2 <= x, x < NA, !x, x & TRUE, x | NA, x > 0 & x < 2, x < 0 | rev(x) > 0,
+    x & x, xor(x, x > 1),
     is.na(x), is.nan(x / x), is.finite(1 / x), is.infinite(1 / x), anyNA(x)
   )
 })
@@ -80,6 +81,7 @@ test_that("reductions give base R's values", {
     cumsum(x), cummax(x), cummin(x), diff(x), diff(x[1:12], lag = 2, differences = 2),
     which(x > 0), which(x > 0, arr.ind = TRUE), rowSums(x), colSums(x, na.rm = TRUE), colMeans(x),
     rowMeans(x, na.rm = TRUE), sum(x[0]), which.max(x[0]),
+    prod(x), prod(x, 2, NA, na.rm = TRUE), cumprod(x), var(x), var(x[, 1], x[, 2], na.rm = TRUE),
     exactly = FALSE
   )
   expect_like_base(samples(c(2, 3, 4)), colSums(x), rowMeans(x, dims = 2), exactly = FALSE)
@@ -112,6 +114,7 @@ test_that("shapes and rearrangements are base R's", {
     head(x, 2), head(x, c(-1, 2)), tail(x[1:12], -9), unname(tail(x, 2)), as.numeric(x),
     as.integer(x), as.logical(x), as.matrix(x), as.list(x), is.numeric(x), is.matrix(x),
     is.array(x[, 1]), format(x), as.data.frame(x), data.frame(a = x[, 1]), rep(x, 2, each = 3),
+    rep(x, 12:1), rep(x, each = 2, length.out = 29),
     unname(cbind(1L, x, x[, 1])), unname(rbind(x, 1:3, 0.5)), unname(cbind(x[, 1], x[, 2]))
   )
   expect_error(cbind(lx_zeros(3), 1:2), "3 and 2 rows")
@@ -136,16 +139,74 @@ test_that("all.equal() compares elements", {
 })
 
 test_that("matrix products are base R's", {
-  expect_like_base(samples(), x %*% t(x), x %*% 1:3, 1:4 %*% x, x[, 1] %*% x[, 2], exactly = FALSE)
+  expect_like_base(
+    samples(),
+    x %*% t(x), x %*% 1:3, 1:4 %*% x, x[, 1] %*% x[, 2], crossprod(x), crossprod(1:4, x),
+    crossprod(x[, 1]), tcrossprod(x), tcrossprod(x[, 1], 1:2), outer(x, 1:2), x[, 1] %o% x[1, ],
+    outer(1:2, x[, 1], ">"), outer(x[1, ], x[, 1], function(a, b, by) a - by * b, by = 2),
+    exactly = FALSE
+  )
   expect_error(lx_zeros(c(2, 3)) %*% lx_zeros(c(2, 3)), "do not conform")
 })
 
-test_that("what has no kernel is a clear error", {
-  x <- lx_ones(2)
-  expect_error(x^3, "exponent other than 2 is not available", class = "longaxis_unsupported")
-  expect_error(x %% 2, "`%%` of floats")
-  expect_error(sqrt(x), "sqrt() is not available", fixed = TRUE)
-  expect_error(prod(x), "prod() is not available", fixed = TRUE)
+test_that("the library's BLAS and R's own work side by side", {
+  a <- matrix(sin(1:60000), 300)
+  b <- matrix(cos(1:30000), 200)
+  expected <- a %*% b
+  expect_equal(as.matrix(lx_matmul(a, b)), expected, tolerance = 1e-12)
+  expect_equal(as.matrix(as_longaxis(a) %*% b), expected, tolerance = 1e-12)
+  expect_identical(a %*% b, expected)
+})
+
+test_that("the Math group gives base R's values, NA and NaN", {
+  data <- c(samples()[c("float64", "float32", "int8_na", "bool")], corner_cases())
+  data$poles <- sample_of(c(0, -1, 1, NA, NaN, 800))
+  withr::local_options(longaxis.block_size = 8)
+  for (name in c(longaxis:::math_kernels, "log", "gamma", "sinpi", "signif", "cumprod")) {
+    expect_like_base(
+      data[c("int8_na", "infinite", "poles", "empty")], with_nans(match.fun(name)(x)),
+      exactly = FALSE
+    )
+  }
+  expect_like_base(
+    data,
+    with_nans(log(x, 3)), with_nans(log(x, base = 10)), exp(x), round(x / 7, 2), round(x * 7, -1),
+    exactly = FALSE
+  )
+  expect_identical(capture_warnings(sqrt(lx_full(20, -1))), "NaNs produced")
+  expect_silent(sqrt(as_longaxis(c(NaN, NA, 1))))
+})
+
+test_that("powers and whole division are base R's for every pair of special values", {
+  values <- c(0, -0, 1, -1, 0.5, -0.5, 3, -2.5, Inf, -Inf, NaN)
+  y <- rep(values, each = length(values))
+  x <- rep(values, length(values))
+  expect_like_base(
+    list(sample_of(x)),
+    with_nans(x^y), with_nans(x %% y), with_nans(x %/% y), with_nans(x^NA), with_nans(NA^x),
+    exactly = FALSE
+  )
+  expect_like_base(samples(), x^3, 2L^x, x^(1:4), x %% 0.75, x %/% -0.75, exactly = FALSE)
+})
+
+test_that("whole division of 64-bit integers is exact", {
+  x <- as_longaxis(bit64::as.integer64(c("9007199254740993", "-7")))
+  expect_identical(as.character(as.vector(x %% 10)), c("3", "3"))
+  expect_identical(as.character(as.vector(x %/% c(1L, 0L))), c("9007199254740993", NA))
+  expect_error(lx_full(1, -2^63, "int64") %/% -1, "overflows")
+})
+
+test_that("distinct values, their counts and membership are base R's", {
+  odd <- c(NaN, 2, NA, 0, -0, NaN, 2, NA, 0.3, 0.1 + 0.2)
+  data <- c(samples(12), corner_cases(), list(odd = sample_of(odd)))
+  expect_like_base(
+    data,
+    unique(x), duplicated(x), table(x), table(x, useNA = "ifany"), table(v = x, useNA = "always"),
+    x %in% c(2, 0, -3), x %in% c(1L, NA), x %in% NaN, c(0, 2, NA) %in% x, x %in% NULL
+  )
+  expect_like_base(samples(), table(x > 0), table(x, rev(x) > 0), x %in% x[1:3], unique(c(x)))
+  expect_identical(names(table(as_longaxis(bit64::as.integer64(c(10, 9, 10))))), c("9", "10"))
+  expect_error(unique(lx_ones(c(2, 2))), "rows of a matrix", class = "longaxis_unsupported")
 })
 
 test_that("the masked functions leave base objects as they were", {
@@ -153,6 +214,10 @@ test_that("the masked functions leave base objects as they were", {
   expect_identical(colMeans(cars), base::colMeans(cars))
   expect_identical(var(cars, use = "complete.obs"), stats::var(cars, use = "complete.obs"))
   expect_identical(order(c("b", "a"), decreasing = TRUE), 1:2)
+  expect_identical(table(cars$speed > 9, dnn = "fast"), base::table(cars$speed > 9, dnn = "fast"))
+  expect_identical(table(cars), base::table(cars))
+  expect_identical(outer(1:2, c(a = 3L)), base::outer(1:2, c(a = 3L)))
+  expect_identical(factor("b") %in% letters, TRUE)
   expect_identical(which(c(a = FALSE, b = TRUE)), c(b = 2L))
 })
 

@@ -1,0 +1,35 @@
+# The library records each operator that runs on a tracked array. So for such an array, a generic
+# must compute with whole arrays, write into none, and not take its answer into R.
+
+lx_is_tracked <- function(x) {
+  is_longaxis(x) && native(R_swig_lx_array_tracked, x)
+}
+
+lx_no_grad <- function(code) {
+  was_recording <- native(R_swig_lx_recording)
+  on.exit(native(R_swig_lx_set_recording, was_recording))
+  native(R_swig_lx_set_recording, FALSE)
+  code
+}
+
+# Whether what is computed from x now will be tracked.
+is_recorded <- function(x) {
+  lx_is_tracked(x) && native(R_swig_lx_recording)
+}
+
+any_recorded <- function(values) {
+  for (x in values) if (is_recorded(x)) return(TRUE)
+  FALSE
+}
+
+# A result that is short enough to be an R value, as it is unless that would lose its gradient.
+answer <- function(x) {
+  if (is_recorded(x)) x else read_values(x)
+}
+
+warn_if_recorded <- function(x, what) {
+  if (is_recorded(x)) {
+    text <- paste("no gradient passes through", what, "of a tracked array; lx_detach() it first")
+    warning(warningCondition(text, class = "longaxis_gradient_dropped"))
+  }
+}
