@@ -22,6 +22,10 @@ any_recorded <- function(values) {
   FALSE
 }
 
+untracked <- function(x) {
+  if (lx_is_tracked(x)) lx_detach(x) else x
+}
+
 # A result that is short enough to be an R value, as it is unless that would lose its gradient.
 answer <- function(x) {
   if (is_recorded(x)) x else read_values(x)

@@ -90,10 +90,10 @@ through_base <- function(x, name, ...) {
   if (any(lengths(list(...)) != 1)) fail(name, "() of an array takes one number for digits")
   # Rounding is flat, so it has no gradient to lose.
   if (!name %in% c("round", "signif")) warn_if_recorded(x, paste0(name, "()"))
-  warning_once(lx_no_grad(map_blocks(list(x), element_type("float64"), name, function(block) {
+  warning_once(map_blocks(list(untracked(x)), element_type("float64"), name, function(block) {
     values <- match.fun(name)(read_values(block, "double"), ...)
     reshaped(as_longaxis(values, device = lx_device(x)), shape_of(block))
-  })))
+  }))
 }
 
 logarithm <- function(x, base = NULL) {

@@ -80,7 +80,7 @@ trimmed_mean <- function(x, trim, na.rm) {
 
 # Base R's summary of a stand-in has the right names and class, whatever the version.
 summary.longaxis <- function(object, ...) {
-  object <- lx_detach(object)
+  object <- untracked(object)
   missing <- count_missing(object)
   if (r_type_of(object) == "logical") {
     true <- sum(object, na.rm = TRUE)

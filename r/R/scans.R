@@ -31,7 +31,7 @@ running_extremes <- function(x, name) {
   warn_if_recorded(x, paste0(name, "()"))
   type <- type_of(x)
   if (type$r_type == "logical") type$r_type <- "integer"
-  result <- typed(flattened(copied(lx_detach(x))), type)
+  result <- typed(flattened(copied(untracked(x))), type)
   latest <- NULL
   for_each_block(result, name, function(start, count) {
     block <- part_of(result, start, count)

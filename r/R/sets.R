@@ -23,7 +23,7 @@ check_plain_use <- function(name, x, incomparables, ...) {
 # Where each distinct element first occurs, in rising order. unique_all would also give an index
 # for every element, which may be eight times the size of x.
 first_positions <- function(x) {
-  x <- flattened(lx_detach(x))
+  x <- flattened(untracked(x))
   with_temporaries({
     values <- core("unique_values", x)
     # Each NaN finds the place of the first, and one that is no NA takes the next.
@@ -55,7 +55,7 @@ tabulated <- function(arguments, spelled) {
 
 # Base R's table of the distinct values has the right levels, and is then given the counts.
 counted <- function(x, name, useNA = "no", dnn = name) {
-  x <- lx_detach(x)
+  x <- untracked(x)
   found <- invoke("unique_counts", list(x))
   is_present <- not(missing_mask(like(found[[1]], x)))
   values <- read_values(like(core("mask_select", found[[1]], is_present), x))

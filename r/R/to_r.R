@@ -126,12 +126,12 @@ as.data.frame.longaxis <- function(x, row.names = NULL, optional = FALSE, ...) {
 }
 
 format.longaxis <- function(x, ...) {
-  format(lx_no_grad(in_base_r(x)), ...)
+  format(in_base_r(untracked(x)), ...)
 }
 
 # The default method calls any two pointers equal.
 all.equal.longaxis <- function(target, current, ...) {
-  lx_no_grad(all.equal(in_base_r(target), in_base_r(current), ...))
+  all.equal(in_base_r(untracked(target)), in_base_r(untracked(current)), ...)
 }
 
 in_base_r <- function(x) {

@@ -11,7 +11,9 @@ flat_variance <- function(x, na.rm = FALSE) {
   if (is_float(dtype_of(x)) && dtype_of(x) != "float64") {
     return(squared_deviations(x) / (count - 1))
   }
-  answer(core("var", x, correction = 1, skip = if (missing > 0) skipped(x, na.rm)))
+  value <- answer(core("var", x, correction = 1, skip = if (missing > 0) skipped(x, na.rm)))
+  overflowed <- !is_recorded(x) && is.nan(value) && all(is.finite(extremes(x, na.rm = TRUE)))
+  if (overflowed) Inf else value
 }
 
 # The library would round the variance of narrow floats to float32.

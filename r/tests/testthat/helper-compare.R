@@ -7,7 +7,7 @@ expect_example <- function(found, expected) {
     expect_length(found, length(expected))
     return(Map(expect_example, found, expected))
   }
-  found <- lx_no_grad(plain(found))
+  found <- plain(if (lx_is_tracked(found)) lx_detach(found) else found)
   if (bit64::is.integer64(found)) found <- `dim<-`(as.double(found), dim(found))
   expect_equal(found, expected, tolerance = 1e-14)
 }
