@@ -57,7 +57,8 @@ def moves_elements(operator: Operator) -> bool:
 
 def gives_scalars(operator: Operator) -> bool:
     """Whether a result with no axes is an answer, and not an array that was asked for."""
-    return not moves_elements(operator) and "shape" not in input_types(operator)
+    is_made = "shape" in input_types(operator) and "indices" not in input_types(operator)
+    return not moves_elements(operator) and not is_made
 
 
 def argument_type(operator: Operator, argument: Argument) -> str:

@@ -65,7 +65,9 @@ restated <- function(error, operator, subject) {
     toString(vapply(strsplit(axes, ", ", fixed = TRUE)[[1]], shifted(r_axis), ""))
   })
   if (operator$mirrored) {
-    text <- rewrite(text, "(?<!axes \\(|axes is \\()(?<=\\()[-0-9, ]+(?=\\))", function(shape) {
+    lists <- c("axes", "axes is", paste(names(operator$types), "is")[operator$types == "counts"])
+    not_a_list <- paste0("(?<!", lists, " \\()", collapse = "")
+    text <- rewrite(text, paste0(not_a_list, "(?<=\\()[-0-9, ]+(?=\\))"), function(shape) {
       toString(rev(strsplit(shape, ", ", fixed = TRUE)[[1]]))
     })
   }

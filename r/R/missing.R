@@ -46,7 +46,7 @@ missing_mask <- function(x) {
 }
 
 count_missing <- function(x) {
-  if (is.null(missing_value(x))) {
+  if (!is_coded(x) && !anyNA(x)) {
     return(0)
   }
   sum_over_blocks(x, "is.na", function(block) count_true(missing_mask(block)))

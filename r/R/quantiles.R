@@ -2,10 +2,9 @@
 
 # Of the `count` elements that are not missing, those that a sort would put at some ranks.
 ranked <- function(x, ranks, count) {
-  fractions <- as_longaxis((ranks - 1) / max(1, count - 1), device = lx_device(x))
-  nearest <- 3 # its place among the methods
-  skip <- if (count < length(x)) missing_value(x)
-  like(core("quantile", x, fractions, method = nearest, skip = skip), x)
+  fractions <- array((ranks - 1) / max(1, count - 1))
+  skip <- if (is_coded(x) || count < length(x)) NA
+  like(lx_quantile(x, fractions, method = "nearest", skip = skip), x)
 }
 
 as_numbers <- function(x) {

@@ -76,6 +76,11 @@ membership <- function(x, table) {
   model <- if (is_longaxis(x)) x else table
   x <- moved_beside(as_operand(x, "x"), model)
   table <- moved_beside(as_operand(table %||% logical(), "table"), model)
+  if (may_round_integers(list(x, table))) {
+    # Only a double past 2^53 can be taken for an integer that it is not.
+    sides <- if (is_wide(dtype_of(x))) list(x, table) else list(table, x)
+    if (any(abs(sides[[2]]) >= exact_limit, na.rm = TRUE)) check_exact(sides[[1]])
+  }
   missing <- count_missing(table)
   nans <- if (missing > 0) count_nan(table) else 0
   if (is_coded(table)) table <- table[!is.na(table)]

@@ -34,6 +34,7 @@ test_that("joining and repeating go by column, and from the first axis", {
   expect_example(lx_roll(m, 1), matrix(m[c(12, 1:11)], 3))
   expect_example(lx_roll(m, c(1, -1), axis = 1:2), m[c(3, 1, 2), c(2:4, 1)])
   expect_example(lx_pad(m, c(1, 0), c(0, 2), "edge"), m[c(1, 1:3), c(1:4, 4, 4)])
+  expect_error(lx_roll(m, 1:3, 1:2), "shift is (1, 2, 3)", fixed = TRUE)
   expect_error(lx_pad(m, 1, mode = "mirror"), 'must be one of "constant", "edge"')
 })
 
@@ -69,6 +70,7 @@ test_that("indices count from 1, and the last to be written goes by column", {
   expect_example(lx_scatter(as_longaxis(m), rows, values, axis = 1), expected)
   expect_example(lx_index_add(lx_zeros(c(2, 2)), list(c(2, 2), 1), 3:4), rbind(0, c(7, 0)))
   expect_example(lx_unravel_index(c(2, 12, 7), dim(m)), t(arrayInd(c(2, 12, 7), dim(m))))
+  expect_identical(lx_ravel_multi_index(c(2, 3), dim(m)), 8)
   expect_example(lx_ravel_multi_index(lx_nonzero(m > 5), dim(m)), which(m > 5))
 })
 

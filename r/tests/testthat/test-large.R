@@ -6,6 +6,7 @@ test_that("subscripts and reductions reach past 2^32", {
   x[c(8, n - 3, 2^31 + 2)] <- c(1, 3, 2)
   expect_identical(length(x), n)
   expect_identical(c(sum(x), which.max(x), max(x)), c(6, n - 3, 3))
+  expect_identical(c(table(x)), c("0" = n - 3, "1" = 1, "2" = 1, "3" = 1))
   best <- lapply(lx_topk(x, 3), plain)
   expect_identical(best, list(values = 3:1, indices = c(n - 3, 2^31 + 2, 8)))
   expect_identical(as.vector(x[-(1:(n - 5))]), c(0L, 3L, 0L, 0L, 0L))

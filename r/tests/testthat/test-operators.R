@@ -118,6 +118,8 @@ test_that("64-bit integers compare exactly with doubles", {
   digits <- c("9007199254740992", "9007199254740993", "9223372036854775807", NA)
   x <- as_longaxis(bit64::as.integer64(digits), na_code = -1)
   expect_identical(as.vector(x == 2^53), c(TRUE, FALSE, FALSE, NA))
+  expect_identical(as.vector(x %in% c(0.5, NA)), c(FALSE, FALSE, FALSE, TRUE))
+  expect_error(x %in% 2^53, "past 2^53", fixed = TRUE)
   expect_identical(as.vector(2^53 < x), c(FALSE, TRUE, TRUE, NA))
   expect_identical(as.vector(-x >= -2^53), c(TRUE, FALSE, FALSE, NA))
   expect_identical(as.vector(x[1:3] < 2^63), c(TRUE, TRUE, TRUE))
