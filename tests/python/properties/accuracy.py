@@ -1,4 +1,4 @@
-"""The real functions in long double, and the error bounds that docs/semantics.md states."""
+"""The real functions in long double, and the error bounds that docs/arithmetic.md states."""
 
 import ctypes
 import ctypes.util

@@ -1,4 +1,4 @@
-"""Philox4x32-10 (Salmon et al., SC11), and the distributions of docs/semantics.md."""
+"""Philox4x32-10 (Salmon et al., SC11), and the distributions of docs/random.md."""
 
 import math
 
