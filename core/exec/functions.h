@@ -12,6 +12,8 @@
 
 namespace lx::functions {
 
+using functors::is_nan;
+
 template <class T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
@@ -29,12 +31,12 @@ constexpr T negated(T x) {
 // A NaN wins, and a tie goes to a.
 template <class T>
 constexpr T larger(T a, T b) {
-  return a < b || b != b ? b : a;
+  return a < b || is_nan(b) ? b : a;
 }
 
 template <class T>
 constexpr T smaller(T a, T b) {
-  return a > b || b != b ? b : a;
+  return a > b || is_nan(b) ? b : a;
 }
 
 template <class T>
@@ -176,7 +178,7 @@ template <std::floating_point T>
   switch (op) {
     case MapOp::abs:      return std::abs(x);
     case MapOp::negative: return -x;
-    case MapOp::sign:     return x == 0 ? 0 : (x == x ? std::copysign(T{1}, x) : x);
+    case MapOp::sign:     return x == 0 ? 0 : (is_nan(x) ? x : std::copysign(T{1}, x));
     case MapOp::ceil:     return std::ceil(x);
     case MapOp::floor:    return std::floor(x);
     case MapOp::round:    return std::rint(x);
@@ -252,7 +254,7 @@ constexpr T evaluate(MapOp /*clip*/, T x, T low, T high) {
 template <std::floating_point T>
 constexpr T evaluate(MapOp /*nan_to_num*/, T x, T for_nan, T for_above, T for_below) {
   const T for_infinity = x > 0 ? for_above : for_below;
-  return x != x ? for_nan : (std::abs(x) == infinity<T> ? for_infinity : x);
+  return is_nan(x) ? for_nan : (std::abs(x) == infinity<T> ? for_infinity : x);
 }
 
 }  // namespace lx::functions

@@ -66,13 +66,16 @@ struct LessEqual {
   constexpr bool operator()(auto a, auto b) const { return a <= b; }
 };
 
+/// For integers too.
+constexpr bool is_nan(auto x) { return NotEqual{}(x, x); }
+
 /// Steps among the values of T, though its operands come widened.
 template <Floating T>
 struct NextAfter {
   constexpr T operator()(auto from, auto toward) const {
     constexpr uint64_t sign = uint64_t{1} << (8 * sizeof(T) - 1);
     if (from == toward) return cast<T>(toward);
-    if (from != from || toward != toward) return cast<T>(from + toward);
+    if (is_nan(from) || is_nan(toward)) return cast<T>(from + toward);
     if (from == 0) return from_bits<T>(toward < 0 ? sign + 1 : 1);
     const uint64_t bits = to_bits(cast<T>(from));
     return from_bits<T>((from < toward) == (from > 0) ? bits + 1 : bits - 1);
