@@ -85,15 +85,12 @@ def test_index_select_reads_far_rows():
     assert np.array_equal(host(y), (2 * rows + rows % 2) % PERIOD)
 
 
-def _outer_indices():
-    return [echoing((SIDE, 1), cycle()), echoing((SIDE,), cycle(3))]
-
-
 @operators("index_select")
 def test_index_select_broadcasts_its_indices_without_storing_them():
+    indices = [echoing((SIDE, 1), cycle()), echoing((SIDE,), cycle(3))]
     out = poisoned((SIDE, SIDE))
     with scratch_below(2**27):
-        lx.index_select(lx.from_dlpack(TABLE), _outer_indices(), out=out)
+        lx.index_select(lx.from_dlpack(TABLE), indices, out=out)
     assert_follows(out, lambda i: TABLE[i // SIDE % PERIOD, (i % SIDE + 3) % PERIOD])
 
 

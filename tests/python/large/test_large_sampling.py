@@ -98,10 +98,10 @@ def test_choice_picks_from_a_long_axis(oracle):
 @operators("choice")
 def test_choice_finds_far_weights_without_widening_them(oracle):
     far, shares = np.array([3, EDGE // 2 + 1, EDGE, N - 1]), np.array([1, 2, 4, 8])
-    weights = lx.zeros((N,), lx.uint8)
+    x, weights = echoing((N,), cycle()), lx.zeros((N,), lx.uint8)
     host(weights)[far] = shares
     with scratch_below(2**28):
-        picks = lx.choice(echoing((N,), cycle()), (5000,), weights=weights, seed=1)
+        picks = lx.choice(x, (5000,), weights=weights, seed=1)
     assert np.array_equal(host(picks), far[oracle.sample(4, (5000,), True, shares, 1)] % PERIOD)
 
 
