@@ -49,7 +49,7 @@ Array between(const Array& low, const Array& high, const Array& part, QuantileMe
     const Array rest = where(is_low, part, subtract(part, one, {}), {});
     return add(where(is_low, low, high, {}), multiply(subtract(high, low, {}), rest, {}), {});
   };
-  const Array usual =
+  Array usual =
       method == QuantileMethod::linear ? from_nearer_end() : multiply(add(low, high, {}), half, {});
   const Array is_finite = isfinite(usual, {});
   if (get(all(is_finite, {}, false, {}, {}), {}).real() != 0) return usual;
