@@ -28,7 +28,7 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.7)
-pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef>=3.5)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef>=3.5 sleef<4)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.

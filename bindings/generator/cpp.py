@@ -30,11 +30,6 @@ def _declaration(operator: Operator) -> str:
     result = {0: "void", 1: "Array"}.get(count, f"std::array<Array, {count}>")
     result = "std::vector<Array>" if operator.gives_list else result
     parameters = ", ".join(map(_parameter, operator.arguments))
-    if (
-        any(each.is_out for each in operator.arguments)
-        and operator.arguments[-1].default == "false"
-    ):
-        parameters += " = false"  # a flag added after out leaves the core's own calls as they are
     return f"/// {operator.doc}\n{result} {_function(operator)}({parameters});\n"
 
 

@@ -9,9 +9,11 @@
 #include <atomic>
 #include <cstdlib>
 #include <span>
+#include <utility>
 
 #include "array/integers.h"
 #include "exec/once.h"
+#include "exec/overdraft.h"
 #include "exec/settings.h"
 #include "exec/shared.h"
 #include "exec/spill.h"
@@ -96,8 +98,11 @@ std::optional<int64_t> charge(int64_t bytes, int64_t budget) {
   return std::nullopt;
 }
 
+thread_local int64_t most_overdrawn_block = -1;
+
 /// A file is not worth making for a small block, so where it would spill it may pass the budget.
 bool overdraw(int64_t bytes, int64_t budget) {
+  if (bytes <= most_overdrawn_block) return !charge(bytes, INT64_MAX);
   constexpr int64_t small_bytes = 64 << 10;
   constexpr int64_t overdraft = 256 << 20;
   return bytes < small_bytes && !spill_directory().empty() &&
@@ -112,6 +117,10 @@ std::byte* from_system(int64_t bytes, Contents contents) {
 }
 
 }  // namespace
+
+Overdraft::Overdraft(int64_t most_bytes)
+    : outer_(std::exchange(most_overdrawn_block, most_bytes)) {}
+Overdraft::~Overdraft() { most_overdrawn_block = outer_; }
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;

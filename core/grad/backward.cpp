@@ -24,7 +24,9 @@ class BackwardPass {
   /// None if y does not depend on the input.
   std::optional<Array> gradient_of(const Trace& input) const {
     const auto& gradients = states_.at(input.node.get()).gradients;
-    return gradients.empty() ? std::nullopt : gradients[input.result];
+    return gradients.empty()
+               ? std::nullopt
+               : gradients[input.result].total(input.node->results[input.result].outline.dtype);
   }
 
  private:
@@ -33,7 +35,7 @@ class BackwardPass {
     bool is_wanted = false;
     /// Whether something wanted may lie behind it.
     bool leads_on = false;
-    std::vector<std::optional<Array>> gradients;
+    std::vector<Accumulator> gradients;
 
     bool matters() const { return is_wanted || leads_on; }
   };
@@ -68,15 +70,16 @@ class BackwardPass {
     auto& gradients = states_[trace.node.get()].gradients;
     gradients.resize(trace.node->results.size());
     g = conformed(g, trace.node->results[trace.result].outline);
-    accumulate(gradients[trace.result], std::move(g));
+    gradients[trace.result].add(std::move(g));
   }
 
   void pull_back(const TapeNode& node) {
     State& state = states_.at(&node);
     std::vector<Array> gradients;
-    for (size_t place = 0; const std::optional<Array>& g : state.gradients) {
-      gradients.push_back(g ? *g : constant(0, node.results[place].outline));
-      ++place;
+    for (size_t place = 0; const Accumulator& received : state.gradients) {
+      const Outline& result = node.results[place++].outline;
+      const std::optional<Array> g = received.total(result.dtype);
+      gradients.push_back(g ? *g : constant(0, result));
     }
     if (!state.is_wanted) state.gradients.clear();
     for (const TapeNode::Input& input : node.inputs) {

@@ -46,7 +46,7 @@ Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Ope
   Dims shape = result.shape;
   std::vector<Array> arrays;
   for (const Operand& operand : operands) {
-    arrays.push_back(as_array(operand, given, "an operand"));
+    arrays.push_back(as_array(operand, result.dtype, "an operand"));
     shape = broadcast_shapes(shape, arrays.back().shape());
   }
   Dims order = axis_order(shape.size(), Order::row_major);

@@ -40,6 +40,7 @@ Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Ope
 
 /// `formula(operands...)`, summed over the axes along which `result` is broadcast to the operands.
 /// The first operand is a float array, and the formula gets each as an array at least as precise.
+/// A number is first stored as the dtype of `result`, as it was beside that input.
 template <class Function, class... Operands>
 Array evaluate(const Outline& result, const Function& formula, const Operands&... operands) {
   const auto on_slabs = [&]<size_t... i>(std::span<const Array> slabs, std::index_sequence<i...>) {

@@ -1,5 +1,6 @@
 #include "grad/gradients.h"
 
+#include "exec/devices.h"
 #include "ops/axes.h"
 #include "ops/operators.h"
 
@@ -52,17 +53,26 @@ Array conformed(const Array& g, const Outline& input) {
   return broadcast_to(converted(summed_to(g, input.shape, input.dtype), input.dtype), input.shape);
 }
 
-void accumulate(std::optional<Array>& total, Array g) {
+void Accumulator::add(Array g) {
+  // A long sum would saturate in half precision, and a short one is not worth twice the memory.
+  constexpr int64_t short_sum = 3;
   const auto is_spare = [](const Array& x) { return x.is_sole_owner() && !x.read_only(); };
-  if (!total) {
-    total = std::move(g);
-  } else if (is_spare(*total)) {
-    add(*total, g, total);
-  } else if (is_spare(g)) {
-    total = add(*total, g, g);
-  } else {
-    total = broadcast_to(add(unrepeated(*total), unrepeated(g), {}), g.shape());
+  if (!total_) {
+    total_ = std::move(g);
+    return;
   }
+  if (++terms_ == short_sum) total_ = converted(*total_, unhalved(g.dtype()));
+  if (is_spare(*total_)) {
+    total_ = ops::add(*total_, g, total_);
+  } else if (is_spare(g) && g.dtype() == total_->dtype()) {
+    total_ = ops::add(*total_, g, g);
+  } else {
+    total_ = broadcast_to(ops::add(unrepeated(*total_), unrepeated(g), {}), g.shape());
+  }
+}
+
+std::optional<Array> Accumulator::total(DType dtype) const {
+  return total_ ? std::optional(converted(*total_, dtype)) : std::nullopt;
 }
 
 Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape) {
@@ -75,6 +85,24 @@ Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims
   Dims kept = shape;
   for (const int64_t reduced : reduced_axes(axis, shape)) kept[reduced] = 1;
   return reshape(result, kept, Order::row_major, false);
+}
+
+Array by_lines(const Array& x, const std::optional<Dims>& axis,
+               FunctionRef<Array(const Slab&)> gradient_of) {
+  constexpr int64_t long_line = 256;
+  const Dims reduced = reduced_axes(axis, x.shape());
+  const int64_t length = x.shape().pick(reduced).product();
+  const int64_t most = slab_elements(x.device());
+  if (length >= long_line || x.size() <= most)
+    return gradient_of({Dims::filled(x.rank(), 0), x.shape(), 0});
+  Dims lines = x.shape();
+  for (const int64_t each : reduced) lines[each] = 1;
+  Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
+  for_each_slab(lines, x.axis_order(), most / length, [&](Slab slab) {
+    for (const int64_t each : reduced) slab.shape[each] = x.shape()[each];
+    assign(slab.of(gradient), {}, gradient_of(slab));
+  });
+  return gradient;
 }
 
 }  // namespace lx::grad

@@ -6,6 +6,7 @@
 #include "array/views.h"
 #include "grad/tape.h"
 #include "ops/arguments.h"
+#include "ops/slabs.h"
 
 namespace lx::grad {
 
@@ -28,11 +29,26 @@ Array summed_to(const Array& g, const Dims& shape, DType dtype);
 /// A pullback's result as the gradient of its input.
 Array conformed(const Array& g, const Outline& input);
 
-/// Adds g to a total of its shape, in the memory of either if nothing else uses that.
-void accumulate(std::optional<Array>& total, Array g);
+/// The gradients that reach one array.
+class Accumulator {
+ public:
+  /// Adds in the memory of either, if nothing else uses that.
+  void add(Array g);
+  /// None if nothing was added.
+  std::optional<Array> total(DType dtype) const;
+
+ private:
+  std::optional<Array> total_;
+  int64_t terms_ = 0;
+};
 
 /// The axes that a reduction took away, in order, and its result with them back at extent 1.
 Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape);
 Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis);
+
+/// The gradient of a reduction of x, from that of a slab of whole lines. Where lines are short,
+/// what a rule works out for each would otherwise take more memory than x.
+Array by_lines(const Array& x, const std::optional<Dims>& axis,
+               FunctionRef<Array(const ops::Slab&)> gradient_of);
 
 }  // namespace lx::grad

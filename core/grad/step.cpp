@@ -9,7 +9,7 @@ void refuse_changed(const char* operator_name, const Array& kept) {
        kept.shape(), " that has been changed in place since; change a copy instead");
 }
 
-void Step::note_tracked(const Array& x) { sources_.push_back({&x, checked_trace(x)}); }
+void Step::note_tracked(const Array& x) { sources_.emplace(&x, checked_trace(x)); }
 
 void Step::note_writes() const {
   for (const Array* x : std::span(written_).first(written_count_)) {
@@ -29,14 +29,14 @@ bool Step::records(std::span<Array> results) {
 }
 
 void Step::connect(const Array& x, TapeNode::Pullback pullback) {
-  const auto source = std::ranges::find(sources_, &x, &Source::array);
-  if (source != sources_.end()) node_->inputs.push_back({source->trace, std::move(pullback)});
+  const auto source = sources_.find(&x);
+  if (source != sources_.end()) node_->inputs.push_back({source->second, std::move(pullback)});
 }
 
 void Step::lacks_rule() {
   node_->fault = to_text("y depends on ") + name_ + ", which has no gradient; detach its input";
   node_->fault_status = Status::unsupported;
-  for (const Source& source : sources_) node_->inputs.push_back({source.trace, nullptr});
+  for (const auto& [x, trace] : sources_) node_->inputs.push_back({trace, nullptr});
 }
 
 void Step::finish() {
@@ -58,10 +58,11 @@ uint64_t Step::version_of(const Array& x, bool is_result) const {
 }
 
 bool Step::views_a_variable(const Array& result) const {
-  return written_count_ == 0 && std::ranges::any_of(sources_, [&](const Source& source) {
-           return &source.array->storage() == &result.storage() &&
-                  source.trace.node->results[source.trace.result].is_variable;
-         });
+  const auto is_viewed = [&](const auto& source) {
+    const auto& [x, trace] = source;
+    return &x->storage() == &result.storage() && trace.node->results[trace.result].is_variable;
+  };
+  return written_count_ == 0 && std::ranges::any_of(sources_, is_viewed);
 }
 
 }  // namespace lx::grad

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -107,7 +108,9 @@ class Step {
       return call();
     } catch (const Error& error) {
       // Any other failure is a refusal, which has written nothing.
-      if (error.status() == Status::cancelled || error.status() == Status::device_error)
+      const Status status = error.status();
+      if (status == Status::cancelled || status == Status::device_error ||
+          status == Status::out_of_memory)
         note_writes();
       throw;
     }
@@ -121,11 +124,6 @@ class Step {
   void finish();
 
  private:
-  struct Source {
-    const Array* array;
-    Trace trace;
-  };
-
   void note_tracked(const Array& x);
   void note_writes() const;
   void connect(const Array& x, TapeNode::Pullback pullback);
@@ -134,7 +132,7 @@ class Step {
   bool views_a_variable(const Array& result) const;
 
   const char* name_;
-  std::vector<Source> sources_;
+  std::unordered_map<const Array*, Trace> sources_;
   std::array<const Array*, 4> written_{};
   size_t written_count_ = 0;
   std::span<Array> results_;

@@ -1,6 +1,7 @@
 #include "ops/slabs.h"
 
 #include "exec/cuts.h"
+#include "exec/overdraft.h"
 #include "exec/progress.h"
 #include "exec/settings.h"
 
@@ -26,6 +27,7 @@ void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_eleme
                    FunctionRef<void(const Slab&)> visit) {
   const int64_t size = shape.product();
   if (size == 0) return;
+  const Overdraft temporaries(2 * bytes_of<double> * slab_elements(Device{}));
   Slab slab{Dims::filled(shape.size(), 0), shape, 0};
   if (size <= most_elements) return visit(slab);
 

@@ -22,8 +22,8 @@ struct Slab {
 /// The most elements in a slab. It does not depend on the number of threads.
 int64_t slab_elements(Device device);
 
-/// Visits the slabs of a shape, each a run of the layout `axis_order`. The first is the largest, so
-/// a lack of memory shows before anything is written.
+/// Visits the slabs of a shape, each a run of the layout `axis_order`. The budget never refuses a
+/// slab's temporaries, so a call does not run out of it once it has begun to write.
 void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_elements,
                    FunctionRef<void(const Slab&)> visit);
 

@@ -17,8 +17,12 @@ struct Question {
   std::optional<Scalar> skip;
 };
 
-Array pull_back(const Array& x, const Operand& q, const Question& asked, const Array& g) {
-  if (x.size() == 0 || g.size() == 0) return zeros_for(Outline(x));
+/// The same slab of each quantile's results.
+Slab stacked(const Slab& slab, int64_t quantiles) {
+  return {Dims{0} + slab.start, Dims{quantiles} + slab.shape, slab.first};
+}
+
+Array of_lines(const Array& x, const Operand& q, const Question& asked, const Array& g) {
   const auto* given = std::get_if<Array>(&q);
   const Array fractions =
       given ? reshape(*given, {given->size()}, Order::row_major, {})
@@ -44,8 +48,7 @@ Array pull_back(const Array& x, const Operand& q, const Question& asked, const A
   const Term high_part = asked.method == QuantileMethod::linear ? Term(places - floor(places, {}))
                                                                 : Term(blends ? 0.5 : 0.0);
 
-  const Array whole =
-      only_where(greater(present, Scalar(0.0), {}), reshape(g, low.shape(), Order::row_major, {}));
+  const Array whole = only_where(greater(present, Scalar(0.0), {}), g);
   const auto shared = [&](const Array& part, const Array& value) {
     const auto ties = [](const Array& a, const Array& b) { return equal(a, b, {}); };
     return converted(part / evaluate(per_quantile, ties, x, value), unhalved(x.dtype()));
@@ -57,17 +60,27 @@ Array pull_back(const Array& x, const Operand& q, const Question& asked, const A
   // Slabs keep the sum over the quantiles from needing all of x in float64.
   const Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
   for_each_slab(x, [&](const Slab& slab) {
-    const Slab stacked{Dims{0} + slab.start, Dims{fractions.size()} + slab.shape, slab.first};
+    const Slab stack = stacked(slab, fractions.size());
     const auto formula = [](const Array& values, const Array& lows, const Array& to_low,
                             const Array& highs, const Array& to_high) {
       return only_where(equal(values, lows, {}), to_low) +
              only_where(equal(values, highs, {}), to_high);
     };
     assign(slab.of(gradient), {},
-           evaluate(Outline(slab.of(x)), formula, slab.of(x), stacked.of(low),
-                    stacked.of(low_share), stacked.of(high), stacked.of(high_share)));
+           evaluate(Outline(slab.of(x)), formula, slab.of(x), stack.of(low), stack.of(low_share),
+                    stack.of(high), stack.of(high_share)));
   });
   return gradient;
+}
+
+Array pull_back(const Array& x, const Operand& q, const Question& asked, const Array& g) {
+  if (x.size() == 0 || g.size() == 0) return zeros_for(Outline(x));
+  Dims lines = x.shape();
+  for (const int64_t axis : reduced_axes(asked.axis, x.shape())) lines[axis] = 1;
+  const Array rows = reshape(g, Dims{-1} + lines, Order::row_major, {});
+  return by_lines(x, asked.axis, [&](const Slab& slab) {
+    return of_lines(slab.of(x), q, asked, stacked(slab, rows.shape()[0]).of(rows));
+  });
 }
 
 }  // namespace

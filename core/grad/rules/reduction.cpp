@@ -21,45 +21,50 @@ void spread(Step& step, const Call& call, bool averages) {
   }
   const Presence present(call.x.dtype(), *call.skip);
   step.wrt(call.x, [x = step.keep(call.x), axis = call.axis, averages, present](const Array& g) {
-    Array each = unreduced(g, x->shape(), axis);
-    if (averages) {
-      Outline counts(each);
-      counts.dtype = DType::float64;
-      each = each / evaluate(counts, present, *x);
-    }
-    return evaluate(
-        Outline(*x),
-        [&](const Array& values, const Array& shares) {
-          return only_where(present(values), shares);
-        },
-        *x, each);
+    return by_lines(*x, axis, [&](const Slab& slab) {
+      const Array lines = slab.of(*x);
+      Array each = slab.of(unreduced(g, x->shape(), axis));
+      if (averages) {
+        Outline counts(each);
+        counts.dtype = DType::float64;
+        each = each / evaluate(counts, present, lines);
+      }
+      const auto formula = [&](const Array& values, const Array& shares) {
+        return only_where(present(values), shares);
+      };
+      return evaluate(Outline(lines), formula, lines, each);
+    });
   });
+}
+
+/// Zeros, but for each line's gradient at its position, unless that is -1.
+Array placed(const Array& x, const Dims& reduced, const Array& positions, const Array& g) {
+  const auto flat = [](const Array& array) { return ravel(array, Order::row_major); };
+  const Lines lines = Lines::along(x, reduced);
+  const Array gradient = zeros_for(Outline(lines.array));
+  const Array starts =
+      arange(Scalar(false), Scalar(x.size()), Scalar(lines.length()), DType::int64, x.device(), {});
+  const Array found = greater_equal(flat(positions), Scalar(false), {});
+  scatter_add(gradient, starts + flat(positions) * found, only_where(found, flat(g)), {}, false);
+
+  Dims kept;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (!reduced.contains(axis)) kept.push_back(axis);
+  }
+  return unpermuted(gradient, kept + reduced);
 }
 
 /// The element that `find` reports gets all of its line's gradient.
 template <class Call>
 void to_the_extreme(Step& step, const Call& call, decltype(argmax)& find) {
-  step.wrt(call.x,
-           [x = step.keep(call.x), axis = call.axis, skip = call.skip, &find](const Array& g) {
-             const Dims reduced = reduced_axes(axis, x->shape());
-             const Lines lines = Lines::along(*x, reduced);
-             const Array gradient = zeros_for(Outline(lines.array));
-             const auto flat = [](const Array& array) {
-               return reshape(array, {array.size()}, Order::row_major, {});
-             };
-             const Array positions = flat(find(*x, axis, false, skip, {}));
-             const Array starts = arange(Scalar(false), Scalar(x->size()), Scalar(lines.length()),
-                                         DType::int64, x->device(), {});
-             const Array found = greater_equal(positions, Scalar(false), {});
-             scatter_add(gradient, add(starts, multiply(positions, found, {}), starts),
-                         only_where(found, flat(g)), {}, false);
-
-             Dims order;
-             for (int64_t kept = 0; kept < x->rank(); ++kept) {
-               if (!reduced.contains(kept)) order.push_back(kept);
-             }
-             return unpermuted(gradient, order + reduced);
-           });
+  step.wrt(
+      call.x, [x = step.keep(call.x), axis = call.axis, skip = call.skip, &find](const Array& g) {
+        return by_lines(*x, axis, [&](const Slab& slab) {
+          const Array lines = slab.of(*x);
+          return placed(lines, reduced_axes(axis, x->shape()), find(lines, axis, false, skip, {}),
+                        slab.of(unreduced(g, x->shape(), axis)));
+        });
+      });
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "exec/devices.h"
-#include "grad/gradients.h"
+#include "grad/formulas.h"
 #include "grad/rules.h"
 #include "ops/axes.h"
 #include "ops/slabs.h"
@@ -9,11 +9,16 @@ namespace lx::grad {
 using namespace ops;
 
 void rule(Step& step, const calls::Topk& call) {
-  step.wrt(call.x, [x = Outline(call.x), indices = step.keep(call.indices),
-                    axis = call.axis](const Array& g) {
+  const auto placed = [x = Outline(call.x), indices = step.keep(call.indices),
+                       axis = call.axis](const Array& g) {
     Array gradient = zeros_for(x);
     scatter_along_axis(gradient, *indices, g, axis);
     return gradient;
+  };
+  if (!call.skip) return step.wrt(call.x, placed);
+  const Presence present(call.x.dtype(), *call.skip);
+  step.wrt(call.x, [placed, present, values = step.keep(call.values)](const Array& g) {
+    return placed(only_where(present(*values), g));
   });
 }
 

@@ -17,16 +17,14 @@ Outline totals_of(const Array& x, const std::optional<Dims>& axis) {
   return totals;
 }
 
-/// The input of a reduction, kept. A formula takes its elements and then some arrays with one value
-/// for each line, and counts as 0 where an element is missing.
+/// Some lines of a reduction's input. A formula takes their elements and then some arrays with one
+/// value for each line, and counts as 0 where an element is missing.
 class Reduced {
  public:
-  template <class Call>
-  Reduced(const Step& step, const Call& call)
-      : x_(step.keep(call.x)), axis_(call.axis), skip_(call.skip) {}
+  Reduced(Array x, const std::optional<Dims>& axis, const std::optional<Scalar>& skip)
+      : x_(std::move(x)), axis_(axis), skip_(skip) {}
 
-  const Array& x() const { return *x_; }
-  Array per_line(const Array& result) const { return unreduced(result, x().shape(), axis_); }
+  const Array& x() const { return x_; }
 
   Array each(const auto& formula, const auto&... of_lines) const {
     return over_present(Outline(x()), formula, of_lines...);
@@ -59,10 +57,35 @@ class Reduced {
     return evaluate(result, masked, x(), of_lines...);
   }
 
-  Kept<Array> x_;
+  Array x_;
   std::optional<Dims> axis_;
   std::optional<Scalar> skip_;
 };
+
+/// The gradient is `of_lines(input, g, needed...)`, where all but the first have a value for each
+/// line.
+template <class Call, class Function, class... Needed>
+void wrt_reduced(Step& step, const Call& call, const Function& of_lines, const Needed&... needed) {
+  step.wrt(call.x, [of_lines, x = step.keep(call.x), axis = call.axis, skip = call.skip,
+                    ... kept = step.keep(needed)](const Array& g) {
+    return by_lines(*x, axis, [&](const Slab& slab) {
+      const auto per_line = [&](const Array& result) {
+        return slab.of(unreduced(result, x->shape(), axis));
+      };
+      return of_lines(Reduced(slab.of(*x), axis, skip), per_line(g), per_line(*kept)...);
+    });
+  });
+}
+
+/// The gradient is `of_lines(g, result, axes)`.
+template <class Call, class Function>
+void wrt_normalized(Step& step, const Call& call, const Function& of_lines) {
+  const std::optional<Dims> axis = call.axis ? std::optional(Dims{*call.axis}) : std::nullopt;
+  step.wrt(call.x, [of_lines, result = step.keep(call.result), axis](const Array& g) {
+    return by_lines(*result, axis,
+                    [&](const Slab& slab) { return of_lines(slab.of(g), slab.of(*result), axis); });
+  });
+}
 
 /// a / b, or 0 where b is 0 or less.
 Array share(const Term& a, const Array& b) {
@@ -99,18 +122,14 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
       norms, g);
 }
 
-std::optional<Dims> listed(std::optional<int64_t> axis) {
-  return axis ? std::optional(Dims{*axis}) : std::nullopt;
-}
-
 }  // namespace
 
 /// Each element gets the product of the others, which is 0 unless it is their line's only zero or
 /// the line has none.
 void rule(Step& step, const calls::Prod& call) {
-  step.wrt(call.x, [input = Reduced(step, call)](const Array& g) {
+  wrt_reduced(step, call, [](const Reduced& input, const Array& g) {
     const auto is_zero = [](const Array& x) { return equal(x, Term(0.0), {}); };
-    const Array products = input.nonzero_product() * input.per_line(g);
+    const Array products = input.nonzero_product() * g;
     return input.each(
         [&](const Array& x, const Array& zeros, const Array& product) {
           const Array zero = is_zero(x);
@@ -121,59 +140,57 @@ void rule(Step& step, const calls::Prod& call) {
 }
 
 void rule(Step& step, const calls::Var& call) {
-  step.wrt(call.x,
-           [input = Reduced(step, call), correction = call.correction.real()](const Array& g) {
-             return of_variance(input, correction, input.per_line(g) * 2);
-           });
+  wrt_reduced(step, call,
+              [correction = call.correction.real()](const Reduced& input, const Array& g) {
+                return of_variance(input, correction, g * 2);
+              });
 }
 
 void rule(Step& step, const calls::Std& call) {
-  step.wrt(call.x, [input = Reduced(step, call), correction = call.correction.real(),
-                    result = step.keep(call.result)](const Array& g) {
-    const Array deviations = converted(*result, DType::float64);
-    return of_variance(input, correction, input.per_line(share(g, deviations)));
-  });
+  const auto of_lines = [correction = call.correction.real()](const Reduced& input, const Array& g,
+                                                              const Array& deviations) {
+    return of_variance(input, correction, share(g, converted(deviations, DType::float64)));
+  };
+  wrt_reduced(step, call, of_lines, call.result);
 }
 
 void rule(Step& step, const calls::Norm& call) {
   const double order = call.ord.real();
-  if (order == 0) return;
-  step.wrt(call.x,
-           [input = Reduced(step, call), order, result = step.keep(call.result)](const Array& g) {
-             const Array norms = input.per_line(*result);
-             return std::isinf(order) ? of_extreme_magnitude(input, norms, input.per_line(g))
-                                      : of_finite_order(input, order, norms, input.per_line(g));
-           });
+  const auto of_lines = [order](const Reduced& input, const Array& g, const Array& norms) {
+    return std::isinf(order) ? of_extreme_magnitude(input, norms, g)
+                             : of_finite_order(input, order, norms, g);
+  };
+  if (order != 0) wrt_reduced(step, call, of_lines, call.result);
 }
 
 /// The weights would add up to 1 but for the rounding of the result, which can be large.
 void rule(Step& step, const calls::Logsumexp& call) {
-  step.wrt(call.x, [input = Reduced(step, call), result = step.keep(call.result)](const Array& g) {
+  const auto of_lines = [](const Reduced& input, const Array& g, const Array& results) {
     const auto weight = [](const Array& x, const Array& y) { return exp(x - y, {}); };
-    const Array results = input.per_line(*result);
     return input.each(
         [&](const Array& x, const Array& y, const Array& factor) { return weight(x, y) * factor; },
-        results, converted(input.per_line(g) / input.total(weight, results), g.dtype()));
-  });
+        results, converted(g / input.total(weight, results), g.dtype()));
+  };
+  wrt_reduced(step, call, of_lines, call.result);
 }
 
 void rule(Step& step, const calls::Softmax& call) {
-  step.wrt(call.x, [result = step.keep(call.result), axis = listed(call.axis)](const Array& g) {
+  wrt_normalized(step, call, [](const Array& g, const Array& result, const auto& axis) {
     const Array expected = evaluate(
-        totals_of(g, axis), [](const Array& dy, const Array& y) { return dy * y; }, g, *result);
+        totals_of(g, axis), [](const Array& dy, const Array& y) { return dy * y; }, g, result);
     return evaluate(
         Outline(g),
         [](const Array& dy, const Array& mean, const Array& y) { return (dy - mean) * y; }, g,
-        converted(expected, unhalved(g.dtype())), *result);
+        converted(expected, unhalved(g.dtype())), result);
   });
 }
 
 void rule(Step& step, const calls::LogSoftmax& call) {
-  step.wrt(call.x, [result = step.keep(call.result), axis = listed(call.axis)](const Array& g) {
+  wrt_normalized(step, call, [](const Array& g, const Array& result, const auto& axis) {
     return evaluate(
         Outline(g),
         [](const Array& dy, const Array& total, const Array& y) { return dy - exp(y, {}) * total; },
-        g, sum(g, axis, {}, true, {}, {}), *result);
+        g, sum(g, axis, {}, true, {}, {}), result);
   });
 }
 

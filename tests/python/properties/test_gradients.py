@@ -50,6 +50,8 @@ class Problem:
         if isinstance(value, float) and (key in ("a", "b") or not abs(value) < 1e3):
             return self.draw.uniform(*self.record.domain)
         if not _is_variable(value):
+            if key in ("a", "b") and self.record.domain[0] > 0:  # integers must be in it too
+                return np.full_like(value, 2) if isinstance(value, np.ndarray) else 2
             return value
         low, high = self.record.domain
         places = self.draw.numpy.permutation(value.size) + self.draw.numpy.uniform(

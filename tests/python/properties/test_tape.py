@@ -1,5 +1,6 @@
 """What the tape records, keeps and refuses."""
 
+import os
 import threading
 
 import longaxis as lx
@@ -188,3 +189,39 @@ def test_a_long_chain_fits_a_small_stack():
         threading.stack_size(usual)
     thread.join()
     assert found == [20_001]
+
+
+@pytest.mark.parametrize("dtype", [lx.float16, lx.bfloat16])
+def test_many_uses_do_not_saturate_half_precision(dtype):
+    x = lx.track(lx.ones((2,), dtype))
+    (dx,) = lx.grad(lx.stack([x] * 4096), [x])
+    assert (dx.dtype, dx.tolist()) == (dtype, [4096, 4096])
+
+
+def test_a_number_is_not_rounded_to_the_dtype_of_out():
+    x = lx.track(lx.full((1,), 2.0**-10, lx.float32))
+    assert gradient(lx.multiply(x, 1e5, out=lx.empty((1,), lx.float16)), x) == [1e5]
+
+
+def test_topk_gives_missing_elements_no_gradient(x):
+    assert gradient(lx.topk(x, 3, skip=2)[0], x) == [1, 0, 1]
+
+
+SHORT_REDUCTIONS = [lx.max, lx.var, lx.std, lx.median, lx.logsumexp, lx.prod, lx.norm, lx.softmax]
+
+
+@pytest.mark.parametrize("reduce", SHORT_REDUCTIONS)
+def test_short_lines_need_no_memory_beside_their_gradient(reduce):
+    rows = 2**20 if "LONGAXIS_CHUNK_BYTES" not in os.environ else 2**9
+    x = lx.track(lx.tile(lx.asarray([[1.0, 2.0, 4.0]], lx.float32), (rows, 1)))
+    row = lx.track(lx.detach(x)[:1])
+    y, wanted = reduce(x, axis=1), gradient(reduce(row, axis=1), row)[0]
+    lx.set_memory_limit(lx.live_bytes() + x.size * x.itemsize + 2**10)
+    (dx,) = lx.grad(y, [x])
+    assert dx[0].tolist() == dx[-1].tolist() == pytest.approx(wanted)
+
+
+def test_a_composite_that_has_begun_to_write_is_not_refused():
+    x, out = lx.arange(1000.0), lx.zeros((1000,))
+    lx.set_memory_limit(lx.live_bytes())
+    assert lx.diff(x, append=0.0, out=out).tolist() == [1] * 999 + [-999]
