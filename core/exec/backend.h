@@ -75,9 +75,10 @@ class Backend {
   virtual void copy(const Array& x, const Array& out) const = 0;
   virtual void map(MapOp op, std::span<const MapInput> inputs, const Array& out) const = 0;
 
-  /// One result per line; `count` counts the elements that are not missing. Lines are not empty.
+  /// One result per line; `count` counts the elements that are not missing, and `any` into a
+  /// number counts the nonzero ones. Lines are not empty.
   virtual void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const = 0;
-  /// The same, for a product, a variance or a norm.
+  /// One statistic per line.
   virtual void summarize(const Statistic& statistic, const Lines& x, Missing missing,
                          const Array& out) const = 0;
   /// Running sums or products.
@@ -95,13 +96,16 @@ class Backend {
   /// Stable. Either result may be null.
   virtual void sort(const Lines& x, const Ranking& ranking, const Lines* values,
                     const Lines* indices) const = 0;
-  /// out[j] is the element that a sort of its line would put at ranks[j].
+  /// out[j] is the element that a sort of its line would put at ranks[j], with +0 for either zero
+  /// and any NaN for a NaN. It is unspecified where that element is missing.
   virtual void nth(const Lines& x, const Ranking& ranking, const Lines& ranks,
                    const Lines& out) const = 0;
-  /// Where on its line of `sorted` each value belongs. Both have one dtype.
+  /// Where on its line of `sorted` each value belongs, once converted to that dtype. Those lines
+  /// have one axis, are not empty, and are not bool.
   virtual void search(const Lines& sorted, const Lines& values, bool after_equals,
                       const Lines& out) const = 0;
-  /// Adds to each bin of `out` the number of elements that fall in it, or their weights.
+  /// Adds to each bin of `out` the number of elements that fall in it, or their weights. `out` is a
+  /// contiguous, aligned vector of int64 or float64.
   virtual void histogram(const Array& x, const Bins& bins, const Array* weights,
                          const Array& out) const = 0;
 

@@ -1,4 +1,4 @@
-// How random bits become values, on any back end. docs/semantics.md gives the same formulas.
+// How random bits become values, on any back end. docs/random.md gives the same formulas.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,4 @@
-// Values that are a function of their flat position. docs/semantics.md fixes each formula.
+// Values that are a function of their flat position. docs/random.md has the random ones.
 #pragma once
 
 #include <array>

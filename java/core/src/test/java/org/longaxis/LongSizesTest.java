@@ -104,7 +104,7 @@ class LongSizesTest {
     assertEquals("[7 7 7 ... 7 7 7]", NDArray.arange(7, 8).broadcastTo(1L << 53).toString());
   }
 
-  /** Philox4x32-10, with the layout that docs/semantics.md gives for float64. */
+  /** Philox4x32-10, with the layout that docs/random.md gives for float64. */
   private static double firstUniform(long seed, long block) {
     int[] words = {(int) block, (int) (block >>> 32), 1, 0};
     for (int round = 0; round < 10; round++) {
