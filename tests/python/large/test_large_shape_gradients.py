@@ -74,10 +74,12 @@ def test_each_layer_of_a_stack_gets_its_own_stretch():
     "spread",
     [
         pytest.param(
-            lambda x, long: lx.broadcast_arrays([x, long[:, None]])[0],
+            lambda x, long: lx._operators.broadcast_arrays([x, long[:, None]])[0],
             marks=gradients("broadcast_arrays"),
         ),
-        pytest.param(lambda x, long: lx.meshgrid([x, long])[0], marks=gradients("meshgrid")),
+        pytest.param(
+            lambda x, long: lx._operators.meshgrid([x, long])[0], marks=gradients("meshgrid")
+        ),
     ],
 )
 def test_a_short_vector_gets_the_sum_of_its_copies(spread):
