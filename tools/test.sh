@@ -80,7 +80,7 @@ test_variants() {
 # side_by_side FIRST SECOND: for a first step that uses one core. Its output comes last.
 side_by_side() (
   log=$(mktemp)
-  trap 'jobs -p | xargs -r pkill -P; cat "$log"; rm "$log"' EXIT
+  trap 'jobs -p | xargs -r pkill -P || true; cat "$log"; rm "$log"' EXIT
   "$1" &>"$log" &
   "$2"
   wait $!
