@@ -39,7 +39,9 @@ def test_every_primitive_has_a_case():
         test for each in modules for name, test in vars(each).items() if name.startswith("test_")
     ]
     marks = [mark for test in tests for mark in getattr(test, "pytestmark", [])]
-    assert declared and declared <= {name for mark in marks for name in mark.args}
+    assert declared and declared <= {
+        name for mark in marks if mark.name == "primitives" for name in mark.args
+    }
 
 
 @primitives("transfer")
