@@ -36,7 +36,7 @@ Positions landings(const Positions& where, const Axis& along, int64_t count) {
   const Array positions = checked_positions(
       listed.dtype() == DType::boolean ? nonzero(listed, {}) : listed, along, true);
   if (positions.size() == 1) return run_from(std::get<int64_t>(get(positions, {0}).value()));
-  const Array landed = copy(positions, Order::row_major, {});
+  Array landed = copy(positions, Order::row_major, {});
   scatter_add(landed, argsort(positions, 0, false, {}), counting(count, landed.device()), 0, false);
   return landed;
 }
