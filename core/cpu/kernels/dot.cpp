@@ -2,6 +2,8 @@
 // bytes, which are widened in registers.
 #include "cpu/kernels/dot.h"
 
+#include <numeric>
+
 #include <algorithm>
 
 #include "cpu/kernels/dispatch.h"
@@ -74,6 +76,19 @@ HWY_INLINE hn::Vec<D> dot_part(D d, const A* a, const T* b, int64_t& at, int64_t
   return sums[0];
 }
 
+/// With AVX-512, SumOfLanes adds integers as signed ones, which may not wrap.
+template <class D>
+HWY_INLINE hn::TFromD<D> total_of(D d, hn::Vec<D> parts) {
+  using T = hn::TFromD<D>;
+  if constexpr (std::floating_point<T>) {
+    return hn::GetLane(hn::SumOfLanes(d, parts));
+  } else {
+    T lanes[hn::MaxLanes(D())];
+    hn::StoreU(parts, d, lanes);
+    return std::accumulate(lanes, lanes + hn::Lanes(d), T{0});
+  }
+}
+
 template <class A, class T>
 void along(const Block& a, const Block& b, void* sums) {
   const hn::ScalableTag<T> d;
@@ -85,7 +100,7 @@ void along(const Block& a, const Block& b, void* sums) {
     auto sum = dot_part<chains>(d, x, y, at, count, a.pitch);
     sum += dot_part<1>(d, x, y, at, count);
     const T rest = hn::GetLane(dot_part<1>(hn::CappedTag<T, 1>(), x, y, at, count));
-    static_cast<T*>(sums)[r] += hn::GetLane(hn::SumOfLanes(d, sum)) + rest;
+    static_cast<T*>(sums)[r] += total_of(d, sum) + rest;
   }
 }
 

@@ -125,8 +125,8 @@ def test_a_consumers_stream_waits_for_queued_work(cuda, max_version):
     lx.synchronize(cuda)
     element = c_int64.from_address(address(x))
     x += 7
-    unordered = x.__dlpack__(max_version, stream=-1)
+    unordered = x.__dlpack__(max_version=max_version, stream=-1)
     assert element.value == 0
-    ordered = x.__dlpack__(max_version, stream=1)
+    ordered = x.__dlpack__(max_version=max_version, stream=1)
     assert element.value == 7
     del unordered, ordered  # dropping a capsule also waits
