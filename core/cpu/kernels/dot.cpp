@@ -2,9 +2,8 @@
 // bytes, which are widened in registers.
 #include "cpu/kernels/dot.h"
 
-#include <numeric>
-
 #include <algorithm>
+#include <numeric>
 
 #include "cpu/kernels/dispatch.h"
 #include "exec/memory.h"
