@@ -44,7 +44,7 @@ test_emulated() {
 
 test_emulated_large() {
   say "The emulated device: past 2^32 elements"
-  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device"
+  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device" -m "not exhaustive"
 }
 
 # A lone block takes every item in turn, which is when a missing barrier at an item's end matters.

@@ -17,6 +17,7 @@ def test_a_product_takes_in_far_factors(x):
     assert lx.prod(odd, dtype=lx.uint8).item() == np.prod(factors) % 256
 
 
+@pytest.mark.exhaustive
 @primitives("softmax")
 def test_a_softmax_is_shared_among_far_peaks(x):
     y = lx.full((N,), -np.inf, lx.float16, device=CUDA)
