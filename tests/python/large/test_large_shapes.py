@@ -128,7 +128,7 @@ def test_a_long_vector_spans_a_grid(x):
     short = lx.asarray([5, 6])
     for along, across in (
         lx._operators.broadcast_arrays([x, short[:, None]]),
-        lx.meshgrid([x, short]),
+        lx._operators.meshgrid([x, short]),
     ):
         _assert_shows(along[1], lambda i: i)
         _assert_shows(across[1], lambda i: 6)
