@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import longaxis as lx
-from cases import Call, floats
+from cases import Call
 
 # The least fractions of a device copy's bandwidth.
 STREAMING, SCANNING = 0.85, 0.6
@@ -22,6 +22,10 @@ class Case:
     bandwidth: float | None = None  # the target, as a fraction of a device copy's
     speedup: float = 1  # the target for the faster peer's time over ours
     exact: bool = True  # whether the CPU must give the same bits
+
+
+def floats(shape: int | tuple[int, ...], seed: int = 1) -> lx.Array:
+    return lx.uniform(shape, dtype=lx.float32, seed=seed)
 
 
 def shaped(*shape: int) -> Callable[[], list[lx.Array]]:

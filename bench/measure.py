@@ -1,64 +1,115 @@
-"""measure.py CASE LIBRARY: prints the best time of one case in one library, in seconds.
-
-With `check` for LIBRARY, it compares our result with NumPy's instead.
-"""
+"""One measurement, in a process of its own, so that no threads or memory of another disturb it."""
 
 import importlib
+import json
+import os
+import re
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import longaxis as lx
 import numpy as np
 from cases import CASES, Case
+from data import FLOATS, Data
+
+HALF_PRECISION = {"float16": 2**-10, "bfloat16": 2**-7}
 
 
-def best_time(call: Callable[[], Any]) -> float:
-    """Allocating the result is timed, and freeing it is not."""
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    input_bytes: int
+    result_bytes: int
+    extra_bytes: int  # at the peak, beyond the inputs and the result
+
+
+def measure(name: str, data: Data, library: str = "longaxis", **variables: str) -> Measurement:
+    return Measurement(**json.loads(_ask(name, data, library, variables)))
+
+
+def check(name: str, data: Data, **variables: str) -> None:
+    """Raises unless our result is NumPy's."""
+    _ask(name, data, "check", variables)
+
+
+def _ask(name: str, data: Data, library: str, variables: dict[str, str]) -> str:
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
+    command = [sys.executable, "-B", __file__, name, json.dumps(asdict(data)), library]
+    return subprocess.check_output(command, env=inherited | variables, text=True)
+
+
+def _resident(field: str) -> int:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) << 10
+
+
+def _bytes_of(x: Any) -> int:
+    return int(x.size * x.itemsize) if isinstance(x, lx.Array) else 0
+
+
+def _time(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
+    """The best of many quick calls or a few slow ones. Freeing the result is not timed."""
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = _resident("VmHWM")
     times: list[float] = []
-    while len(times) < 3 or (sum(times) < 1 and len(times) < 15):
+    spent = 0.0
+    while len(times) < 2 or (spent < 3 and len(times) < 4) or spent < 0.5:
         start = time.perf_counter()
-        result = call()
+        result = call(*inputs)
         times.append(time.perf_counter() - start)
+        spent += times[-1]
+        result_bytes = _bytes_of(result)
         del result
-    return min(times)
+    extra_bytes = max(0, _resident("VmHWM") - before - result_bytes)
+    return Measurement(min(times), sum(map(_bytes_of, inputs)), result_bytes, extra_bytes)
 
 
-def inputs_for(library: str, case: Case) -> list[Any]:
-    """The same values for all, in memory from the library's own allocator."""
-    ours = case.inputs()
-    if library == "longaxis":
-        return ours
-    shared = [np.from_dlpack(x) for x in ours]
+def _to_numpy(x: Any) -> Any:
+    if not isinstance(x, lx.Array):
+        return "float32" if x == "bfloat16" else x
+    return np.from_dlpack(lx.astype(x, lx.float32) if x.dtype == lx.bfloat16 else x)
+
+
+def _own_copy(x: Any, library: str) -> Any:
+    """The same values, in memory from the library's own allocator."""
+    if library == "longaxis" or not isinstance(x, lx.Array):
+        return x
     if library == "numpy":
-        return [x.copy() for x in shared]
-    return [importlib.import_module("torch").from_numpy(x).clone() for x in shared]
+        return _to_numpy(x).copy()
+    return importlib.import_module("torch").from_numpy(_to_numpy(x)).clone()
 
 
-def check(case: Case) -> None:
-    inputs = case.inputs()
-    found = np.from_dlpack(case.longaxis(lx, *inputs))
+def _compare(case: Case, data: Data) -> None:
+    inputs = case.inputs(data)
+    result = case.longaxis(lx, *inputs)
+    found, precision = _to_numpy(result), HALF_PRECISION.get(result.dtype.name, 0)
     if case.moments:
         moments = found.mean(dtype=np.float64), found.var(dtype=np.float64)
-        np.testing.assert_allclose(moments, case.moments, atol=1e-3)
-    else:
-        wanted = (case.expected or case.numpy)(np, *map(np.from_dlpack, inputs))
-        if found.dtype != wanted.dtype or not np.array_equal(found, wanted):
-            sys.exit("the result differs from NumPy's")
-
-
-def main(name: str, library: str) -> None:
-    case = CASES[name]
-    if library == "check":
-        check(case)
+        np.testing.assert_allclose(moments, case.moments, atol=10 / data.side + precision)
         return
-    module, call, inputs = (
-        importlib.import_module(library),
-        getattr(case, library),
-        inputs_for(library, case),
-    )
-    print(best_time(lambda: call(module, *inputs)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        wanted = np.asarray((case.expected or case.numpy)(np, *map(_to_numpy, inputs)))
+        wanted = wanted.astype(found.dtype, copy=False)
+    tolerance = max(case.tolerance, precision) if result.dtype.name in FLOATS else 0
+    if tolerance:
+        np.testing.assert_allclose(found, wanted, tolerance, atol=precision * 2**-14)
+    elif not np.array_equal(found, wanted, equal_nan=True):
+        sys.exit("the result differs from NumPy's")
 
 
-main(*sys.argv[1:])
+def _main(name: str, fields: str, library: str) -> None:
+    case, data = CASES[name], Data(**json.loads(fields))
+    if library == "check":
+        _compare(case, data)
+        return
+    module, call = importlib.import_module(library), getattr(case, library)
+    inputs = [_own_copy(x, library) for x in case.inputs(data)]
+    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs))))
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

@@ -1,4 +1,4 @@
-// Times small calls, a large one, and copies to and from the heap. call_cost.c is its twin.
+// The calls of bench/c/call_cost.c, from Java, and copies to and from the heap.
 //
 //   ./dev exec java bench/java/CallCost.java
 import org.longaxis.DType;

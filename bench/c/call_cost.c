@@ -1,8 +1,4 @@
-/* The operator calls of CallCost.java, from C.
- *
- *   ./dev exec sh -c 'cc -O2 bench/java/call_cost.c $(pkg-config --cflags --libs longaxis) \
- *                     -o build/call_cost && build/call_cost'
- */
+/* Times two small calls and a large one. Each binding has a program that makes the same. */
 #include <longaxis.h>
 #include <math.h>
 #include <stdio.h>

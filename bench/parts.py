@@ -1,0 +1,142 @@
+"""The parts of the benchmark. Each takes the names of some cases, and gives tables."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import longaxis as lx
+from cases import CASES, size_and_dtype
+from data import FLOATS, FULL_SIZE, INTEGERS, PATTERNS, Data
+from measure import Measurement, check, measure
+from programs import call_microseconds, memory_seconds
+from table import Cell, Table
+
+NOISE = 0.1
+MILLISECOND = 1e-3
+MIB, GIB = 2**20, 2**30
+WITHOUT_CACHE = {"LONGAXIS_CACHE_LIMIT": "0"}
+WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
+# NumPy would take an hour to check each variation of a case at full size.
+CHECKED_SIZE = 2**22
+
+
+def _peer_seconds(name: str) -> tuple[float, float | None]:
+    case = CASES[name]
+    numpy = measure(name, Data(), "numpy").seconds
+    if case.sorts and lx.simd_target() == "avx512":
+        numpy = min(numpy, measure(name, Data(), "numpy", **WITHOUT_AVX512).seconds)
+    torch = case.torch and measure(name, Data(), "torch", THP_MEM_ALLOC_ENABLE="1").seconds
+    return numpy, torch
+
+
+def _seconds_to_move(bytes_of: Measurement, machine: dict[str, float]) -> float:
+    """What the machine takes for the same reads and writes, with no other work."""
+    copied = min(bytes_of.input_bytes, bytes_of.result_bytes)
+    read, filled = bytes_of.input_bytes - copied, bytes_of.result_bytes - copied
+    return (copied * machine["copy"] + read * machine["read"] + filled * machine["fill"]) / GIB
+
+
+def peers(names: list[str]) -> Iterator[Table]:
+    machine = memory_seconds()
+    table = Table("The machine, ms for a GiB", list(machine))
+    table.add(*(seconds / MILLISECOND for seconds in machine.values()))
+    yield table
+
+    times = ["longaxis", "no cache", "memory", "NumPy", "PyTorch"]
+    table = Table("Beside the peers, ms", ["case", *times, "ratio", "ratio, no cache", "target"])
+    ratios = []
+    for name in names:
+        case = CASES[name]
+        check(name, Data())
+        ours, uncached = measure(name, Data()), measure(name, Data(), **WITHOUT_CACHE).seconds
+        numpy, torch = _peer_seconds(name)
+        fastest = min(numpy, torch or numpy)
+        ratios.append((fastest / ours.seconds, fastest / uncached))
+        memory = _seconds_to_move(ours, machine) if case.streams else None
+        seconds = ours.seconds, uncached, memory, numpy, torch
+        milliseconds = (each and each / MILLISECOND for each in seconds)
+        table.add(case.title, *milliseconds, *ratios[-1], case.target)
+        if ratios[-1][0] < case.target * (1 - NOISE):
+            table.misses.append(f"{name}: a ratio of {ratios[-1][0]:.2f}, not {case.target}")
+    means = map(statistics.geometric_mean, zip(*ratios, strict=True))
+    table.add("geometric mean", *[None] * len(times), *means, None)
+    yield table
+
+
+def resources(names: list[str]) -> Iterator[Table]:
+    columns = ["case", "all threads, ms", "one thread, ms", "AVX2, ms", "peak extra memory, MiB"]
+    table = Table("Threads, instructions and memory", columns)
+    for name in names:
+        check(name, Data(CHECKED_SIZE), LONGAXIS_NUM_THREADS="1")
+        seconds = [
+            measure(name, Data(), LONGAXIS_NUM_THREADS=str(n)).seconds for n in (lx.threads(), 1)
+        ]
+        avx2 = None
+        if lx.simd_target() == "avx512":
+            check(name, Data(CHECKED_SIZE), LONGAXIS_SIMD="avx2")
+            avx2 = measure(name, Data(), LONGAXIS_SIMD="avx2").seconds / MILLISECOND
+        extra = measure(name, Data(), **WITHOUT_CACHE).extra_bytes / MIB
+        table.add(CASES[name].title, *(each / MILLISECOND for each in seconds), avx2, extra)
+    yield table
+
+
+def sizes(names: list[str]) -> Iterator[Table]:
+    counts = {f"2^{bits}": 2**bits for bits in (16, 20, 24, 28)} | {"2^32 + 9": 2**32 + 9}
+    # The others need a square, floats, or more than 16 GiB. The sort takes a quarter of its size.
+    shares = dict.fromkeys(("topk_10", "mask", "var", "cumsum_column", "ones", "add"), 1)
+    shares |= dict.fromkeys(("sum", "argmax", "strided_copy", "insert_one"), 1) | {"sort": 4}
+    table = Table("int8, ps for each element", ["case", *counts, "peak extra memory, MiB"])
+    for name in (name for name in names if name in shares):
+        check(name, Data(CHECKED_SIZE, "int8"))
+        found = {
+            n: measure(name, Data(n * shares[name], "int8"), **WITHOUT_CACHE)
+            for n in counts.values()
+        }
+        each = {n: measurement.seconds / n * 1e12 for n, measurement in found.items()}
+        extra = found[max(found)].extra_bytes / MIB
+        table.add(name, *each.values(), extra)
+        if (growth := each[max(each)] / each[FULL_SIZE]) > 1 + NOISE:
+            table.misses.append(f"{name}: {growth:.2f} times the time for each element past 2^32")
+        if extra > 64:
+            table.misses.append(f"{name}: {extra:.0f} MiB of extra memory past 2^32")
+    yield table
+
+
+def cliffs(names: list[str]) -> Iterator[Table]:
+    def per_byte(name: str, data: Data) -> float:
+        check(name, replace(data, size=CHECKED_SIZE))
+        found = measure(name, data)
+        return found.seconds / (found.input_bytes + found.result_bytes)
+
+    variations = {pattern: Data(pattern=pattern) for pattern in PATTERNS}
+    variations["column-major"] = Data(column_major=True)
+    variations |= {dtype: Data(dtype=dtype) for dtype in (*FLOATS, *INTEGERS) if dtype != "float32"}
+    table = Table("Time for each byte, over that for uniform float32", ["case", *variations])
+    for name in names:
+        case, usual = CASES[name], per_byte(name, Data())
+        cells: list[Cell] = []
+        for label, data in variations.items():
+            applies = data.dtype in case.dtypes and (
+                label == data.dtype or case.inputs != size_and_dtype
+            )
+            ratio = per_byte(name, data) / usual if applies else None
+            cells.append(ratio)
+            if ratio and ratio > 3:
+                table.misses.append(f"{name}, {label}: {ratio:.1f} times the time for each byte")
+        table.add(name, *cells)
+    yield table
+
+
+def calls(_: list[str]) -> Iterator[Table]:
+    costs = call_microseconds()
+    table = Table("One call, µs", ["call", *costs])
+    for call in costs["C"]:
+        table.add(call, *(language[call] for language in costs.values()))
+        if call.endswith(" 16 elements") and costs["C"][call] > 0.5:
+            table.misses.append(f"{call}: {costs['C'][call]} µs from C")
+    yield table
+
+
+PARTS: dict[str, Callable[[list[str]], Iterator[Table]]] = {
+    part.__name__: part for part in (peers, resources, sizes, cliffs, calls)
+}
