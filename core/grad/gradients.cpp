@@ -75,16 +75,8 @@ std::optional<Array> Accumulator::total(DType dtype) const {
   return total_ ? std::optional(converted(*total_, dtype)) : std::nullopt;
 }
 
-Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape) {
-  Dims axes = axis ? checked_axes(*axis, shape) : Dims::counting(0, shape.size());
-  std::ranges::sort(axes);
-  return axes;
-}
-
 Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis) {
-  Dims kept = shape;
-  for (const int64_t reduced : reduced_axes(axis, shape)) kept[reduced] = 1;
-  return reshape(result, kept, Order::row_major, false);
+  return reshape(result, collapsed_shape(axis, shape), Order::row_major, false);
 }
 
 Array by_lines(const Array& x, const std::optional<Dims>& axis,
@@ -95,10 +87,8 @@ Array by_lines(const Array& x, const std::optional<Dims>& axis,
   const int64_t most = slab_elements(x.device());
   if (length >= long_line || x.size() <= most)
     return gradient_of({Dims::filled(x.rank(), 0), x.shape(), 0});
-  Dims lines = x.shape();
-  for (const int64_t each : reduced) lines[each] = 1;
   Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
-  for_each_slab(lines, x.axis_order(), most / length, [&](Slab slab) {
+  for_each_slab(collapsed_shape(axis, x.shape()), x.axis_order(), most / length, [&](Slab slab) {
     for (const int64_t each : reduced) slab.shape[each] = x.shape()[each];
     assign(slab.of(gradient), {}, gradient_of(slab));
   });

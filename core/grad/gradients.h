@@ -6,6 +6,7 @@
 #include "array/views.h"
 #include "grad/tape.h"
 #include "ops/arguments.h"
+#include "ops/axes.h"
 #include "ops/slabs.h"
 
 namespace lx::grad {
@@ -42,8 +43,7 @@ class Accumulator {
   int64_t terms_ = 0;
 };
 
-/// The axes that a reduction took away, in order, and its result with them back at extent 1.
-Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape);
+/// A reduction's result, with the axes that it took away back at extent 1.
 Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis);
 
 /// The gradient of a reduction of x, from that of a slab of whole lines. Where lines are short,

@@ -26,6 +26,18 @@ Dims checked_axes(const Dims& axes, const Dims& shape) {
   return checked;
 }
 
+Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape) {
+  Dims axes = axis ? checked_axes(*axis, shape) : Dims::counting(0, shape.size());
+  std::ranges::sort(axes);
+  return axes;
+}
+
+Dims collapsed_shape(const std::optional<Dims>& axis, const Dims& shape) {
+  Dims collapsed = shape;
+  for (const int64_t reduced : reduced_axes(axis, shape)) collapsed[reduced] = 1;
+  return collapsed;
+}
+
 Axis::Axis(const Array& x, std::optional<int64_t> axis)
     : Axis(x.shape(), axis ? checked_axis(*axis, x.shape()) : 0, axis ? 1 : x.rank()) {}
 

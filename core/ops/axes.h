@@ -14,6 +14,9 @@ namespace lx::ops {
 int64_t checked_axis(int64_t axis, const Dims& shape);
 /// The same for distinct axes, in the order given.
 Dims checked_axes(const Dims& axes, const Dims& shape);
+/// Those that a reduction takes away, in order, and the shape with each of them at extent 1.
+Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape);
+Dims collapsed_shape(const std::optional<Dims>& axis, const Dims& shape);
 
 /// What an operator works along: one axis of an array, or several neighbours taken flat.
 class Axis {

@@ -49,4 +49,8 @@ Missing missing_in(DType dtype, const std::optional<Scalar>& skip) {
   return bits;
 }
 
+Array counting(int64_t first, int64_t count, Device device) {
+  return arange(Scalar(first), Scalar(first + count), Scalar(true), DType::int64, device, {});
+}
+
 }  // namespace lx::ops

@@ -25,4 +25,7 @@ Array values_for(const Array& target, const Operand& values, const Dims& shape);
 
 Missing missing_in(DType dtype, const std::optional<Scalar>& skip);
 
+/// first, first + 1, and so on, as int64.
+Array counting(int64_t first, int64_t count, Device device);
+
 }  // namespace lx::ops

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 
 #include "ops/axes.h"
@@ -16,11 +15,9 @@ class Reduction {
   Reduction(const Array& x, const std::optional<Dims>& axis, bool keepdims,
             const std::optional<Scalar>& skip)
       : x_(x),
-        axes_(axis ? checked_axes(*axis, x.shape()) : Dims::counting(0, x.rank())),
+        axes_(reduced_axes(axis, x.shape())),
         keepdims_(keepdims),
-        missing_(missing_in(x.dtype(), skip)) {
-    std::ranges::sort(axes_);
-  }
+        missing_(missing_in(x.dtype(), skip)) {}
 
   Missing missing() const { return missing_; }
   Lines in_flat_order() const { return Lines::along(x_, axes_); }

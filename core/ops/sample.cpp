@@ -5,6 +5,7 @@
 #include "exec/feistel.h"
 #include "exec/progress.h"
 #include "ops/elements.h"
+#include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 
@@ -19,11 +20,6 @@ Array generated(const Generator& generator, int64_t count, DType dtype, Device d
 
 RandomStream advanced(const RandomStream& stream, int64_t count) {
   return {stream.seed, stream.offset + count};
-}
-
-Array counting(int64_t first, int64_t count, Device device) {
-  return generated(IntegerSteps{static_cast<uint64_t>(first), 1, true}, count, DType::int64,
-                   device);
 }
 
 /// Weights as whole numbers of tickets. Their running totals are exact, so every device finds the

@@ -1,6 +1,7 @@
 #include "grad/picks.h"
 #include "grad/rules.h"
 #include "ops/axes.h"
+#include "ops/operands.h"
 
 namespace lx::grad {
 
@@ -26,10 +27,9 @@ std::vector<Array> coordinates_along(const Array& indices, const Outline& x, int
   for (int64_t each = 0; each < x.shape.size(); ++each) {
     Dims shape = Dims::filled(x.shape.size(), 1);
     shape[each] = x.shape[each];
-    coordinates.push_back(each == axis ? indices
-                                       : reshape(arange(Scalar(shape[each]), {}, Scalar(true),
-                                                        DType::int64, x.device, {}),
-                                                 shape, Order::row_major, false));
+    coordinates.push_back(
+        each == axis ? indices
+                     : reshape(counting(0, shape[each], x.device), shape, Order::row_major, false));
   }
   return coordinates;
 }

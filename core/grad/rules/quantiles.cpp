@@ -75,8 +75,7 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
 
 Array pull_back(const Array& x, const Operand& q, const Question& asked, const Array& g) {
   if (x.size() == 0 || g.size() == 0) return zeros_for(Outline(x));
-  Dims lines = x.shape();
-  for (const int64_t axis : reduced_axes(asked.axis, x.shape())) lines[axis] = 1;
+  const Dims lines = collapsed_shape(asked.axis, x.shape());
   const Array rows = reshape(g, Dims{-1} + lines, Order::row_major, {});
   return by_lines(x, asked.axis, [&](const Slab& slab) {
     return of_lines(slab.of(x), q, asked, stacked(slab, rows.shape()[0]).of(rows));

@@ -2,6 +2,7 @@
 #include "grad/gradients.h"
 #include "grad/rules.h"
 #include "ops/elements.h"
+#include "ops/operands.h"
 
 namespace lx::grad {
 
@@ -9,13 +10,7 @@ using namespace ops;
 
 namespace {
 
-Array counting(int64_t count, Device device) {
-  return arange(Scalar(count), {}, Scalar(true), DType::int64, device, {});
-}
-
-Array to_front(const Array& x, int64_t axis) {
-  return permuted(x, Dims{axis} + Dims::counting(0, axis) + Dims::counting(axis + 1, x.rank()));
-}
+Array to_front(const Array& x, int64_t axis) { return moveaxis(x, {axis}, {0}); }
 
 /// Where in the result each of `count` inserted values is.
 Positions landings(const Positions& where, const Axis& along, int64_t count) {
@@ -37,7 +32,8 @@ Positions landings(const Positions& where, const Axis& along, int64_t count) {
       listed.dtype() == DType::boolean ? nonzero(listed, {}) : listed, along, true);
   if (positions.size() == 1) return run_from(std::get<int64_t>(get(positions, {0}).value()));
   Array landed = copy(positions, Order::row_major, {});
-  scatter_add(landed, argsort(positions, 0, false, {}), counting(count, landed.device()), 0, false);
+  scatter_add(landed, argsort(positions, 0, false, {}), counting(0, count, landed.device()), 0,
+              false);
   return landed;
 }
 
@@ -76,7 +72,7 @@ void rule(Step& step, const calls::Delete& call) {
     }
     // Each removal pulls those after it back by one.
     SortedPositions gaps = plan_removal(*where, along);
-    if (gaps.list) gaps.list = subtract(*gaps.list, counting(gaps.count(), x.device), {});
+    if (gaps.list) gaps.list = subtract(*gaps.list, counting(0, gaps.count(), x.device), {});
     gaps.progression.step -= 1;
     const Array zero = zeros({}, g.dtype(), Order::row_major, x.device, {});
     return reshape(inserted(g, gaps, zero, axis, {}), x.shape, Order::row_major, {});

@@ -13,7 +13,7 @@ namespace {
 Outline totals_of(const Array& x, const std::optional<Dims>& axis) {
   Outline totals(x);
   totals.dtype = DType::float64;
-  for (const int64_t reduced : reduced_axes(axis, x.shape())) totals.shape[reduced] = 1;
+  totals.shape = collapsed_shape(axis, x.shape());
   return totals;
 }
 
