@@ -85,6 +85,13 @@ Array distinct(const Array& sorted) {
   return mask_select(sorted, is_new, {});
 }
 
+void copy_around(const Array& x, int64_t axis, Progression gap, const Array& result) {
+  const WorkEstimate estimate(result.size());
+  assign(sliced(result, axis, 0, gap.start), {}, sliced(x, axis, 0, gap.start));
+  assign(sliced(result, axis, gap.start, result.shape()[axis]), {},
+         sliced(x, axis, gap.start + gap.count, x.shape()[axis]));
+}
+
 }  // namespace
 
 SortedPositions plan_removal(const Positions& where, const Axis& along) {
@@ -139,6 +146,10 @@ Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axi
   const SortedPositions positions = plan_removal(where, along);
   const ResultSpec spec = resized(x, axis, along.length() - positions.count());
   return produce(out, spec, {&x}, [&](const Array& result) {
+    // The kernel would walk through a gap, however little is left around it.
+    const bool one_gap = !positions.list && positions.progression.step == 1;
+    if (one_gap && (axis || x.rank() == 1) && positions.count() > along.length() / 2)
+      return copy_around(x, along.first(), positions.progression, result);
     backend(x).remove(along.lines_of(x), positions, along.lines_of(result));
   });
 }

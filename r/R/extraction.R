@@ -66,9 +66,7 @@ counts_of <- function(selections) {
 
 picked <- function(x, selection, axis) {
   gap <- selection$gap
-  result <- if (!is.null(gap) && gap$count > selection$count) {
-    core("concat", lapply(around(x, gap, axis), mirrored), axis = -axis) # delete would walk the gap
-  } else if (!is.null(gap)) {
+  result <- if (!is.null(gap)) {
     core("delete", mirrored(x), c_range(gap$first - 1, gap$count), axis = -axis)
   } else if (is.null(selection$mask)) {
     core("take", mirrored(x), selection$positions, axis = -axis)
@@ -78,16 +76,6 @@ picked <- function(x, selection, axis) {
     core("delete", mirrored(x), not(selection$mask), axis = -axis)
   }
   like(mirrored(result), x)
-}
-
-# The views before and after a gap in one axis.
-around <- function(x, gap, axis) {
-  shape <- shape_of(x)
-  along <- function(start, count) {
-    part_of(x, base::replace(0 * shape, axis, start), base::replace(shape, axis, count))
-  }
-  end <- gap$first - 1 + gap$count
-  list(along(0, gap$first - 1), along(end, shape[[axis]] - end))
 }
 
 mirrored_mask <- function(selection, x) {
