@@ -59,7 +59,8 @@ constexpr float widen(Float16 value) {
   constexpr uint32_t rebias = (127 - 15) << 23;
   const auto bits = static_cast<uint32_t>(value);
   const uint32_t magnitude = bits & 0x7fff;
-  const uint32_t normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 * rebias : rebias);
+  const uint32_t quiet = magnitude > 0x7c00 ? 0x400000 : 0;  // as processors make a NaN
+  const uint32_t normal = ((magnitude << 13) + (magnitude >= 0x7c00 ? 2 * rebias : rebias)) | quiet;
   const float subnormal = static_cast<float>(static_cast<int32_t>(magnitude)) * 0x1p-24F;
   const uint32_t wide = magnitude < 0x400 ? std::bit_cast<uint32_t>(subnormal) : normal;
   return std::bit_cast<float>(wide | (bits & 0x8000) << 16);

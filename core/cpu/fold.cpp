@@ -57,10 +57,18 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
     fold(reducer, method.question, sweep, workers[w].reader, group, pieces[piece],
          {partial(piece, group.first), states_bytes});
   });
-  for (int64_t bundle = 0; bundle < sweep.bundles(); ++bundle) {
+  // Lanes are merged on all cores too: with a hundred, one thread would take as long as the read.
+  constexpr int64_t lanes_at_a_time = 64;
+  const int64_t strips = ceil_div(sweep.tile_lanes(), lanes_at_a_time);
+  const Team mergers = Team::for_work(pieces.count() * sweep.bundles(), states_bytes);
+  mergers.at_most(team.size()).run(sweep.bundles() * strips, [&](int64_t task, int64_t) {
+    const int64_t bundle = task / strips;
+    const int64_t first = task % strips * lanes_at_a_time;
+    const int64_t lanes = std::min(lanes_at_a_time, sweep.bundle(bundle).lanes.count - first);
+    const int64_t start = first * reducer.state_bytes();
     for (int64_t piece = 1; piece < pieces.count(); ++piece)
-      reducer.merge(partial(0, bundle), partial(piece, bundle), sweep.bundle(bundle).lanes.count);
-  }
+      reducer.merge(partial(0, bundle) + start, partial(piece, bundle) + start, lanes);
+  });
   conclude({0, sweep.bundles()}, {partials.data(), states_bytes}, team, 0);
 }
 

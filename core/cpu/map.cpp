@@ -58,27 +58,30 @@ void map_with(Run run, DType result, std::span<const MapInput> inputs, const Arr
   }
 }
 
-MapKernel function_kernel(MapOp op, DType dtype) {
-  MapLoop loop = plain_function(op, dtype);
-  if (!loop) loop = sleef_function(op, dtype);
-  if (!loop) fail(Status::internal_error, "there is no kernel for ", dtype);
-  return {loop, is_float_test(op) ? DType::boolean : dtype};
+/// For operands that are seen as `first` and `last`.
+MapKernel find_kernel(MapOp op, DType first, DType last) {
+  if (!is_function(op)) return map_kernel(op, first, last);
+  MapLoop loop = plain_function(op, first);
+  if (!loop) loop = sleef_function(op, first);
+  if (!loop) fail(Status::internal_error, "there is no kernel for ", first);
+  return {loop, is_float_test(op) ? DType::boolean : first};
 }
 
-void map_half_function(MapOp op, std::span<const MapInput> inputs, const Array& out) {
+void map_halves(MapOp op, std::span<const MapInput> inputs, const Array& out) {
   const DType half = inputs.front().as;
-  const WidenedFunction function(function_kernel(op, DType::float32), half, std::ssize(inputs));
+  const MapKernel wide = find_kernel(op, DType::float32, DType::float32);
+  const WidenedFunction function(wide, half, std::ssize(inputs));
   if (is_transcendental(op) && out.size() >= worth_a_table)
     return map_with(TabulatedFunction(function), half, inputs, out);
-  map_with(function, is_float_test(op) ? DType::boolean : half, inputs, out);
+  map_with(function, wide.result == DType::boolean ? DType::boolean : half, inputs, out);
 }
 
 }  // namespace
 
 void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
-  const DType dtype = inputs.front().as;
-  if (is_function(op) && is_half(dtype)) return map_half_function(op, inputs, out);
-  const MapKernel kernel = is_function(op) ? function_kernel(op, dtype) : map_kernel(op, inputs);
+  const bool works_on_bits = op == MapOp::where || op == MapOp::nextafter;
+  if (is_half(inputs.front().as) && !works_on_bits) return map_halves(op, inputs, out);
+  const MapKernel kernel = find_kernel(op, inputs.front().as, inputs.back().as);
   map_with(kernel.run, kernel.result, inputs, out);
 }
 

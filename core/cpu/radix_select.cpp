@@ -10,7 +10,6 @@
 #include "cpu/kernels/compress.h"
 #include "exec/iterator.h"
 #include "exec/progress.h"
-#include "exec/shortlist.h"
 
 namespace lx::cpu {
 namespace {
@@ -29,30 +28,23 @@ SelectSpace<K>::SelectSpace(Carver& carver, int64_t length) {
 }
 
 template <class K>
-Shortlist<K>::Shortlist(Carver& carver, int64_t length, int64_t k)
-    : group_size(shortlist_group_size(length, k)),
-      lowest_keys(carver.take<K>(group_size ? ceil_div(length, group_size) : 0)),
-      groups(carver.take<int64_t>(group_size ? k : 0)) {}
-
-template <class K>
 int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t capacity,
                                const Shortlist<K>& shortlist, Emit emit) const {
   Field field{source};
   uint64_t bound = std::numeric_limits<K>::max();
-  if (shortlist.group_size > 0) {
-    find_lowest_keys(source, shortlist);
+  if (shortlist.groups.count() > 0) {
     const auto read = [&](int64_t /*worker*/, Span tile) -> const K* {
       return shortlist.lowest_keys + tile.first;
     };
-    const ItemSource<K> leaders{read, ceil_div(source.count, shortlist.group_size)};
+    const ItemSource<K> leaders{read, shortlist.groups.count()};
     const Ranking as_they_are;
     const RankKernels kernels = rank_kernels(dtype_of<K>());
     const RadixSelect among_leaders(as_they_are, kernels, team_, spaces_);
     bound = among_leaders.find_cut({leaders}, k, bound);
     among_leaders.collect({leaders}, bound, k - among_leaders.tally({leaders}, bound),
-                          [&](int64_t slot, int64_t group, K) { shortlist.groups[slot] = group; });
-    field.group_size = shortlist.group_size;
-    field.groups = {shortlist.groups, shortlist.groups + k};
+                          [&](int64_t slot, int64_t group, K) { shortlist.chosen[slot] = group; });
+    field.groups = shortlist.groups;
+    field.chosen = {shortlist.chosen, shortlist.chosen + k};
 
     // Unless the best cluster, few but the leaders are below the bound.
     if (const int64_t below = tally(field, bound); below <= capacity) {
@@ -66,25 +58,8 @@ int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t c
 }
 
 template <class K>
-void RadixSelect<K>::find_lowest_keys(const ItemSource<K>& source,
-                                      const Shortlist<K>& shortlist) const {
-  const int64_t group = shortlist.group_size;
-  const int64_t tile_size = tile_elements(bytes_of<K>);
-  const Cuts parts(source.count, std::max(group, tile_size));  // both are powers of two
-  team_.for_each(parts.count(), parts.size() * bytes_of<K>, [&](int64_t part, int64_t worker) {
-    K* lowest = shortlist.lowest_keys + parts[part].first / group;
-    for (const Span tile : Cuts(parts[part], tile_size)) {
-      const K earlier = tile.first % group == 0 ? std::numeric_limits<K>::max() : *lowest;
-      kernels_.lowest_keys(ranking_, source.read(worker, tile), tile.count, group, lowest);
-      *lowest = std::min(*lowest, earlier);
-      checkpoint(tile.count);
-    }
-  });
-}
-
-template <class K>
 Cuts RadixSelect<K>::pieces_of(const Field& field) const {
-  const Team worthwhile = Team::for_work(field.units() * field.group_size, 4 * bytes_of<K>);
+  const Team worthwhile = Team::for_work(field.size(), 4 * bytes_of<K>);
   return Cuts::at_most(std::min(team_.size(), worthwhile.size()), field.units(), 1);
 }
 
@@ -109,9 +84,9 @@ void RadixSelect<K>::for_each_within(const Field& field, KeyRange range,
       }
     };
     const Span units = pieces[piece];
-    if (field.groups.empty()) return scan(units);
-    const Cuts groups(field.source.count, field.group_size);
-    for (const int64_t group : field.groups.subspan(units.first, units.count)) scan(groups[group]);
+    if (field.chosen.empty()) return scan(units);
+    for (const int64_t group : field.chosen.subspan(units.first, units.count))
+      scan(field.groups[group]);
   });
 }
 
@@ -119,7 +94,7 @@ void RadixSelect<K>::for_each_within(const Field& field, KeyRange range,
 template <class K>
 uint64_t RadixSelect<K>::find_cut(const Field& field, int64_t k, uint64_t bound) const {
   const auto spaces = spaces_.first(pieces_of(field).count());
-  const int bits = bin_bits(std::min(field.source.count, field.units() * field.group_size));
+  const int bits = bin_bits(std::min(field.source.count, field.size()));
   KeyRange range{0, bound};
   while (range.lowest < range.highest) {
     const KeyBins bins(range, bits);
@@ -194,10 +169,6 @@ template struct SelectSpace<uint8_t>;
 template struct SelectSpace<uint16_t>;
 template struct SelectSpace<uint32_t>;
 template struct SelectSpace<uint64_t>;
-template struct Shortlist<uint8_t>;
-template struct Shortlist<uint16_t>;
-template struct Shortlist<uint32_t>;
-template struct Shortlist<uint64_t>;
 template class RadixSelect<uint8_t>;
 template class RadixSelect<uint16_t>;
 template class RadixSelect<uint32_t>;

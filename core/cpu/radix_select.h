@@ -5,6 +5,7 @@
 
 #include "cpu/items.h"
 #include "cpu/kernels/rank.h"
+#include "cpu/shortlist.h"
 #include "exec/threads.h"
 
 namespace lx::cpu {
@@ -25,17 +26,6 @@ struct alignas(cache_line_bytes) SelectSpace {
   Span slots{0, 0};
 };
 
-/// A line's memory for ruling out most of it in one read, where k is small enough for that.
-template <class K>
-struct Shortlist {
-  Shortlist(Carver& carver, int64_t length, int64_t k);
-
-  /// The elements to a group, or 0 if nothing could be ruled out.
-  int64_t group_size;
-  K* lowest_keys;
-  int64_t* groups;
-};
-
 /// Finds the k items with the lowest keys, ties going to the lowest position.
 template <class K>
 class RadixSelect {
@@ -49,6 +39,7 @@ class RadixSelect {
       : ranking_(ranking), kernels_(kernels), team_(team), spaces_(spaces) {}
 
   /// Emits those k, and with them up to `capacity` in all if that saves a pass. Returns how many.
+  /// The shortlist's lowest keys must have been found.
   int64_t select(const ItemSource<K>& source, int64_t k, int64_t capacity,
                  const Shortlist<K>& shortlist, Emit emit) const;
 
@@ -56,13 +47,13 @@ class RadixSelect {
   /// The parts of a source that are still in the running.
   struct Field {
     const ItemSource<K>& source;
-    int64_t group_size = 1;
-    std::span<const int64_t> groups = {};  // all of the source if empty
+    Groups groups = {};
+    std::span<const int64_t> chosen = {};  // all of the source if empty
 
-    int64_t units() const { return groups.empty() ? source.count : std::ssize(groups); }
+    int64_t units() const { return chosen.empty() ? source.count : std::ssize(chosen); }
+    int64_t size() const { return units() * groups.of_row.size(); }
   };
 
-  void find_lowest_keys(const ItemSource<K>& source, const Shortlist<K>& shortlist) const;
   Cuts pieces_of(const Field& field) const;
   template <class Visitor>
   void for_each_within(const Field& field, KeyRange range, const Visitor& visit) const;

@@ -85,6 +85,7 @@ SortSpace<K>::SortSpace(Carver& carver, int64_t longest, bool with_indices) {
   leaf_spare = Items<K>::carve(carver, leaf, with_indices);
   digit_counts = carver.take<uint32_t>(2 << digit_bits(leaf));
   bin_counts = carver.take<int64_t>(bins);
+  bin_totals = carver.take<int64_t>(bins);
   bucket_of_bin = carver.take<uint16_t>(bins);
   cursors = carver.take<int64_t>(std::min(bins, max_buckets));
 }
@@ -160,33 +161,57 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
     for (int64_t i = 0; i < tile.count; ++i) ++counts[bins.of(keys[i])];
   });
 
+  form_buckets(split, source.count);
+  return split;
+}
+
+/// Joins neighbouring bins, and gives each piece a cursor into each bucket. What grows with the
+/// number of threads is done by the threads.
+template <class K>
+void RadixSort<K>::form_buckets(Split& split, int64_t count) const {
+  const auto spaces = spaces_.first(split.pieces.count());
+  const auto bins = static_cast<int64_t>(split.bins.last + 1);
+  int64_t* totals = spaces[0].bin_totals;
+  const Cuts shares = Cuts::at_most(std::ssize(spaces), bins, cache_line_bytes);
+  team_.run(shares.count(), [&](int64_t index, int64_t /*worker*/) {
+    const Span share = shares[index];
+    std::fill_n(totals + share.first, share.count, 0);
+    for (const SortSpace<K>& space : spaces) {
+      for (int64_t bin = share.first; bin < share.end(); ++bin)
+        totals[bin] += space.bin_counts[bin];
+    }
+  });
+
   // If there is room for a bucket per key, this pass finishes the sort.
-  const int64_t wanted_size =
-      bins.shift == 0 && bins.last < max_buckets ? 0 : bucket_size(source.count);
-  int64_t bucket = 0;
+  const int64_t wanted_size = split.bins.shift == 0 && bins <= max_buckets ? 0 : bucket_size(count);
+  uint16_t* bucket_of_bin = spaces[0].bucket_of_bin;
+  int64_t buckets = 0;
   Span items{0, 0};
   int64_t bins_used = 0;
   const auto close_bucket = [&] {
-    int64_t cursor = items.first;
-    for (SortSpace<K>& space : spaces) cursor += std::exchange(space.cursors[bucket], cursor);
-    if (bins.shift > 0 || bins_used > 1) split.unsorted.push_back(items);
+    if (split.bins.shift > 0 || bins_used > 1) split.unsorted.push_back(items);
     items = {items.end(), 0};
     bins_used = 0;
-    ++bucket;
+    ++buckets;
   };
-  for (uint64_t bin = 0; bin <= bins.last; ++bin) {
-    int64_t count = 0;
-    for (const SortSpace<K>& space : spaces) count += space.bin_counts[bin];
-    if (count > 0 && items.count > 0 && items.count + count > wanted_size) close_bucket();
-    for (SortSpace<K>& space : spaces) {
-      space.cursors[bucket] = (items.count > 0 ? space.cursors[bucket] : 0) + space.bin_counts[bin];
-    }
-    spaces[0].bucket_of_bin[bin] = narrow<uint16_t>(bucket);
-    items.count += count;
-    bins_used += count > 0;
+  for (int64_t bin = 0; bin < bins; ++bin) {
+    const int64_t total = totals[bin];
+    if (total > 0 && items.count > 0 && items.count + total > wanted_size) close_bucket();
+    bucket_of_bin[bin] = narrow<uint16_t>(buckets);
+    items.count += total;
+    bins_used += total > 0;
   }
   close_bucket();
-  return split;
+
+  team_.run(std::ssize(spaces), [&](int64_t piece, int64_t /*worker*/) {
+    const SortSpace<K>& space = spaces[piece];
+    std::fill_n(space.cursors, buckets, 0);
+    for (int64_t bin = 0; bin < bins; ++bin)
+      space.cursors[bucket_of_bin[bin]] += space.bin_counts[bin];
+  });
+  for (int64_t bucket = 0, cursor = 0; bucket < buckets; ++bucket) {
+    for (SortSpace<K>& space : spaces) cursor += std::exchange(space.cursors[bucket], cursor);
+  }
 }
 
 template <class K>

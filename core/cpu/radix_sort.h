@@ -19,6 +19,7 @@ struct alignas(cache_line_bytes) SortSpace {
   Items<K> leaf_spare;
   uint32_t* digit_counts;
   int64_t* bin_counts;
+  int64_t* bin_totals;
   uint16_t* bucket_of_bin;
   int64_t* cursors;
   KeyRange range;
@@ -61,6 +62,7 @@ class RadixSort {
   void for_each_keyed_tile(const ItemSource<K>& source, const Cuts& pieces,
                            const Visitor& visit) const;
   Split plan_split(const ItemSource<K>& source) const;
+  void form_buckets(Split& split, int64_t count) const;
   void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
   void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;
   void sort_in_place(Items<K> items, int64_t count, Spare spare) const;

@@ -11,7 +11,7 @@ Method choose_method(ReduceOp op, const Lines& x, Missing missing, DType result)
   switch (op) {
     case ReduceOp::sum:
     case ReduceOp::mean: {
-      const DType reads = summed_as(op, dtype, result);
+      const DType reads = is_narrow_whole(dtype) ? dtype : unhalved(summed_as(op, dtype, result));
       return {sum_reducer(reads), reads, missing, 0, question};
     }
     case ReduceOp::count:

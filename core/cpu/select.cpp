@@ -25,20 +25,23 @@ class LineSelector {
                  }),
         spaces_(schedule.workers(),
                 [&](Carver& carver) { return SelectSpace<K>(carver, length_); }),
+        leaders_(source_, ranking, k, schedule.workers()),
         shortlists_(schedule.lines_at_once(),
-                    [&](Carver& carver) { return Shortlist<K>(carver, length_, k); }) {
+                    [&](Carver& carver) { return Shortlist<K>(carver, leaders_.groups(), k); }) {
     expect_work(x.array.size(), prunes() ? 1 : 3 + bytes_of<K> / 2);
   }
 
-  bool prunes() const { return shortlists_[0].group_size > 0; }
+  bool prunes() const { return leaders_.groups().count() > 0; }
 
   int64_t select(int64_t line, Team team, int64_t first, int64_t capacity,
                  typename RadixSelect<K>::Emit emit) const {
     const auto read = [&](int64_t worker, Span tile) {
       return readers_[first + worker].template read_run<K>(Grid::line_tile(line, tile));
     };
+    const ItemSource<K> source{read, length_};
+    leaders_.run(line, source, team, first, shortlists_[first].lowest_keys);
     return RadixSelect<K>(ranking_, kernels, team, spaces_.all().subspan(first, team.size()))
-        .select({read, length_}, k_, capacity, shortlists_[first], emit);
+        .select(source, k_, capacity, shortlists_[first], emit);
   }
 
   const LineSchedule schedule;
@@ -51,6 +54,7 @@ class LineSelector {
   Grid source_;
   Scratch<Reader> readers_;
   Scratch<SelectSpace<K>> spaces_;
+  LeaderSearch<K> leaders_;
   Scratch<Shortlist<K>> shortlists_;
 };
 

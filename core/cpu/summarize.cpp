@@ -7,9 +7,16 @@ namespace lx::cpu {
 
 void CpuBackend::summarize(const Statistic& statistic, const Lines& x, Missing missing,
                            const Array& out) const {
-  if (statistic.kind == Statistic::Kind::product) {
+  using Kind = Statistic::Kind;
+  if (statistic.kind == Kind::product) {
     const DType reads = multiplied_as(x.dtype(), out.dtype());
     return reduce_lines({product_reducer(reads), reads, missing, 1}, x, out);
+  }
+  const bool is_spread = statistic.kind == Kind::variance || statistic.kind == Kind::deviation;
+  if (is_spread && is_integer(x.dtype()) && is_narrow_whole(x.dtype())) {
+    return with_integer_variance(statistic, x.dtype(), missing, [&](const Reducer& reducer) {
+      reduce_lines({reducer, x.dtype()}, x, out);
+    });
   }
   with_summary_reducer(statistic, x.dtype(), missing, [&](const Reducer& reducer, double stand_in) {
     reduce_lines({reducer, summarized_as(x.dtype()), missing, stand_in}, x, out);

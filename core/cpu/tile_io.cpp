@@ -22,14 +22,14 @@ void row_by_row(const Block& from, DType from_dtype, const Block& to, DType to_d
     copy(from.row(r, from_dtype), to.row(r, to_dtype), from.columns);
 }
 
+}  // namespace
+
 void fetch(const Grid& grid, const Tile& tile, const Block& block) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
     move(patch.data, patch.steps, patch.in_block, patch.block_steps, patch.rows, patch.columns);
   });
 }
-
-}  // namespace
 
 void store(const Block& block, const Grid& grid, const Tile& tile) {
   const MoveKernel move = move_kernel(grid.dtype());
@@ -48,6 +48,7 @@ Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Mis
       stand_in_(missing ? convert_bits(to_bits(stand_in), DType::float64, as) : 0),
       packed_(carver.take<std::byte>(capacity * item_bytes(grid.dtype()))),
       converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
+      ahead_(carver, grid),
       constant_(grid.is_constant()) {}
 
 Block Reader::read(const Tile& tile) {
@@ -57,7 +58,7 @@ Block Reader::read(const Tile& tile) {
   if (tile.size() <= constants_ready_) return convert_ ? converted : packed;
 
   const auto place = constant_ ? std::nullopt : grid_->in_place(tile);
-  if (!place) fetch(*grid_, tile, packed);
+  if (!place && !ahead_.serve(*grid_, tile, packed_)) fetch(*grid_, tile, packed);
   if (constant_) constants_ready_ = tile.size();
   const Block block = place.value_or(packed);
   if (!convert_ && !blank_) return block;

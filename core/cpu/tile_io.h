@@ -6,13 +6,15 @@
 #include <cstdint>
 
 #include "cpu/kernels/convert.h"
+#include "cpu/read_ahead.h"
 #include "exec/backend.h"
 #include "exec/grid.h"
 #include "exec/scratch.h"
 
 namespace lx::cpu {
 
-/// Copies a block of the grid's dtype into one of its tiles.
+/// These copy between one of a grid's tiles and a block of its dtype.
+void fetch(const Grid& grid, const Tile& tile, const Block& block);
 void store(const Block& block, const Grid& grid, const Tile& tile);
 
 /// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
@@ -40,6 +42,7 @@ class Reader {
   uint64_t stand_in_;
   std::byte* packed_;
   std::byte* converted_;
+  ReadAhead ahead_;
   bool constant_;
   int64_t constants_ready_ = 0;
 };

@@ -23,6 +23,13 @@ Layout::Layout(const Array& x, const Dims& axes) {
   }
 }
 
+Layout Layout::part(int64_t first, int64_t last) const {
+  Layout some = *this;
+  some.extents_ = extents_.first(last).from(first);
+  some.strides_ = strides_.first(last).from(first);
+  return some;
+}
+
 Dims slowest_first(const Array& x, int64_t below_axis) {
   Dims axes;
   for (const int64_t axis : x.axis_order()) {
@@ -69,6 +76,25 @@ Grid Grid::of_lines(const Lines& lines) {
 bool Grid::is_constant() const {
   const auto stands_still = [](const Layout& axes) { return axes.is_even() && axes.step() == 0; };
   return stands_still(columns_) && stands_still(rows_) && stands_still(stack_);
+}
+
+std::optional<Grid> Grid::folded() const {
+  const Layout& line = columns_.is_even() ? rows_ : columns_;
+  if (line.is_even() || (rows_.size() > 1 && columns_.size() > 1)) return std::nullopt;
+  const Dims& strides = line.strides();
+  const auto distance = [](int64_t stride) { return stride == 0 ? INT64_MAX : std::abs(stride); };
+  const int64_t split = std::ranges::min_element(strides, {}, distance) + 1 - strides.begin();
+  if (split == strides.size()) return std::nullopt;
+  Grid grid = *this;
+  grid.rows_ = line.part(0, split);
+  grid.columns_ = line.part(split, strides.size());
+  return grid;
+}
+
+Grid Grid::transposed() const {
+  Grid grid = *this;
+  std::swap(grid.rows_, grid.columns_);
+  return grid;
 }
 
 std::optional<Block> Grid::in_place(const Tile& tile) const {

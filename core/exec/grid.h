@@ -38,6 +38,8 @@ class Layout {
   /// Whether all positions are one step apart.
   bool is_even() const { return extents_.size() == 1; }
   int64_t step() const { return strides_.back(); }
+  /// Some of the merged axes, from `first` to before `last`.
+  Layout part(int64_t first, int64_t last) const;
   /// How many positions from this one on are one step apart.
   int64_t run_from(int64_t position) const {
     return extents_.back() - (is_even() ? position : position % extents_.back());
@@ -145,6 +147,11 @@ class Grid {
 
   /// Whether every element is the same one.
   bool is_constant() const;
+
+  /// Where each matrix is one line that runs against memory, as a column-major array does when
+  /// taken flat: the same lines, cut into rows that lie side by side.
+  std::optional<Grid> folded() const;
+  Grid transposed() const;
 
   /// The tile where it lies, if a kernel can work on it there at full speed. Narrow tiles must be
   /// packed to qualify.

@@ -5,10 +5,13 @@
 
 namespace lx {
 
+/// Bools, and integers whose sums and squares are exact in 64 bits.
+constexpr bool is_narrow_whole(DType dtype) { return !is_float(dtype) && item_bytes(dtype) <= 2; }
+
 /// Integers are summed as they are when that is exact, or when the result wraps anyway.
 constexpr DType summed_as(ReduceOp op, DType input, DType result) {
   if (is_float(input)) return is_float(result) ? input : result;
-  const bool exact = op == ReduceOp::mean && item_bytes(input) <= 2;
+  const bool exact = op == ReduceOp::mean && is_narrow_whole(input);
   return exact || !is_float(result) ? input : DType::float64;
 }
 

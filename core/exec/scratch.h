@@ -28,11 +28,19 @@ class Carver {
     return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
   }
 
+  /// For a buffer that only saves time, and so must never be why a call is refused.
+  std::byte* take_extra(int64_t bytes) {
+    extra_ += round_up(bytes, cache_line_bytes);
+    return take<std::byte>(bytes);
+  }
+
   int64_t used() const { return used_; }
+  int64_t needed() const { return used_ - extra_; }
 
  private:
   std::byte* block_;
   int64_t used_ = 0;
+  int64_t extra_ = 0;
 };
 
 /// This much for each worker is never refused. A call of several steps can then not run out of
@@ -53,7 +61,7 @@ class Scratch {
     objects.take<T>(copies);
     plan(pieces);
     objects.take<std::byte>(saturating_product(pieces.used(), copies));
-    const Budget budget = pieces.used() <= tile_scratch_bytes ? Budget::counts : Budget::binds;
+    const Budget budget = pieces.needed() <= tile_scratch_bytes ? Budget::counts : Budget::binds;
     if (objects.used() > std::ssize(small_))
       large_ = Allocation(objects.used(), Contents::unspecified, budget);
 

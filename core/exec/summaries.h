@@ -168,18 +168,21 @@ decltype(auto) with_summarized_type(DType input, const Visitor& visit) {
   return summarized_as(input) == DType::float32 ? visit(float{}) : visit(double{});
 }
 
+inline Variance variance_rule(const Statistic& statistic, DType input, Missing missing) {
+  // Two 64-bit integers can be the same double, but none is NaN.
+  const double marker =
+      missing && is_float(input) ? Scalar::of_bits(*missing, input).real() : not_a_number;
+  return {statistic.parameter, statistic.kind == Statistic::Kind::deviation, missing.has_value(),
+          marker};
+}
+
 /// Calls `visit(rule)` for any statistic but a product, whose rule depends on the dtypes.
 template <class Visitor>
 void with_rule(const Statistic& statistic, DType input, Missing missing, const Visitor& visit) {
   using Kind = Statistic::Kind;
   const auto [kind, parameter] = statistic;
   if (kind == Kind::log_sum_exp) return visit(SumOfExponentials{});
-  if (kind != Kind::norm) {
-    // Two 64-bit integers can be the same double, but none is NaN.
-    const double marker =
-        missing && is_float(input) ? Scalar::of_bits(*missing, input).real() : not_a_number;
-    return visit(Variance{parameter, kind == Kind::deviation, missing.has_value(), marker});
-  }
+  if (kind != Kind::norm) return visit(variance_rule(statistic, input, missing));
   if (parameter == 1) return visit(SumOfMagnitudes{});
   if (parameter == 2) return visit(SumOfSquares{});
   if (std::isinf(parameter)) return visit(ExtremeMagnitude{std::copysign(1.0, parameter)});

@@ -2,6 +2,8 @@
 // whole, because compressing straight to memory is very slow on Zen 4.
 #include "cpu/kernels/compress.h"
 
+#include <array>
+
 #include "array/integers.h"
 #include "cpu/kernels/dispatch.h"
 
@@ -22,11 +24,34 @@ constexpr bool has_vectors = false;
 constexpr bool has_vectors = true;
 #endif
 
+/// For each set of up to 8 lanes, as bits, the numbers of its members.
+constexpr auto members = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (size_t set = 0; set < table.size(); ++set) {
+    for (uint8_t lane = 0, count = 0; lane < 8; ++lane) {
+      if ((set >> lane & 1) != 0) table[set][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+/// Highway's Compress has such a table too, but GCC builds that one afresh at every call.
+template <class D>
+HWY_INLINE hn::Vec<D> moved_to_front(D d, hn::Vec<D> values, hn::Mask<D> chosen) {
+  if constexpr (hn::MaxLanes(D()) > 8) {
+    return hn::Compress(values, chosen);
+  } else {
+    uint8_t set[8];
+    hn::StoreMaskBits(d, chosen, set);
+    return hn::TableLookupLanes(values, hn::IndicesFromVec(d, load_wide(d, members[*set].data())));
+  }
+}
+
 /// Stores the chosen lanes as K, and returns how many they are.
 template <class D, class K>
 HWY_INLINE int64_t keep_lanes(D d, hn::Vec<D> values, const Bool* mask, K* to) {
   const auto chosen = load_wide(d, reinterpret_cast<const uint8_t*>(mask)) != hn::Zero(d);
-  store_narrow(d, hn::Compress(values, chosen), to);
+  store_narrow(d, moved_to_front(d, values, chosen), to);
   return static_cast<int64_t>(hn::CountTrue(d, chosen));
 }
 

@@ -12,11 +12,51 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 template <class From, class To>
 void convert(const void* from, void* to, int64_t count) {
   const auto* __restrict source = static_cast<const From*>(from);
   auto* __restrict target = static_cast<To*>(to);
   for (int64_t i = 0; i < count; ++i) target[i] = cast<To>(source[i]);
+}
+
+// These targets convert float16 in one instruction. Highway's emulation of it mishandles infinity.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || (HWY_TARGET == HWY_NEON && __ARM_FP & 2)
+constexpr bool has_float16 = true;
+#else
+constexpr bool has_float16 = false;
+#endif
+
+/// To or from float16, by way of float32.
+template <class From, class To>
+void convert_float16(const void* from, void* to, int64_t count) {
+  const hn::ScalableTag<float> floats;
+  const hn::Rebind<hwy::float16_t, decltype(floats)> halves;
+  const hn::RebindToUnsigned<decltype(halves)> bits;
+  constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(floats));
+  const auto* __restrict source = static_cast<const From*>(from);
+  auto* __restrict target = static_cast<To*>(to);
+
+  constexpr int64_t piece = 64;
+  int64_t first = 0;
+  for (; first + piece <= count; first += piece) {
+    HWY_ALIGN float wide[piece];
+    if constexpr (std::same_as<From, Float16>) {
+      const auto* narrow = reinterpret_cast<const uint16_t*>(source + first);
+      for (int64_t i = 0; i < piece; i += lanes)
+        hn::Store(hn::PromoteTo(floats, hn::BitCast(halves, hn::LoadU(bits, narrow + i))), floats,
+                  wide + i);
+      for (int64_t i = 0; i < piece; ++i) target[first + i] = cast<To>(wide[i]);
+    } else {
+      auto* narrow = reinterpret_cast<uint16_t*>(target + first);
+      for (int64_t i = 0; i < piece; ++i) wide[i] = detail::round_to_odd(widen(source[first + i]));
+      for (int64_t i = 0; i < piece; i += lanes)
+        hn::StoreU(hn::BitCast(bits, hn::DemoteTo(halves, hn::Load(floats, wide + i))), bits,
+                   narrow + i);
+    }
+  }
+  convert<From, To>(source + first, target + first, count - first);
 }
 
 template <class K, class V>
@@ -38,7 +78,11 @@ ConvertKernel find_convert(DType from, DType to) {
     return with_type(to, []<class To>(To) -> ConvertKernel {
       // Wrapping does not depend on the target's sign.
       constexpr bool wraps = std::integral<To> && !Floating<From>;
-      return convert<From, std::conditional_t<wraps, Bits<To>, To>>;
+      if constexpr (has_float16 && std::same_as<From, Float16> != std::same_as<To, Float16>) {
+        return convert_float16<From, To>;
+      } else {
+        return convert<From, std::conditional_t<wraps, Bits<To>, To>>;
+      }
     });
   });
 }

@@ -56,8 +56,8 @@ namespace lx::cpu {
 
 HWY_EXPORT(find_map);
 
-MapKernel map_kernel(MapOp op, std::span<const MapInput> inputs) {
-  return LX_DISPATCH(find_map)(op, inputs.front().as, inputs.back().as);
+MapKernel map_kernel(MapOp op, DType first, DType last) {
+  return LX_DISPATCH(find_map)(op, first, last);
 }
 
 }  // namespace lx::cpu

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
-#include "exec/backend.h"
+#include "array/dtype.h"
+#include "exec/map_op.h"
 
 namespace lx::cpu {
 
@@ -15,8 +15,8 @@ struct MapKernel {
   DType result;
 };
 
-/// For an operation that is not a function.
-MapKernel map_kernel(MapOp op, std::span<const MapInput> inputs);
+/// For an operation that is not a function, by the dtypes of its first and last operand.
+MapKernel map_kernel(MapOp op, DType first, DType last);
 
 // The functions have no kernels for half precision. Each has one of these two, and the other is
 // null.

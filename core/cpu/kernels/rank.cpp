@@ -45,6 +45,18 @@ void lowest_keys(const Ranking& given, const void* elements, int64_t count, int6
   }
 }
 
+template <class K, bool floats>
+void lower_keys(const Ranking& given, const Block& elements, void* results) {
+  const Ranking ranking = given;
+  const Block block = elements;
+  auto* __restrict lowest = static_cast<K*>(results);
+  for (int64_t r = 0; r < block.rows; ++r) {
+    const K* __restrict row = block.row<K>(r);
+    for (int64_t c = 0; c < block.columns; ++c)
+      lowest[c] = std::min(lowest[c], ranking.key<floats>(row[c]));
+  }
+}
+
 template <class K>
 void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict inside) {
   const Match match{UINT64_MAX, range.lowest, range.highest - range.lowest};
@@ -55,7 +67,8 @@ void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict in
 RankKernels find_rank(DType dtype) {
   return with_type(dtype, []<class T>(T) {
     using K = Bits<T>;
-    return RankKernels{make_keys<K, Floating<T>>, lowest_keys<K, Floating<T>>, within<K>};
+    return RankKernels{make_keys<K, Floating<T>>, lowest_keys<K, Floating<T>>,
+                       lower_keys<K, Floating<T>>, within<K>};
   });
 }
 

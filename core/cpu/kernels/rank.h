@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "array/dtype.h"
+#include "exec/grid.h"
 #include "exec/ranking.h"
 
 namespace lx::cpu {
@@ -46,6 +47,8 @@ struct RankKernels {
   /// The lowest key in each group of `group` elements.
   void (*lowest_keys)(const Ranking& ranking, const void* elements, int64_t count, int64_t group,
                       void* lowest);
+  /// Lowers each column's entry of `lowest` to the lowest key in that column.
+  void (*lower_keys)(const Ranking& ranking, const Block& elements, void* lowest);
   /// Tells which keys lie in a range.
   void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
 };

@@ -37,7 +37,8 @@ class Reducer {
   ~Reducer() = default;
 };
 
-/// For sum and mean. A state is a double for floats, and otherwise a 64-bit integer.
+/// For sum and mean, but not of half precision. A state is a double for floats, and otherwise a
+/// 64-bit integer.
 const Reducer& sum_reducer(DType dtype);
 /// For count, any and all.
 const Reducer& count_reducer(DType dtype);
@@ -49,6 +50,9 @@ const Reducer& product_reducer(DType dtype);
 /// reads `summarized_as(input)`.
 void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
                           FunctionRef<void(const Reducer&, double)> use);
+/// For the variance or deviation of integers of up to 16 bits, which the reducer reads as they are.
+void with_integer_variance(const Statistic& statistic, DType input, Missing missing,
+                           FunctionRef<void(const Reducer&)> use);
 
 /// A reducer whose state is one running total.
 template <class Total>

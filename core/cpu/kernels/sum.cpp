@@ -81,7 +81,7 @@ class Sum final : public TotalReducer<Total<T>> {
   }
 
   DType result_dtype(ReduceOp op) const override {
-    return Floating<T> || op == ReduceOp::mean ? DType::float64 : DType::uint64;
+    return op == ReduceOp::mean ? DType::float64 : dtype_of<Signed>();
   }
 
   void finish(const Question& question, const void* states, int64_t lanes,
@@ -91,19 +91,24 @@ class Sum final : public TotalReducer<Total<T>> {
       std::copy_n(totals, lanes, static_cast<Total<T>*>(results));
       return;
     }
-    using Signed = std::conditional_t<std::signed_integral<T>, int64_t, Total<T>>;
     const auto length = static_cast<double>(question.length);
     for (int64_t i = 0; i < lanes; ++i) {
       static_cast<double*>(results)[i] =
           static_cast<double>(static_cast<Signed>(totals[i])) / length;
     }
   }
+
+ private:
+  using Signed = std::conditional_t<std::signed_integral<T>, int64_t, Total<T>>;
 };
 
 const Reducer& find_sum(DType dtype) {
-  return with_type(dtype, []<class T>(T) -> const Reducer& {
-    static constexpr Sum<T> reducer;
-    return reducer;
+  return with_type(dtype, [&]<class T>(T) -> const Reducer& {
+    if constexpr (!Half<T>) {
+      static constexpr Sum<T> reducer;
+      return reducer;
+    }
+    fail(Status::internal_error, "there is no kernel for ", dtype);
   });
 }
 

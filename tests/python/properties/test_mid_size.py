@@ -46,6 +46,24 @@ def test_a_matrix_reduces_and_scans(draw, shape, dtype, axis):
         check(draw, name, "row_major", x=x, axis=axis)
 
 
+@pytest.mark.parametrize(
+    ("shape", "dtype"),
+    [((811, 769), FLOAT32), ((601, 3, 257), INT16), ((4, 403, 301), UINT8), ((67, 2053), INT64)],
+    ids=_label,
+)
+def test_a_column_major_array_is_read_in_flat_order(draw, shape, dtype):
+    x, mask = draw.array(shape, dtype, "smooth"), draw.numpy.random(shape) < 0.4
+    where = draw.numpy.integers(0, x.size, 999)
+    for k in (1, 100, x.size // 8):
+        check(draw, "topk", "column_major", x=draw.array(shape, dtype, "ties"), k=k, axis=None)
+    check(draw, "topk", "column_major", x=x, k=30, axis=None, largest=False, skip=draw.skip(x))
+    check(draw, "argsort", "column_major", x=x, axis=None)
+    check(draw, "cumsum", "column_major", x=x, axis=None, reverse=draw.chance())
+    check(draw, "mask_select", "column_major", x=x, mask=mask)
+    check(draw, "insert", "column_major", x=x, where=where, values=1, axis=None)
+    check(draw, "delete", "column_major", x=x, where=where, axis=None)
+
+
 def test_all_and_any_see_the_last_element(draw):
     x = np.arange(3_000_000, dtype=INT32) == 2_999_999
     check(draw, "any", "row_major", x=x)

@@ -149,3 +149,18 @@ def test_gradients_are_finite_at_corners():
     assert _gradient(partial(lx.norm, ord=0.5), [0, -4]).tolist() == [0, -1]
     assert _gradient(partial(lx.norm, ord=INF), [-3, 1, 3]).tolist() == [-0.5, 0, 0.5]
     assert _gradient(lx.logsumexp, [1e300, -INF, 1e300]).tolist() == [0.5, 0, 0.5]
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16"])
+@pytest.mark.parametrize("end", ["min", "max"])
+def test_the_variance_of_narrow_integers_is_exact_at_the_ends_of_their_range(dtype, end, axis):
+    count, limits = 40_001, np.iinfo(dtype)
+    far, marker = (limits.min, limits.max) if end == "min" else (limits.max, limits.min)
+    lines = np.full((17, count), far, dtype)
+    lines[:, 7] = far + (1 if end == "min" else -1)
+    lines[:, 9::10] = marker
+    x = lx.from_dlpack(lines if axis == 1 else np.ascontiguousarray(lines.T))
+    present = count - len(range(9, count, 10))
+    found = lx.var(x, axis=axis, skip=int(marker)).tolist()
+    np.testing.assert_allclose(found, (present - 1) / present**2, 1e-14)

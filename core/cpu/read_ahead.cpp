@@ -1,0 +1,53 @@
+#include "cpu/read_ahead.h"
+
+#include <cstring>
+#include <utility>
+
+#include "cpu/tile_io.h"
+#include "exec/settings.h"
+
+namespace lx::cpu {
+
+ReadAhead::ReadAhead(Carver& carver, const Grid& grid) {
+  const std::optional<Grid> folded = grid.folded();
+  if (!folded) return;
+  const int64_t item = item_bytes(grid.dtype());
+  const int64_t length = folded->columns().size();
+  // Threads share out a small line in pieces of less than a chunk.
+  const int64_t bytes = std::min(settings().chunk_bytes, grid.bytes() / 16);
+  const int64_t rows = bytes / item / length;
+  const bool tile_spans_enough = length <= settings().tile_bytes / cache_line_bytes;
+  if (rows < 2 || tile_spans_enough) return;
+
+  // A thread's chunk may start and end inside a row. Transposition likes rows in 16 bytes.
+  const bool whole_rows = rows * length * item == bytes;
+  most_rows_ = whole_rows ? rows : round_up(rows + 2, std::min(rows, 16 / item));
+  // Rows that are a power of two apart would contend for a few sets of the cache.
+  const int64_t pitch = length + cache_line_bytes / item;
+  band_ = {carver.take_extra(most_rows_ * pitch * item), 0, length, pitch};
+}
+
+bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* to) {
+  const Span positions = grid.rows().size() > 1 ? tile.rows : tile.columns;
+  const int64_t length = band_.columns;
+  const bool in_order = std::exchange(next_position_, positions.end()) == positions.first;
+  if (!in_order && !holds(tile.matrix, positions.first / length)) return false;
+
+  const int64_t item = item_bytes(grid.dtype());
+  for (int64_t at = positions.first; at < positions.end();) {
+    const int64_t row = at / length;
+    if (!holds(tile.matrix, row)) {
+      const Grid folded = grid.folded().value_or(grid);
+      band_.rows = std::min(most_rows_, folded.rows().size() - row);
+      held_ = {tile.matrix, {row, band_.rows}, {0, length}};
+      fetch(folded, held_, band_);
+    }
+    const int64_t count = std::min(length - at % length, positions.end() - at);
+    std::memcpy(to + (at - positions.first) * item,
+                band_.row(row - held_.rows.first, grid.dtype()) + at % length * item, count * item);
+    at += count;
+  }
+  return true;
+}
+
+}  // namespace lx::cpu

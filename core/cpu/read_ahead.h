@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "exec/grid.h"
+#include "exec/scratch.h"
+
+namespace lx::cpu {
+
+/// For a line that runs against memory, where a tile would use one element of each cache line that
+/// it fetched. Once tiles come in order, a chunk of the line is transposed at a time, and serves
+/// them.
+class ReadAhead {
+ public:
+  ReadAhead(Carver& carver, const Grid& grid);
+
+  /// Packs a tile into `to`. False if the tile is better fetched on its own.
+  bool serve(const Grid& grid, const Tile& tile, std::byte* to) {
+    return most_rows_ > 0 && serve_from_band(grid, tile, to);
+  }
+
+ private:
+  bool serve_from_band(const Grid& grid, const Tile& tile, std::byte* to);
+  bool holds(int64_t matrix, int64_t row) const {
+    return matrix == held_.matrix && row >= held_.rows.first && row < held_.rows.end();
+  }
+
+  int64_t most_rows_ = 0;
+  Block band_{};
+  /// Of the folded grid.
+  Tile held_{};
+  int64_t next_position_ = -1;
+};
+
+}  // namespace lx::cpu

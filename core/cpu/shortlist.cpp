@@ -1,0 +1,96 @@
+#include "cpu/shortlist.h"
+
+#include <limits>
+
+#include "exec/iterator.h"
+#include "exec/progress.h"
+#include "exec/shortlist.h"
+
+namespace lx::cpu {
+namespace {
+
+/// Rows must be many enough to fill vectors, and long enough to make few more groups.
+std::optional<Grid> side_by_side(const Grid& lines, int64_t k) {
+  constexpr int64_t least_rows = 16;
+  const std::optional<Grid> folded = lines.folded();
+  if (!folded || folded->rows().size() < least_rows) return std::nullopt;
+  const int64_t group = shortlist_group_size(lines.columns().size(), k);
+  if (group == 0 || folded->columns().size() < group / 8) return std::nullopt;
+  return folded->transposed();
+}
+
+Groups groups_for(int64_t length, int64_t k, int64_t rows) {
+  const int64_t size = shortlist_group_size(length, k);
+  return size == 0 ? Groups{} : Groups{rows, Cuts(length / rows, size)};
+}
+
+/// Wide tiles read fastest, but each worker needs a few tasks.
+int64_t lanes_for(const Groups& groups, int64_t workers, int64_t widest) {
+  return std::clamp(groups.count() / (4 * workers), widest / 16, widest);
+}
+
+}  // namespace
+
+template <class K>
+LeaderSearch<K>::LeaderSearch(const Grid& lines, const Ranking& ranking, int64_t k, int64_t workers)
+    : ranking_(ranking),
+      kernels_(rank_kernels(ranked_as(lines.dtype()))),
+      side_by_side_(side_by_side(lines, k)),
+      groups_(groups_for(lines.columns().size(), k,
+                         side_by_side_ ? side_by_side_->columns().size() : 1)),
+      lanes_(groups_.rows, lanes_for(groups_, workers, tile_elements(bytes_of<K>))),
+      tile_length_(4 * tile_elements(bytes_of<K>) / lanes_.size()),
+      workers_(side_by_side_ ? workers : 0, [&](Carver& carver) {
+        const Grid& grid = side_by_side_ ? *side_by_side_ : lines;
+        return Worker{Reader(carver, grid, ranked_as(lines.dtype()), lanes_.size() * tile_length_),
+                      carver.take<K>(lanes_.size())};
+      }) {}
+
+template <class K>
+void LeaderSearch<K>::run(int64_t line, const ItemSource<K>& source, Team team, int64_t first,
+                          K* lowest) const {
+  if (side_by_side_) return across(line, team, first, lowest);
+  if (groups_.count() > 0) along(source, team, lowest);
+}
+
+template <class K>
+void LeaderSearch<K>::along(const ItemSource<K>& source, Team team, K* lowest) const {
+  const int64_t group = groups_.of_row.size();
+  const int64_t tile_size = tile_elements(bytes_of<K>);
+  const Cuts parts(source.count, std::max(group, tile_size));  // both are powers of two
+  team.for_each(parts.count(), parts.size() * bytes_of<K>, [&](int64_t part, int64_t worker) {
+    K* own = lowest + parts[part].first / group;
+    for (const Span tile : Cuts(parts[part], tile_size)) {
+      const K earlier = tile.first % group == 0 ? std::numeric_limits<K>::max() : *own;
+      kernels_.lowest_keys(ranking_, source.read(worker, tile), tile.count, group, own);
+      *own = std::min(*own, earlier);
+      checkpoint(tile.count);
+    }
+  });
+}
+
+template <class K>
+void LeaderSearch<K>::across(int64_t line, Team team, int64_t first, K* lowest) const {
+  const Cuts& parts = groups_.of_row;
+  team.for_each(parts.count() * lanes_.count(), parts.size() * lanes_.size() * bytes_of<K>,
+                [&](int64_t task, int64_t w) {
+                  Worker& worker = workers_[first + w];
+                  const int64_t part = task / lanes_.count();
+                  const Span rows = lanes_[task % lanes_.count()];
+                  std::fill_n(worker.lowest, rows.count, std::numeric_limits<K>::max());
+                  for (const Span positions : Cuts(parts[part], tile_length_)) {
+                    kernels_.lower_keys(ranking_, worker.reader.read({line, positions, rows}),
+                                        worker.lowest);
+                    checkpoint(positions.count * rows.count);
+                  }
+                  for (int64_t r = 0; r < rows.count; ++r)
+                    lowest[(rows.first + r) * parts.count() + part] = worker.lowest[r];
+                });
+}
+
+template class LeaderSearch<uint8_t>;
+template class LeaderSearch<uint16_t>;
+template class LeaderSearch<uint32_t>;
+template class LeaderSearch<uint64_t>;
+
+}  // namespace lx::cpu

@@ -1,0 +1,71 @@
+// The one read of a top-k, which keeps the lowest key of each group of elements.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "cpu/items.h"
+#include "cpu/kernels/rank.h"
+#include "cpu/tile_io.h"
+#include "exec/threads.h"
+
+namespace lx::cpu {
+
+/// A line cut into rows, and each row into groups, which are numbered in the line's order.
+struct Groups {
+  int64_t rows = 0;
+  Cuts of_row;
+
+  int64_t count() const { return rows * of_row.count(); }
+  Span operator[](int64_t group) const {
+    const Span part = of_row[group % of_row.count()];
+    return {group / of_row.count() * of_row.total() + part.first, part.count};
+  }
+};
+
+/// A line's memory for ruling out most of it.
+template <class K>
+struct Shortlist {
+  Shortlist(Carver& carver, const Groups& all, int64_t k)
+      : groups(all),
+        lowest_keys(carver.take<K>(all.count())),
+        chosen(carver.take<int64_t>(all.count() > 0 ? k : 0)) {}
+
+  Groups groups;
+  K* lowest_keys;
+  int64_t* chosen;
+};
+
+/// Reads lines in the order of memory. A line that runs against it is taken as rows that lie side
+/// by side, and any other as one row.
+template <class K>
+class LeaderSearch {
+ public:
+  LeaderSearch(const Grid& lines, const Ranking& ranking, int64_t k, int64_t workers);
+
+  /// None, if little could be ruled out.
+  const Groups& groups() const { return groups_; }
+
+  /// `source` reads the same line. The team's workers are those from `first` on.
+  void run(int64_t line, const ItemSource<K>& source, Team team, int64_t first, K* lowest) const;
+
+ private:
+  struct Worker {
+    Reader reader;
+    K* lowest;
+  };
+
+  void along(const ItemSource<K>& source, Team team, K* lowest) const;
+  void across(int64_t line, Team team, int64_t first, K* lowest) const;
+
+  const Ranking& ranking_;
+  RankKernels kernels_;
+  /// With a column for each row of the groups.
+  std::optional<Grid> side_by_side_;
+  Groups groups_;
+  Cuts lanes_;
+  int64_t tile_length_;
+  Scratch<Worker> workers_;
+};
+
+}  // namespace lx::cpu
