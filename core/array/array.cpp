@@ -93,9 +93,11 @@ Array Array::view(int64_t offset, const Dims& shape, const Dims& strides) const 
 }
 
 bool Array::is_contiguous(Order order) const {
-  const Dims wanted = contiguous_strides(shape_, lx::axis_order(rank(), order));
-  for (int64_t axis = 0; axis < rank(); ++axis) {
-    if (shape_[axis] > 1 && strides_[axis] != wanted[axis]) return size_ == 0;
+  int64_t wanted = 1;
+  for (int64_t step = 0; step < rank() && size_ > 0; ++step) {
+    const int64_t axis = order == Order::row_major ? rank() - 1 - step : step;
+    if (shape_[axis] > 1 && strides_[axis] != wanted) return false;
+    wanted *= shape_[axis];
   }
   return true;
 }

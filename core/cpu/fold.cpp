@@ -11,6 +11,22 @@ struct Worker {
   States states;
 };
 
+/// False unless x is one line, and it and its result need no plan.
+bool reduce_single_tile(const Method& method, const Lines& x, const Array& out) {
+  const Reducer& reducer = method.reducer;
+  std::byte* elements = single_tile(x.array, method.reads);
+  std::byte* result = single_tile(out, out.dtype());
+  if (!elements || !result || out.size() != 1 || method.blanked) return false;
+  const Buffer<std::byte> state(reducer.state_bytes());
+  alignas(uint64_t) std::byte value[sizeof(uint64_t)];
+  reducer.start(state.data(), 1);
+  reducer.along(method.question, {elements, 1, x.length(), x.length()}, 0, state.data());
+  reducer.finish(method.question, state.data(), 1, value);
+  convert_kernel(reducer.result_dtype(method.question.op), out.dtype())(value, result, 1);
+  checkpoint(x.length());
+  return true;
+}
+
 }  // namespace
 
 void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const Team& team,
@@ -73,6 +89,7 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
 }
 
 void reduce_lines(const Method& method, const Lines& x, const Array& out) {
+  if (reduce_single_tile(method, x, out)) return;
   const Reducer& reducer = method.reducer;
   const Sweep sweep = Sweep::of(x, method.item_bytes(x));
   const Team team = Team::for_work(x.array.size(), method.item_bytes(x));

@@ -21,6 +21,12 @@ constexpr int64_t worth_a_table = 8 * TabulatedFunction::entries;
 template <size_t... input>
 void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const Array& out,
                 std::index_sequence<input...> /*each input*/) {
+  const void* whole[] = {single_tile(inputs[input].array, inputs[input].as)...};
+  if (void* results = single_tile(out, result); results && (whole[input] && ...)) {
+    run(whole, results, out.size());
+    return checkpoint(out.size());
+  }
+
   const int64_t widest = std::max(
       {out.item_bytes(), item_bytes(inputs[input].as)..., inputs[input].array.item_bytes()...});
   const Tiling tiling = Tiling::for_map(out, std::array{&inputs[input].array...}, widest);

@@ -24,6 +24,12 @@ void row_by_row(const Block& from, DType from_dtype, const Block& to, DType to_d
 
 }  // namespace
 
+std::byte* single_tile(const Array& x, DType as) {
+  const bool aligned = (reinterpret_cast<intptr_t>(x.data()) & (x.item_bytes() - 1)) == 0;
+  const bool fits = x.dtype() == as && x.bytes() <= settings().tile_bytes;
+  return fits && aligned && x.is_contiguous(Order::row_major) ? x.data() : nullptr;
+}
+
 void fetch(const Grid& grid, const Tile& tile, const Block& block) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {

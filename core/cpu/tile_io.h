@@ -13,6 +13,10 @@
 
 namespace lx::cpu {
 
+/// The elements of x in row-major order, if they lie so, as `as`, and make at most one tile. Work
+/// on such operands needs no plan, which would take longer than the work. Otherwise null.
+std::byte* single_tile(const Array& x, DType as);
+
 /// These copy between one of a grid's tiles and a block of its dtype.
 void fetch(const Grid& grid, const Tile& tile, const Block& block);
 void store(const Block& block, const Grid& grid, const Tile& tile);
