@@ -174,7 +174,8 @@ CASES = {
         rounding(
             alike("cumsum of (2^28, 1), axis 0", 2.5, rows_of(1), lambda m, x: m.cumsum(x, 0))
         ),
-        longaxis=lambda lx, x: lx.cumsum(x, 0, dtype=x.dtype),
+        # As int64, the totals of 2^32 integers would not fit in memory.
+        longaxis=lambda lx, x: lx.cumsum(x, 0, dtype=x.dtype if x.dtype.name in INTEGERS else None),
     ),
     "delete_many": replace(
         alike(

@@ -2,6 +2,7 @@
 
 import gc
 
+import longaxis as lx
 import pytest
 from huge import N, periodic
 
@@ -40,3 +41,10 @@ def path(tmp_path):
     yield tmp_path / "x.npy"
     for file in tmp_path.iterdir():
         file.unlink()
+
+
+@pytest.fixture
+def spilling(tmp_path):
+    lx.set_spill_directory(tmp_path)
+    yield
+    lx.set_spill_directory(None)

@@ -102,12 +102,11 @@ def test_safetensors_offsets_pass_4_gib(x, path):
 
 
 @pytest.mark.primitive
-def test_a_spilled_result_passes_4_gib(x, path):
-    lx.set_spill_directory(path.parent)
+@pytest.mark.usefixtures("spilling")
+def test_a_spilled_result_passes_4_gib(x):
     limit = lx.memory_limit()
     lx.set_memory_limit(lx.live_bytes() + 2**26)
     try:
         assert_follows(lx.cumsum(x, dtype=lx.uint8), lambda i: periodic_sum(i + 1) % 256)
     finally:
         lx.set_memory_limit(limit)
-        lx.set_spill_directory(None)

@@ -69,8 +69,9 @@ def test_each_element_gets_its_own_gradient(x, other, name):
 
 
 @gradients("astype")
+@pytest.mark.usefixtures("spilling")
 def test_a_gradient_returns_to_the_dtype_of_its_input(x):
-    x = lx.track(x)
+    x = lx.track(x)  # the result, its gradient and that of x take 24 GiB
     (dx,) = lx.grad(lx.astype(x, lx.bfloat16), [x], halves((N,), WEIGHTS))
     assert_repeats_closely(dx, WEIGHTS, 2**-8)
 
