@@ -27,10 +27,11 @@ class Data:
         if self.column_major and len(shape) == 1:
             shape = (math.isqrt(shape[0]),) * 2
         x = lx.reshape(self._flat(math.prod(shape), seed), shape)
-        return lx.copy(x.T).T if self.column_major else x
+        return lx.copy(x, order="F") if self.column_major else x
 
     def mask(self) -> lx.Array:
-        return Data(self.size, "int8", column_major=self.column_major).values(self.size, seed=2) < 0
+        numbers = Data(self.size, "int8", column_major=self.column_major).values(self.size, seed=2)
+        return lx.less(numbers, 0)
 
     def positions(self, count_at_full_size: int) -> lx.Array:
         return lx.randint(count_at_full_size * self.size // FULL_SIZE, 0, self.size, seed=2)

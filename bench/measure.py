@@ -94,7 +94,9 @@ def _compare(case: Case, data: Data) -> None:
     with np.errstate(over="ignore", invalid="ignore"):
         wanted = np.asarray((case.expected or case.numpy)(np, *map(_to_numpy, inputs)))
         wanted = wanted.astype(found.dtype, copy=False)
-    tolerance = max(case.tolerance, precision) if result.dtype.name in FLOATS else 0
+    # NumPy has no bfloat16 to round to.
+    rounds = result.dtype.name in FLOATS and (case.tolerance or result.dtype == lx.bfloat16)
+    tolerance = max(case.tolerance, precision) if rounds else 0
     if tolerance:
         np.testing.assert_allclose(found, wanted, tolerance, atol=precision * 2**-14)
     elif not np.array_equal(found, wanted, equal_nan=True):

@@ -30,7 +30,9 @@ def main() -> None:
     names = given.cases or list(CASES)
     tables = [table for part in given.part or PARTS for table in PARTS[part](names)]
     misses = "".join(f"- {miss}\n" for table in tables for miss in table.misses)
-    verdict = f"## Missed\n\n{misses}" if misses else "Every target is met.\n"
+    verdict = (
+        f"## Missed\n\n{misses}" if misses else "Every target is met, the ratios within 10%.\n"
+    )
 
     sections = [setting + "\n", *(table.markdown() for table in tables), verdict]
     (given.into / "results.md").write_text("\n".join(sections), "utf-8")

@@ -22,7 +22,11 @@ static void read_pass(const char* from, char* to, size_t bytes) {
   checksum = sum;
 }
 
-static void fill_pass(const char* from, char* to, size_t bytes) { memset(to, *from, bytes); }
+/* Not zeros, which some processors need not store. */
+static void fill_pass(const char* from, char* to, size_t bytes) {
+  (void)from;
+  memset(to, 1, bytes);
+}
 
 static void copy_pass(const char* from, char* to, size_t bytes) { memcpy(to, from, bytes); }
 

@@ -81,6 +81,7 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
     const int64_t bundle = task / strips;
     const int64_t first = task % strips * lanes_at_a_time;
     const int64_t lanes = std::min(lanes_at_a_time, sweep.bundle(bundle).lanes.count - first);
+    if (lanes <= 0) return;  // the last bundle may be narrower
     const int64_t start = first * reducer.state_bytes();
     for (int64_t piece = 1; piece < pieces.count(); ++piece)
       reducer.merge(partial(0, bundle) + start, partial(piece, bundle) + start, lanes);

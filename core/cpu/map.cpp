@@ -85,8 +85,7 @@ void map_halves(MapOp op, std::span<const MapInput> inputs, const Array& out) {
 }  // namespace
 
 void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
-  const bool works_on_bits = op == MapOp::where || op == MapOp::nextafter;
-  if (is_half(inputs.front().as) && !works_on_bits) return map_halves(op, inputs, out);
+  if (is_half(inputs.front().as) && op != MapOp::nextafter) return map_halves(op, inputs, out);
   const MapKernel kernel = find_kernel(op, inputs.front().as, inputs.back().as);
   map_with(kernel.run, kernel.result, inputs, out);
 }

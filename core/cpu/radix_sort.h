@@ -19,10 +19,11 @@ struct alignas(cache_line_bytes) SortSpace {
   Items<K> leaf_spare;
   uint32_t* digit_counts;
   int64_t* bin_counts;
-  int64_t* bin_totals;
-  uint16_t* bucket_of_bin;
   int64_t* cursors;
   KeyRange range;
+  // The first space's serve the whole team:
+  int64_t* bin_totals;
+  uint16_t* bucket_of_bin;
 };
 
 /// A stable sort by key, which moves the elements' own bits.

@@ -80,7 +80,8 @@ bool Grid::is_constant() const {
 
 std::optional<Grid> Grid::folded() const {
   const Layout& line = columns_.is_even() ? rows_ : columns_;
-  if (line.is_even() || (rows_.size() > 1 && columns_.size() > 1)) return std::nullopt;
+  if (bytes_ == 0 || line.is_even() || (rows_.size() > 1 && columns_.size() > 1))
+    return std::nullopt;
   const Dims& strides = line.strides();
   const auto distance = [](int64_t stride) { return stride == 0 ? INT64_MAX : std::abs(stride); };
   const int64_t split = std::ranges::min_element(strides, {}, distance) + 1 - strides.begin();

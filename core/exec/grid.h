@@ -151,6 +151,7 @@ class Grid {
   /// Where each matrix is one line that runs against memory, as a column-major array does when
   /// taken flat: the same lines, cut into rows that lie side by side.
   std::optional<Grid> folded() const;
+  /// With the rows as columns.
   Grid transposed() const;
 
   /// The tile where it lies, if a kernel can work on it there at full speed. Narrow tiles must be

@@ -28,7 +28,7 @@ class Carver {
     return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
   }
 
-  /// For a buffer that only saves time, and so must never be why a call is refused.
+  /// For a buffer that only saves time, and so is left out of `tile_scratch_bytes`.
   std::byte* take_extra(int64_t bytes) {
     extra_ += round_up(bytes, cache_line_bytes);
     return take<std::byte>(bytes);

@@ -36,13 +36,19 @@ void choose(const void* const* inputs, void* out, int64_t count) {
   }
 }
 
+/// Other operations take half precision through float32.
+template <class Op>
+concept StepsInHalves = std::same_as<Op, functors::NextAfter<Float16>> ||
+                        std::same_as<Op, functors::NextAfter<BFloat16>>;
+
 MapKernel find_map(MapOp op, DType first, DType last) {
   if (op == MapOp::where)
     return with_bits(last, [&]<class K>(K) { return MapKernel{choose<K>, last}; });
   MapKernel kernel{};
   with_binary_types(op, first, last,
                     [&]<class Op, class A, class B, class Result>(Op, A, B, Result, DType result) {
-                      kernel = {binary<Op, A, B, Result>, result};
+                      if constexpr (!Half<A> || StepsInHalves<Op>)
+                        kernel = {binary<Op, A, B, Result>, result};
                     });
   return kernel;
 }

@@ -48,7 +48,8 @@ def test_delete_at_one_far_position(x):
 
 @pytest.mark.operators("delete")
 def test_delete_all_but_the_ends(x):
-    assert lx.delete(x, slice(2, EDGE + 7)).tolist() == [0, 1, *cycle(EDGE + 7)[:2]]
+    for each in (x, x[:, None]):  # copied around the gap, and walked through it
+        assert lx.delete(each, slice(2, EDGE + 7)).tolist() == [0, 1, *cycle(EDGE + 7)[:2]]
 
 
 @pytest.mark.operators("delete")

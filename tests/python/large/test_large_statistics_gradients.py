@@ -53,9 +53,9 @@ def test_the_gradient_of_cumprod_runs_backward_over_changes_of_sign():
 
 @gradients("softmax")
 def test_only_far_peaks_get_the_gradient_of_softmax():
-    x = lx.zeros((N,), lx.float16)
-    host(x)[FAR] = [999, 1000, 1001]
-    (dx,) = pulled_back(lx.softmax, x)
+    x = np.zeros(N, np.float16)  # outside the budget, which the result and the gradient fill
+    x[FAR] = [999, 1000, 1001]
+    (dx,) = pulled_back(lx.softmax, lx.from_dlpack(x))
     shares, weights = np.exp([0, 1, 2]) / np.exp([0, 1, 2]).sum(), WEIGHTS[np.mod(FAR, PERIOD)]
     np.testing.assert_allclose(host(dx)[FAR], shares * (weights - shares @ weights), 0, 2**-9)
     assert_follows(dx, lambda i: np.isin(i, FAR) * host(dx)[i])

@@ -47,3 +47,9 @@ def test_saving_through_a_dangling_link_makes_its_target(tmp_path):
     lx.save(tmp_path / "link.npy", lx.arange(3))
     assert (tmp_path / "link.npy").is_symlink()
     assert np.load(tmp_path / "target.npy").tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("shape", [(3, 0), (0, 3), (2, 3, 0)])
+def test_insert_into_an_empty_matrix_taken_flat(shape):
+    for x in (lx.ones(shape), lx.transpose(lx.ones(shape))):
+        assert lx.insert(x, 0, 2.0).tolist() == [2]
