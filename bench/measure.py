@@ -51,13 +51,13 @@ def _bytes_of(x: Any) -> int:
     return int(x.size * x.itemsize) if isinstance(x, lx.Array) else 0
 
 
-def _time(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
+def _time(call: Callable[..., Any], inputs: list[Any], least_seconds: float) -> Measurement:
     """The best of many quick calls or a few slow ones. Freeing the result is not timed."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _resident("VmHWM")
     times: list[float] = []
     spent = 0.0
-    while len(times) < 2 or (spent < 3 and len(times) < 4) or spent < 0.5:
+    while len(times) < 2 or (spent < 3 and len(times) < 4) or spent < least_seconds:
         start = time.perf_counter()
         result = call(*inputs)
         times.append(time.perf_counter() - start)
@@ -97,10 +97,11 @@ def _compare(case: Case, data: Data) -> None:
     # NumPy has no bfloat16 to round to.
     rounds = result.dtype.name in FLOATS and (case.tolerance or result.dtype == lx.bfloat16)
     tolerance = max(case.tolerance, precision) if rounds else 0
-    if tolerance:
-        np.testing.assert_allclose(found, wanted, tolerance, atol=precision * 2**-14)
-    elif not np.array_equal(found, wanted, equal_nan=True):
+    if np.array_equal(found, wanted) or np.array_equal(found, wanted, equal_nan=True):
+        return
+    if not tolerance:
         sys.exit("the result differs from NumPy's")
+    np.testing.assert_allclose(found, wanted, tolerance, atol=precision * 2**-14)
 
 
 def _main(name: str, fields: str, library: str) -> None:
@@ -110,7 +111,9 @@ def _main(name: str, fields: str, library: str) -> None:
         return
     module, call = importlib.import_module(library), getattr(case, library)
     inputs = [_own_copy(x, library) for x in case.inputs(data)]
-    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs))))
+    # The ratios get longer, since a shared machine can be slow for a second at a time.
+    least_seconds = 1.5 if data == Data() else 0.3
+    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs, least_seconds))))
 
 
 if __name__ == "__main__":

@@ -41,6 +41,13 @@ void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const A
   for_each_tile(tiling, out, widest * (1 + std::ssize(inputs)), plan,
                 [&](const Tile& tile, auto& worker) {
                   const std::array blocks{worker.first[input].read(tile)...};
+                  if (tile.rows.count == 1) {
+                    const int64_t items[] = {item_bytes(inputs[input].as)...};
+                    return worker.second.produce_row(tile, [&](Span part, std::byte* results) {
+                      const void* parts[] = {blocks[input].data + part.first * items[input]...};
+                      run(parts, results, part.count);
+                    });
+                  }
                   worker.second.produce(tile, [&](const Block& results) {
                     const bool one_run = results.is_packed() && (blocks[input].is_packed() && ...);
                     for (int64_t r = 0; r < (one_run ? 1 : results.rows); ++r) {

@@ -1,6 +1,5 @@
 #include "cpu/tile_io.h"
 
-#include "cpu/kernels/move.h"
 #include "exec/settings.h"
 
 namespace lx::cpu {
@@ -80,24 +79,29 @@ Writer::Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity)
     : grid_(&grid),
       as_(as),
       convert_(conversion(as, grid.dtype())),
-      streams_(grid.bytes() / cached_chunks > settings().chunk_bytes),
+      stream_(grid.bytes() / cached_chunks > settings().chunk_bytes ? stream_kernel() : nullptr),
       staged_(carver.take<std::byte>(capacity * item_bytes(as))),
       converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(grid.dtype()) : 0)) {}
 
 void Writer::write(const Tile& tile, Block values) {
   const DType dtype = grid_->dtype();
   const auto place = grid_->in_place(tile);
+  if (place && stream_) {
+    const int64_t item = item_bytes(as_);
+    return row_by_row(values, as_, *place, dtype,
+                      [&](const std::byte* from, std::byte* to, int64_t count) {
+                        if (!convert_) return stream_(from, to, count * item);
+                        stream_pieces(to, count, short_piece_bytes / item_bytes(dtype),
+                                      [&](Span piece) { return from + piece.first * item; });
+                      });
+  }
   if (convert_) {
-    if (place && !streams_) return row_by_row(values, as_, *place, dtype, convert_);
+    if (place) return row_by_row(values, as_, *place, dtype, convert_);
     const Block converted = Block::packed(converted_, tile);
     row_by_row(values, as_, converted, dtype, convert_);
     values = converted;
   }
-  if (!place || !streams_) return store(values, *grid_, tile);
-  row_by_row(values, dtype, *place, dtype,
-             [&](const std::byte* from, std::byte* to, int64_t count) {
-               stream_bytes(from, to, count * item_bytes(dtype));
-             });
+  store(values, *grid_, tile);
 }
 
 }  // namespace lx::cpu

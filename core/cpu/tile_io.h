@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "cpu/kernels/convert.h"
+#include "cpu/kernels/move.h"
 #include "cpu/read_ahead.h"
 #include "exec/backend.h"
 #include "exec/grid.h"
@@ -59,19 +60,49 @@ class Writer {
   /// Calls `fill(Block)` for the values of a tile.
   template <class Fill>
   void produce(const Tile& tile, const Fill& fill) {
-    const auto place = convert_ || streams_ ? std::nullopt : grid_->in_place(tile);
+    const auto place = convert_ || stream_ ? std::nullopt : grid_->in_place(tile);
     const Block block = place.value_or(Block::packed(staged_, tile));
     fill(block);
     if (!place) write(tile, block);
   }
 
+  /// The same for a tile of one row, by calls of `fill(Span of its columns, std::byte* values)`.
+  /// A result that goes to memory is asked for in short pieces.
+  template <class Fill>
+  void produce_row(const Tile& tile, const Fill& fill) {
+    const auto place = stream_ ? grid_->in_place(tile) : std::nullopt;
+    if (!place) return produce(tile, [&](const Block& row) { fill({0, tile.size()}, row.data); });
+    stream_pieces(place->data, tile.size(), short_piece_bytes / item_bytes(as_), [&](Span piece) {
+      fill(piece, staged_);
+      return staged_;
+    });
+  }
+
   void write(const Tile& tile, Block values);
 
  private:
+  /// A core overlaps its reads, arithmetic and writes only if they alternate this often.
+  static constexpr int64_t short_piece_bytes = 512;
+
+  /// Sends each piece on its way as soon as `values_of(Span)` gives it. All pass through the start
+  /// of the buffers, which so stays in the L1 cache.
+  template <class ValuesOf>
+  void stream_pieces(std::byte* target, int64_t count, int64_t most, const ValuesOf& values_of) {
+    const int64_t item = item_bytes(grid_->dtype());
+    // Only whole cache lines can go round the cache, so the first piece ends with one.
+    const int64_t lead = (-reinterpret_cast<intptr_t>(target) & (cache_line_bytes - 1)) / item;
+    for (int64_t first = 0, end = lead > 0 ? lead : most; first < count; first = end, end += most) {
+      const int64_t length = std::min(end, count) - first;
+      const std::byte* values = values_of(Span{first, length});
+      if (convert_) convert_(values, converted_, length);
+      stream_(convert_ ? converted_ : values, target + first * item, length * item);
+    }
+  }
+
   const Grid* grid_;
   DType as_;
   ConvertKernel convert_;
-  bool streams_;
+  StreamKernel stream_;  // null for a result that should stay in the cache
   std::byte* staged_;
   std::byte* converted_;
 };

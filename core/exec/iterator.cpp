@@ -88,7 +88,9 @@ Sweep::Sweep(const Lines& lead, int64_t length, int64_t item_bytes, bool may_go_
   matrices_ = x.shape().pick(stack_axes_).product();
   const int64_t lanes = x.shape().pick(lane_axes_).product();
   const int64_t tile = tile_elements(item_bytes);
-  const int64_t most_lanes = std::min(tile, tile_elements(4));  // each lane has a running result
+  int64_t most_lanes = std::min(tile, tile_elements(4));  // each lane has a running result
+  // With lines this short, those results and the elements would not fit the L1 cache together.
+  if (tiny_matrices && may_go_along) most_lanes = std::min(most_lanes, 1024 / item_bytes);
   lanes_ = Cuts(
       lanes, whole_lines_ ? std::min(most_lanes, tile / std::max<int64_t>(length, 1)) : most_lanes);
   const int64_t area = whole_lines_ || lanes_.size() < short_row ? tile : tile * panel_tiles;

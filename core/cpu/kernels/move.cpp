@@ -81,6 +81,10 @@ void deal(const std::byte* __restrict from, std::byte* __restrict to, int64_t pi
                       load_unaligned<K>(from + (i * fields + field) * bytes_of<K>));
     }
   }
+  // The next records can arrive while these are worked on, as far as a core can ask ahead.
+  const int64_t bytes = count * fields * bytes_of<K>;
+  for (int64_t at = 0; at < std::min<int64_t>(bytes, 4096); at += cache_line_bytes)
+    __builtin_prefetch(from + bytes + at, 0, 2);
 }
 
 /// Transposes a square whose rows are 16 bytes. Shuffling the halves of a deck together, once for
@@ -179,15 +183,17 @@ void stream(const std::byte* from, std::byte* to, int64_t bytes) {
 #if HWY_TARGET <= HWY_AVX2
   const hn::ScalableTag<uint8_t> d;
   done = std::min(bytes, -reinterpret_cast<intptr_t>(to) & (cache_line_bytes - 1));
-  std::memcpy(to, from, done);
+  if (done > 0) std::memcpy(to, from, done);
   const int64_t whole_lines_end = bytes - (bytes - done) % cache_line_bytes;
   for (; done < whole_lines_end; done += hn::Lanes(d)) {
     hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + done)), d,
                reinterpret_cast<uint8_t*>(to + done));
   }
 #endif
-  std::memcpy(to + done, from + done, bytes - done);
+  if (done < bytes) std::memcpy(to + done, from + done, bytes - done);
 }
+
+StreamKernel find_stream() { return stream; }
 
 }  // namespace
 }  // namespace lx::cpu::HWY_NAMESPACE
@@ -197,13 +203,10 @@ HWY_AFTER_NAMESPACE();
 namespace lx::cpu {
 
 HWY_EXPORT(find_move);
-HWY_EXPORT(stream);
+HWY_EXPORT(find_stream);
 
 MoveKernel move_kernel(DType dtype) { return LX_DISPATCH(find_move)(dtype); }
-
-void stream_bytes(const std::byte* from, std::byte* to, int64_t bytes) {
-  LX_DISPATCH(stream)(from, to, bytes);
-}
+StreamKernel stream_kernel() { return LX_DISPATCH(find_stream)(); }
 
 }  // namespace lx::cpu
 #endif

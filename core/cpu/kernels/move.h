@@ -15,6 +15,7 @@ MoveKernel move_kernel(DType dtype);
 
 /// Copies to memory without reading it into the cache first. The locked instruction with which a
 /// thread ends its work orders these stores too.
-void stream_bytes(const std::byte* from, std::byte* to, int64_t bytes);
+using StreamKernel = void (*)(const std::byte* from, std::byte* to, int64_t bytes);
+StreamKernel stream_kernel();
 
 }  // namespace lx::cpu
