@@ -84,5 +84,5 @@ lint_java() {
   say "scalac"
   maven "$java_pom" test-compile
   say "clang-tidy on the JNI glue"
-  clang-tidy-19 -p "$build" --quiet --header-filter=java_glue "$root/bindings/swig/java_glue.cpp"
+  clang-tidy-22 -p "$build" --quiet --header-filter=java_glue "$root/bindings/swig/java_glue.cpp"
 }

@@ -39,7 +39,7 @@ run_linters() {
   say "clang-tidy"
   # The SIMD targets share their source, so one is enough.
   # With CUDA off, the kernels are in the compile database as the emulated device's C++.
-  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | xargs -P "$(nproc)" -n 4 clang-tidy-19 -p "$build" --quiet \
+  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | xargs -P "$(nproc)" -n 4 clang-tidy-22 -p "$build" --quiet \
     --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
   build_bindings "${languages[@]}"
   for_each_binding lint

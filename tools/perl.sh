@@ -49,7 +49,7 @@ test_installed_perl() (
 )
 
 lint_perl() (
-  install_packages libperl-critic-perl clang-tidy-19
+  install_packages libperl-critic-perl clang-tidy-22
   cd "$root" || exit
   say "perlcritic"
   perlcritic --quiet --profile perl/.perlcriticrc perl examples/perl bench/perl
@@ -59,6 +59,6 @@ lint_perl() (
   local flags
   read -ra flags <<<"$(pkg-config --cflags longaxis) $(perl -MExtUtils::Embed -e ccopts)"
   printf '%s\n' perl/src/*.c | xargs -P "$(nproc)" -I {} \
-    clang-tidy-19 --quiet --header-filter=/perl/src/ {} -- -DPERL_NO_GET_CONTEXT \
+    clang-tidy-22 --quiet --header-filter=/perl/src/ {} -- -DPERL_NO_GET_CONTEXT \
     -Wall -Wextra -Wshorten-64-to-32 "${flags[@]/#-I/-isystem}"
 )

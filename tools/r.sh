@@ -47,7 +47,7 @@ test_installed_r() {
 }
 
 lint_r() (
-  install_packages r-cran-lintr r-cran-testthat clang-tidy-19 shellcheck
+  install_packages r-cran-lintr r-cran-testthat clang-tidy-22 shellcheck
   cd "$root" || exit
   say "lintr"
   Rscript -e 'options(lintr.linter_file = normalizePath("r/.lintr"))' \
@@ -61,7 +61,7 @@ lint_r() (
   local flags
   read -ra flags <<<"$(pkg-config --cflags longaxis)"
   printf '%s\n' r/src/*.cpp | xargs -P "$(nproc)" -I{} \
-    clang-tidy-19 --quiet --header-filter=/r/src/ {} -- -std=c++17 -Wall -Wextra \
+    clang-tidy-22 --quiet --header-filter=/r/src/ {} -- -std=c++17 -Wall -Wextra \
     -Werror=conversion -Wno-sign-conversion "${flags[@]}" \
     -isystem "$(Rscript -e 'cat(R.home("include"))')"
 )
