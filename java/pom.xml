@@ -18,7 +18,11 @@
     <longaxis.build>${project.basedir}/../../build</longaxis.build>
     <longaxis.tree>${longaxis.build}/java</longaxis.tree>
     <longaxis.output>${longaxis.tree}/${project.artifactId}</longaxis.output>
+    <longaxis.onlySpark>false</longaxis.onlySpark>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- That of Spark 4.0: code compiled by a later one may not run on its library. -->
+    <scala.version>2.13.16</scala.version>
+    <munit.version>1.1.1</munit.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
   </properties>
@@ -44,6 +48,7 @@
               -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput
               "-XX:LogFile=${project.build.directory}/jvm.log"
             </argLine>
+            <skip>${longaxis.onlySpark}</skip>
             <failIfNoTests>true</failIfNoTests>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -90,7 +95,37 @@
             </execution>
           </executions>
         </plugin>
+        <plugin>
+          <groupId>net.alchim31.maven</groupId>
+          <artifactId>scala-maven-plugin</artifactId>
+          <version>4.9.10</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>compile</goal>
+                <goal>testCompile</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <args>
+              <arg>-feature</arg>
+              <arg>-Xlint</arg>
+              <arg>-Werror</arg>
+            </args>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <!-- Apart from the rest, which builds without downloading Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

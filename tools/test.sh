@@ -87,12 +87,16 @@ side_by_side() (
 )
 
 run_tests() {
+  if [[ ${1:-} == spark ]]; then
+    test_spark
+    return
+  fi
   if is_binding "${1:-}"; then
     test_bindings "$1"
     [[ ${2:-} != --all ]] || test_installed "$1"
     return
   fi
-  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, --all or --large, not '$1'"
+  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, spark, --all or --large, not '$1'"
   install_packages "${test_packages[@]}"
   if [[ ${1:-} == --all ]]; then
     build_with_cuda -DLONGAXIS_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90-real
@@ -115,6 +119,7 @@ run_tests() {
       side_by_side test_emulated_large test_variants
       test_bindings "${languages[@]}"
       test_installed "${languages[@]}"
+      test_spark
       ;;
     --large)
       local operators=${*:2}

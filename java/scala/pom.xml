@@ -13,7 +13,6 @@
   <properties>
     <longaxis.module>org.longaxis.scaladsl</longaxis.module>
     <longaxis.generated>${longaxis.tree}/generated/scala</longaxis.generated>
-    <scala.version>2.13.18</scala.version>
   </properties>
 
   <dependencies>
@@ -30,7 +29,7 @@
     <dependency>
       <groupId>org.scalameta</groupId>
       <artifactId>munit_2.13</artifactId>
-      <version>1.2.4</version>
+      <version>${munit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -45,22 +44,6 @@
       <plugin>
         <groupId>net.alchim31.maven</groupId>
         <artifactId>scala-maven-plugin</artifactId>
-        <version>4.9.10</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>compile</goal>
-              <goal>testCompile</goal>
-            </goals>
-          </execution>
-        </executions>
-        <configuration>
-          <args>
-            <arg>-feature</arg>
-            <arg>-Xlint</arg>
-            <arg>-Werror</arg>
-          </args>
-        </configuration>
       </plugin>
     </plugins>
   </build>

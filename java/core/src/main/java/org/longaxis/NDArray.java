@@ -2,6 +2,7 @@ package org.longaxis;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Serializable;
 import java.lang.ref.Reference;
 import java.math.BigInteger;
 import java.nio.Buffer;
@@ -27,9 +28,14 @@ import java.util.function.Consumer;
  *
  * <p><b>Threads.</b> Any thread may use or close an array at any time. Writing elements while
  * another thread uses the same ones is a data race.
+ *
+ * <p><b>Serialization</b> copies the dtype, the shape and the elements. What is read back is a
+ * row-major array on the CPU, and belongs to no scope.
  */
-public final class NDArray extends Operators implements AutoCloseable {
-  final Handle handle;
+public final class NDArray extends Operators implements AutoCloseable, Serializable {
+  private static final long serialVersionUID = 1;
+
+  final transient Handle handle;
 
   /** Takes over an lx_array. */
   NDArray(long value) {
@@ -661,6 +667,11 @@ public final class NDArray extends Operators implements AutoCloseable {
 
   long handle() {
     return handle.value();
+  }
+
+  /** {@return what a stream holds in place of this array} */
+  private Object writeReplace() {
+    return new SerialForm(this);
   }
 
   private Element element(long[] index) {

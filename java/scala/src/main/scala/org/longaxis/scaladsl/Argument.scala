@@ -6,7 +6,14 @@ import scala.language.implicitConversions
 import org.longaxis.{Shape, Slice}
 
 /** A parameter that takes values of several types, each through a conversion in its companion. */
-sealed abstract class Argument(private[scaladsl] val value: Any)
+sealed abstract class Argument(private[scaladsl] val value: Any) extends Serializable {
+
+  /** The value without any `Option` around it, or `None` if it is left out. */
+  private[longaxis] def content: Option[Any] = value match {
+    case option: Option[_] => option
+    case other             => Some(other)
+  }
+}
 
 /** An `A`, an `Option` of one, or `None`. */
 final class Maybe[A] private (value: Any) extends Argument(value)

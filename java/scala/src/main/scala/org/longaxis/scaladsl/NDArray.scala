@@ -9,7 +9,11 @@ import org.longaxis.{DType, Device, NDArray => JavaArray, Shape}
   *
   * @param asJava the same array, with the calls for buffers, addresses and DLPack
   */
-final class NDArray private (val asJava: JavaArray) extends Operators with AutoCloseable {
+@SerialVersionUID(1)
+final class NDArray private (val asJava: JavaArray)
+    extends Operators
+    with AutoCloseable
+    with Serializable {
   def shape: Shape = asJava.shape
   def rank: Int = asJava.rank
   def size: Long = asJava.size

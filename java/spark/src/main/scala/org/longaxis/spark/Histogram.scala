@@ -1,0 +1,25 @@
+package org.longaxis.spark
+
+import org.longaxis.DType
+import org.longaxis.scaladsl._
+
+/** The histogram of a sharded array: every shard counts between the same edges. */
+private object Histogram {
+  def apply(x: ShardedArray, bins: Operand, low: Scalar, high: Scalar): HistogramResult = scoped {
+    def emptyHistogram(from: Scalar, to: Scalar) = x.layout.rowType.noRows.histogram(bins, from, to)
+    emptyHistogram(None, None): Unit // refuses bad bins before any pass
+
+    val hasEdges = bins.content.exists(_.isInstanceOf[NDArray])
+    lazy val extremes = NDArray.stack(
+      Shards.gather(x.occupied)((shard, _) => Seq(shard.min(), shard.max())).flatten
+    )
+    def bound(stated: Scalar, found: => NDArray): Scalar =
+      if (hasEdges || stated.content.nonEmpty || x.size == 0) stated
+      else found.astype(DType.FLOAT64).toDouble
+    val (from, to) = (bound(low, extremes.min()), bound(high, extremes.max()))
+
+    val edges = emptyHistogram(from, to).edges
+    val counts = Shards.gather(x.shards)((shard, _) => Seq(shard.histogram(bins, from, to).counts))
+    HistogramResult(NDArray.stack(counts.flatten).sum(axis = 0), edges)
+  }
+}

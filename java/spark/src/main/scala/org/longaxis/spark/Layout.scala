@@ -1,0 +1,80 @@
+package org.longaxis.spark
+
+import org.longaxis.{DType, Shape}
+import org.longaxis.scaladsl.NDArray
+
+/** What the shards of one array have in common: the dtype, and the extents after axis 0. */
+private final case class RowType(dtype: DType, extents: Vector[Long]) {
+  def shapeOf(rows: Long): Shape = Shape.of(rows +: extents: _*)
+
+  /** The elements in a row. */
+  def size: Long = shapeOf(1).size
+
+  def noRows: NDArray = NDArray.zeros(shapeOf(0), dtype)
+
+  def describe(rows: Long): String = s"$dtype of shape ${shapeOf(rows)}"
+
+  /** Throws unless `array` has this many rows of this type. */
+  def check(name: String, rows: Long, array: NDArray): NDArray =
+    if (array.dtype == dtype && array.shape == shapeOf(rows)) array
+    else
+      throw new IllegalArgumentException(
+        s"$name is ${array.dtype} of shape ${array.shape}, but must be ${describe(rows)}"
+      )
+}
+
+private object RowType {
+  def of(name: String, array: NDArray): RowType = {
+    refuseUnless(array.rank > 0, s"$name has no axes, but is to be split along axis 0")
+    RowType(array.dtype, array.shape.toArray.toVector.tail)
+  }
+}
+
+/** One shard's part of axis 0. */
+private final case class Span(index: Int, offset: Long, rows: Long) {
+  def name: String = s"shard $index"
+
+  /** The part that lies in a range of rows. */
+  def within(from: Long, until: Long): Span = {
+    val first = offset.max(from)
+    Span(index, first, ((offset + rows).min(until) - first).max(0))
+  }
+}
+
+/** All that the driver knows about a sharded array. */
+private final case class Layout(rowType: RowType, rowsOfShards: Vector[Long]) {
+  val offsets: Vector[Long] = rowsOfShards.scanLeft(0L)(Math.addExact(_, _))
+  val shape: Shape = rowType.shapeOf(offsets.last)
+  val size: Long = shape.size
+
+  def spans: Vector[Span] =
+    Vector.tabulate(rowsOfShards.length)(i => Span(i, offsets(i), rowsOfShards(i)))
+}
+
+private object Layout {
+  private val DefaultShardSize = 1L << 25
+  private val MostShards = 1000000
+
+  /** Shards of `shardRows` rows and a shorter last one; 0 stands for the default. */
+  def even(rowType: RowType, rows: Long, shardRows: Long): Layout = {
+    refuseUnless(shardRows >= 0, s"shardRows is $shardRows, but must not be negative")
+    val step = if (shardRows > 0) shardRows else (DefaultShardSize / rowType.size.max(1)).max(1)
+    val count = (rows - 1).max(0) / step + 1
+    refuseUnless(
+      count <= MostShards,
+      s"$rows rows make $count shards of $step, but the limit is $MostShards; raise shardRows"
+    )
+    Layout(rowType, Vector.tabulate(count.toInt)(i => step.min(rows - i * step)))
+  }
+
+  /** Throws unless the shards, each given by its name, type and rows, are of one type. */
+  def joining(shards: Seq[(String, RowType, Long)]): Layout = {
+    val (firstName, rowType, firstRows) = shards.head
+    for ((name, other, rows) <- shards)
+      refuseUnless(
+        other == rowType,
+        s"$name is ${other.describe(rows)}, but $firstName is ${rowType.describe(firstRows)}"
+      )
+    Layout(rowType, shards.map(_._3).toVector)
+  }
+}

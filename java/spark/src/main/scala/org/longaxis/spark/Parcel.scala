@@ -1,0 +1,38 @@
+package org.longaxis.spark
+
+import java.io._
+
+import scala.util.Using
+
+import org.longaxis.{NDArray => JavaArray}
+
+/** A value that may hold arrays, as bytes. It travels under any of Spark's serializers, outlives
+  * the arrays that it was made from, and takes native memory only in the scope that opens it.
+  *
+  * @param original keeps Spark from discarding a broadcast that only the bytes refer to
+  */
+private final class Parcel[A](@transient val original: A) extends Serializable {
+  private val bytes = {
+    val buffer = new ByteArrayOutputStream
+    Using.resource(new ObjectOutputStream(buffer))(_.writeObject(original))
+    buffer.toByteArray
+  }
+
+  def open(): A = Using.resource(new ScopedInput(bytes))(_.readObject().asInstanceOf[A])
+}
+
+/** Reads arrays into the current scope. */
+private final class ScopedInput(bytes: Array[Byte])
+    extends ObjectInputStream(new ByteArrayInputStream(bytes)) {
+  enableResolveObject(true): Unit
+
+  override def resolveObject(found: AnyRef): AnyRef = found match {
+    case array: JavaArray => Using.resource(array)(_.reshape(array.shape))
+    case other            => other
+  }
+
+  /** Only the thread's loader knows the application's JARs. It does not know `int` and its like. */
+  override def resolveClass(description: ObjectStreamClass): Class[_] =
+    try Class.forName(description.getName, false, Thread.currentThread.getContextClassLoader)
+    catch { case _: ClassNotFoundException => super.resolveClass(description) }
+}

@@ -1,0 +1,292 @@
+package org.longaxis.spark
+
+import java.nio.file.Path
+
+import scala.reflect.ClassTag
+
+import org.apache.spark.SparkContext
+import org.apache.spark.rdd.{PartitionPruningRDD, RDD}
+import org.longaxis.{DType, Shape, Slice}
+import org.longaxis.scaladsl._
+import org.longaxis.spark.Shards.Recipe
+
+/** An array that is split along axis 0, with a shard to each of Spark's partitions.
+  *
+  * Like an RDD it holds no data, and is computed again each time that it is used. Functions that
+  * are given to it run on the executors, with copies of the local arrays that they refer to, and
+  * must give the same result every time. What they make is freed when they return.
+  *
+  * Reductions take the arguments of `NDArray`'s, and give a local array with global indices.
+  */
+final class ShardedArray private[spark] (private[spark] val layout: Layout, recipes: RDD[Recipe])
+    extends Serializable {
+  // A function may take this along to read its shape, and one from a shell does so unasked.
+  @transient private val onDriver = Shards.of(layout, recipes)
+
+  private[spark] def shards: RDD[Shard] = {
+    refuseUnless(onDriver != null, "a task may read a sharded array's shape, but not its elements")
+    onDriver
+  }
+
+  def context: SparkContext = shards.context
+  def shape: Shape = layout.shape
+  def rank: Int = shape.rank
+  def size: Long = layout.size
+  def dtype: DType = layout.rowType.dtype
+  def shardCount: Int = layout.rowsOfShards.length
+
+  /** The first row of each shard, and then the number of rows. */
+  def offsets: IndexedSeq[Long] = layout.offsets
+
+  /** Applies a function that keeps the number of rows to each shard that has any. It runs on one
+    * shard at once, to learn the dtype and the other extents.
+    */
+  def map(function: NDArray => NDArray): ShardedArray = mapWithOffset((shard, _) => function(shard))
+
+  /** The same, for a function that is also told the global index of its shard's first row. */
+  def mapWithOffset(function: (NDArray, Long) => NDArray): ShardedArray = {
+    val shipped = new Parcel(function)
+    derive(shards.map { shard =>
+      (shard.span, () => shipped.open()(shard.compute(), shard.span.offset))
+    })
+  }
+
+  /** Like `map`, for a function that gives any number of rows. A job counts them at once. */
+  def flatMap(function: NDArray => NDArray): ShardedArray = {
+    val shipped = new Parcel(function)
+    val isEmpty = shape.get(0) == 0
+    RddSource(shards.map { shard => () =>
+      if (shard.span.rows > 0 || isEmpty) Seq(shipped.open()(shard.compute())) else Nil
+    })
+  }
+
+  /** Like `map`, over the shards of two arrays that are split at the same rows. */
+  def zip(other: ShardedArray)(function: (NDArray, NDArray) => NDArray): ShardedArray = {
+    val (ours, theirs) = (layout.rowsOfShards, other.layout.rowsOfShards)
+    for (index <- ours.indices.find(i => theirs.lift(i).exists(_ != ours(i))))
+      throw new IllegalArgumentException(
+        s"shard $index has ${ours(index)} rows in one array, but ${theirs(index)} in the other"
+      )
+    refuseUnless(ours == theirs, s"shard ${ours.length.min(theirs.length)} is in only one array")
+    val shipped = new Parcel(function)
+    derive(shards.zip(other.shards).map { case (left, right) =>
+      (left.span, () => shipped.open()(left.compute(), right.compute()))
+    })
+  }
+
+  def +(other: ShardedArray): ShardedArray = elementwise(other)(_ + _)
+  def -(other: ShardedArray): ShardedArray = elementwise(other)(_ - _)
+  def *(other: ShardedArray): ShardedArray = elementwise(other)(_ * _)
+  def /(other: ShardedArray): ShardedArray = elementwise(other)(_ / _)
+
+  /** Multiplies by a local vector or matrix, of which each task gets a copy. */
+  def matmul(other: NDArray): ShardedArray = {
+    refuseUnless(
+      rank >= 2 && other.rank <= 2,
+      s"matmul: the shapes are $shape and ${other.shape}, " +
+        "but must have at least two axes and at most two"
+    )
+    map(_.matmul(other))
+  }
+
+  /** The rows from `start` up to `stop`. As in NumPy, a negative bound counts from the end, and one
+    * beyond the array stands for its edge. Shards outside them are never computed.
+    */
+  def slice(start: Long, stop: Long): ShardedArray = {
+    val rows = shape.get(0)
+    def clamped(bound: Long) = (if (bound < 0) bound + rows else bound).max(0).min(rows)
+    val (from, until) = (clamped(start), clamped(stop))
+    val kept = layout.spans.map(_.within(from, until)).filter(_.rows > 0)
+    val rowType = layout.rowType
+    if (kept.isEmpty)
+      new ShardedArray(Layout(rowType, Vector(0)), only(Set(0)).map(_ => () => rowType.noRows))
+    else {
+      val recipes = only(kept.map(_.index).toSet).map[Recipe] { shard => () =>
+        val first = shard.span.offset
+        shard.compute()(Slice.of((from - first).max(0), until - first))
+      }
+      new ShardedArray(Layout(rowType, kept.map(_.rows)), recipes)
+    }
+  }
+
+  def sum(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("sum", this, axis, keepdims, skip)(_.sum(axis, None, keepdims, skip))(_.sum)
+
+  def mean(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("mean", this, axis, keepdims, skip)(_.mean(axis, None, keepdims, skip))(_.mean)
+
+  def variance(
+      axis: Axes = None,
+      correction: Scalar = 0,
+      keepdims: Boolean = false,
+      skip: Scalar = None
+  ): NDArray =
+    Reduction("var", this, axis, keepdims, skip)(_.variance(axis, correction, keepdims, skip))(
+      _.variance(correction)
+    )
+
+  def min(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("min", this, axis, keepdims, skip)(_.min(axis, keepdims, skip))(_.extreme(false))
+
+  def max(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("max", this, axis, keepdims, skip)(_.max(axis, keepdims, skip))(_.extreme(true))
+
+  def argmin(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("argmin", this, axis, keepdims, skip)(_.argmin(axis, keepdims, skip))(_.position(false))
+
+  def argmax(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
+    Reduction("argmax", this, axis, keepdims, skip)(_.argmax(axis, keepdims, skip))(_.position(true))
+
+  def topk(
+      k: Long,
+      axis: Maybe[Long] = -1L,
+      largest: Boolean = true,
+      skip: Scalar = None
+  ): TopkResult = Selection.topk(this, k, axis, largest, skip)
+
+  /** Takes a pass of its own to find a bound that is not given. */
+  def histogram(bins: Operand = 10, low: Scalar = None, high: Scalar = None): HistogramResult =
+    Histogram(this, bins, low, high)
+
+  /** Running totals along an axis, or with none, of the flattened array. */
+  def cumsum(axis: Maybe[Long] = None, reverse: Boolean = false, skip: Scalar = None): ShardedArray =
+    Reduction.axesOf("cumsum", this, axis) match {
+      case Seq(0L) => Scan.cumsum(this, reverse, skip)
+      case Seq(_)  => map(_.cumsum(axis, None, reverse, skip))
+      case _       => Scan.cumsum(flattened, reverse, skip)
+    }
+
+  /** The whole array, on the driver. One larger than `spark.driver.maxResultSize` is refused. */
+  def collect(): NDArray = scoped {
+    val setting = "spark.driver.maxResultSize"
+    val limit = context.getConf.getSizeAsBytes(setting, "1g")
+    val bytes = BigInt(size) * dtype.itemBytes
+    refuseUnless(
+      limit == 0 || bytes <= limit,
+      s"collect: $dtype of shape $shape takes $bytes bytes, but $setting is $limit"
+    )
+    val whole = NDArray.empty(shape, dtype)
+    context.runJob(
+      shards.map(shard => Shards.inTask(new Parcel(shard.compute()))),
+      (parcels: Iterator[Parcel[NDArray]]) => parcels.next(),
+      (index: Int, parcel: Parcel[NDArray]) =>
+        scoped(whole(Slice.of(offsets(index), offsets(index + 1))) = parcel.open())
+    )
+    whole
+  }
+
+  /** An RDD of what a function makes of each shard and the global index of its first row. */
+  def toRDD[A: ClassTag](function: (NDArray, Long) => A): RDD[A] = {
+    val shipped = new Parcel(function)
+    shards.map(shard => Shards.inTask(shipped.open()(shard.compute(), shard.span.offset)))
+  }
+
+  /** Writes a new folder of .npy shards, which appears only when it is complete. */
+  def save(folder: Path): Unit = ShardFiles.save(this, folder)
+
+  override def toString: String = s"ShardedArray($dtype, shape $shape, $shardCount shards)"
+
+  /** The shards that have rows. */
+  private[spark] def occupied: RDD[Shard] = only(layout.rowsOfShards(_) > 0)
+
+  private def only(isKept: Int => Boolean): RDD[Shard] = PartitionPruningRDD.create(shards, isKept)
+
+  private def flattened: ShardedArray = {
+    val sizes = layout.rowsOfShards.map(_ * layout.rowType.size)
+    val recipes = shards.map[Recipe](shard => () => shard.compute().ravel())
+    new ShardedArray(Layout(RowType(dtype, Vector()), sizes), recipes)
+  }
+
+  /** With unequal ranks, broadcasting would set one array's rows against another axis. */
+  private def elementwise(other: ShardedArray)(operator: (NDArray, NDArray) => NDArray) = {
+    refuseUnless(rank == other.rank, s"the shapes $shape and ${other.shape} differ in rank")
+    zip(other)(operator)
+  }
+
+  /** An array with the same rows, whose type is that of the first shard that has any. */
+  private def derive(results: RDD[(Span, Recipe)]): ShardedArray = {
+    val probe = (one: Iterator[(Span, Recipe)]) =>
+      Shards.inTask {
+        val (span, recipe) = one.next()
+        val result = recipe()
+        refuseUnless(
+          result.rank > 0 && result.shape.get(0) == span.rows,
+          s"${span.name} has ${span.rows} rows, but became shape ${result.shape}; " +
+            "flatMap may change the rows"
+        )
+        RowType.of(span.name, result)
+      }
+    val first = layout.rowsOfShards.indexWhere(_ > 0).max(0)
+    val rowType = context.runJob(results, probe, Seq(first)).head
+    val recipes = results.map[Recipe] { case (span, recipe) =>
+      if (span.rows > 0) recipe else () => rowType.noRows
+    }
+    new ShardedArray(layout.copy(rowType = rowType), recipes)
+  }
+}
+
+/** In every source, `shardRows` is the most rows in a shard, and 0 gives about 2^25 elements. */
+object ShardedArray {
+
+  /** Maps a .npy file, or joins those of a folder along axis 0. Every executor must see them at the
+    * same path. A folder from `save` keeps its shards, unless `shardRows` is given.
+    */
+  def load(context: SparkContext, path: Path, shardRows: Long = 0): ShardedArray =
+    ShardFiles.load(context, path, shardRows)
+
+  /** Makes a shard of each partition's arrays, joined along axis 0. A job finds their shapes. */
+  def fromRDD(arrays: RDD[NDArray]): ShardedArray = RddSource(new Deferred(arrays))
+
+  /** Makes each shard from its shape and the flat position of its first element, which is the
+    * `offset` that random operators take. A call for no rows, on the driver, gives the dtype.
+    */
+  def generate(context: SparkContext, shape: Shape, shardRows: Long = 0)(
+      make: (Shape, Long) => NDArray
+  ): ShardedArray = {
+    refuseUnless(shape.rank > 0 && shape.size >= 0, "shape () has no axis 0 to split")
+    val extents = shape.toArray.toVector.tail
+    val rowType = RowType(scoped(make(Shape.of(0L +: extents: _*), 0).dtype), extents)
+    val layout = Layout.even(rowType, shape.get(0), shardRows)
+    val shipped = new Parcel(make)
+    val recipes = Shards.spread(context, layout.spans).map[Recipe] { span => () =>
+      shipped.open()(rowType.shapeOf(span.rows), span.offset * rowType.size)
+    }
+    new ShardedArray(layout, recipes)
+  }
+
+  /** The values of `NDArray.uniform` with the same seed, however they are sharded. */
+  def uniform(
+      context: SparkContext,
+      shape: Shape,
+      seed: Long,
+      low: Scalar = 0,
+      high: Scalar = 1,
+      dtype: DType = DType.FLOAT64,
+      shardRows: Long = 0
+  ): ShardedArray =
+    generate(context, shape, shardRows)(NDArray.uniform(_, low, high, dtype, seed, _))
+
+  /** The values of `NDArray.normal` with the same seed, however they are sharded. */
+  def normal(
+      context: SparkContext,
+      shape: Shape,
+      seed: Long,
+      mean: Scalar = 0,
+      std: Scalar = 1,
+      dtype: DType = DType.FLOAT64,
+      shardRows: Long = 0
+  ): ShardedArray =
+    generate(context, shape, shardRows)(NDArray.normal(_, mean, std, dtype, seed, _))
+
+  /** The values of `NDArray.randint` with the same seed, however they are sharded. */
+  def randint(
+      context: SparkContext,
+      shape: Shape,
+      seed: Long,
+      low: Scalar,
+      high: Scalar,
+      dtype: DType = DType.INT64,
+      shardRows: Long = 0
+  ): ShardedArray =
+    generate(context, shape, shardRows)(NDArray.randint(_, low, high, dtype, seed, _))
+}

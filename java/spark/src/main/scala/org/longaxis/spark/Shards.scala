@@ -1,0 +1,44 @@
+package org.longaxis.spark
+
+import scala.reflect.ClassTag
+
+import org.apache.spark.{SparkContext, TaskContext, TaskKilledException}
+import org.apache.spark.rdd.RDD
+import org.longaxis.Longaxis
+import org.longaxis.scaladsl._
+
+/** A shard in a task. It holds no array until it is asked, which is inside the task's scope. */
+private final class Shard(val span: Span, rowType: RowType, recipe: Shards.Recipe) {
+  def compute(): NDArray = rowType.check(span.name, span.rows, scoped(recipe()))
+}
+
+/** How shards become Spark's partitions, one to each, and how a task works on one. */
+private object Shards {
+  type Recipe = () => NDArray
+
+  def spread[A: ClassTag](context: SparkContext, items: Seq[A]): RDD[A] =
+    context.parallelize(items, items.length)
+
+  def of(layout: Layout, recipes: RDD[Recipe]): RDD[Shard] = {
+    val rowType = layout.rowType
+    recipes.zip(spread(recipes.context, layout.spans)).map { case (recipe, span) =>
+      new Shard(span, rowType, recipe)
+    }
+  }
+
+  /** Runs `work` with the task's share of the cores, until it ends or the task is killed. */
+  def inTask[A](work: => A): A = {
+    val task = TaskContext.get()
+    Longaxis.setThreads(task.cpus())
+    withProgress((_, _) => if (task.isInterrupted()) throw new TaskKilledException)(scoped(work))
+  }
+
+  /** Gives what `work` makes of each shard, in shard order, as arrays of the caller's scope. */
+  def gather(shards: RDD[Shard])(work: (NDArray, Span) => Seq[NDArray]): Seq[Seq[NDArray]] = {
+    val shipped = new Parcel(work)
+    val parcels = shards.map { shard =>
+      inTask(new Parcel(shipped.open()(shard.compute(), shard.span)))
+    }
+    parcels.collect().toSeq.map(_.open())
+  }
+}
