@@ -18,6 +18,8 @@ from cases import CASES, Case
 from data import FLOATS, Data
 
 HALF_PRECISION = {"float16": 2**-10, "bfloat16": 2**-7}
+LEAST_SECONDS = 0.5
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,16 @@ class Measurement:
 
 def measure(name: str, data: Data, library: str = "longaxis", **variables: str) -> Measurement:
     return Measurement(**json.loads(_ask(name, data, library, variables)))
+
+
+def in_turns(*measurers: Callable[[], Measurement]) -> list[Measurement]:
+    """The best of each. A shared machine is slow for seconds at a time, so quick ones alternate."""
+    best = [measurer() for measurer in measurers]
+    for _ in range(ROUNDS - 1):
+        for i, measurer in enumerate(measurers):
+            if best[i].seconds < LEAST_SECONDS:
+                best[i] = min(best[i], measurer(), key=lambda found: found.seconds)
+    return best
 
 
 def check(name: str, data: Data, **variables: str) -> None:
@@ -51,13 +63,13 @@ def _bytes_of(x: Any) -> int:
     return int(x.size * x.itemsize) if isinstance(x, lx.Array) else 0
 
 
-def _time(call: Callable[..., Any], inputs: list[Any], least_seconds: float) -> Measurement:
+def _time(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
     """The best of many quick calls or a few slow ones. Freeing the result is not timed."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _resident("VmHWM")
     times: list[float] = []
     spent = 0.0
-    while len(times) < 2 or (spent < 3 and len(times) < 4) or spent < least_seconds:
+    while len(times) < 2 or (spent < 2 and len(times) < 4) or spent < LEAST_SECONDS:
         start = time.perf_counter()
         result = call(*inputs)
         times.append(time.perf_counter() - start)
@@ -111,9 +123,7 @@ def _main(name: str, fields: str, library: str) -> None:
         return
     module, call = importlib.import_module(library), getattr(case, library)
     inputs = [_own_copy(x, library) for x in case.inputs(data)]
-    # The ratios get longer, since a shared machine can be slow for a second at a time.
-    least_seconds = 1.5 if data == Data() else 0.3
-    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs, least_seconds))))
+    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs))))
 
 
 if __name__ == "__main__":

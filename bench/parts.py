@@ -3,11 +3,12 @@
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import longaxis as lx
 from cases import CASES, size_and_dtype
 from data import FLOATS, FULL_SIZE, INTEGERS, PATTERNS, Data
-from measure import Measurement, check, measure
+from measure import Measurement, check, in_turns, measure
 from programs import call_microseconds, memory_seconds
 from table import Cell, Table
 
@@ -20,13 +21,20 @@ WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
 CHECKED_SIZE = 2**22
 
 
-def _peer_seconds(name: str) -> tuple[float, float | None]:
-    case = CASES[name]
-    numpy = measure(name, Data(), "numpy").seconds
+def _contenders(name: str) -> dict[str, Measurement]:
+    case, timed = CASES[name], partial(measure, name, Data())
+    runs = {
+        "longaxis": partial(timed, "longaxis"),
+        "no cache": partial(timed, "longaxis", **WITHOUT_CACHE),
+        "NumPy": partial(timed, "numpy"),
+    }
+    if case.torch:
+        runs["PyTorch"] = partial(timed, "torch", THP_MEM_ALLOC_ENABLE="1")
+    found = dict(zip(runs, in_turns(*runs.values()), strict=True))
     if case.sorts and lx.simd_target() == "avx512":
-        numpy = min(numpy, measure(name, Data(), "numpy", **WITHOUT_AVX512).seconds)
-    torch = case.torch and measure(name, Data(), "torch", THP_MEM_ALLOC_ENABLE="1").seconds
-    return numpy, torch
+        narrower = timed("numpy", **WITHOUT_AVX512)
+        found["NumPy"] = min(found["NumPy"], narrower, key=lambda each: each.seconds)
+    return found
 
 
 def _seconds_to_move(bytes_of: Measurement, machine: dict[str, float]) -> float:
@@ -48,13 +56,13 @@ def peers(names: list[str]) -> Iterator[Table]:
     for name in names:
         case = CASES[name]
         check(name, Data())
-        ours, uncached = measure(name, Data()), measure(name, Data(), **WITHOUT_CACHE).seconds
-        numpy, torch = _peer_seconds(name)
-        fastest = min(numpy, torch or numpy)
-        ratios.append((fastest / ours.seconds, fastest / uncached))
-        memory = _seconds_to_move(ours, machine) if case.streams else None
-        seconds = ours.seconds, uncached, memory, numpy, torch
-        milliseconds = (each and each / MILLISECOND for each in seconds)
+        found = _contenders(name)
+        seconds = {label: each.seconds for label, each in found.items()}
+        if case.streams:
+            seconds["memory"] = _seconds_to_move(found["longaxis"], machine)
+        fastest = min(seconds[peer] for peer in ("NumPy", "PyTorch") if peer in seconds)
+        ratios.append((fastest / seconds["longaxis"], fastest / seconds["no cache"]))
+        milliseconds = (seconds[each] / MILLISECOND if each in seconds else None for each in times)
         table.add(case.title, *milliseconds, *ratios[-1], case.target)
         if ratios[-1][0] < case.target * (1 - NOISE):
             table.misses.append(f"{name}: a ratio of {ratios[-1][0]:.2f}, not {case.target}")
@@ -88,10 +96,9 @@ def sizes(names: list[str]) -> Iterator[Table]:
     table = Table("int8, ps for each element", ["case", *counts, "peak extra memory, MiB"])
     for name in (name for name in names if name in shares):
         check(name, Data(CHECKED_SIZE, "int8"))
-        found = {
-            n: measure(name, Data(n * shares[name], "int8"), **WITHOUT_CACHE)
-            for n in counts.values()
-        }
+        inputs = (Data(n * shares[name], "int8") for n in counts.values())
+        runs = (partial(measure, name, data, "longaxis", **WITHOUT_CACHE) for data in inputs)
+        found = dict(zip(counts.values(), in_turns(*runs), strict=True))
         each = {n: measurement.seconds / n * 1e12 for n, measurement in found.items()}
         extra = found[max(found)].extra_bytes / MIB
         table.add(name, *each.values(), extra)
