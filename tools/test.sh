@@ -2,7 +2,9 @@
 # ./dev test
 
 # With these, an array of a thousand elements crosses every seam between tiles, chunks and threads.
-shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3)
+# There are then more threads than cores, so idle ones must not spin.
+shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3
+  OMP_WAIT_POLICY=passive)
 pytest=("$python" -B -m pytest -q -p no:cacheprovider)
 # Small cases spend their time in Python, so they get a process for each core.
 parallel=(--numprocesses auto --maxprocesses 8)

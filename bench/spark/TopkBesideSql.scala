@@ -14,8 +14,10 @@ object TopkBesideSql {
     val size = 1L << args.headOption.fold(32)(_.toInt)
     val spark = SparkSession.builder().getOrCreate()
 
-    def ours(seed: Long) =
-      ShardedArray.uniform(spark.sparkContext, Shape.of(size), seed).topk(Best).values.toArray[Double]
+    def ours(seed: Long) = {
+      val scores = ShardedArray.uniform(spark.sparkContext, Shape.of(size), seed)
+      scores.topk(Best).values.toArray[Double]
+    }
 
     def sql(seed: Long) = {
       val scores = spark.range(size).withColumn("score", rand(seed))
@@ -31,7 +33,8 @@ object TopkBesideSql {
       (System.nanoTime - start) / 1e9
     }
 
-    val (ourTimes, sqlTimes) = (1L to Rounds.toLong).map(i => (seconds(ours(i)), seconds(sql(i)))).unzip
+    val (ourTimes, sqlTimes) =
+      (1L to Rounds.toLong).map(i => (seconds(ours(i)), seconds(sql(i)))).unzip
     for ((name, times) <- Seq("longaxis" -> ourTimes, s"Spark SQL ${spark.version}" -> sqlTimes))
       println(s"$name: ${times.map(time => f"$time%.1f").mkString(", ")} s")
     println(f"$size values, best against best: ${sqlTimes.min / ourTimes.min}%.1f times as fast")

@@ -10,16 +10,18 @@ private object Histogram {
     emptyHistogram(None, None): Unit // refuses bad bins before any pass
 
     val hasEdges = bins.content.exists(_.isInstanceOf[NDArray])
-    lazy val extremes = NDArray.stack(
-      Shards.gather(x.occupied)((shard, _) => Seq(shard.min(), shard.max())).flatten
-    )
+    lazy val extremes = Partials.gather(x.occupied) { (shard, _) =>
+      Seq(NDArray.stack(Seq(shard.min(), shard.max())))
+    }.head
     def bound(stated: Scalar, found: => NDArray): Scalar =
       if (hasEdges || stated.content.nonEmpty || x.size == 0) stated
       else found.astype(DType.FLOAT64).toDouble
     val (from, to) = (bound(low, extremes.min()), bound(high, extremes.max()))
 
     val edges = emptyHistogram(from, to).edges
-    val counts = Shards.gather(x.shards)((shard, _) => Seq(shard.histogram(bins, from, to).counts))
-    HistogramResult(NDArray.stack(counts.flatten).sum(axis = 0), edges)
+    val counts = Partials.reduce(x.shards) { (shard, _) =>
+      Seq(shard.histogram(bins, from, to).counts.expandDims(0))
+    }(_.map(_.sum(axis = 0, keepdims = true)))
+    HistogramResult(counts.head.squeeze(0), edges)
   }
 }

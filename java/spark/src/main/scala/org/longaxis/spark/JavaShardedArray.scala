@@ -2,18 +2,17 @@ package org.longaxis.spark
 
 import java.nio.file.Path
 
-import scala.annotation.varargs
 import scala.reflect.ClassTag
 
 import org.apache.spark.api.java.{JavaRDD, JavaSparkContext}
 import org.apache.spark.api.java.function.{Function, Function2}
-import org.longaxis.{DType, HistogramResult, NDArray, Shape, TopkResult}
+import org.longaxis.{DType, HistogramResult, NDArray, Shape}
 import org.longaxis.scaladsl
-import org.longaxis.scaladsl.{Axes, Scalar}
 import org.longaxis.scaladsl.NDArray.fromJava
 
-/** [[ShardedArray]] in Java's types. A reduction with no axes covers them all. */
-final class JavaShardedArray private (val asScala: ShardedArray, skip: Scalar) extends Serializable {
+/** [[ShardedArray]] in Java's types. */
+final class JavaShardedArray private (val asScala: ShardedArray)
+    extends JavaReductions(asScala, None) {
   import JavaShardedArray.fromScala
 
   def shape: Shape = asScala.shape
@@ -23,8 +22,8 @@ final class JavaShardedArray private (val asScala: ShardedArray, skip: Scalar) e
   def shardCount: Int = asScala.shardCount
   def offsets: Array[Long] = asScala.offsets.toArray
 
-  /** The same array, for one call of a reduction, `topk` or `cumsum` that passes over a value. */
-  def skipping(missing: Number): JavaShardedArray = new JavaShardedArray(
+  /** The operations that can pass over a missing value. */
+  def skipping(missing: Number): JavaReductions = new JavaReductions(
     asScala,
     missing match {
       case whole: java.math.BigInteger              => whole
@@ -42,7 +41,10 @@ final class JavaShardedArray private (val asScala: ShardedArray, skip: Scalar) e
   def flatMap(function: Function[NDArray, NDArray]): JavaShardedArray =
     fromScala(asScala.flatMap(x => fromJava(function.call(x.asJava))))
 
-  def zip(other: JavaShardedArray, function: Function2[NDArray, NDArray, NDArray]): JavaShardedArray =
+  def zip(
+      other: JavaShardedArray,
+      function: Function2[NDArray, NDArray, NDArray]
+  ): JavaShardedArray =
     fromScala(asScala.zip(other.asScala)((a, b) => fromJava(function.call(a.asJava, b.asJava))))
 
   def add(other: JavaShardedArray): JavaShardedArray = fromScala(asScala + other.asScala)
@@ -52,36 +54,11 @@ final class JavaShardedArray private (val asScala: ShardedArray, skip: Scalar) e
   def matmul(other: NDArray): JavaShardedArray = fromScala(asScala.matmul(fromJava(other)))
   def slice(start: Long, stop: Long): JavaShardedArray = fromScala(asScala.slice(start, stop))
 
-  @varargs def sum(axes: Long*): NDArray = asScala.sum(orAll(axes), skip = skip).asJava
-  @varargs def mean(axes: Long*): NDArray = asScala.mean(orAll(axes), skip = skip).asJava
-  @varargs def min(axes: Long*): NDArray = asScala.min(orAll(axes), skip = skip).asJava
-  @varargs def max(axes: Long*): NDArray = asScala.max(orAll(axes), skip = skip).asJava
-  @varargs def argmin(axes: Long*): NDArray = asScala.argmin(orAll(axes), skip = skip).asJava
-  @varargs def argmax(axes: Long*): NDArray = asScala.argmax(orAll(axes), skip = skip).asJava
-  @varargs def `var`(axes: Long*): NDArray = `var`(axes.toArray, 0)
-
-  def `var`(axes: Array[Long], correction: Double): NDArray =
-    asScala.variance(orAll(axes.toSeq), correction, skip = skip).asJava
-
-  def topk(k: Long): TopkResult = topk(k, -1, largest = true)
-
-  def topk(k: Long, axis: Long, largest: Boolean): TopkResult =
-    toJava(asScala.topk(k, axis, largest, skip))
-
-  /** Picks from the flattened array. */
-  def topkFlat(k: Long, largest: Boolean): TopkResult = toJava(asScala.topk(k, None, largest, skip))
-
   def histogram(bins: Long): HistogramResult = toJava(asScala.histogram(bins))
   def histogram(edges: NDArray): HistogramResult = toJava(asScala.histogram(fromJava(edges)))
 
   def histogram(bins: Long, low: Double, high: Double): HistogramResult =
     toJava(asScala.histogram(bins, low, high))
-
-  def cumsum(): JavaShardedArray = fromScala(asScala.cumsum(skip = skip))
-  def cumsum(axis: Long): JavaShardedArray = cumsum(axis, reverse = false)
-
-  def cumsum(axis: Long, reverse: Boolean): JavaShardedArray =
-    fromScala(asScala.cumsum(axis, reverse, skip))
 
   def collect(): NDArray = asScala.collect().asJava
   def save(folder: Path): Unit = asScala.save(folder)
@@ -93,17 +70,12 @@ final class JavaShardedArray private (val asScala: ShardedArray, skip: Scalar) e
 
   override def toString: String = asScala.toString
 
-  private def orAll(axes: Seq[Long]): Axes = if (axes.isEmpty) None else axes
-
-  private def toJava(best: scaladsl.TopkResult) =
-    new TopkResult(best.values.asJava, best.indices.asJava)
-
   private def toJava(bins: scaladsl.HistogramResult) =
     new HistogramResult(bins.counts.asJava, bins.edges.asJava)
 }
 
 object JavaShardedArray {
-  def fromScala(array: ShardedArray): JavaShardedArray = new JavaShardedArray(array, None)
+  def fromScala(array: ShardedArray): JavaShardedArray = new JavaShardedArray(array)
 
   def load(context: JavaSparkContext, path: Path): JavaShardedArray = load(context, path, 0)
 

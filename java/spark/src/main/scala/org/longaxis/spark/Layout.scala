@@ -66,15 +66,20 @@ private object Layout {
     )
     Layout(rowType, Vector.tabulate(count.toInt)(i => step.min(rows - i * step)))
   }
+}
 
-  /** Throws unless the shards, each given by its name, type and rows, are of one type. */
-  def joining(shards: Seq[(String, RowType, Long)]): Layout = {
-    val (firstName, rowType, firstRows) = shards.head
-    for ((name, other, rows) <- shards)
-      refuseUnless(
-        other == rowType,
-        s"$name is ${other.describe(rows)}, but $firstName is ${rowType.describe(firstRows)}"
-      )
-    Layout(rowType, shards.map(_._3).toVector)
+/** A file or a partition that is to be joined with others. */
+private final case class Part(name: String, rowType: RowType, rows: Long) {
+  override def toString: String = s"$name is ${rowType.describe(rows)}"
+}
+
+private object Part {
+  def of(name: String, array: NDArray): Part =
+    Part(name, RowType.of(name, array), array.shape.get(0))
+
+  def commonType(parts: Seq[Part]): RowType = {
+    val first = parts.head
+    for (part <- parts) refuseUnless(part.rowType == first.rowType, s"$part, but $first")
+    first.rowType
   }
 }

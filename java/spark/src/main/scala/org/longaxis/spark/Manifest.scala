@@ -34,7 +34,8 @@ private object Manifest {
 
     def isCount(node: JsonNode) = node.isIntegralNumber && node.canConvertToLong && node.asLong >= 0
     def counts(name: String) = fields.path(name) match {
-      case list if list.isArray && list.asScala.forall(isCount) => list.asScala.map(_.asLong).toVector
+      case list if list.isArray && list.asScala.forall(isCount) =>
+        list.asScala.map(_.asLong).toVector
       case _ => refuse(s"has no list of counts under '$name'")
     }
     val version = fields.path("version").asInt

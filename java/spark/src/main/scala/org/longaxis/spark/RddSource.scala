@@ -13,7 +13,7 @@ private final class Deferred[A](parent: RDD[A]) extends RDD[() => Seq[A]](parent
     def items = parent.iterator(partition, task).toVector
     if (keepsObjects(parent)) {
       // Spark's cache will hand the same arrays to later tasks, so they must join no scope.
-      val kept = items
+      val kept = Shards.supervised(items)
       Iterator(() => kept)
     } else Iterator(() => items)
   }
@@ -30,18 +30,18 @@ private object RddSource {
 
   /** Each partition's arrays, joined along axis 0, are a shard. */
   def apply(partitions: RDD[() => Seq[NDArray]]): ShardedArray = {
-    val found = partitions.mapPartitionsWithIndex { (index, one) =>
-      Shards.inTask {
-        val name = s"shard $index"
-        one.next()().map(x => (index, (name, RowType.of(name, x), x.shape.get(0)))).iterator
-      }
-    }.collect().toSeq
-    refuseUnless(found.nonEmpty, "there are no arrays, so the dtype and the shape are unknown")
-
-    val rowType = Layout.joining(found.map(_._2)).rowType
-    val rows = found.groupMapReduce(_._1)(_._2._3)(_ + _).withDefaultValue(0L)
+    val found = partitions.mapPartitionsWithIndex((i, one) => Iterator(describe(i, one.next())))
+    val parts = found.collect().toVector
+    refuseUnless(parts.exists(_.nonEmpty), "there are no arrays, so their type is unknown")
+    val rowType = Part.commonType(parts.flatten)
     // The join copies, so work in place cannot change what the RDD's owner keeps.
     val recipes = partitions.map[Recipe](arrays => () => NDArray.concat(rowType.noRows +: arrays()))
-    new ShardedArray(Layout(rowType, Vector.tabulate(partitions.getNumPartitions)(rows)), recipes)
+    new ShardedArray(Layout(rowType, parts.map(_.fold(0L)(_.rows))), recipes)
+  }
+
+  private def describe(index: Int, arrays: () => Seq[NDArray]): Option[Part] = Shards.inTask {
+    val parts = arrays().map(Part.of(s"an array of shard $index", _))
+    val rows = parts.map(_.rows).sum
+    Option.when(parts.nonEmpty)(Part(s"shard $index", Part.commonType(parts), rows))
   }
 }

@@ -2,71 +2,77 @@ package org.longaxis.spark
 
 import org.longaxis.DType
 import org.longaxis.scaladsl._
+import org.longaxis.spark.Partials.Partial
 
 /** The reductions of a sharded array, over axes that include 0.
   *
-  * Each shard gives partial results that keep their axes. The driver stacks them in shard order and
-  * reduces them with the same operators, so ties, NaNs and missing values go as on one machine.
-  * Every result keeps its axes too.
+  * Partial results keep their axes, and are merged by the operators that made them, so ties, NaNs
+  * and missing values go as on one machine. Every result keeps its axes too.
   */
 private final class Reduction(@transient private val x: ShardedArray, axes: Seq[Long], skip: Scalar)
     extends Serializable {
 
-  def sum: NDArray = {
-    val Seq(totals) = partials((shard, _) => Seq(Reduction.total(shard, axes, skip))): @unchecked
-    across(totals)
-  }
+  def sum: NDArray =
+    reduce((shard, _) => Seq(Reduction.total(shard, axes, skip)))(_.map(across)).head
 
   def mean: NDArray = {
-    val Seq(totals, counts) = partials { (shard, _) =>
+    val Seq(total, count) = reduce { (shard, _) =>
       Seq(shard.sum(axes, DType.FLOAT64, keepdims = true, skip), countOf(shard))
-    }: @unchecked
-    across(totals) / across(counts)
+    }(_.map(across)): @unchecked
+    total / count
   }
 
-  /** A shard's mean travels as a rounded part and a remainder, so a large one costs no digits. */
   def variance(correction: Scalar): NDArray = {
-    val Seq(counts, rounded, remainders, variances) = partials { (shard, _) =>
-      val count = countOf(shard)
-      val mean = shard.mean(axes, DType.FLOAT64, keepdims = true, skip)
-      val distances = shard - mean
-      missingIn(shard).foreach(distances.maskAssign(_, Double.NaN))
-      val moments = Seq(
-        mean,
-        distances.mean(axes, keepdims = true, skip = Double.NaN),
-        distances.variance(axes, keepdims = true, skip = Double.NaN)
-      )
-      count +: moments.map((count > 0).where(_, 0))
-    }: @unchecked
-    val count = across(counts)
-    val means = (counts > 0).where(rounded - across(counts / count * rounded) + remainders, 0)
-    val between = (means - across(counts * means) / count).square()
+    val moments = reduce((shard, _) => momentsOf(shard))(mergeMoments)
+    val (count, squares) = (moments.head, moments.last)
     val freedom = count - NDArray.full(Seq(1), correction, DType.FLOAT64)
-    (freedom > 0 & count > 0).where(across(counts * (variances + between)) / freedom, Double.NaN)
+    (freedom > 0 & count > 0).where(squares / freedom, Double.NaN)
   }
 
-  def extreme(largest: Boolean): NDArray = {
-    val Seq(values) = partials((shard, _) => Seq(extremeOf(shard, largest))): @unchecked
-    extremeOf(values, largest)
-  }
+  def extreme(largest: Boolean): NDArray =
+    reduce((shard, _) => Seq(extremeOf(shard, largest)))(_.map(extremeOf(_, largest))).head
 
   def position(largest: Boolean): NDArray = {
     def positionIn(array: NDArray) =
       if (largest) array.argmax(axes, keepdims = true, skip)
       else array.argmin(axes, keepdims = true, skip)
     val positionsInRow = axes.filter(_ != 0).map(x.shape.get).product
-    val Seq(values, positions) = partials { (shard, span) =>
+    val Seq(value, position) = reduce { (shard, span) =>
       val position = positionIn(shard)
       // A lone value can be looked up. The -1 of a shard that is all missing finds a missing one.
       val value = if (axes.length == shard.rank) shard.take(position) else extremeOf(shard, largest)
       Seq(value, position + span.offset * positionsInRow)
+    } { candidates =>
+      val winner = positionIn(candidates.head)
+      candidates.map(_.takeAlongAxis(winner, axis = 0))
     }: @unchecked
-    val winner = positionIn(values)
-    (winner < 0).where(-1, positions.takeAlongAxis(winner, axis = 0))
+    missingIn(value).fold(position)(_.where(-1, position))
   }
 
-  private def partials(of: (NDArray, Span) => Seq[NDArray]): Seq[NDArray] =
-    Shards.gather(x.occupied)(of).transpose.map(NDArray.concat(_))
+  /** The count, the mean as a rounded part and a remainder, and the sum of squared distances from
+    * it. With the remainder, a large mean costs no digits.
+    */
+  private def momentsOf(shard: NDArray): Partial = {
+    val count = countOf(shard)
+    val rounded = shard.mean(axes, DType.FLOAT64, keepdims = true, skip)
+    val distances = shard - rounded
+    missingIn(shard).foreach(distances.maskAssign(_, Double.NaN))
+    val remainder = distances.mean(axes, keepdims = true, skip = Double.NaN)
+    val squares = count * distances.variance(axes, keepdims = true, skip = Double.NaN)
+    count +: Seq(rounded, remainder, squares).map((count > 0).where(_, 0))
+  }
+
+  private def mergeMoments(moments: Partial): Partial = {
+    val Seq(counts, rounded, remainders, squares) = moments: @unchecked
+    val count = across(counts)
+    val centre = across(counts / count.maximum(1) * rounded)
+    val means = (counts > 0).where(rounded - centre + remainders, 0)
+    val remainder = across(counts * means) / count.maximum(1)
+    Seq(count, centre, remainder, across(squares + counts * (means - remainder).square()))
+  }
+
+  private def reduce(work: (NDArray, Span) => Partial)(merge: Partial => Partial) =
+    Partials.reduce(x.occupied)(work)(merge)
 
   private def across(partials: NDArray) = partials.sum(axis = 0, keepdims = true)
 
@@ -79,7 +85,7 @@ private final class Reduction(@transient private val x: ShardedArray, axes: Seq[
   }
 
   private def countOf(shard: NDArray): NDArray = {
-    val shape = (0L until shard.rank.toLong).map(i => if (axes.contains(i)) 1 else shard.shape.get(i))
+    val shape = axes.foldLeft(shard.shape.toArray)((all, axis) => all.updated(axis.toInt, 1L))
     val all = NDArray.full(shape, axes.map(shard.shape.get).product)
     missingIn(shard).fold(all)(all - _.countNonzero(axes, keepdims = true))
   }

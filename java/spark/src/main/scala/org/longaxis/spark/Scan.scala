@@ -9,9 +9,9 @@ import org.longaxis.spark.Shards.Recipe
 private object Scan {
   def cumsum(x: ShardedArray, reverse: Boolean, skip: Scalar): ShardedArray = scoped {
     val rowType = RowType.of("the result", x.layout.rowType.noRows.cumsum(axis = 0, skip = skip))
-    val totals = Shards.gather(x.shards)((shard, _) => Seq(Reduction.total(shard, Seq(0), skip)))
-    val starts = NDArray.concat(totals.flatten).cumsum(0, reverse = reverse, includeInitial = true)
-    val carries = totals.indices.map(i => new Parcel(starts(if (reverse) i + 1 else i)))
+    val totals = Partials.gather(x.shards)((shard, _) => Seq(Reduction.total(shard, Seq(0), skip)))
+    val starts = totals.head.cumsum(axis = 0, reverse = reverse, includeInitial = true)
+    val carries = (0 until x.shardCount).map(i => new Parcel(starts(if (reverse) i + 1 else i)))
 
     val recipes = x.shards.zip(Shards.spread(x.context, carries)).map[Recipe] {
       case (shard, carry) =>

@@ -1,5 +1,6 @@
 package org.longaxis.spark
 
+import java.nio.channels.FileChannel
 import java.nio.file.{FileAlreadyExistsException, Files, LinkOption, Path}
 import java.util.UUID
 
@@ -54,7 +55,9 @@ private object ShardFiles {
       for (name <- x.layout.rowsOfShards.indices.map(Manifest.shardName))
         Files.move(Path.of(drafts, name), finished.resolve(name))
       Manifest.write(finished, x.layout)
+      Seq(finished.resolve(Manifest.FileName), finished).foreach(sync)
       Files.move(finished, folder): Unit
+      sync(staging.getParent)
     } finally FileUtils.deleteQuietly(staging.toFile): Unit
   }
 
@@ -73,11 +76,11 @@ private object ShardFiles {
       if (!Files.isDirectory(path)) Vector(path)
       else Using.resource(Files.list(path))(_.toScala(Vector)).filter(isData).sortBy(naturalKey)
     refuseUnless(files.nonEmpty, s"$path holds no .npy files")
-    val found = files.map { file =>
-      inspect(file)(x => (file.toString, RowType.of(file.toString, x), x.shape.get(0)))
-    }
-    (files, Layout.joining(found))
+    val parts = files.map(file => inspect(file)(Part.of(file.toString, _)))
+    (files, Layout(Part.commonType(parts), parts.map(_.rows)))
   }
+
+  private def sync(path: Path): Unit = Using.resource(FileChannel.open(path))(_.force(true))
 
   private def inspect[A](file: Path)(read: NDArray => A): A =
     Using.resource(ArrayFiles.load(file, LoadMode.MAP))(read)

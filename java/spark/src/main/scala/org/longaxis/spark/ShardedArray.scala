@@ -41,7 +41,7 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
   /** Applies a function that keeps the number of rows to each shard that has any. It runs on one
     * shard at once, to learn the dtype and the other extents.
     */
-  def map(function: NDArray => NDArray): ShardedArray = mapWithOffset((shard, _) => function(shard))
+  def map(function: NDArray => NDArray): ShardedArray = mapWithOffset((x, _) => function(x))
 
   /** The same, for a function that is also told the global index of its shard's first row. */
   def mapWithOffset(function: (NDArray, Long) => NDArray): ShardedArray = {
@@ -132,10 +132,14 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     Reduction("max", this, axis, keepdims, skip)(_.max(axis, keepdims, skip))(_.extreme(true))
 
   def argmin(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("argmin", this, axis, keepdims, skip)(_.argmin(axis, keepdims, skip))(_.position(false))
+    Reduction("argmin", this, axis, keepdims, skip)(_.argmin(axis, keepdims, skip))(
+      _.position(largest = false)
+    )
 
   def argmax(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("argmax", this, axis, keepdims, skip)(_.argmax(axis, keepdims, skip))(_.position(true))
+    Reduction("argmax", this, axis, keepdims, skip)(_.argmax(axis, keepdims, skip))(
+      _.position(largest = true)
+    )
 
   def topk(
       k: Long,
@@ -149,7 +153,11 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     Histogram(this, bins, low, high)
 
   /** Running totals along an axis, or with none, of the flattened array. */
-  def cumsum(axis: Maybe[Long] = None, reverse: Boolean = false, skip: Scalar = None): ShardedArray =
+  def cumsum(
+      axis: Maybe[Long] = None,
+      reverse: Boolean = false,
+      skip: Scalar = None
+  ): ShardedArray =
     Reduction.axesOf("cumsum", this, axis) match {
       case Seq(0L) => Scan.cumsum(this, reverse, skip)
       case Seq(_)  => map(_.cumsum(axis, None, reverse, skip))
@@ -158,13 +166,7 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
 
   /** The whole array, on the driver. One larger than `spark.driver.maxResultSize` is refused. */
   def collect(): NDArray = scoped {
-    val setting = "spark.driver.maxResultSize"
-    val limit = context.getConf.getSizeAsBytes(setting, "1g")
-    val bytes = BigInt(size) * dtype.itemBytes
-    refuseUnless(
-      limit == 0 || bytes <= limit,
-      s"collect: $dtype of shape $shape takes $bytes bytes, but $setting is $limit"
-    )
+    refuseUnlessCollectable()
     val whole = NDArray.empty(shape, dtype)
     context.runJob(
       shards.map(shard => Shards.inTask(new Parcel(shard.compute()))),
@@ -175,7 +177,9 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     whole
   }
 
-  /** An RDD of what a function makes of each shard and the global index of its first row. */
+  /** An RDD of what a function makes of each shard and the global index of its first row. Arrays
+    * are freed when it returns, so it must copy out what it wants to keep.
+    */
   def toRDD[A: ClassTag](function: (NDArray, Long) => A): RDD[A] = {
     val shipped = new Parcel(function)
     shards.map(shard => Shards.inTask(shipped.open()(shard.compute(), shard.span.offset)))
@@ -190,6 +194,21 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
   private[spark] def occupied: RDD[Shard] = only(layout.rowsOfShards(_) > 0)
 
   private def only(isKept: Int => Boolean): RDD[Shard] = PartitionPruningRDD.create(shards, isKept)
+
+  private def refuseUnlessCollectable(): Unit = {
+    // Serialization adds a few bytes to each KiB, and some for each shard.
+    val rowBytes = BigInt(layout.rowType.size) * dtype.itemBytes
+    def sentBytes(rows: Long) = rowBytes * rows * 101 / 100 + 4096
+    val setting = "spark.driver.maxResultSize"
+    val limit = context.getConf.getSizeAsBytes(setting, "1g")
+    val total = layout.rowsOfShards.map(sentBytes).sum
+    refuseUnless(
+      limit == 0 || total <= limit,
+      s"collect: $dtype of shape $shape takes $total bytes to send, but $setting is $limit"
+    )
+    for (span <- layout.spans)
+      refuseUnless(sentBytes(span.rows).isValidInt, s"collect: ${span.name} is not under 2 GiB")
+  }
 
   private def flattened: ShardedArray = {
     val sizes = layout.rowsOfShards.map(_ * layout.rowType.size)

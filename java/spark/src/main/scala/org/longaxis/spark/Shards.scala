@@ -1,10 +1,11 @@
 package org.longaxis.spark
 
 import scala.reflect.ClassTag
+import scala.util.Using
 
 import org.apache.spark.{SparkContext, TaskContext, TaskKilledException}
 import org.apache.spark.rdd.RDD
-import org.longaxis.Longaxis
+import org.longaxis.{Longaxis, Scope}
 import org.longaxis.scaladsl._
 
 /** A shard in a task. It holds no array until it is asked, which is inside the task's scope. */
@@ -27,18 +28,12 @@ private object Shards {
   }
 
   /** Runs `work` with the task's share of the cores, until it ends or the task is killed. */
-  def inTask[A](work: => A): A = {
+  def supervised[A](work: => A): A = {
     val task = TaskContext.get()
     Longaxis.setThreads(task.cpus())
-    withProgress((_, _) => if (task.isInterrupted()) throw new TaskKilledException)(scoped(work))
+    withProgress((_, _) => if (task.isInterrupted()) throw new TaskKilledException)(work)
   }
 
-  /** Gives what `work` makes of each shard, in shard order, as arrays of the caller's scope. */
-  def gather(shards: RDD[Shard])(work: (NDArray, Span) => Seq[NDArray]): Seq[Seq[NDArray]] = {
-    val shipped = new Parcel(work)
-    val parcels = shards.map { shard =>
-      inTask(new Parcel(shipped.open()(shard.compute(), shard.span)))
-    }
-    parcels.collect().toSeq.map(_.open())
-  }
+  /** The same, and then frees every array that it made. */
+  def inTask[A](work: => A): A = Using.resource(Scope.open())(_ => supervised(work))
 }

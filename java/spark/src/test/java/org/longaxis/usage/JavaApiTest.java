@@ -22,7 +22,10 @@ public class JavaApiTest {
   /** 0 to 9, in five rows. */
   private final JavaShardedArray x =
       JavaShardedArray.generate(
-          context, Shape.of(5, 2), 2, (shape, at) -> NDArray.arange(shape.size()).add(at).reshape(shape));
+          context,
+          Shape.of(5, 2),
+          2,
+          (shape, at) -> NDArray.arange(shape.size()).add(at).reshape(shape));
 
   @Test
   public void reductionsTakeAxesAndAMissingValue() {
@@ -56,7 +59,8 @@ public class JavaApiTest {
     assertLongs(x.flatMap(part -> part.maskSelect(part.greater(6))).cumsum().collect(), 7, 15, 24);
     assertLongs(x.cumsum(0, true).slice(0, 1).collect(), 20, 25);
     assertEquals(285, x.zip(x, (a, b) -> a.multiply(b)).sum().getLong());
-    assertEquals(8, x.multiply(x).subtract(x).add(x).slice(4, 5).divide(x.slice(4, 5)).min().getLong());
+    JavaShardedArray last = x.slice(4, 5);
+    assertEquals(8, last.multiply(last).subtract(last).add(last).divide(last).min().getLong());
     assertEquals(List.of(0L, 2L, 4L), x.toRDD((part, offset) -> offset).collect());
   }
 

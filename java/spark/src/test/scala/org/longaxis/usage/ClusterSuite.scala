@@ -4,6 +4,7 @@ import java.nio.file.{Files, Path}
 
 import scala.concurrent.duration._
 
+import munit.Location
 import org.apache.commons.io.FileUtils
 import org.apache.spark.{SparkConf, SparkContext}
 import org.longaxis.{DType, Slice}
@@ -61,7 +62,7 @@ abstract class ClusterSuite extends munit.FunSuite {
   }
 
   /** Exact, except that floats may differ by a few roundings. */
-  protected def assertAlike(actual: NDArray, expected: NDArray)(implicit at: munit.Location): Unit =
+  protected def assertAlike(actual: NDArray, expected: NDArray)(implicit at: Location): Unit =
     if (!expected.dtype.isFloat) assertSame(actual, expected)
     else {
       assertEquals((actual.shape, actual.dtype), (expected.shape, expected.dtype))
@@ -71,7 +72,7 @@ abstract class ClusterSuite extends munit.FunSuite {
     }
 
   /** The same bits. */
-  protected def assertSame(actual: NDArray, expected: NDArray)(implicit at: munit.Location): Unit = {
+  protected def assertSame(actual: NDArray, expected: NDArray)(implicit at: Location): Unit = {
     def bytesOf(x: NDArray) = {
       val bytes = java.nio.ByteBuffer.allocate(x.asJava.byteSize.toInt)
       x.asJava.read(0, bytes)
@@ -81,7 +82,7 @@ abstract class ClusterSuite extends munit.FunSuite {
     assert(bytesOf(actual) == bytesOf(expected), s"$actual\nis not\n$expected")
   }
 
-  protected def assertRefused(words: String*)(call: => Any)(implicit at: munit.Location): Unit = {
+  protected def assertRefused(words: String*)(call: => Any)(implicit at: Location): Unit = {
     val message = intercept[Exception](call).getMessage
     for (word <- words) assert(message.contains(word), message)
   }

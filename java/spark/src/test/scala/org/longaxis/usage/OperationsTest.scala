@@ -9,6 +9,10 @@ import org.longaxis.spark.ShardedArray
 /** Each operation against the same one on a single machine. */
 class OperationsTest extends ClusterSuite {
   private val shape = Shape.of(23, 3, 2)
+
+  /** Enough shards that the executors merge them. */
+  private val singleRows = Seq.fill(23)(1L)
+
   private def draws(dtype: DType) = NDArray.randint(shape, 0, 4, seed = 1).astype(dtype)
 
   /** The missing value fills a shard and a column. */
@@ -42,8 +46,12 @@ class OperationsTest extends ClusterSuite {
   for ((name, make, skip) <- inputs) {
     test(s"reductions of $name") {
       val x = make()
-      val sharded = shard(x)
-      for ((axis, keepdims) <- Seq[(Axes, Boolean)]((None, false), (0, true), (Seq(-1, 0), false))) {
+      val cases = Seq[(Axes, Boolean, ShardedArray)](
+        (None, false, shard(x)),
+        (0, true, shard(x, singleRows)),
+        (Seq(-1, 0), false, shard(x))
+      )
+      for ((axis, keepdims, sharded) <- cases) {
         assertAlike(sharded.sum(axis, keepdims, skip), x.sum(axis, None, keepdims, skip))
         assertAlike(sharded.mean(axis, keepdims, skip), x.mean(axis, None, keepdims, skip))
         assertAlike(sharded.variance(axis, 1, keepdims, skip), x.variance(axis, 1, keepdims, skip))
@@ -56,8 +64,12 @@ class OperationsTest extends ClusterSuite {
 
     test(s"topk and cumsum of $name") {
       val x = make()
-      val sharded = shard(x)
-      for ((axis, k, flag) <- Seq((None, 120L, true), (Some(0L), 9L, false), (Some(1L), 2L, true))) {
+      val cases = Seq(
+        (None, 120L, true, shard(x, singleRows)),
+        (Some(0L), 9L, false, shard(x)),
+        (Some(1L), 2L, true, shard(x))
+      )
+      for ((axis, k, flag, sharded) <- cases) {
         val (found, wanted) = (sharded.topk(k, axis, flag, skip), x.topk(k, axis, flag, skip))
         assertSame(found.values, wanted.values)
         assertSame(found.indices, wanted.indices)
@@ -79,8 +91,18 @@ class OperationsTest extends ClusterSuite {
   }
 
   test("a variance loses no digits to a large mean") {
-    assertAlike(shard(NDArray.arange(23) * 2.0 + 1e16).variance(), NDArray(4 * 44.0).squeeze())
-    assertEquals(shard(NDArray.full(23, 0.1)).variance().toDouble, 0.0)
+    for (rows <- Seq(Seq(7L, 16L), singleRows)) {
+      val variance = shard(NDArray.arange(23) * 2.0 + 1e16, rows).variance()
+      assertAlike(variance, NDArray(4 * 44.0).squeeze())
+      assertEquals(shard(NDArray.full(23, 0.1), rows).variance().toDouble, 0.0)
+    }
+  }
+
+  test("the partial results of all shards need not fit the driver") {
+    val wide = ShardedArray.generate(context, Shape.of(80, 1L << 17), shardRows = 1) { (part, _) =>
+      NDArray.ones(part, DType.INT8)
+    }
+    assertSame(wide.sum(axis = 0), NDArray.full(1L << 17, 80))
   }
 
   test("histograms count between the same edges") {
@@ -91,8 +113,8 @@ class OperationsTest extends ClusterSuite {
       (3, -0.5, 2),
       (NDArray(-1.0, 0.0, 0.25, 9.0), None, None)
     )
-    for ((bins, low, high) <- cases) {
-      val (found, wanted) = (shard(x).histogram(bins, low, high), x.histogram(bins, low, high))
+    for (sharded <- Seq(shard(x), shard(x, singleRows)); (bins, low, high) <- cases) {
+      val (found, wanted) = (sharded.histogram(bins, low, high), x.histogram(bins, low, high))
       assertSame(found.counts, wanted.counts)
       assertSame(found.edges, wanted.edges)
     }
@@ -172,7 +194,7 @@ class OperationsTest extends ClusterSuite {
     assertRefused("sum: axis is 2", "has 2 axes")(huge.sum(axis = 2))
     assertRefused("more than once")(huge.mean(Seq(0, -2)))
     assertRefused("topk: k is 3")(huge.topk(3))
-    assertRefused("17592186044416 bytes", "spark.driver.maxResultSize")(huge.collect())
+    assertRefused("(1099511627776, 2)", "spark.driver.maxResultSize")(huge.collect())
     assertRefused("raise shardRows")(ShardedArray.uniform(context, huge.shape, 1, shardRows = 1))
     assertRefused("bins is 0")(huge.histogram(0))
   }
@@ -180,10 +202,16 @@ class OperationsTest extends ClusterSuite {
   inFolder.test("every operation survives an executor that dies midway") { folder =>
     val (x, vector) = (NDArray.randint(Seq(23, 4), -50, 50, seed = 7), NDArray.arange(4))
     val trap = folder.resolve("trap").toFile
-    val doomed = shard(x).mapWithOffset { (part, offset) =>
-      if (offset == 8 && trap.delete()) Runtime.getRuntime.halt(1)
+    def trapped(sharded: ShardedArray) = sharded.mapWithOffset { (part, offset) =>
+      if (offset == 8 && trap.delete()) {
+        // What a save leaves behind if it dies in the middle of a file.
+        for (staging <- trap.getParentFile.listFiles if staging.getName.startsWith(".longaxis"))
+          Files.createFile(staging.toPath.resolve("drafts/half-written"))
+        Runtime.getRuntime.halt(1)
+      }
       part
     }
+    val doomed = trapped(shard(x))
     def survives(found: => NDArray, wanted: NDArray)(implicit at: munit.Location): Unit = {
       Cluster.awaitExecutors()
       Files.createFile(trap.toPath)
@@ -200,8 +228,16 @@ class OperationsTest extends ClusterSuite {
     survives(doomed.topk(5, axis = 0).indices, x.topk(5, axis = 0).indices)
     survives(doomed.histogram(5, -50, 50).counts, x.histogram(5, -50, 50).counts)
     survives(doomed.cumsum(axis = 0).collect(), x.cumsum(axis = 0))
-    survives((doomed * doomed).matmul(vector).slice(2, 22).collect(), ((x * x) %*% vector)(2 until 22))
+    val secondPass = doomed.cumsum(axis = 0)
+    survives(secondPass.collect(), x.cumsum(axis = 0))
+    val products = (doomed * doomed).matmul(vector)
+    survives(products.slice(2, 22).collect(), ((x * x) %*% vector)(2 until 22))
+    val drawn = ShardedArray.randint(context, x.shape, 7, -50, 50, shardRows = 4)
+    survives(trapped(drawn).collect(), x)
+
     val saved = folder.resolve("saved")
     survives({ doomed.save(saved); ShardedArray.load(context, saved).collect() }, x)
+    assertEquals((folder.toFile.list.length, saved.toFile.list.length), (1, doomed.shardCount + 1))
+    survives(trapped(ShardedArray.load(context, saved)).collect(), x)
   }
 }

@@ -85,14 +85,15 @@ class SourcesTest extends ClusterSuite {
     ArrayFiles.save(folder.resolve("part-000000.npy"), numbers)
     assertSame(ShardedArray.load(context, folder).collect(), numbers)
 
-    for ((good, bad, words) <- Seq(("1", "2", "version 2"), ("23", "-1", "'rows'"), ("}", "", "JSON"))) {
+    val faults = Seq(("1", "2", "version 2"), ("23", "-1", "'rows'"), ("}", "", "JSON"))
+    for ((good, bad, words) <- faults) {
       Files.writeString(folder.resolve("_shards.json"), manifest.replace(good, bad))
       assertRefused("_shards.json", words)(ShardedArray.load(context, folder))
     }
   }
 
   inFolder.test("a save that fails leaves nothing") { folder =>
-    val failing = shard(numbers).mapWithOffset((x, offset) => if (offset < 20) x else sys.error("no"))
+    val failing = shard(numbers).mapWithOffset((x, row) => if (row < 20) x else sys.error("no"))
     intercept[org.apache.spark.SparkException](failing.save(folder.resolve("x")))
     assertEquals(namesIn(folder), Nil)
   }
