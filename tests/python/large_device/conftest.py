@@ -15,7 +15,7 @@ from windows import CUDA, EDGE, PERIOD, N
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "primitives(*names): the primitives whose case this is")
-    config.addinivalue_line("markers", "exhaustive: takes an emulated device many minutes")
+    config.addinivalue_line("markers", "exhaustive: takes an emulated device minutes")
 
 
 def pytest_report_header():

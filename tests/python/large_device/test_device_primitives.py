@@ -77,6 +77,7 @@ def test_a_copy_runs_backwards(x):
     assert_follows(lx.copy(x[::-1], out=blank((N,))), lambda i: (N - 1 - i) % PERIOD)
 
 
+@pytest.mark.exhaustive
 @primitives("copy")
 def test_a_transpose_is_copied(x):
     y = lx.copy(lx.reshape(x, (ROWS, COLUMNS)).T, out=blank((COLUMNS, ROWS)))
@@ -137,9 +138,14 @@ def test_sort_keeps_the_count_of_each_value(x):
 
 
 @primitives("gather")
-def test_take_reads_far_indices_and_writes_a_long_result(x):
+def test_take_reads_far_indices(x):
     for indices in (FAR, [position - N for position in FAR]):
         assert lx.take(x, vector(indices)).tolist() == [position % PERIOD for position in FAR]
+
+
+@pytest.mark.exhaustive
+@primitives("gather")
+def test_take_writes_a_long_result(x):
     y = lx.take(lx.reshape(x, (2, -1)), vector([1, 0]), axis=0, out=blank((2, N // 2)))
     assert_follows(y, lambda i: (i + N // 2) % N % PERIOD, N // 2)
 
