@@ -39,7 +39,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 if(LONGAXIS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -O1 -g1 -march=native -DHWY_COMPILE_ONLY_STATIC)
+  add_compile_options(${sanitizers} -Og -g1 -march=native -DHWY_COMPILE_ONLY_STATIC)
   add_link_options(${sanitizers})
 endif()
 

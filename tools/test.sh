@@ -39,6 +39,7 @@ test_best_target() {
   test_files "${shrunken[@]}"
 }
 
+# The seams between tiles are the same on every target, so these need only the default ones.
 test_other_targets() {
   local target best
   best=$(simd_target)
@@ -46,7 +47,8 @@ test_other_targets() {
     if ! LONGAXIS_SIMD=$target simd_target &>/dev/null; then
       say "Skipping $target, which this machine lacks"
     elif [[ $target != "$best" ]]; then
-      test_properties "$target" LONGAXIS_SIMD="$target"
+      say "Against NumPy: $target"
+      LONGAXIS_SIMD=$target "${pytest[@]}" "${parallel[@]}" "$properties"
     fi
   done
 }
