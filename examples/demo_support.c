@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,9 +32,12 @@ static bool show_progress(void* context, const char* name, double fraction) {
 static lx_dim_t available_bytes(void) {
   FILE* meminfo = fopen("/proc/meminfo", "r");
   if (!meminfo) return INT64_MAX;
+  const char* label = "MemAvailable:";
   char line[128];
   lx_dim_t kib = -1;
-  while (kib < 0 && fgets(line, sizeof line, meminfo)) sscanf(line, "MemAvailable: %" SCNd64, &kib);
+  while (kib < 0 && fgets(line, sizeof line, meminfo)) {
+    if (strncmp(line, label, strlen(label)) == 0) kib = strtoll(line + strlen(label), NULL, 10);
+  }
   fclose(meminfo);
   return kib < 0 ? INT64_MAX : kib * 1024;
 }

@@ -6,7 +6,8 @@ build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev l
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest
   python3-pytest-xdist procps)
 # Debian 12 and 13 both have these versions. clang-tidy skips system headers from 21 on.
-lint_packages=(git clang-format-19 clang-tidy-22 libomp-22-dev mypy shellcheck)
+lint_packages=(git clang-format-19 clang-tidy-22 libomp-22-dev libclang-rt-22-dev mypy
+  shellcheck)
 # From conda-forge. Its cuda-nvcc would bring a host compiler too, where the system's is wanted.
 cuda_packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-static cuda-cccl)
 

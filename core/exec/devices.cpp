@@ -26,6 +26,7 @@ std::filesystem::path own_folder() {
 }
 
 /// At load, since the host may have named the library by a relative path, and move on later.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only if a few bytes cannot be had.
 const std::filesystem::path& beside_library = *new std::filesystem::path(own_folder());
 
 OpenedPlugin open_cuda() {

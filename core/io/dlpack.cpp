@@ -61,6 +61,7 @@ struct Export {
   Array array;
   Dims shape;
   Dims strides;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set before use.
   Managed managed{};
 };
 

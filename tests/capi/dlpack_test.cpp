@@ -51,6 +51,7 @@ struct Producer {
   int64_t memory[7] = {-9, 0, 1, 2, 3, 4, 5};
   int64_t shape[2] = {2, 3};
   int deletions = 0;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set before use.
   typename Form::Tensor managed{};
 };
 
