@@ -19,6 +19,7 @@
     <longaxis.tree>${longaxis.build}/java</longaxis.tree>
     <longaxis.output>${longaxis.tree}/${project.artifactId}</longaxis.output>
     <longaxis.onlySpark>false</longaxis.onlySpark>
+    <skipTests>${longaxis.onlySpark}</skipTests>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- That of Spark 4.0: code compiled by a later one may not run on its library. -->
     <scala.version>2.13.16</scala.version>
@@ -48,7 +49,6 @@
               -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput
               "-XX:LogFile=${project.build.directory}/jvm.log"
             </argLine>
-            <skip>${longaxis.onlySpark}</skip>
             <failIfNoTests>true</failIfNoTests>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>

@@ -12,6 +12,7 @@
 
   <properties>
     <longaxis.module>org.longaxis.spark</longaxis.module>
+    <skipTests>false</skipTests>
     <spark.version>4.0.5</spark.version>
     <spark.home>${project.build.directory}/home</spark.home>
   </properties>
@@ -104,7 +105,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <skip>false</skip>
           <argLine>
             -Xmx768m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
