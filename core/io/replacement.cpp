@@ -38,7 +38,8 @@ std::string temporary_name() {
 
 Replacement::Replacement(const std::string& path)
     : target_(replaceable(path)),
-      temporary_(target_.parent_path() / temporary_name()),
+      folder_(target_.parent_path()),
+      temporary_(folder_ / temporary_name()),
       file_(open_temporary(path), path) {
   struct stat old{};
   if (stat(target_.c_str(), &old) != 0) return;
@@ -55,7 +56,7 @@ Replacement::~Replacement() {
 int Replacement::open_temporary(const std::string& path) {
   constexpr int flags = O_RDWR | O_CLOEXEC;
   if (access(own_descriptors, X_OK) == 0) {
-    const int unnamed = open(target_.parent_path().c_str(), flags | O_TMPFILE, 0666);
+    const int unnamed = open(folder_.c_str(), flags | O_TMPFILE, 0666);
     if (unnamed >= 0) return unnamed;
   }
   named_ = true;
@@ -89,7 +90,7 @@ void Replacement::commit() {
   checked("replace", file_.path(), [&] { return rename(temporary_.c_str(), target_.c_str()); });
   named_ = false;
   // The new file is in place, so a folder that cannot be synced is no reason to report failure.
-  const int folder = open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  const int folder = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder < 0) return;
   fsync(folder);
   close(folder);

@@ -25,6 +25,8 @@ class Replacement {
   int open_temporary(const std::string& path);
 
   std::filesystem::path target_;
+  /// Kept, since nothing may fail once the new file is in place.
+  std::filesystem::path folder_;
   std::filesystem::path temporary_;
   bool named_ = false;
   File file_;

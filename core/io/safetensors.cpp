@@ -165,14 +165,21 @@ void check_header_bytes(uint64_t bytes, Status status) {
     fail(status, "its header has ", bytes, " bytes, and the limit is ", max_header_bytes);
 }
 
+std::string json_list(const Dims& numbers) {
+  std::string items;
+  for (const int64_t number : numbers) items += (items.empty() ? "" : ",") + to_text(number);
+  return "[" + items + "]";
+}
+
 std::string header_entry(const NamedArray& member, int64_t offset) {
   if (member.name == metadata_key)
     fail(Status::invalid_argument, "safetensors keeps the name ", metadata_key, " for itself");
   const Array& x = member.array;
-  const json entry{{"dtype", dtype_names[static_cast<size_t>(x.dtype())]},
-                   {"shape", std::vector(x.shape().begin(), x.shape().end())},
-                   {"data_offsets", {offset, offset + x.bytes()}}};
-  return json(member.name).dump() + ":" + entry.dump();
+  // A json object or list allocates in its destructor, which ends the process if memory is out.
+  return json(member.name).dump() + R"(:{"data_offsets":)" +
+         json_list({offset, offset + x.bytes()}) + R"(,"dtype":")" +
+         to_text(dtype_names[static_cast<size_t>(x.dtype())]) + R"(","shape":)" +
+         json_list(x.shape()) + "}";
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <zip.h>
 
+#include <cerrno>
 #include <deque>
 #include <exception>
 #include <functional>
@@ -42,8 +43,11 @@ class Callbacks {
   }
 
   Archive open(zip_source_t* file, int flags) {
+    errno = 0;
     Archive archive(zip_open_from_source(file, flags, &error_));
     if (archive) return archive;
+    // libzip takes a directory that it has no memory for as none.
+    if (errno == ENOMEM) zip_error_set(&error_, ZIP_ER_MEMORY, 0);
     zip_source_free(file);
     if (!thrown_ && zip_error_code_zip(&error_) == ZIP_ER_NOZIP)
       fail(Status::format_error, "it is truncated: the zip directory at its end is missing");
@@ -52,7 +56,9 @@ class Callbacks {
 
   [[noreturn]] void refuse(zip_error_t* error) {
     if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
-    if (zip_error_code_zip(error) == ZIP_ER_MEMORY) throw std::bad_alloc();
+    // After some failed allocations, libzip sets no code.
+    const int code = zip_error_code_zip(error);
+    if (code == ZIP_ER_MEMORY || (code == ZIP_ER_OK && errno == ENOMEM)) throw std::bad_alloc();
     fail(Status::format_error, "its zip data is damaged: ", zip_error_strerror(error));
   }
 

@@ -25,11 +25,12 @@ Array checked_fractions(const Operand& q, Device device) {
     return full({}, *number, DType::float64, Order::row_major, device, {});
   }
   const auto& given = std::get<Array>(q);
+  const Array fractions = allocate(given.shape(), DType::float64, device);
   if (given.size() > 0) {
     check_fraction(get(min(given, {}, false, {}, {}), {}));
     check_fraction(get(max(given, {}, false, {}, {}), {}));
   }
-  return astype(given, DType::float64, allocate(given.shape(), DType::float64, device));
+  return astype(given, DType::float64, fractions);
 }
 
 /// Without the axes of extent 1 from `first` up to `end`.

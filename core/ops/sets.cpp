@@ -24,16 +24,24 @@ void map_elements(const Array& x, const Array& result,
   backend(x).gather({table, 1}, reinterpreted(x, bits), {result, result.rank()});
 }
 
+/// Its size is known, so it can be refused before x is read.
+Output reserve_inverse(const Array& x, const std::optional<Array>& out) {
+  return {
+      out,
+      {.shape = x.shape(), .dtype = DType::int64, .device = x.device(), .out_name = "out_inverse"},
+      std::array{&x}};
+}
+
 /// The results of the unique operators. All are checked and allocated before any is written.
 class Uniques {
  public:
-  Uniques(const Array& x, bool with_counts) : x_(x), tally_(tally(x, with_counts)) {}
+  Uniques(const Array& x, bool with_counts, std::vector<Array> reserved = {})
+      : x_(x), tally_(tally(x, with_counts)), reserved_(std::move(reserved)) {}
 
-  Output reserve(const std::optional<Array>& out, const char* name, DType dtype,
-                 bool like_x = false) {
+  Output reserve(const std::optional<Array>& out, const char* name, DType dtype) {
     std::vector<const Array*> others{&x_};
     for (const Array& earlier : reserved_) others.push_back(&earlier);
-    const Dims shape = like_x ? x_.shape() : Dims{numbers() + tally_.nans};
+    const Dims shape{numbers() + tally_.nans};
     Output output(out, {.shape = shape, .dtype = dtype, .device = x_.device(), .out_name = name},
                   others);
     reserved_.push_back(output.array());
@@ -151,9 +159,9 @@ std::array<Array, 2> unique_counts(const Array& x, const std::optional<Array>& o
 
 std::array<Array, 2> unique_inverse(const Array& x, const std::optional<Array>& out_values,
                                     const std::optional<Array>& out_inverse) {
-  Uniques uniques(x, false);
+  const Output inverse = reserve_inverse(x, out_inverse);
+  Uniques uniques(x, false, {inverse.array()});
   const Output values = uniques.reserve(out_values, "out_values", x.dtype());
-  const Output inverse = uniques.reserve(out_inverse, "out_inverse", DType::int64, true);
   uniques.write_inverse(inverse);
   uniques.write_values(values);
   return {values.finish(), inverse.finish()};
@@ -163,10 +171,10 @@ std::array<Array, 4> unique_all(const Array& x, const std::optional<Array>& out_
                                 const std::optional<Array>& out_indices,
                                 const std::optional<Array>& out_inverse,
                                 const std::optional<Array>& out_counts) {
-  Uniques uniques(x, true);
+  const Output inverse = reserve_inverse(x, out_inverse);
+  Uniques uniques(x, true, {inverse.array()});
   const Output values = uniques.reserve(out_values, "out_values", x.dtype());
   const Output indices = uniques.reserve(out_indices, "out_indices", DType::int64);
-  const Output inverse = uniques.reserve(out_inverse, "out_inverse", DType::int64, true);
   const Output counts = uniques.reserve(out_counts, "out_counts", DType::int64);
   uniques.write_inverse(inverse);
   uniques.write_first_positions(inverse, indices);
