@@ -7,22 +7,46 @@ function(longaxis_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
-# Each capi/NAME_test.cpp is the test capi.NAME. They share one program, which is built unoptimized
-# because the time goes into compiling it.
+# Test programs are built unoptimized, because the time goes into compiling them.
+add_library(test_support OBJECT
+  capi/operators.cpp capi/random_call.cpp capi/sample_call.cpp capi/support.cpp)
+target_compile_options(test_support PUBLIC -O0)
+target_include_directories(test_support PUBLIC capi)
+target_link_libraries(test_support PUBLIC longaxis Catch2::Catch2WithMain Threads::Threads)
+
+# With these, arrays of a few thousand elements are shared between threads.
+set(small_chunks LONGAXIS_TILE_BYTES=1K LONGAXIS_CHUNK_BYTES=4K OMP_WAIT_POLICY=passive)
+
+if(LONGAXIS_SANITIZE STREQUAL threads)
+  add_executable(race_tests capi/threads_test.cpp capi/openmp_on_threads.cpp)
+  target_link_libraries(race_tests PRIVATE test_support)
+  # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
+  longaxis_test(races setarch -R $<TARGET_FILE:race_tests>)
+  set_tests_properties(races PROPERTIES ENVIRONMENT "TSAN_OPTIONS=halt_on_error=1;${small_chunks}")
+  return()
+endif()
+
+# Each capi/NAME_test.cpp is the test capi.NAME. They share one program.
 file(GLOB suites CONFIGURE_DEPENDS capi/*_test.cpp)
 if(NOT TARGET longaxis_demo)
   list(FILTER suites EXCLUDE REGEX "/demo_test.cpp$")
 endif()
-add_executable(capi_tests ${suites} capi/refusal.cpp capi/support.cpp)
-target_compile_options(capi_tests PRIVATE -O0)
+add_executable(capi_tests ${suites} capi/refusal.cpp)
 target_compile_definitions(capi_tests PRIVATE LONGAXIS_VERSION="${PROJECT_VERSION}")
 target_include_directories(capi_tests SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
-target_link_libraries(capi_tests PRIVATE longaxis Catch2::Catch2WithMain Threads::Threads)
+target_link_libraries(capi_tests PRIVATE test_support)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM stem)
   string(REGEX REPLACE "_test$" "" name ${stem})
   longaxis_test(capi.${name} capi_tests --filenames-as-tags "[#${stem}]")
 endforeach()
+
+add_executable(fault_tests faults/faults.cpp faults/faults_test.cpp)
+target_link_libraries(fault_tests PRIVATE test_support ${CMAKE_DL_LIBS})
+longaxis_test(faults.one_thread fault_tests)
+longaxis_test(faults.three_threads fault_tests)
+set_tests_properties(faults.three_threads PROPERTIES
+  ENVIRONMENT "LONGAXIS_NUM_THREADS=3;${small_chunks}")
 
 # The operator table's examples, which also show that the headers are strict C99.
 set(examples ${PROJECT_BINARY_DIR}/generated/examples.c)

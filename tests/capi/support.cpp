@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -127,6 +128,10 @@ void count_deletion(void* context) { ++*static_cast<int*>(context); }
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
 }
 
 }  // namespace lx::test

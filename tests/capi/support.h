@@ -4,6 +4,7 @@
 
 #include <longaxis.h>
 
+#include <initializer_list>
 #include <source_location>
 #include <span>
 #include <string_view>
@@ -81,6 +82,7 @@ lx_dim_t live_bytes();
 // An lx_deleter that increments the int at `context`.
 void count_deletion(void* context);
 bool contains(std::string_view text, std::string_view part);
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names);
 
 // Changes a process-wide setting until the end of the scope.
 template <lx_status (*read)(lx_dim_t*), lx_status (*write)(lx_dim_t)>
@@ -100,5 +102,16 @@ class Setting {
 
 using Threads = Setting<lx_threads, lx_set_threads>;
 using MemoryLimit = Setting<lx_memory_limit, lx_set_memory_limit>;
+
+// Until the end of the scope, cancels each of this thread's calls that runs long enough to report.
+class Impatience {
+ public:
+  Impatience() {
+    ok(lx_set_progress([](void*, const char*, double) { return true; }, nullptr));
+  }
+  Impatience(const Impatience&) = delete;
+  Impatience& operator=(const Impatience&) = delete;
+  ~Impatience() { lx_set_progress(nullptr, nullptr); }
+};
 
 }  // namespace lx::test

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "catch.h"
-#include "support.h"
+#include "random_call.h"
 
 namespace lx::test {
 namespace {
@@ -72,6 +72,23 @@ TEST_CASE("many threads make small and threaded calls at once") {
     return wrong;
   });
   CHECK(mistakes == Integers(8, 0));
+  CHECK(live_bytes() == live_before);
+}
+
+TEST_CASE("threads run each operator and its gradient at once, on shared and separate arrays") {
+  const Threads threads(3);
+  const lx_dim_t live_before = live_bytes();
+  for (const Operator& each : operators()) {
+    for (const uint64_t seed : accepted_seeds(each, 3, test_seed() << 16)) {
+      const RandomCall shared(each, seed, Temper::tame);
+      INFO(shared.text());
+      const Integers statuses = in_parallel(4, [&](int thread) {
+        const bool shares = thread > 0 && !shared.writes_arguments();
+        return shares ? shared.run() : RandomCall(each, seed, Temper::tame).run();
+      });
+      CHECK(statuses == Integers(4, LX_OK));
+    }
+  }
   CHECK(live_bytes() == live_before);
 }
 

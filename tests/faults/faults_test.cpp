@@ -1,0 +1,93 @@
+// Every operator, gradient and file format, with a fault at each moment that can have one.
+#include "faults.h"
+
+#include <filesystem>
+#include <string>
+
+#include "catch.h"
+#include "random_call.h"
+
+namespace lx::test {
+namespace {
+
+// A call that gets past a fault, as by trying again, must still give the right answer. So must the
+// last one, which meets none.
+void check_operators(Fault fault, lx_status expected) {
+  const lx_dim_t live_before = live_bytes();
+  int64_t failures = 0;
+  for (const Operator& each : operators()) {
+    for (const uint64_t seed : accepted_seeds(each, 3, test_seed() << 16)) {
+      INFO(RandomCall(each, seed, Temper::tame).text());
+      std::string right;
+      bool reached = true;
+      for (int64_t nth = -1; nth <= 0 || reached; ++nth) {
+        const RandomCall call(each, seed, Temper::tame);
+        RandomCall::Outcome outcome;
+        lx_status status = lx_seed(seed);
+        reached = fault(nth < 0 ? INT64_MAX : nth, [&] { status = call.run(outcome); });
+        if (nth < 0) right = call.evidence(outcome);
+        failures += status != LX_OK;
+        if (status == LX_OK ? call.evidence(outcome) != right : !reached || status != expected)
+          FAIL_CHECK("fault " << nth << ": " << lx_status_name(status) << ", " << lx_last_error());
+      }
+      REQUIRE(live_bytes() == live_before);
+    }
+  }
+  CHECK(failures > lx_operator_count());
+}
+
+// Each failed save must leave the folder as it was.
+void check_files(Fault fault, lx_status expected) {
+  namespace fs = std::filesystem;
+  std::string folder = fs::temp_directory_path() / "longaxis-faults-XXXXXX";
+  REQUIRE(mkdtemp(folder.data()));
+  const lx_dim_t size = 5000;
+  const Array earlier = full({3}, 1), x = counting({size});
+  const lx_dim_t live_before = live_bytes();
+
+  for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors"}) {
+    const std::string path = folder + name;
+    const auto saved_total = [&] { return total(call(lx_load, path.c_str(), LX_LOAD_COPY)); };
+    lx_status status = LX_OK;
+    bool reached = true;
+    for (int64_t nth = 0; reached; ++nth) {
+      ok(lx_save(path.c_str(), earlier));
+      reached = fault(nth, [&] { status = lx_save(path.c_str(), x); });
+      CAPTURE(name, nth, lx_last_error());
+      CHECK((status == LX_OK || status == expected));
+      CHECK(saved_total() == (status == LX_OK ? triangle(size) : 3));
+      CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
+    }
+    CHECK(status == LX_OK);
+
+    reached = true;
+    for (int64_t nth = 0; reached; ++nth) {
+      lx_array loaded = nullptr;
+      reached = fault(nth, [&] { status = lx_load(path.c_str(), LX_LOAD_COPY, &loaded); });
+      CAPTURE(name, nth, lx_last_error());
+      CHECK((status == LX_OK ? total(Array(loaded)) == triangle(size) : status == expected));
+    }
+    CHECK(status == LX_OK);
+    CHECK(live_bytes() == live_before);
+    fs::remove(path);
+  }
+  fs::remove(folder);
+}
+
+TEST_CASE("any one allocation may fail") {
+  check_operators(fail_one_allocation, LX_OUT_OF_MEMORY);
+  check_files(fail_one_allocation, LX_OUT_OF_MEMORY);
+}
+
+TEST_CASE("memory may run out for good at any allocation") {
+  check_operators(fail_all_allocations, LX_OUT_OF_MEMORY);
+  check_files(fail_all_allocations, LX_OUT_OF_MEMORY);
+}
+
+TEST_CASE("a call may be cancelled at any poll") {
+  check_operators(cancel_at_poll, LX_CANCELLED);
+  check_files(cancel_at_poll, LX_CANCELLED);
+}
+
+}  // namespace
+}  // namespace lx::test
