@@ -3,10 +3,12 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/longaxis)
 install(TARGETS longaxis EXPORT longaxis INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY capi/include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 if(TARGET longaxis_cuda)
-  install(TARGETS longaxis_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS longaxis_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT cuda)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/longaxis)

@@ -32,14 +32,16 @@ target_link_libraries(longaxis_jni PRIVATE longaxis)
 # now: a library that lacks a function fails to load, instead of ending the process at the call.
 target_link_options(longaxis_jni PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 set_target_properties(longaxis_jni PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
-install(TARGETS longaxis_jni DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS longaxis_jni DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT java)
 
 set(bundle ${java_tree}/resources/org/longaxis/native/linux-${CMAKE_SYSTEM_PROCESSOR})
 add_custom_command(
   OUTPUT ${bundle}/libraries.txt
   COMMAND ${CMAKE_COMMAND} -DMODULE=$<TARGET_FILE:longaxis_jni> -DFOLDER=${bundle}
+          -DLICENSES=${java_tree}/resources/META-INF/licenses
           -DPATCHELF=${PATCHELF} -P ${java_steps}/bundle_libraries.cmake
-  DEPENDS longaxis longaxis_jni ${java_steps}/bundle_libraries.cmake
+  DEPENDS longaxis longaxis_jni
+          ${java_steps}/bundle_libraries.cmake ${java_steps}/bundle_licenses.cmake
   COMMENT "Gathering the native libraries for the JAR"
   VERBATIM)
 add_custom_target(longaxis_java_bundle ALL DEPENDS ${bundle}/libraries.txt)

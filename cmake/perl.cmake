@@ -16,6 +16,7 @@ block()
   foreach(name IN LISTS manifest)
     configure_file(${source}/${name} ${stage}/${name} COPYONLY)
   endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${stage}/LICENSE COPYONLY)
   file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/perl/*)
   foreach(example IN LISTS examples)
     cmake_path(GET example FILENAME name)
@@ -34,7 +35,7 @@ block()
     COMMENT "Wrapping the C ABI for Perl"
     VERBATIM)
   add_custom_target(longaxis_perl ALL DEPENDS ${stage}/src/wrapper.c)
-  list(APPEND manifest MANIFEST lib/LongAxis/Operators.pm src/wrapper.c t/table.t)
+  list(APPEND manifest LICENSE MANIFEST lib/LongAxis/Operators.pm src/wrapper.c t/table.t)
 
   # A file that has left the sources would otherwise still be built or run.
   if(EXISTS ${stage}/MANIFEST)

@@ -8,6 +8,12 @@
   <packaging>pom</packaging>
   <description>N-dimensional arrays with 64-bit shapes</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
+
   <modules>
     <module>core</module>
     <module>scala</module>
@@ -30,6 +36,16 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>../..</directory>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -106,6 +122,16 @@
                 <goal>testCompile</goal>
               </goals>
             </execution>
+            <execution>
+              <id>reference</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>doc-jar</goal>
+              </goals>
+              <configuration>
+                <args combine.self="override"/>
+              </configuration>
+            </execution>
           </executions>
           <configuration>
             <args>
@@ -117,6 +143,27 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- Sources and references wait for `verify`, so that `package` stays quick. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <excludes>
+            <exclude>org/longaxis/native/**</exclude>
+            <exclude>META-INF/licenses/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

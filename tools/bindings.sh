@@ -5,6 +5,8 @@
 #   build_LANGUAGE            runs the language's own build, after CMake's
 #   use_LANGUAGE              puts the result on the language's search path
 #   test_LANGUAGE             runs its test suite
+#   package_LANGUAGE          puts its package into a folder
+#   install_LANGUAGE          installs it under a prefix that has the library
 #   test_installed_LANGUAGE   tries its package in an empty folder, given an installed library's prefix
 #   lint_LANGUAGE
 
@@ -20,10 +22,10 @@ is_binding() {
   [[ " ${languages[*]} " == *" $1 "* ]]
 }
 
-# for_each_binding STEP
+# for_each_binding STEP [ARGUMENT]
 for_each_binding() {
   local language
-  for language in "${languages[@]}"; do "$1_$language"; done
+  for language in "${languages[@]}"; do "$1_$language" "${@:2}"; done
 }
 
 # build_bindings LANGUAGE...
@@ -45,16 +47,14 @@ test_bindings() {
   for_each_binding test
 }
 
-# test_installed LANGUAGE...: with nothing of the build tree on any search path.
-test_installed() (
-  local language outside
-  outside=$(mktemp -d)
-  trap 'rm -rf "$outside"' EXIT
-  cmake --install "$build" --prefix "$outside/prefix" >/dev/null
-  unset PYTHONPATH LD_LIBRARY_PATH PKG_CONFIG_PATH CLASSPATH R_LIBS PERL5LIB
-  for language in "$@"; do
-    mkdir "$outside/$language"
-    cd "$outside/$language" || exit
-    "test_installed_$language" "$outside/prefix"
-  done
-)
+# test_installed LANGUAGE...
+test_installed() {
+  local language
+  for language in "$@"; do in_empty_folder beside_installed_library "test_installed_$language"; done
+}
+
+# beside_installed_library STEP
+beside_installed_library() {
+  cmake --install "$build" --prefix "$PWD/prefix" >/dev/null
+  "$1" "$PWD/prefix"
+}

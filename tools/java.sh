@@ -41,11 +41,57 @@ test_java() {
   grep --no-filename 'Tests run' "$java_tree"/*/surefire-reports/*.txt >&2
 }
 
+# package_java FOLDER
+package_java() {
+  say "Packaging the JARs, with their sources and references"
+  maven "$java_pom" verify -Dmaven.test.skip
+  copy_jars "$1" longaxis longaxis-scala
+}
+
+# copy_jars FOLDER ARTIFACT...: under the names that a Maven repository gives them.
+copy_jars() {
+  local artifact kind version
+  version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
+  for artifact in "${@:2}"; do
+    for kind in "" -sources -javadoc; do
+      cp "$java_tree/$artifact/$artifact$kind.jar" "$1/$artifact-$version$kind.jar"
+    done
+  done
+}
+
+# install_java PREFIX
+install_java() {
+  install -D --mode=644 --target-directory="$1/share/java" "$java_jar" "$scala_jar"
+}
+
+# expect_in_jar JAR ENTRY...
+expect_in_jar() {
+  local entry entries
+  entries=$(jar --list --file "$1")
+  for entry in "${@:2}"; do
+    grep -q -x -F "$entry" <<<"$entries" || fail "$1 lacks $entry"
+  done
+}
+
+# scala3_class_path: of the compiler, which it fetches.
+scala3_class_path() {
+  maven "$root/java/scala3/pom.xml" dependency:build-classpath -Dmdep.outputFile="$java_tree/scala3.txt"
+  cat "$java_tree/scala3.txt"
+}
+
 # The JAR alone must do, on the default JDK and the newest, and so must an installed library.
 test_installed_java() {
   say "The JARs, outside the checkout"
   local java newest=java release
-  cp "$java_jar" "$scala_jar" "$root"/examples/java/* .
+  package_java "$PWD"
+  mv longaxis-[0-9]*[0-9].jar longaxis.jar
+  mv longaxis-scala-*[0-9].jar longaxis-scala.jar
+  expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libgomp1,libsleef3,sources}.txt}
+  expect_in_jar longaxis-[0-9]*-sources.jar org/longaxis/{NDArray,SumOptions}.java
+  expect_in_jar longaxis-[0-9]*-javadoc.jar org/longaxis/NDArray.html
+  expect_in_jar longaxis-scala-*-sources.jar org/longaxis/scaladsl/NDArray.scala
+  expect_in_jar longaxis-scala-*-javadoc.jar org/longaxis/scaladsl/NDArray.html
+  cp "$root"/examples/java/* .
   release=$(grep -s -H '^JAVA_VERSION=' /usr/lib/jvm/*/release | sort -t '"' -k 2 -V | tail -n 1) ||
     true
   [[ -z $release ]] || newest=${release%%/release:*}/bin/java
@@ -62,10 +108,8 @@ test_installed_java() {
   rmdir scratch
 
   say "From Scala 3"
-  cp "$root/java/scala3/pom.xml" .
-  maven pom.xml dependency:build-classpath -Dmdep.outputFile=compiler.txt
   local classes
-  classes=longaxis.jar:longaxis-scala.jar:$(<compiler.txt):.
+  classes=longaxis.jar:longaxis-scala.jar:$(scala3_class_path):.
   java -XX:TieredStopAtLevel=1 -cp "$classes" dotty.tools.dotc.Main -usejavacp -feature -Werror \
     Outliers.scala
   [[ $(java --enable-native-access=ALL-UNNAMED -cp "$classes" Outliers) == "[4294967301]" ]] ||

@@ -30,23 +30,35 @@ test_perl() (
   prove xt
 )
 
-# test_installed_perl PREFIX
-test_installed_perl() (
-  say "Perl: the tarball, against an installed library"
-  local here=$PWD libraries
-  libraries=$(dirname "$(find "$1" -name liblongaxis.so)")
+# package_perl FOLDER
+package_perl() {
   make --silent --directory "$perl_stage" dist >/dev/null
-  mv "$perl_stage"/LongAxis-*.tar.gz .
-  tar -xzf LongAxis-*.tar.gz --strip-components=1 --one-top-level=source
-  cd source || exit
-  PKG_CONFIG_PATH=$libraries/pkgconfig perl Makefile.PL INSTALL_BASE="$here/installed" >/dev/null
+  mv "$perl_stage"/LongAxis-*.tar.gz "$1"
+}
+
+# install_perl PREFIX [MAKE_TARGET]
+install_perl() {
+  in_empty_folder install_perl_tarball "$@"
+}
+
+install_perl_tarball() {
+  package_perl "$PWD"
+  tar -xzf LongAxis-*.tar.gz --strip-components=1
+  PKG_CONFIG_PATH=$1/lib/pkgconfig perl Makefile.PL INSTALL_BASE="$1" >/dev/null
   make --silent --jobs "$(nproc)" >/dev/null
-  HARNESS_OPTIONS=j$(nproc) make --silent test install | grep -v '^Installing '
-  cd "$here" || exit
-  rm -rf source
-  perl -I installed/lib/perl5 -MLongAxis=zeros \
-    -e 'exit(zeros([ 2**32 + 9 ], dtype => "int8")->size != 4294967305)'
-)
+  HARNESS_OPTIONS=j$(nproc) make --silent "${@:2}" pure_install | sed '/^Installing /d' >&2
+}
+
+# test_installed_perl PREFIX
+test_installed_perl() {
+  say "Perl: the tarball, against an installed library"
+  install_perl "$1" test
+  PERL5LIB=$1/lib/perl5 expect_long_array_in_perl
+}
+
+expect_long_array_in_perl() {
+  perl -MLongAxis=zeros -e 'exit(zeros([ 2**32 + 9 ], dtype => "int8")->size != 4294967305)'
+}
 
 lint_perl() (
   install_packages libperl-critic-perl clang-tidy-22

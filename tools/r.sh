@@ -28,10 +28,24 @@ test_r() (
   Rscript "$root/examples/r/allele_frequencies.R" 20000 100
 )
 
+# package_r FOLDER
+package_r() (
+  cd "$1" || exit
+  r_quietly R CMD build "$r_tree/longaxis"
+)
+
+# install_r PREFIX
+install_r() {
+  local library=$1/lib/R/site-library
+  mkdir -p "$library"
+  MAKEFLAGS=-j$(nproc) r_quietly R CMD INSTALL --clean --library="$library" "$r_tree/longaxis"
+}
+
+# test_installed_r PREFIX
 test_installed_r() {
   install_packages r-cran-testthat r-cran-withr
   say "R: the source package"
-  r_quietly R CMD build "$r_tree/longaxis"
+  package_r "$PWD"
   mkdir library nothing
   if PKG_CONFIG_LIBDIR=$PWD/nothing R CMD INSTALL --library=library longaxis_*.tar.gz &>refusal; then
     fail "the R package installed without the library"

@@ -17,6 +17,13 @@ build_spark() {
   jar --create --file "$spark_tree/programs.jar" -C "$spark_tree/test-classes" .
 }
 
+# package_spark FOLDER
+package_spark() {
+  say "Packaging the Spark module"
+  spark_maven verify -Dmaven.test.skip
+  copy_jars "$1" longaxis-spark
+}
+
 # spark_submit CLASS [ARGUMENT...]: on this machine, with two executors of one core each.
 spark_submit() {
   local home=$spark_tree/home

@@ -34,6 +34,8 @@ test_best_target() {
   ctest --test-dir "$build" --output-on-failure
   say "The operator table's examples"
   "${pytest[@]}" "$build/generated/test_examples.py"
+  say "The record of the interface"
+  "${pytest[@]}" "$root/tests/python/interface"
   test_properties "$(simd_target)"
   test_files
   test_files "${shrunken[@]}"
@@ -55,7 +57,7 @@ test_other_targets() {
 
 test_under_sanitizers() (
   say "Under ASan and UBSan"
-  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=ON -DLONGAXIS_CUDA=OFF
+  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=memory -DLONGAXIS_CUDA=OFF
   use_tree "$build/sanitized"
   ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
@@ -68,6 +70,22 @@ test_under_sanitizers() (
   test_emulated_bounds "$build/sanitized" "${asan[@]}"
 )
 
+test_races() {
+  say "Under TSan"
+  configure "$build/races" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=threads -DLONGAXIS_CUDA=OFF
+  cmake --build "$build/races" --parallel "$(nproc)" --target race_tests >&2
+  ctest --test-dir "$build/races" --output-on-failure
+}
+
+test_samples() {
+  say "The manual's samples"
+  local compiler
+  compiler=$(scala3_class_path)
+  CLASSPATH=$CLASSPATH:$spark_jar:$compiler:$spark_tree/home/jars/'*' \
+    LONGAXIS_CUDA_PLUGIN=$build/lib/liblongaxis_emulated.so \
+    "${pytest[@]}" "$root/tests/python/manual"
+}
+
 # test_large [PYTEST_OPTION...]
 test_large() {
   say "Past 2^32 elements"
@@ -79,6 +97,7 @@ test_variants() {
   test_emulated
   test_emulated_races
   test_under_sanitizers
+  test_races
 }
 
 # side_by_side FIRST SECOND: for a first step that uses one core. Its output comes last.
@@ -95,12 +114,16 @@ run_tests() {
     test_spark
     return
   fi
+  if [[ ${1:-} == install ]]; then
+    in_empty_folder try_from_git
+    return
+  fi
   if is_binding "${1:-}"; then
     test_bindings "$1"
     [[ ${2:-} != --all ]] || test_installed "$1"
     return
   fi
-  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, spark, --all or --large, not '$1'"
+  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, spark, install, --all or --large, not '$1'"
   install_packages "${test_packages[@]}"
   if [[ ${1:-} == --all ]]; then
     build_with_cuda -DLONGAXIS_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90-real
@@ -119,11 +142,13 @@ run_tests() {
       ;;
     --all)
       test_best_target
+      in_empty_folder try_library_packages
       test_large -m "main_job or primitive"
       side_by_side test_emulated_large test_variants
       test_bindings "${languages[@]}"
       test_installed "${languages[@]}"
       test_spark
+      test_samples
       ;;
     --large)
       local operators=${*:2}

@@ -1,4 +1,4 @@
-# cmake -DMODULE=... -DFOLDER=... -DPATCHELF=... -P: copies a module and the libraries it needs.
+# Copies MODULE and the libraries it needs into FOLDER, with PATCHELF, and their terms into LICENSES.
 #
 # The dynamic linker knows a library by its soname, so each copy gets its content's hash in that
 # name. It then never stands in for the system's, nor the system's for it, while class loaders that
@@ -10,6 +10,9 @@ cmake_minimum_required(VERSION 3.25)
 set(system "^(ld-linux.*|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\\+\\+))\\.so")
 file(GET_RUNTIME_DEPENDENCIES
   MODULES ${MODULE} RESOLVED_DEPENDENCIES_VAR needed PRE_EXCLUDE_REGEXES ${system})
+
+include(${CMAKE_CURRENT_LIST_DIR}/bundle_licenses.cmake)
+bundle_licenses(${LICENSES} ${needed})
 
 function(patch file)
   execute_process(COMMAND ${PATCHELF} ${ARGN} ${FOLDER}/${file} COMMAND_ERROR_IS_FATAL ANY)

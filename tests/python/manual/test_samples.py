@@ -1,0 +1,133 @@
+"""Runs the code in the README and docs/. A page's samples in one language make one program."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[3]
+SAMPLES = {}
+for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))):
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
+        if language not in ("sh", "json"):
+            SAMPLES.setdefault((path.stem, language), []).append(code)
+
+# For samples that print nothing: what comes before them, what comes after, and what that prints.
+FRAMES = {
+    ("README", "c"): ("", "show(argmax);", ["4294967301"]),
+    ("c", "c"): (
+        "lx_array x; lx_arange(lx_int(3), NULL, &x);",
+        "show(total);",
+        ["topk: k is 10, but axis 0 of shape (3) has 3 elements", "3"],
+    ),
+    ("cuda", "c"): (
+        "const lx_dim_t size = 1000;",
+        "lx_array picked, same; lx_take(x, indices, NULL, &picked); show(on_host);"
+        "lx_equal(lx_array_value(picked), lx_array_value(values), NULL, &same);"
+        "lx_sum(same, NULL, &same); show(same);",
+        ["]\n10\n"],
+    ),
+    ("files", "c"): (
+        "const lx_dim_t size = 3;",
+        'lx_load("sums.npy", LX_LOAD_COPY, &sums); show(sums);',
+        ["3.", "12.", "16."],
+    ),
+    ("gradients", "c"): (
+        "lx_array data; lx_arange(lx_float(3), NULL, &data);",
+        "printf(\"errors: '%s'\", lx_last_error());",
+        ["errors: ''"],
+    ),
+    ("java", "scala"): ("", "println(sums)", ["36", "60"]),
+    ("spark", "scala"): (
+        "import java.nio.file.Path\n"
+        'val sc = new org.apache.spark.SparkContext("local[2]", "sample")\n'
+        "val weights = org.longaxis.scaladsl.NDArray.arange(3.0)",
+        'println(best.indices.toArray[Long].take(2).mkString(" then ")); sc.stop()',
+        ["150 then 0"],
+    ),
+}
+
+C_START = """#include <longaxis.h>
+#include <stdio.h>
+void show(lx_array x) { const char* text = ""; lx_array_text(x, &text); puts(text); }
+"""
+JAVA = ["java", "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
+
+
+def output_of(*command):
+    return subprocess.check_output(command, text=True)
+
+
+def run_c(samples):
+    body = re.sub(r"#include.*", "", "\n".join(samples))
+    Path("sample.c").write_text(f"{C_START}int main(void) {{\n{body}\n}}\n")
+    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "longaxis"))
+    output_of("cc", "-std=c99", "-pedantic-errors", "sample.c", *flags)
+    return output_of("./a.out")
+
+
+def run_java(samples):
+    """The first is a whole program, and each of the others stands alone."""
+    _, first, *others, _ = samples
+    rest = "".join(f"{{\n{sample}}}\n" for sample in others)
+    start = "import java.nio.file.Path;\nimport org.longaxis.*;\n"
+    Path("First.java").write_text(first)
+    Path("Rest.java").write_text(
+        f"{start}class Rest {{ public static void main(String[] a) {{{rest}}}}}"
+    )
+    return output_of(*JAVA, "First.java") + output_of(*JAVA, "Rest.java")
+
+
+def run_scala(samples):
+    body = "\n".join(samples).replace("/data/", "")
+    Path("Sample.scala").write_text(f"@main def sample(): Unit = {{\n{body}\n}}\n")
+    output_of(*JAVA, "dotty.tools.dotc.Main", "-usejavacp", "-no-indent", "Sample.scala")
+    return output_of(*JAVA, "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED", "sample")
+
+
+def run_perl(samples):
+    Path("sample.pl").write_text("\n".join(samples))
+    return output_of("perl", "sample.pl")
+
+
+def run_r(samples):
+    Path("sample.R").write_text("\n".join(samples))
+    return output_of("Rscript", "sample.R")
+
+
+RUNNERS = {"c": run_c, "java": run_java, "scala": run_scala, "perl": run_perl, "r": run_r}
+# Lines that print, and end in a comment that says what.
+PROMISES = {
+    "java": r"println.*// (.+)",
+    "perl": r"^say .*  # (.+)",
+    "r": r"  # (\d[\d.]*)",
+}
+
+
+@pytest.fixture
+def folder_with_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setenv("CLASSPATH", os.environ["CLASSPATH"] + ":.")
+    np.save("scores.npy", np.array([3.0, 9, 4]))
+    genotypes = np.zeros((200, 3), np.int8)
+    genotypes[150], genotypes[0, 2] = 2, -1
+    np.save("genotypes.npy", genotypes)
+
+
+@pytest.mark.parametrize(("page", "language"), SAMPLES)
+def test_samples_run_and_print_what_they_say(page, language, folder_with_data):
+    samples = SAMPLES[page, language]
+    before, after, wanted = FRAMES.get((page, language)) or (
+        "",
+        "",
+        re.findall(PROMISES[language], "".join(samples), re.MULTILINE),
+    )
+    printed = RUNNERS[language]([before, *samples, after])
+    assert wanted
+    pattern = ".*".join(rf"(?<![\d.]){re.escape(each)}(?!\d)" for each in wanted)
+    assert re.search(pattern, printed, re.DOTALL), f"{wanted} are not in {printed}"
