@@ -4,12 +4,17 @@
 #include "cpu/blas.h"
 
 #include <dlfcn.h>
+#include <hwy/targets.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <charconv>
+#include <cstdlib>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "exec/once.h"
 #include "exec/progress.h"
@@ -53,6 +58,28 @@ Function* find(void* handle, const char* name) {
   return reinterpret_cast<Function*>(address);
 }
 
+/// Debian 12's takes any x86 processor that is newer than itself for a Pentium 4, at a sixth of the
+/// speed, and takes advice only from the environment.
+void correct_kernels(void* handle) {
+  const int64_t targets = hwy::SupportedTargets();
+  const std::string_view chosen = find<const char*()>(handle, "openblas_get_corename")();
+  if (chosen != "Prescott" || !(targets & HWY_AVX2) || std::getenv("OPENBLAS_CORETYPE")) return;
+  const auto forget = reinterpret_cast<void (*)()>(dlsym(handle, "gotoblas_dynamic_quit"));
+  const auto choose = reinterpret_cast<void (*)()>(dlsym(handle, "gotoblas_dynamic_init"));
+  if (!forget || !choose) return;
+
+  // setenv could free the list under a thread that is reading it. This one is never freed.
+  static char skylake[] = "OPENBLAS_CORETYPE=SkylakeX", haswell[] = "OPENBLAS_CORETYPE=Haswell";
+  static auto& advised = *new std::vector<char*>;
+  advised = {targets & HWY_AVX3 ? skylake : haswell};
+  for (char** each = environ; each && *each; ++each) advised.push_back(*each);
+  advised.push_back(nullptr);
+  char** const usual = std::exchange(environ, advised.data());
+  forget();
+  choose();
+  environ = usual;
+}
+
 /// It calls itself by names that a 32-bit OpenBLAS has too, such as the one that R loads. Deep
 /// binding keeps those calls at home, but a sanitizer ends any process that asks for it.
 void* open_privately() {
@@ -60,8 +87,11 @@ void* open_privately() {
   if (sanitized && dlsym(RTLD_DEFAULT, "gotoblas"))
     refuse("under a sanitizer it cannot be kept apart from the OpenBLAS that is loaded");
   const SignalsBlocked blocked;  // the pthread flavour starts a pool, which will stay idle
-  void* handle = dlopen(library_name, RTLD_NOW | RTLD_LOCAL | (sanitized ? 0 : RTLD_DEEPBIND));
+  const int flags = RTLD_NOW | RTLD_LOCAL | (sanitized ? 0 : RTLD_DEEPBIND);
+  if (void* in_use = dlopen(library_name, flags | RTLD_NOLOAD)) return in_use;
+  void* handle = dlopen(library_name, flags);
   if (!handle) refuse(dlerror());
+  correct_kernels(handle);
   return handle;
 }
 

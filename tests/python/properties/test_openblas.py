@@ -4,6 +4,7 @@ import ctypes
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +51,21 @@ def test_the_names_of_the_hosts_own_blas_are_not_used(tmp_path):
     )
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
     _run(f"ctypes.CDLL('{library}', ctypes.RTLD_GLOBAL)\nassert is_right(300)")
+
+
+@pytest.mark.parametrize("asked", ["", "Prescott"])
+def test_the_oldest_kernels_run_on_a_new_processor_only_if_asked_for(asked, monkeypatch):
+    if " avx2 " not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("the processor has no AVX2")
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
+    script = f"""
+assert is_right(300)
+name, getenv = ctypes.CDLL("libopenblas64.so.0").openblas_get_corename, ctypes.CDLL(None).getenv
+name.restype = getenv.restype = ctypes.c_char_p
+assert (name() == b"Prescott") == {bool(asked)}
+assert getenv(b"OPENBLAS_CORETYPE") == {asked.encode() or None}
+"""
+    _run(script, **({"OPENBLAS_CORETYPE": asked} if asked else {}))
 
 
 def test_a_child_forked_while_other_threads_multiply_can_multiply():
