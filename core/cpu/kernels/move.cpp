@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/unaligned.h"
 #include "exec/memory.h"
 
@@ -74,17 +75,17 @@ void move_elements(const std::byte* from, Steps from_steps, std::byte* to, Steps
 template <class K, int64_t fields>
 void deal(const std::byte* __restrict from, std::byte* __restrict to, int64_t pitch,
           int64_t count) {
+  constexpr int64_t record = fields * bytes_of<K>;
+  for (const Span run : Cuts(count, 64)) {
+    prefetch_beyond(from + run.first * record, run.count * record);
 #pragma omp simd
-  for (int64_t i = 0; i < count; ++i) {
-    for (int64_t field = 0; field < fields; ++field) {
-      store_unaligned(to + field * pitch + i * bytes_of<K>,
-                      load_unaligned<K>(from + (i * fields + field) * bytes_of<K>));
+    for (int64_t i = run.first; i < run.end(); ++i) {
+      for (int64_t field = 0; field < fields; ++field) {
+        store_unaligned(to + field * pitch + i * bytes_of<K>,
+                        load_unaligned<K>(from + i * record + field * bytes_of<K>));
+      }
     }
   }
-  // The next records can arrive while these are worked on, as far as a core can ask ahead.
-  const int64_t bytes = count * fields * bytes_of<K>;
-  for (int64_t at = 0; at < std::min<int64_t>(bytes, 4096); at += cache_line_bytes)
-    __builtin_prefetch(from + bytes + at, 0, 2);
 }
 
 /// Transposes a square whose rows are 16 bytes. Shuffling the halves of a deck together, once for

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 #include "exec/cuts.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,11 +23,15 @@ KeyRange make_keys(const Ranking& given, const void* elements, int64_t count, vo
   auto* __restrict target = static_cast<K*>(keys);
   K lowest = std::numeric_limits<K>::max();
   K highest = 0;
-  for (int64_t i = 0; i < count; ++i) {
-    const K key = ranking.key<floats>(source[i]);
-    target[i] = key;
-    lowest = std::min(lowest, key);
-    highest = std::max(highest, key);
+  for (int64_t first = 0; first < count; first += prefetched_run<K>) {
+    const int64_t end = std::min(first + prefetched_run<K>, count);
+    prefetch_beyond(source + first, end - first);
+    for (int64_t i = first; i < end; ++i) {
+      const K key = ranking.key<floats>(source[i]);
+      target[i] = key;
+      lowest = std::min(lowest, key);
+      highest = std::max(highest, key);
+    }
   }
   return {lowest, highest};
 }
@@ -38,6 +43,7 @@ void lowest_keys(const Ranking& given, const void* elements, int64_t count, int6
   auto* next = static_cast<K*>(results);
   for (const Span members : Cuts(count, group)) {
     const K* source = static_cast<const K*>(elements) + members.first;
+    prefetch_beyond(source, std::min(members.count, 4 * prefetched_run<K>));
     K lowest = std::numeric_limits<K>::max();
     for (int64_t i = 0; i < members.count; ++i)
       lowest = std::min(lowest, ranking.key<floats>(source[i]));

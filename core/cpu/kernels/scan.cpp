@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/scan.cpp"
@@ -41,6 +42,7 @@ HWY_INLINE int64_t scan_vectors(const T* in, T* out, int64_t count, Lane<T>& car
     auto carried = hn::Set(d, carry);
     int64_t i = 0;
     for (; i + lanes <= count; i += lanes) {
+      prefetch_beyond(in + i);
       auto sums = load_wide(d, in + i);
 #pragma GCC unroll 4
       for (Place shift = 1; shift < lanes; shift *= 2) {

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/sleef-inl.h"
 #include "cpu/kernels/widen-inl.h"
 
@@ -80,7 +81,10 @@ struct Row {
   HWY_INLINE void for_each(V padding, const Visitor& visit) const {
     const sleef::Tag<Lane> d;
     int64_t i = 0;
-    for (; i + lanes_of<Lane> <= length; i += lanes_of<Lane>) visit(load_wide(d, data + i));
+    for (; i + lanes_of<Lane> <= length; i += lanes_of<Lane>) {
+      prefetch_beyond(data + i);
+      visit(load_wide(d, data + i));
+    }
     if (const int64_t rest = length - i; rest > 0)
       visit(hn::IfThenElse(hn::FirstN(d, rest), load_some<Lane>(data + i, rest), padding));
   }

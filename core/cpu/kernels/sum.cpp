@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 #include "exec/settings.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -40,12 +41,18 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count) {
     if (count >= chains) {
       double totals[chains] = {};
       for (; i + chains <= count; i += chains) {
+        prefetch_beyond(row + i, chains);
         for (int64_t chain = 0; chain < chains; ++chain) totals[chain] += term(row[i + chain]);
       }
       const hn::ScalableTag<double> d;
       auto folded = hn::Zero(d);
       for (size_t at = 0; at < chains; at += hn::Lanes(d)) folded += hn::LoadU(d, totals + at);
       total = hn::GetLane(hn::SumOfLanes(d, folded));
+    }
+  } else {
+    for (constexpr int64_t run = prefetched_run<T>; i + run <= count; i += run) {
+      prefetch_beyond(row + i, run);
+      for (int64_t at = i; at < i + run; ++at) total += term(row[at]);
     }
   }
   for (; i < count; ++i) total += term(row[i]);

@@ -1,0 +1,26 @@
+// Some processors' own prefetchers fall a third behind memory once a loop has arithmetic to do.
+// Asking past an array's end, or for a buffer that is in the cache, is harmless.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "array/integers.h"
+#include "exec/memory.h"
+
+namespace lx::cpu {
+
+/// For a loop that reads upwards: asks for what it will reach a while after these elements.
+template <class T>
+[[gnu::always_inline]] inline void prefetch_beyond(const T* elements, int64_t count = 1) {
+  constexpr int64_t distance = 6144;
+  const auto* ahead = reinterpret_cast<const std::byte*>(elements) + distance;
+  for (int64_t at = 0; at < count * bytes_of<T>; at += cache_line_bytes)
+    __builtin_prefetch(ahead + at, 0, 2);
+}
+
+/// A loop with a prefetch in it is not vectorized, so such a loop goes by runs of this length.
+template <class T>
+inline constexpr int64_t prefetched_run = 1024 / bytes_of<T>;
+
+}  // namespace lx::cpu
