@@ -41,7 +41,7 @@ foreach(suite IN LISTS suites)
   longaxis_test(capi.${name} capi_tests --filenames-as-tags "[#${stem}]")
 endforeach()
 
-add_executable(fault_tests faults/faults.cpp faults/faults_test.cpp)
+add_executable(fault_tests capi/faults/faults.cpp capi/faults/faults_test.cpp)
 target_link_libraries(fault_tests PRIVATE test_support ${CMAKE_DL_LIBS})
 longaxis_test(faults.one_thread fault_tests)
 longaxis_test(faults.three_threads fault_tests)

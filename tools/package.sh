@@ -24,7 +24,8 @@ run_package() {
 run_install() {
   local prefix
   prefix=$(realpath --canonicalize-missing -- "${1:-$HOME/.local}")
-  mkdir -p "$prefix" && [[ -w $prefix ]] || fail "cannot write into $prefix"
+  mkdir -p "$prefix"
+  [[ -w $prefix ]] || fail "cannot write into $prefix"
   build_bindings "${languages[@]}"
   say "Installing into $prefix"
   cmake --install "$build" --prefix "$prefix" >/dev/null
