@@ -17,8 +17,10 @@ write_basic_package_version_file(longaxisConfigVersion.cmake COMPATIBILITY SameM
 install(FILES ${PROJECT_BINARY_DIR}/longaxisConfigVersion.cmake DESTINATION ${package_folder})
 
 # One longaxis.pc describes the build tree. The installed one finds the rest from where it lies.
-set(pc_libdir ${PROJECT_BINARY_DIR}/lib)
-set(pc_cflags "-I${PROJECT_SOURCE_DIR}/capi/include -I${PROJECT_BINARY_DIR}/include")
+string(REPLACE " " "\\ " pc_source ${PROJECT_SOURCE_DIR})
+string(REPLACE " " "\\ " pc_tree ${PROJECT_BINARY_DIR})
+set(pc_libdir ${pc_tree}/lib)
+set(pc_cflags "-I${pc_source}/capi/include -I${pc_tree}/include")
 configure_file(cmake/longaxis.pc.in lib/pkgconfig/longaxis.pc @ONLY)
 
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

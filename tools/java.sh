@@ -75,8 +75,8 @@ expect_in_jar() {
 
 # scala3_class_path: of the compiler, which it fetches.
 scala3_class_path() {
-  maven "$root/java/scala3/pom.xml" dependency:build-classpath -Dmdep.outputFile="$java_tree/scala3.txt"
-  cat "$java_tree/scala3.txt"
+  maven "$root/java/scala3/pom.xml" dependency:build-classpath -Dmdep.outputFile="$java_tree/scala3.txt" &&
+    cat "$java_tree/scala3.txt"
 }
 
 # The JAR alone must do, on the default JDK and the newest, and so must an installed library.

@@ -41,12 +41,14 @@ run_install() {
 search_paths() {
   local name
   local -A folders=(
-    [PKG_CONFIG_PATH]=lib/pkgconfig [LD_LIBRARY_PATH]=lib [CLASSPATH]='share/java/*'
-    [R_LIBS]=lib/R/site-library [PERL5LIB]=lib/perl5
+    [PKG_CONFIG_PATH]=lib/pkgconfig [LD_LIBRARY_PATH]=lib [R_LIBS]=lib/R/site-library
+    [PERL5LIB]=lib/perl5
   )
   for name in "${!folders[@]}"; do
     printf "export %s=%q\${%s:+:\$%s}\n" "$name" "$1/${folders[$name]}" "$name" "$name"
   done | sort
+  # With no CLASSPATH, Java looks in the current folder.
+  printf "export CLASSPATH=%q:\${CLASSPATH:-.}\n" "$1/share/java/*"
 }
 
 # use_prefix PREFIX: in place of the build tree.
@@ -70,7 +72,9 @@ in_empty_folder() (
 
 # expect_first PROGRAM: that of examples/first.c.
 expect_first() {
-  [[ $("$1") == "sum 7, argmax 4294967301" ]] || fail "$1 gave the wrong result"
+  local printed
+  printed=$("$1")
+  [[ $printed == "sum 7, argmax 4294967301" ]] || fail "$1 gave the wrong result"
 }
 
 try_with_pkg_config() {

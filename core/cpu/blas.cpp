@@ -77,7 +77,7 @@ void correct_kernels(void* handle) {
   char** const usual = std::exchange(environ, advised.data());
   forget();
   choose();
-  environ = usual;
+  if (environ == advised.data()) environ = usual;  // or another thread has set a variable
 }
 
 /// It calls itself by names that a 32-bit OpenBLAS has too, such as the one that R loads. Deep
