@@ -37,14 +37,18 @@ test_emulated() {
   say "The emulated device: default limits"
   emulated "$plugin" "${pytest[@]}" "${parallel[@]}" "${device_suite[@]}"
   say "The emulated device: shrunken limits"
-  emulated "$plugin" "${shrunken_device[@]}" "${pytest[@]}" "${parallel[@]}" "${device_suite[@]}"
+  local suite=("$properties"/test_device_*.py)
+  if is_exhaustive; then suite=("${device_suite[@]}"); fi
+  emulated "$plugin" "${shrunken_device[@]}" "${pytest[@]}" "${parallel[@]}" "${suite[@]}"
   say "The emulated device: the benchmark's results"
   emulated "$plugin" "$python" -B "$root/bench/gpu.py"
 }
 
 test_emulated_large() {
   say "The emulated device: past 2^32 elements"
-  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device" -m "not exhaustive"
+  local chosen=(-m "not exhaustive")
+  if is_exhaustive; then chosen=(); fi
+  emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device" "${chosen[@]}"
 }
 
 # A lone block takes every item in turn, which is when a missing barrier at an item's end matters.
@@ -65,8 +69,9 @@ test_emulated_races() {
 # test_emulated_bounds TREE VARIABLE=VALUE...: the variables load ASan into Python.
 test_emulated_bounds() {
   local run=("$1/lib/liblongaxis_emulated.so" "${@:2}")
+  local tests=("${pytest[@]}" "${parallel[@]}" --capture=sys)
   say "The emulated device: sanitized, default limits"
-  emulated "${run[@]}" "${pytest[@]}" --capture=sys "$properties"/test_device_*.py
+  emulated "${run[@]}" "${tests[@]}" "$properties"/test_device_*.py
   say "The emulated device: sanitized, shrunken limits"
-  emulated "${run[@]}" "${shrunken_device[@]}" "${pytest[@]}" --capture=sys "$device_table"
+  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$device_table"
 }

@@ -11,12 +11,15 @@ parallel=(--numprocesses auto --maxprocesses 8)
 properties=$root/tests/python/properties
 large=$root/tests/python/large
 
-# test_properties TITLE [VARIABLE=VALUE...]
-test_properties() {
-  say "Against NumPy: $1, default tiles"
+# Whether to run the combinations of settings that CI has no time for.
+is_exhaustive() {
+  [[ -n ${LONGAXIS_TEST_EXHAUSTIVE:-} ]]
+}
+
+# test_with_tiles TITLE [VARIABLE=VALUE...]
+test_with_tiles() {
+  say "Against NumPy: $1 tiles"
   env "${@:2}" "${pytest[@]}" "${parallel[@]}" "$properties"
-  say "Against NumPy: $1, shrunken tiles"
-  env "${@:2}" "${shrunken[@]}" "${pytest[@]}" "${parallel[@]}" "$properties"
 }
 
 # test_files [VARIABLE=VALUE...]
@@ -36,7 +39,8 @@ test_best_target() {
   "${pytest[@]}" "$build/generated/test_examples.py"
   say "The record of the interface"
   "${pytest[@]}" "$root/tests/python/interface"
-  test_properties "$(simd_target)"
+  test_with_tiles "$(simd_target), default"
+  test_with_tiles "$(simd_target), shrunken" "${shrunken[@]}"
   test_files
   test_files "${shrunken[@]}"
 }
@@ -49,8 +53,7 @@ test_other_targets() {
     if ! LONGAXIS_SIMD=$target simd_target &>/dev/null; then
       say "Skipping $target, which this machine lacks"
     elif [[ $target != "$best" ]]; then
-      say "Against NumPy: $target"
-      LONGAXIS_SIMD=$target "${pytest[@]}" "${parallel[@]}" "$properties"
+      test_with_tiles "$target, default" LONGAXIS_SIMD="$target"
     fi
   done
 }
@@ -65,17 +68,19 @@ test_under_sanitizers() (
     LONGAXIS_TEST_ONE_TARGET=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
   )
-  test_properties sanitized "${asan[@]}"
+  if is_exhaustive; then test_with_tiles "sanitized, default" "${asan[@]}"; fi
+  test_with_tiles "sanitized, shrunken" "${asan[@]}" "${shrunken[@]}"
   test_files "${asan[@]}"
   test_emulated_bounds "$build/sanitized" "${asan[@]}"
 )
 
-test_races() {
+test_races() (
   say "Under TSan"
   configure "$build/races" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=threads -DLONGAXIS_CUDA=OFF
   cmake --build "$build/races" --parallel "$(nproc)" --target race_tests >&2
+  use_tree "$build/races"
   ctest --test-dir "$build/races" --output-on-failure
-}
+)
 
 test_samples() {
   say "The manual's samples"

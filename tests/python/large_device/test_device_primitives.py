@@ -94,6 +94,7 @@ def test_a_sum_counts_every_element_once(x):
     assert lx.sum(x).item() == periodic_sum(N)
 
 
+@pytest.mark.exhaustive
 @primitives("reduce")
 def test_columns_are_summed_down_to_the_last_row(x):
     firsts = np.arange(ROWS) * COLUMNS
