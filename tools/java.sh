@@ -88,7 +88,7 @@ test_installed_java() {
   mv longaxis-scala-*[0-9].jar longaxis-scala.jar
   expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libgomp1,libsleef3,sources}.txt}
   expect_in_jar longaxis-[0-9]*-sources.jar org/longaxis/{NDArray,SumOptions}.java
-  expect_in_jar longaxis-[0-9]*-javadoc.jar org/longaxis/NDArray.html
+  expect_in_jar longaxis-[0-9]*-javadoc.jar org.longaxis/org/longaxis/NDArray.html
   expect_in_jar longaxis-scala-*-sources.jar org/longaxis/scaladsl/NDArray.scala
   expect_in_jar longaxis-scala-*-javadoc.jar org/longaxis/scaladsl/NDArray.html
   cp "$root"/examples/java/* .
