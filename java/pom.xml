@@ -118,6 +118,7 @@
           <executions>
             <execution>
               <goals>
+                <goal>add-source</goal>
                 <goal>compile</goal>
                 <goal>testCompile</goal>
               </goals>

@@ -69,7 +69,7 @@ expect_in_jar() {
   local entry entries
   entries=$(jar --list --file "$1")
   for entry in "${@:2}"; do
-    grep -q -x -F "$entry" <<<"$entries" || fail "$1 lacks $entry"
+    grep -q -E "(^|/)$entry\$" <<<"$entries" || fail "$1 lacks $entry"
   done
 }
 
@@ -88,7 +88,7 @@ test_installed_java() {
   mv longaxis-scala-*[0-9].jar longaxis-scala.jar
   expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libgomp1,libsleef3,sources}.txt}
   expect_in_jar longaxis-[0-9]*-sources.jar org/longaxis/{NDArray,SumOptions}.java
-  expect_in_jar longaxis-[0-9]*-javadoc.jar org.longaxis/org/longaxis/NDArray.html
+  expect_in_jar longaxis-[0-9]*-javadoc.jar org/longaxis/NDArray.html
   expect_in_jar longaxis-scala-*-sources.jar org/longaxis/scaladsl/NDArray.scala
   expect_in_jar longaxis-scala-*-javadoc.jar org/longaxis/scaladsl/NDArray.html
   cp "$root"/examples/java/* .
