@@ -29,12 +29,12 @@ FRAMES = {
         "lx_array picked, same; lx_take(x, indices, NULL, &picked); show(on_host);"
         "lx_equal(lx_array_value(picked), lx_array_value(values), NULL, &same);"
         "lx_sum(same, NULL, &same); show(same);",
-        ["]\n10\n"],
+        ["\n10\n"],
     ),
     ("files", "c"): (
         "const lx_dim_t size = 3;",
         'lx_load("sums.npy", LX_LOAD_COPY, &sums); show(sums);',
-        ["3.", "12.", "16."],
+        ["[ 3.0 12.0 16.0]"],
     ),
     ("gradients", "c"): (
         "lx_array data; lx_arange(lx_float(3), NULL, &data);",
