@@ -1,4 +1,4 @@
-// Every operator, gradient and file format, with a fault at each moment that can have one.
+// Every operator with its gradient, and saving and loading, with each of the caller's faults.
 #include "faults.h"
 
 #include <filesystem>
