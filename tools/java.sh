@@ -101,9 +101,7 @@ test_installed_java() {
     "$java" "${options[@]}" -cp longaxis.jar BestScores.java >best.txt
     expect_best_scores
   done
-  local installed
-  installed=$(dirname "$(find "$1" -name liblongaxis_jni.so)")
-  java "${options[@]}" -Dlongaxis.library.path="$installed" -cp longaxis.jar BestScores.java >best.txt
+  java "${options[@]}" -Dlongaxis.library.path="$1/lib" -cp longaxis.jar BestScores.java >best.txt
   expect_best_scores
   rmdir scratch
 

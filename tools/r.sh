@@ -53,8 +53,7 @@ test_installed_r() {
   grep -q "needs pkg-config, and the longaxis C library" refusal ||
     fail "the R package does not say what to install"
 
-  PKG_CONFIG_PATH=$(dirname "$(find "$1" -name longaxis.pc)") MAKEFLAGS=-j$(nproc) \
-    R CMD check --no-manual longaxis_*.tar.gz
+  PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) R CMD check --no-manual longaxis_*.tar.gz
   if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
     fail "R CMD check is not clean"
   fi
