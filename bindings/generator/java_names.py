@@ -23,7 +23,7 @@ OBJECT_METHODS = frozenset(
 HAND_WRITTEN = frozenset(
     {"address", "byteSize", "close", "device", "dtype", "element", "filled", "handle", "isClosed"}
     | {"isContiguous", "isReadOnly", "isTracked", "keep", "of", "rank", "read", "setElement"}
-    | {"shape", "size", "strides", "wrap", "wrapped", "write"}
+    | {"shape", "size", "strides", "wrap", "write"}
     | {
         verb + kind
         for verb in ("get", "set")

@@ -3,11 +3,9 @@ package org.longaxis;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
-import java.lang.ref.Reference;
 import java.math.BigInteger;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
@@ -202,22 +200,7 @@ public final class NDArray extends Operators implements AutoCloseable, Serializa
    * @param shape a row-major shape that fills what remains in the buffer
    */
   public static NDArray wrap(ByteBuffer buffer, DType dtype, Shape shape) {
-    ByteBuffer rest = buffer.slice();
-    if (!rest.isDirect()) {
-      throw new LongaxisException.InvalidArgument("wrap: the buffer is not direct; of() copies it");
-    }
-    if (dtype.itemBytes() > 1 && buffer.order() != ByteOrder.LITTLE_ENDIAN) {
-      throw new LongaxisException.InvalidArgument("wrap: the buffer's order must be LITTLE_ENDIAN");
-    }
-    int bytes = rest.remaining();
-    if (bytes % dtype.itemBytes() != 0 || bytes / dtype.itemBytes() != shape.size()) {
-      throw new LongaxisException.InvalidArgument(
-          "wrap: the buffer has %d bytes left, which is not shape %s of %s"
-              .formatted(bytes, shape, dtype));
-    }
-    Runnable holdBuffer = () -> Reference.reachabilityFence(rest);
-    long address = CApi.buffer_address(rest);
-    return wrapped(address, dtype, shape, null, Device.CPU, rest.isReadOnly(), holdBuffer);
+    return ForeignMemory.wrap(buffer, dtype, shape);
   }
 
   /**
@@ -231,7 +214,7 @@ public final class NDArray extends Operators implements AutoCloseable, Serializa
    *     thread that uses the library, and what it throws is lost.
    */
   public static NDArray wrap(long address, DType dtype, Shape shape, Runnable onRelease) {
-    return wrapped(address, dtype, shape, null, Device.CPU, false, onRelease);
+    return ForeignMemory.wrap(address, dtype, shape, null, Device.CPU, false, onRelease);
   }
 
   /**
@@ -255,11 +238,8 @@ public final class NDArray extends Operators implements AutoCloseable, Serializa
       Device device,
       boolean readOnly,
       Runnable onRelease) {
-    if (strides.length != shape.rank()) {
-      throw new LongaxisException.InvalidArgument(
-          "wrap: there are %d strides for shape %s".formatted(strides.length, shape));
-    }
-    return wrapped(address, dtype, shape, strides, device, readOnly, onRelease);
+    requireNonNull(strides, "strides");
+    return ForeignMemory.wrap(address, dtype, shape, strides, device, readOnly, onRelease);
   }
 
   // ---- What it is ----
@@ -695,18 +675,5 @@ public final class NDArray extends Operators implements AutoCloseable, Serializa
       array.close();
       throw failure;
     }
-  }
-
-  private static NDArray wrapped(
-      long address,
-      DType dtype,
-      Shape shape,
-      long[] strides,
-      Device device,
-      boolean readOnly,
-      Runnable onRelease) {
-    requireNonNull(onRelease, "onRelease");
-    return new NDArray(
-        CApi.lx_wrap(address, dtype, shape.toArray(), strides, device.bits(), readOnly, onRelease));
   }
 }
