@@ -118,6 +118,9 @@ sub STORABLE_thaw ( $self, $is_cloning, $header, @pieces ) {
     return;
 }
 
+# Perl would take these for methods. The calls above are compiled by now, and keep their subs.
+delete @LongAxis::Array::{qw(operator options qualify_to_ref refuse)};    ## no critic (PackageVars)
+
 1;
 
 __END__
