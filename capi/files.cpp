@@ -7,6 +7,7 @@
 #include "handles.h"
 #include "io/load.h"
 #include "io/save.h"
+#include "options.h"
 #include "values.h"
 
 using namespace lx;
@@ -73,13 +74,17 @@ lx_status lx_load_all(const char* path, lx_load_mode mode, lx_member** members, 
 
 void lx_free_members(lx_member* members) { ::operator delete(members); }
 
-lx_status lx_load_raw(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
-                      lx_dim_t offset, lx_load_mode mode, lx_array* result) {
+lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
+                      lx_array* result) {
   return guarded("load_raw", [&] {
     lx_array& place = required(result, "result");
-    io::StoredArray stored = described(dtype, shape, order);
-    stored.offset = offset;
-    place = new_handle(io::load_raw(&required(path, "path"), stored, load_mode(mode)));
+    const auto given = over_defaults(options, lx_load_raw_defaults());
+    const lx_dim_t rest = -1;
+    const lx_dims shape = given.shape.count == LX_NONE ? lx_dims_of(&rest, 1) : given.shape;
+    io::StoredArray stored = described(dtype, shape, given.order);
+    stored.offset = given.offset;
+    stored.big_endian = given.big_endian;
+    place = new_handle(io::load_raw(&required(path, "path"), stored, load_mode(given.mode)));
   });
 }
 
@@ -87,23 +92,27 @@ lx_status lx_save(const char* path, lx_array x) {
   return guarded("save", [&] { io::save(&required(path, "path"), lookup(x, "x")); });
 }
 
-lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count, bool compress) {
+lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count,
+                      const lx_save_all_options* options) {
   return guarded("save_all", [&] {
+    const auto given = over_defaults(options, lx_save_all_defaults());
     check_list(members, count, "members");
     std::vector<io::NamedArray> arrays;
     for (const lx_member& member : std::span(members, count)) {
       const std::string name = &required(member.name, "a member's name");
       arrays.push_back({name, lookup(member.array, ("member " + io::excerpt(name)).c_str())});
     }
-    io::save_all(&required(path, "path"), arrays, compress);
+    io::save_all(&required(path, "path"), arrays, given.compress);
   });
 }
 
-lx_status lx_create_file(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
+lx_status lx_create_file(const char* path, lx_dims shape, const lx_create_file_options* options,
                          lx_array* result) {
   return guarded("create_file", [&] {
     lx_array& place = required(result, "result");
-    const io::StoredArray wanted = described(dtype, shape, order);
+    const auto given = over_defaults(options, lx_create_file_defaults());
+    const io::StoredArray wanted =
+        described(given.dtype == LX_NO_DTYPE ? LX_FLOAT64 : given.dtype, shape, given.order);
     place = new_handle(
         io::create_file(&required(path, "path"), wanted.dtype, wanted.shape, wanted.order));
   });

@@ -4,10 +4,10 @@
 #include <longaxis.h>
 
 #include <array>
-#include <cstring>
 #include <optional>
 #include <span>
 
+#include "options.h"
 #include "values.h"
 
 namespace lx::capi {
@@ -85,23 +85,5 @@ std::span<const Operator* const> operator_table();
 /// Gives the caller all of the handles, or none.
 void hand_over(std::span<const Array> arrays, Results results);
 inline void hand_over(const Array& array, Results results) { hand_over({&array, 1}, results); }
-
-/// The defaults, with the fields that the caller's version of the struct has in their place.
-template <class Options>
-Options over_defaults(const Options* given, Options defaults) {
-  if (!given) return defaults;
-  size_t size = 0;
-  std::memcpy(&size, given, sizeof size);
-  if (size < sizeof size) {
-    fail(Status::invalid_argument, "options has size ", size,
-         "; start from the operator's defaults function");
-  }
-  if (size > defaults.struct_size) {
-    fail(Status::unsupported, "options has size ", size, ", but this version knows only ",
-         defaults.struct_size, " bytes of it");
-  }
-  std::memcpy(&defaults, given, size);
-  return defaults;
-}
 
 }  // namespace lx::capi

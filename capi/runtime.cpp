@@ -1,6 +1,8 @@
 // The calls that concern the library as a whole.
 #include <longaxis.h>
 
+#include <filesystem>
+
 #include "exec/devices.h"
 #include "exec/memory.h"
 #include "exec/progress.h"
@@ -49,6 +51,16 @@ lx_status lx_memory_limit(lx_dim_t* bytes) {
 
 lx_status lx_set_memory_limit(lx_dim_t bytes) {
   return guarded("set_memory_limit", [&] { set_memory_limit(bytes); });
+}
+
+lx_status lx_spill_directory(const char** path) {
+  thread_local std::string latest;
+  return guarded("spill_directory", [&] {
+    const char*& place = required(path, "path");
+    const std::string folder = spill_directory();
+    latest = folder.empty() ? "" : std::filesystem::absolute(folder).string();
+    place = latest.empty() ? nullptr : latest.c_str();
+  });
 }
 
 lx_status lx_set_spill_directory(const char* path) {

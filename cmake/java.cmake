@@ -20,7 +20,8 @@ add_custom_command(
   COMMAND ${SWIG_EXECUTABLE} -java -c++ -Werror -package org.longaxis -outdir ${jni_classes}
           -I${PROJECT_SOURCE_DIR}/capi/include -o ${java_tree}/java_wrap.cpp ${swig_sources}/java.i
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${jni_classes} -P ${java_steps}/check_swig_types.cmake
-  DEPENDS ${swig_sources}/java.i capi/include/longaxis.h ${java_steps}/check_swig_types.cmake
+  DEPENDS ${swig_sources}/java.i ${swig_sources}/flat_files.i capi/include/longaxis.h
+          ${java_steps}/check_swig_types.cmake
   COMMENT "Generating the JNI layer"
   VERBATIM)
 

@@ -32,6 +32,7 @@ block()
     COMMAND ${SWIG_EXECUTABLE} -perl5 -noproxy -nopm -Werror -I${headers} -I${source}/src
       -o ${stage}/src/wrapper.c ${interface}
     DEPENDS ${interface} ${headers}/longaxis.h ${source}/src/entries.h
+      ${PROJECT_SOURCE_DIR}/bindings/swig/flat_files.i
     COMMENT "Wrapping the C ABI for Perl"
     VERBATIM)
   add_custom_target(longaxis_perl ALL DEPENDS ${stage}/src/wrapper.c)

@@ -18,6 +18,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E touch staged.stamp
   WORKING_DIRECTORY ${r_tree}
   DEPENDS ${r_sources} ${r_headers} ${r_interface} ${PROJECT_BINARY_DIR}/generated/r.stamp
+    ${PROJECT_SOURCE_DIR}/bindings/swig/flat_files.i
   COMMENT "Staging the R package"
   VERBATIM)
 add_custom_target(longaxis_r ALL DEPENDS ${r_tree}/staged.stamp)

@@ -138,7 +138,7 @@ using namespace lx::java;
 %returned(DLManagedTensor**, std::bit_cast<jlong>(*$1))
 %returned(DLManagedTensorVersioned**, std::bit_cast<jlong>(*$1))
 %returned(lx_arrays*, to_handles(jenv, *$1))
-%returned(const char**, jenv->ExceptionCheck() ? nullptr : to_bytes(jenv, *$1))
+%returned(const char**, jenv->ExceptionCheck() || !*$1 ? nullptr : to_bytes(jenv, *$1))
 
 // A second result, or one of several words, is written into a long[] of the caller's.
 %define %filled(C_TYPE, ASSIGNMENTS)
@@ -188,6 +188,8 @@ using namespace lx::java;
 %gives_long(lx_spilled_bytes)
 %gives_long(lx_memory_limit)
 %gives_nothing(lx_set_memory_limit)
+%function(lx_spill_directory, "java.nio.file.Path", "byte[]", "jbyteArray",
+          return CStrings.decodePath($jnicall))
 %gives_nothing(lx_set_spill_directory)
 %gives_nothing(lx_seed)
 
@@ -222,10 +224,10 @@ using namespace lx::java;
 %gives_long(lx_load_member)
 %gives_long(lx_load_all)
 %rename("%s") lx_free_members;
-%gives_long(lx_load_raw)
+%gives_long(flat_load_raw)
 %gives_nothing(lx_save)
-%gives_nothing(lx_save_all)
-%gives_long(lx_create_file)
+%gives_nothing(flat_save_all)
+%gives_long(flat_create_file)
 %gives_nothing(lx_flush)
 
 %rename("%s") lx_operator_count;
@@ -245,10 +247,10 @@ using namespace lx::java;
 %cancellable(lx_load)
 %cancellable(lx_load_member)
 %cancellable(lx_load_all)
-%cancellable(lx_load_raw)
+%cancellable(flat_load_raw)
 %cancellable(lx_save)
-%cancellable(lx_save_all)
-%cancellable(lx_create_file)
+%cancellable(flat_save_all)
+%cancellable(flat_create_file)
 %cancellable(lx_flush)
 %cancellable(lx_synchronize)
 
@@ -265,6 +267,7 @@ lx_status lx_release(lx_array handle);
 %warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_release;
 
 %include <longaxis.h>
+%include "flat_files.i"
 
 %rename("%s") operator_name;
 %rename("%s") result_count;

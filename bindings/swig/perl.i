@@ -67,7 +67,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 
 %result(bool*, GIVE(boolSV(*$1)))
 %result(lx_dim_t*, GIVE_NEW(newSViv(*$1)))
-%result(const char**, GIVE_NEW(newSVpv(*$1, 0)))
+%result(const char**, GIVE_NEW(*$1 ? newSVpv(*$1, 0) : newSV(0)))
 %result(lx_value*, GIVE(lxp_from_number(aTHX_ *$1)))
 %result(lx_device*, GIVE(lxp_from_device(aTHX_ *$1)))
 %result(lx_array* result, GIVE(lxp_new_object(aTHX_ *$1)))
@@ -151,6 +151,9 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_member;
 %rename("$ignore", %$isenumitem) "";
 
+/* flat_files.i has these. */
+%rename("$ignore", regextarget=1) "^lx_(create_file|load_raw|save_all)(_options|_defaults)?$";
+
 /* The one path that may be undef. */
 %typemap(in) const char* directory
   "$1 = SvOK($input) ? (char*)lxp_to_path(aTHX_ $input, \"the directory\") : NULL;"
@@ -159,3 +162,4 @@ lx_status lx_set_spill_directory(const char* directory);
 
 #define LX_API
 %include "longaxis.h"
+%include "flat_files.i"

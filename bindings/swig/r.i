@@ -42,7 +42,7 @@ typedef int int32_t;
 %result(lx_dtype*, lx_dtype, Rf_ScalarInteger(*$1))
 %result(bool*, bool, Rf_ScalarLogical(*$1))
 %result(void**, void*, R_MakeExternalPtr(*$1, R_NilValue, R_NilValue))
-%result(const char**, const char*, Rf_mkString(*$1))
+%result(const char**, const char*, *$1 ? Rf_mkString(*$1) : R_NilValue)
 
 %typemap(in, numinputs=0) lx_device* (lx_device value) "$1 = &value;"
 %typemap(argout) lx_device* {
@@ -81,6 +81,7 @@ typedef int int32_t;
 %quick(lx_spilled_bytes)
 %quick(lx_memory_limit)
 %quick(lx_set_memory_limit)
+%quick(lx_spill_directory)
 %quick(lx_set_spill_directory)
 %quick(lx_recording)
 %quick(lx_set_recording)
@@ -97,14 +98,15 @@ typedef int int32_t;
 %quick(lx_array_text)
 %watched(lx_load)
 %watched(lx_load_member)
-%watched(lx_load_raw)
+%watched(flat_load_raw)
 %watched(lx_save)
-%watched(lx_create_file)
+%watched(flat_create_file)
 %watched(lx_flush)
 
 #pragma SWIG nowarn=312  // the union of lx_value, which is not wrapped
 %import "longaxis_types.h"
 %include "longaxis.h"
+%include "flat_files.i"
 
 %rename("%s") "";
 %include "routines.h"

@@ -48,7 +48,9 @@ LX_API lx_status lx_memory_limit(lx_dim_t* bytes);
 LX_API lx_status lx_set_memory_limit(lx_dim_t bytes);
 
 /* With a folder set, an array that would pass the budget lives in an unnamed file there instead,
- * and does not count. NULL turns that off. */
+ * and does not count. NULL means none. The path that you get is absolute, and valid until this
+ * thread asks again. */
+LX_API lx_status lx_spill_directory(const char** path);
 LX_API lx_status lx_set_spill_directory(const char* path);
 
 /* The bytes that such files hold. A host with a garbage collector should watch these too. */
@@ -159,7 +161,8 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
  *
  * Paths are bytes, as the system takes them, and names of arrays are UTF-8. A file that is read may
  * be .npy, .npz, safetensors or MXNet's .params: its first bytes tell which. A file that is written
- * replaces the one at `path` only when it is whole and on the disk.
+ * replaces the one at `path` only when it is whole and on the disk. Options are passed as an
+ * operator's are: NULL, or the result of lx_NAME_defaults() with some fields changed.
  */
 
 typedef int32_t lx_load_mode;
@@ -189,23 +192,68 @@ LX_API lx_status lx_load_all(const char* path, lx_load_mode mode, lx_member** me
 /* Frees the list and its names, but not its arrays. Freeing NULL does nothing. */
 LX_API void lx_free_members(lx_member* members);
 
-/* Opens elements that lie side by side from byte `offset` of any file, little-endian. One extent
- * may be -1, for all that the file has left. */
-LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
-                             lx_dim_t offset, lx_load_mode mode, lx_array* result);
+typedef struct lx_load_raw_options {
+  size_t struct_size;
+  lx_dims shape; /* one extent may be -1, for all that the file has left; not given, it is (-1) */
+  lx_order order;
+  lx_dim_t offset; /* the byte at which the elements start */
+  lx_load_mode mode;
+  bool big_endian; /* such elements cannot be mapped */
+} lx_load_raw_options;
+
+static inline lx_load_raw_options lx_load_raw_defaults(void) {
+  lx_load_raw_options options;
+  options.struct_size = offsetof(lx_load_raw_options, big_endian) + sizeof options.big_endian;
+  options.shape = lx_dims_of(NULL, LX_NONE);
+  options.order = LX_ROW_MAJOR;
+  options.offset = 0;
+  options.mode = LX_LOAD_COPY;
+  options.big_endian = false;
+  return options;
+}
+
+/* Opens elements that lie side by side in any file. */
+LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
+                             lx_array* result);
 
 /* Writes .npz or safetensors to a path that ends in ".npz" or ".safetensors", and otherwise .npy.
  */
 LX_API lx_status lx_save(const char* path, lx_array x);
 
-/* Writes safetensors to a path that ends in ".safetensors", and otherwise .npz, which alone can be
- * compressed. A path that ends in ".npy" is refused. */
+typedef struct lx_save_all_options {
+  size_t struct_size;
+  bool compress; /* for .npz alone */
+} lx_save_all_options;
+
+static inline lx_save_all_options lx_save_all_defaults(void) {
+  lx_save_all_options options;
+  options.struct_size = offsetof(lx_save_all_options, compress) + sizeof options.compress;
+  options.compress = false;
+  return options;
+}
+
+/* Writes safetensors to a path that ends in ".safetensors", and otherwise .npz. A path that ends
+ * in ".npy" is refused. */
 LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count,
-                             bool compress);
+                             const lx_save_all_options* options);
+
+typedef struct lx_create_file_options {
+  size_t struct_size;
+  lx_dtype dtype; /* not given, it is float64 */
+  lx_order order;
+} lx_create_file_options;
+
+static inline lx_create_file_options lx_create_file_defaults(void) {
+  lx_create_file_options options;
+  options.struct_size = offsetof(lx_create_file_options, order) + sizeof options.order;
+  options.dtype = LX_NO_DTYPE;
+  options.order = LX_ROW_MAJOR;
+  return options;
+}
 
 /* Makes a .npy file of zeros, reserves its space, and maps it for writing. */
-LX_API lx_status lx_create_file(const char* path, lx_dtype dtype, lx_dims shape, lx_order order,
-                                lx_array* result);
+LX_API lx_status lx_create_file(const char* path, lx_dims shape,
+                                const lx_create_file_options* options, lx_array* result);
 
 /* Waits until writes to a file that is mapped for writing are on the disk, and fails if that file
  * has been deleted or replaced. Does nothing to any other array. */

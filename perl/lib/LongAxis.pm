@@ -17,9 +17,9 @@ our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
     load load_all load_raw save save_all create_file
     no_grad is_recording
-    live_bytes spilled_bytes memory_limit set_memory_limit set_spill_directory
+    live_bytes spilled_bytes memory_limit set_memory_limit spill_directory set_spill_directory
     thread_count set_thread_count seed simd_target library_version
-    device_count device_info device_stream synchronize
+    device_count device_describe device_stream synchronize
 );
 our %EXPORT_TAGS = ( all => \@EXPORT_OK );
 
@@ -84,9 +84,9 @@ sub load_all ( $path, @options ) {
 }
 
 sub load_raw ( $path, @options ) {
-    my @defaults =
-        ( dtype => undef, shape => -1, order => 'row_major', offset => 0, mode => 'copy' );
-    return LongAxis::C::lx_load_raw( $path, options( \@options, @defaults ) );
+    my @layout = ( dtype => undef, shape => -1, order => 'row_major', offset => 0 );
+    my @values = options( \@options, @layout, mode => 'copy', big_endian => 0 );
+    return LongAxis::C::flat_load_raw( $path, @values );
 }
 
 sub save ( $path, $x ) {
@@ -96,12 +96,12 @@ sub save ( $path, $x ) {
 sub save_all ( $path, $members, @options ) {
     my ($compress) = options( \@options, compress => 0 );
     $members = [ $members->%{ sort keys %$members } ] if ref $members eq 'HASH';
-    return LongAxis::C::lx_save_all( $path, $members, $compress );
+    return LongAxis::C::flat_save_all( $path, $members, $compress );
 }
 
 sub create_file ( $path, $shape, @options ) {
     my ( $dtype, $order ) = options( \@options, dtype => undef, order => 'row_major' );
-    return LongAxis::C::lx_create_file( $path, $dtype // 'float64', $shape, $order );
+    return LongAxis::C::flat_create_file( $path, $shape, $dtype // 'float64', $order );
 }
 
 sub no_grad : prototype(&) ($code) {
@@ -111,9 +111,10 @@ sub no_grad : prototype(&) ($code) {
 
 sub is_recording () { return LongAxis::C::lx_recording() }
 
-sub live_bytes ()    { return LongAxis::C::lx_live_bytes() }
-sub spilled_bytes () { return LongAxis::C::lx_spilled_bytes() }
-sub memory_limit ()  { return LongAxis::C::lx_memory_limit() }
+sub live_bytes ()      { return LongAxis::C::lx_live_bytes() }
+sub spilled_bytes ()   { return LongAxis::C::lx_spilled_bytes() }
+sub memory_limit ()    { return LongAxis::C::lx_memory_limit() }
+sub spill_directory () { return LongAxis::C::lx_spill_directory() }
 sub set_memory_limit    ($bytes) { return LongAxis::C::lx_set_memory_limit($bytes) }
 sub set_spill_directory ($path)  { return LongAxis::C::lx_set_spill_directory($path) }
 sub thread_count () { return LongAxis::C::lx_threads() }
@@ -125,10 +126,10 @@ sub device_count  ($kind)   { return LongAxis::C::lx_device_count($kind) }
 sub synchronize   ($device) { return LongAxis::C::lx_synchronize($device) }
 sub device_stream ($device) { return LongAxis::C::lx_device_stream($device) }
 
-sub device_info ($device) {
-    my %info;
-    @info{qw(name total_bytes free_bytes)} = LongAxis::C::lx_device_describe($device);
-    return \%info;
+sub device_describe ($device) {
+    my %facts;
+    @facts{qw(name total_bytes free_bytes)} = LongAxis::C::lx_device_describe($device);
+    return \%facts;
 }
 
 1;
@@ -281,10 +282,11 @@ the file leaves unnamed are C<arr_0>, C<arr_1> and so on.
 
 =head2 load_raw
 
-    load_raw( $path, dtype => $dtype, shape => -1, order => 'row_major', offset => 0, mode => 'copy' )
+    load_raw( $path, dtype => $dtype, shape => -1, order => 'row_major', offset => 0,
+        mode => 'copy', big_endian => 0 )
 
-Little-endian elements that lie side by side from byte C<offset> of any file. The dtype must be
-given. One extent may be -1, for all that the file has left.
+Elements that lie side by side from byte C<offset> of any file. The dtype must be given. One extent
+may be -1, for all that the file has left. Big-endian elements cannot be mapped.
 
 =head2 save
 
@@ -343,12 +345,14 @@ The bytes that arrays hold. Mapped files do not count.
 
 The budget for those bytes. A call that would pass it dies with the status C<out of memory>.
 
+=head2 spill_directory
+
 =head2 set_spill_directory
 
     set_spill_directory($path)
 
-An array that would pass the budget then lives in an unnamed file there instead. C<undef> turns that
-off.
+The folder where an array that would pass the budget lives instead, in an unnamed file. C<undef>
+means none. It comes back as an absolute path, in bytes.
 
 =head2 spilled_bytes
 
@@ -378,9 +382,9 @@ The instruction set that the kernels use, and the version of the C library.
 
 How many devices of a kind can be used.
 
-=head2 device_info
+=head2 device_describe
 
-    device_info('cuda:0')
+    device_describe('cuda:0')
 
 A reference to a hash of C<name>, C<total_bytes> and C<free_bytes>.
 

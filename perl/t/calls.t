@@ -2,8 +2,9 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks   qw(error_of refuses run_perl);
-use LongAxis qw(:all);
+use Checks    qw(error_of refuses run_perl);
+use LongAxis  qw(:all);
+use Sub::Util qw(subname);
 use Test::More;
 
 my $m = arange(6)->reshape( [ 2, 3 ] );
@@ -102,6 +103,10 @@ subtest 'names' => sub {
     is_deeply [ run_perl( '-we', 'use LongAxis ":all"' ) ], [ 0, q{} ],
         'no operator replaces a sub of the module';
 
+    my @methods = grep { /\A\w/ && $m->can($_) } keys %LongAxis::Array::;
+    my @strays  = grep { subname( $m->can($_) ) !~ /\ALongAxis::(?:Array::)?$_\z/ } @methods;
+    is "@strays", q{}, 'what the class imports is not a method';
+
     my $larger_table = <<~'END';
         BEGIN {
             require LongAxis::Operators;
@@ -140,10 +145,10 @@ subtest 'settings' => sub {
         push @draws, uniform(4)->to_packed;
     }
     ok $draws[0] eq $draws[1] && $draws[0] ne $draws[2], 'the seed decides the stream';
-    is device_count('cpu'),               1,              'there is one CPU device';
-    is device_info('cpu')->{total_bytes}, memory_limit(), '... whose memory is the budget';
-    is error_of { synchronize('cpu') },   undef,          '... and which can be waited for';
-    is device_stream('cpu'),              0,              '... though it has no stream';
+    is device_count('cpu'),                   1,              'there is one CPU device';
+    is device_describe('cpu')->{total_bytes}, memory_limit(), '... whose memory is the budget';
+    is error_of { synchronize('cpu') },       undef,          '... and which can be waited for';
+    is device_stream('cpu'),                  0,              '... though it has no stream';
     like simd_target(),     qr/\A(?:avx512|avx2|neon|baseline)\z/, 'the SIMD target';
     like library_version(), qr/\A1[.]\d+[.]\d+\z/,                 'the version';
 };

@@ -83,6 +83,8 @@ subtest 'raw' => sub {
     my %layout = ( dtype => 'int16', offset => 4, shape => [ 2, -1 ], order => 'column_major' );
     is_deeply load_raw( $path, %layout, mode => 'map' )->to_list, [ [ 1, 3, 5 ], [ 2, 4, 6 ] ],
         'a layout';
+    is load_raw( $path, dtype => 'int16', big_endian => 1 )->at(0), unpack( 's>', 'he' ),
+        'the other byte order';
     refuses { load_raw($path) } 'invalid argument', 'dtype is undef';
 };
 
@@ -104,10 +106,12 @@ subtest 'refusals' => sub {
 subtest 'spilling' => sub {
     set_memory_limit( 16 << 20 );
     set_spill_directory($folder);
+    is spill_directory(), $folder, 'the folder can be read back';
     my $totals = ones( 1 << 22 )->cumsum;
     is $totals->at(-1), 1 << 22, 'arrays past the budget work';
     cmp_ok live_bytes(), '<', 1 << 20, '... and do not count';
     set_spill_directory(undef);
+    is_deeply [ spill_directory() ], [undef], 'with none, it is undef';
     refuses { ones( 1 << 22 ) } 'out of memory', 16 << 20;
 };
 

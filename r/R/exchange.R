@@ -21,6 +21,6 @@ lx_from_dlpack <- function(tensor) {
   native(R_swig_import_tensor, tensor)
 }
 
-lx_device_stream <- function(device = "cuda") {
+lx_device_stream <- function(device) {
   native(R_swig_lx_device_stream, c_device(device))
 }

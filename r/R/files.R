@@ -19,11 +19,12 @@ lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {
   with_na_code(with_origin(open_file(file), file), na_code)
 }
 
-lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset = 0, mode = "map",
-                        na_code = NULL) {
+lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset = 0, mode = "copy",
+                        big_endian = FALSE, na_code = NULL) {
   raw <- list(
     dtype = c_dtype(dtype), shape = check_per_axis(shape, "shape"), order = c_order(order),
-    offset = check_whole(offset, "offset", lowest = 0)
+    offset = check_whole(offset, "offset", lowest = 0),
+    big_endian = check_flag(big_endian, "big_endian")
   )
   file <- list(path = c_path(path), mode = mode, raw = raw)
   with_na_code(with_origin(open_file(file), file), na_code)
@@ -42,7 +43,7 @@ lx_create_file <- function(path, shape, dtype = "float64", order = "column_major
   path <- c_path(path)
   type <- c_dtype(dtype)
   check_na_code(na_code, dtype)
-  x <- native(R_swig_lx_create_file, path, type, check_per_axis(shape, "shape"), c_order(order))
+  x <- native(R_swig_flat_create_file, path, check_per_axis(shape, "shape"), type, c_order(order))
   with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
 }
 
@@ -70,7 +71,10 @@ open_file <- function(file) {
   mode <- c_mode(file$mode)
   raw <- file$raw
   if (!is.null(raw)) {
-    native(R_swig_lx_load_raw, file$path, raw$dtype, raw$shape, raw$order, raw$offset, mode)
+    native(
+      R_swig_flat_load_raw, file$path, raw$dtype, raw$shape, raw$order, raw$offset, mode,
+      raw$big_endian
+    )
   } else if (!is.null(file$member)) {
     native(R_swig_lx_load_member, file$path, file$member, mode)
   } else {

@@ -5,8 +5,12 @@ lx_is_tracked <- function(x) {
   is_longaxis(x) && native(R_swig_lx_array_tracked, x)
 }
 
+lx_is_recording <- function() {
+  native(R_swig_lx_recording)
+}
+
 lx_no_grad <- function(code) {
-  was_recording <- native(R_swig_lx_recording)
+  was_recording <- lx_is_recording()
   on.exit(native(R_swig_lx_set_recording, was_recording))
   native(R_swig_lx_set_recording, FALSE)
   code
@@ -14,7 +18,7 @@ lx_no_grad <- function(code) {
 
 # Whether what is computed from x now will be tracked.
 is_recorded <- function(x) {
-  lx_is_tracked(x) && native(R_swig_lx_recording)
+  lx_is_tracked(x) && lx_is_recording()
 }
 
 any_recorded <- function(values) {

@@ -31,7 +31,7 @@ headline <- function(x) {
     if (is_coded(x)) paste("NA as", in_digits(attr(x, "na_code"))),
     if (lx_device(x) != "cpu") paste("on", lx_device(x)),
     if (lx_is_tracked(x)) "tracked",
-    if (lx_read_only(x)) "read-only",
+    if (lx_is_read_only(x)) "read-only",
     if (!is.null(attr(x, "origin"))) paste("mapped from", attr(x, "origin")$file$path)
   ))
 }

@@ -24,7 +24,7 @@ lx_device <- function(x) {
   if (kind == "cpu") kind else paste0(kind, ":", device[[2]])
 }
 
-lx_read_only <- function(x) {
+lx_is_read_only <- function(x) {
   native(R_swig_lx_array_read_only, x)
 }
 

@@ -36,18 +36,24 @@ lx_set_memory_limit <- function(bytes) {
   invisible(earlier)
 }
 
-lx_set_spill_directory <- function(path) {
-  invisible(native(R_swig_lx_set_spill_directory, if (!is.null(path)) c_path(path)))
+lx_spill_directory <- function() {
+  native(R_swig_lx_spill_directory)
 }
 
-lx_device_count <- function(kind = "cuda") {
+lx_set_spill_directory <- function(path) {
+  earlier <- lx_spill_directory()
+  native(R_swig_lx_set_spill_directory, if (!is.null(path)) c_path(path))
+  invisible(earlier)
+}
+
+lx_device_count <- function(kind) {
   native(R_swig_lx_device_count, c_choice(kind, "kind", device_kinds))
 }
 
-lx_device_describe <- function(device = "cpu") {
+lx_device_describe <- function(device) {
   native(R_swig_describe_device, c_device(device))
 }
 
-lx_synchronize <- function(device = "cuda") {
+lx_synchronize <- function(device) {
   invisible(native(R_swig_lx_synchronize, c_device(device)))
 }

@@ -21,7 +21,7 @@
 `[<-.longaxis` <- function(x, ..., value) {
   subscripts <- given_subscripts(environment(), sys.call(), parent.frame())
   force(value)
-  if (lx_read_only(x)) {
+  if (lx_is_read_only(x)) {
     fail("the array is read-only; use lx_copy() to get one that can change", status = "read-only")
   }
   if (length(subscripts) == 0) subscripts <- rep(list(TRUE), rank_of(x))

@@ -69,7 +69,7 @@ copied <- function(x) {
 # A view that repeats an element is read-only, and so is each part of it. Such a view shares the
 # storage of x, which lets gradients pass through it, and notice a later write to x.
 read_only <- function(x) {
-  if (lx_read_only(x)) {
+  if (lx_is_read_only(x)) {
     return(x)
   }
   if (rank_of(x) == 32) {

@@ -1,6 +1,7 @@
 \name{longaxis-gradients}
 \alias{longaxis-gradients}
 \alias{lx_no_grad}
+\alias{lx_is_recording}
 \alias{lx_is_tracked}
 \title{Gradients}
 \description{
@@ -10,6 +11,7 @@ and \code{\link{lx_grad}} finds its gradient. That holds for the operators, for
 }
 \usage{
 lx_no_grad(code)
+lx_is_recording()
 lx_is_tracked(x)
 }
 \arguments{
@@ -34,7 +36,8 @@ error. So choose between values with \code{\link{lx_where}} and not with
 }
 \value{
 \code{lx_no_grad} gives the value of \code{code}, and restores the earlier state
-however that ends. \code{lx_is_tracked} gives \code{TRUE} or \code{FALSE}.
+however that ends. Within it, \code{lx_is_recording} gives \code{FALSE}.
+\code{lx_is_tracked} gives \code{TRUE} or \code{FALSE}.
 }
 \examples{
 x <- lx_track(c(1, 2, 3))

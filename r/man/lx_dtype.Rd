@@ -4,7 +4,7 @@
 \alias{lx_ndim}
 \alias{lx_strides}
 \alias{lx_device}
-\alias{lx_read_only}
+\alias{lx_is_read_only}
 \alias{dim.longaxis}
 \alias{length.longaxis}
 \title{The Element Type and Shape of an Array}
@@ -17,7 +17,7 @@ lx_shape(x)
 lx_ndim(x)
 lx_strides(x)
 lx_device(x)
-lx_read_only(x)
+lx_is_read_only(x)
 }
 \arguments{
   \item{x}{An array. \code{lx_shape} and \code{lx_ndim} take R's own too.}
@@ -40,7 +40,7 @@ that has \code{NA} is int8, and comes back as logical.
 }
 \value{
 \code{lx_dtype} and \code{lx_device} give a string, \code{lx_ndim} the number of
-axes, and \code{lx_read_only} \code{TRUE} or \code{FALSE}. \code{lx_shape} and
+axes, and \code{lx_is_read_only} \code{TRUE} or \code{FALSE}. \code{lx_shape} and
 \code{lx_strides} give a double for each axis; strides count elements.
 }
 \examples{

@@ -6,8 +6,8 @@
 \description{
 \code{lx_load} opens one array of a \file{.npy}, \file{.npz}, safetensors or
 MXNet \file{.params} file, and \code{lx_load_all} opens them all. The first bytes
-tell the format. \code{lx_load_raw} opens little-endian elements that lie side
-by side in any file.
+tell the format. \code{lx_load_raw} opens elements that lie side by side in any
+file.
 }
 \usage{
 lx_load(path, mode = "copy", member = NULL, na_code = NULL)
@@ -15,7 +15,7 @@ lx_load(path, mode = "copy", member = NULL, na_code = NULL)
 lx_load_all(path, mode = "copy")
 
 lx_load_raw(path, dtype, shape = -1, order = "column_major", offset = 0,
-  mode = "map", na_code = NULL)
+  mode = "copy", big_endian = FALSE, na_code = NULL)
 }
 \arguments{
   \item{path}{The file.}
@@ -29,6 +29,7 @@ lx_load_raw(path, dtype, shape = -1, order = "column_major", offset = 0,
   \item{shape}{The extent of each axis. One may be -1, for all that is left.}
   \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
   \item{offset}{How many bytes come before the first element.}
+  \item{big_endian}{Whether each element's highest byte comes first.}
 }
 \details{
 \code{x[i, j]} is NumPy's \code{a[i - 1, j - 1]}, whichever order the file has.

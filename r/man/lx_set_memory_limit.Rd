@@ -3,6 +3,7 @@
 \alias{lx_memory_limit}
 \alias{lx_live_bytes}
 \alias{lx_spilled_bytes}
+\alias{lx_spill_directory}
 \alias{lx_set_spill_directory}
 \alias{lx_free}
 \title{Memory}
@@ -15,6 +16,7 @@ lx_live_bytes()
 lx_spilled_bytes()
 lx_memory_limit()
 lx_set_memory_limit(bytes)
+lx_spill_directory()
 lx_set_spill_directory(path)
 lx_free(x)
 }
@@ -33,9 +35,8 @@ elements alive.
 }
 \value{
 \code{lx_live_bytes}, \code{lx_spilled_bytes} and \code{lx_memory_limit} give a
-number of bytes.
-Invisibly, \code{lx_set_memory_limit} gives the earlier budget, and the others
-\code{NULL}.
+number of bytes, and \code{lx_spill_directory} an absolute path or \code{NULL}.
+Invisibly, a setter gives the earlier value, and \code{lx_free} gives \code{NULL}.
 }
 \seealso{\code{\link{lx_set_threads}}}
 \examples{

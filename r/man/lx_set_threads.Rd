@@ -15,9 +15,9 @@ lx_threads()
 lx_set_threads(count)
 lx_simd_target()
 lx_version()
-lx_device_count(kind = "cuda")
-lx_device_describe(device = "cpu")
-lx_synchronize(device = "cuda")
+lx_device_count(kind)
+lx_device_describe(device)
+lx_synchronize(device)
 }
 \arguments{
   \item{count}{The most threads that one call may use, or 0 for the default.
@@ -40,5 +40,5 @@ lx_synchronize(device = "cuda")
 \examples{
 earlier <- lx_set_threads(1)
 lx_set_threads(earlier)
-lx_device_describe()
+lx_device_describe("cpu")
 }

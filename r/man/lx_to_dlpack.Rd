@@ -11,7 +11,7 @@ lx_to_dlpack(x, legacy = FALSE, stream = NULL)
 
 lx_from_dlpack(tensor)
 
-lx_device_stream(device = "cuda")
+lx_device_stream(device)
 }
 \arguments{
   \item{x}{An array.}

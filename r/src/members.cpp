@@ -30,7 +30,9 @@ SEXP save_all(const char* path, SEXP arrays, bool compress) {
     const char* name = Rf_translateCharUTF8(STRING_ELT(names, i));
     members[i] = {name, to_array(VECTOR_ELT(arrays, i), "an element of arrays")};
   }
-  run([&] { return lx_save_all(path, members, count, compress); });
+  lx_save_all_options options = lx_save_all_defaults();
+  options.compress = compress;
+  run([&] { return lx_save_all(path, members, count, &options); });
   UNPROTECT(1);
   return R_NilValue;
 }

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 #include <string>
 
 #include "catch.h"
@@ -33,7 +34,7 @@ TEST_CASE("the arrays of a list outlive it") {
   const Array second = full({2}, 7);
   const lx_member saved[] = {{"z", first}, {"a", second}};
   for (const std::string& path : {folder / "both.npz", folder / "both.safetensors"}) {
-    ok(lx_save_all(path.c_str(), saved, 2, false));
+    ok(lx_save_all(path.c_str(), saved, 2, nullptr));
     lx_member* members = nullptr;
     lx_dim_t count = 0;
     ok(lx_load_all(path.c_str(), LX_LOAD_COPY, &members, &count));
@@ -45,6 +46,17 @@ TEST_CASE("the arrays of a list outlive it") {
     CHECK(elements(loaded[1]) == Integers{7, 7});
   }
   lx_free_members(nullptr);
+}
+
+TEST_CASE("with no options, a new file is float64 and a raw one is copied whole") {
+  const Folder folder;
+  const std::string path = folder / "x.npy";
+  CHECK(dtype_of(call(lx_create_file, path.c_str(), dims({3}), nullptr)) == LX_FLOAT64);
+  std::ofstream(path, std::ios::binary) << "\1\2\3\4";
+  const Array x = call(lx_load_raw, path.c_str(), LX_INT16, nullptr);
+  CHECK(elements(x) == Integers{0x0201, 0x0403});
+  ok(lx_set(x, dims({0}), lx_int(7)));
+  CHECK(elements(call(lx_load_raw, path.c_str(), LX_INT8, nullptr)) == Integers{1, 2, 3, 4});
 }
 
 TEST_CASE("a load with a bad argument is refused") {
@@ -59,11 +71,13 @@ TEST_CASE("a load with a bad argument is refused") {
   CHECK_REFUSED(lx_load_all(nullptr, LX_LOAD_COPY, &members, &count), LX_INVALID_ARGUMENT, "path");
   CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, nullptr, &count), LX_INVALID_ARGUMENT, "members");
   CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, &members, nullptr), LX_INVALID_ARGUMENT, "count");
-  CHECK_REFUSED(lx_load_raw(path, 77, dims({1}), LX_ROW_MAJOR, 0, LX_LOAD_COPY, result),
-                LX_INVALID_ARGUMENT, "dtype", "77");
-  CHECK_REFUSED(
-      lx_load_raw(path, LX_INT8, dims({1}), LX_ROW_MAJOR, two_to(32), LX_LOAD_MAP, result),
-      LX_OUT_OF_RANGE, "offset", "4294967296");
+  CHECK_REFUSED(lx_load_raw(path, 77, nullptr, result), LX_INVALID_ARGUMENT, "dtype", "77");
+  auto far = lx_load_raw_defaults();
+  far.offset = two_to(32);
+  far.mode = LX_LOAD_MAP;
+  CHECK_REFUSED(lx_load_raw(path, LX_INT8, &far, result), LX_OUT_OF_RANGE, "offset", "4294967296");
+  const lx_load_raw_options zeroed{};
+  CHECK_REFUSED(lx_load_raw(path, LX_INT8, &zeroed, result), LX_INVALID_ARGUMENT, "size", "0");
   CHECK(members == nullptr);
   CHECK(count == -9);
 }
@@ -75,14 +89,16 @@ TEST_CASE("a save with a bad argument makes no file") {
   const Array x = counting({3});
   const lx_member nameless{nullptr, x};
   const lx_member stale[] = {{"good", x}, {"gone", stale_handle()}};
-  CHECK_REFUSED(lx_save_all(archive.c_str(), nullptr, 1, false), LX_INVALID_ARGUMENT, "members");
-  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, -1, false), LX_INVALID_ARGUMENT, "-1");
-  CHECK_REFUSED(lx_save_all(archive.c_str(), &nameless, 1, false), LX_INVALID_ARGUMENT, "name");
-  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, 2, false), LX_BAD_HANDLE, "gone");
-  CHECK_REFUSED(lx_create_file(single.c_str(), LX_INT8, dims({1}), 77, result), LX_INVALID_ARGUMENT,
+  CHECK_REFUSED(lx_save_all(archive.c_str(), nullptr, 1, nullptr), LX_INVALID_ARGUMENT, "members");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, -1, nullptr), LX_INVALID_ARGUMENT, "-1");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), &nameless, 1, nullptr), LX_INVALID_ARGUMENT, "name");
+  CHECK_REFUSED(lx_save_all(archive.c_str(), stale, 2, nullptr), LX_BAD_HANDLE, "gone");
+  auto disordered = lx_create_file_defaults();
+  disordered.order = 77;
+  CHECK_REFUSED(lx_create_file(single.c_str(), dims({1}), &disordered, result), LX_INVALID_ARGUMENT,
                 "order", "77");
-  CHECK_REFUSED(lx_create_file(single.c_str(), LX_INT8, dims({1}), LX_ROW_MAJOR, nullptr),
-                LX_INVALID_ARGUMENT, "result");
+  CHECK_REFUSED(lx_create_file(single.c_str(), dims({1}), nullptr, nullptr), LX_INVALID_ARGUMENT,
+                "result");
   CHECK_REFUSED(lx_flush(stale_handle()), LX_BAD_HANDLE, "flush");
   CHECK(folder.empty());
 }

@@ -34,6 +34,16 @@ test_that("writes reach a created file, and a read-only mapping refuses them", {
   expect_error(mapped[1] <- 1, "lx_copy")
 })
 
+test_that("a raw file is copied, in either byte order", {
+  path <- withr::local_tempfile()
+  for (endian in c("little", "big")) {
+    writeBin(c(1L, 258L), path, endian = endian)
+    x <- lx_load_raw(path, "int32", big_endian = endian == "big")
+    expect_identical(as.vector(x), c(1L, 258L))
+    expect_false(lx_is_read_only(x))
+  }
+})
+
 test_that("a missing or truncated file is an error", {
   path <- withr::local_tempfile()
   expect_error(lx_load(path), basename(path), class = "longaxis_io")
@@ -48,7 +58,7 @@ test_that("every kind of mapped array reopens after readRDS()", {
   created[] <- 1:6
   lx_save_all(list(a = 1:2, b = diag(2)), paths[2])
   writeBin(as.raw(1:7), paths[3])
-  raw <- lx_load_raw(paths[3], "uint8", c(2, -1), "row_major", offset = 1)
+  raw <- lx_load_raw(paths[3], "uint8", c(2, -1), "row_major", offset = 1, mode = "map")
   expect_identical(as.array(raw), matrix(2:7, 2, byrow = TRUE))
   arrays <- c(
     list(created, t(created), lx_slice(created, list(2, 3:1)), lx_load(paths[1], "map"), raw),
@@ -56,7 +66,7 @@ test_that("every kind of mapped array reopens after readRDS()", {
   )
   restored <- round_trip(arrays)
   expect_identical(lapply(restored, plain), lapply(arrays, plain))
-  expect_identical(lapply(restored, lx_read_only), lapply(arrays, lx_read_only))
+  expect_identical(lapply(restored, lx_is_read_only), lapply(arrays, lx_is_read_only))
   restored[[1]][1] <- 9
   expect_identical(created[1], 9L)
   expect_match(error_of(sum(round_trip(created[1:2]))), "serializing does not keep")
@@ -96,6 +106,13 @@ test_that("an array past the budget spills", {
   expect_identical(cumsum(lx_ones(2^20))[2^20], 2^20)
 })
 
+test_that("setting the spill directory gives the earlier one", {
+  folder <- withr::local_tempdir()
+  expect_null(lx_set_spill_directory(folder))
+  expect_identical(lx_set_spill_directory(NULL), folder)
+  expect_null(lx_spill_directory())
+})
+
 test_that("DLPack shares memory, and a tensor is taken once", {
   x <- as_longaxis(matrix(1:6, 2))
   for (legacy in c(FALSE, TRUE)) {
@@ -105,7 +122,7 @@ test_that("DLPack shares memory, and a tensor is taken once", {
     expect_identical(x[2, 3], as.integer(legacy))
     expect_error(lx_from_dlpack(tensor), "used already")
   }
-  expect_true(lx_read_only(lx_from_dlpack(lx_to_dlpack(t(x)))))
+  expect_true(lx_is_read_only(lx_from_dlpack(lx_to_dlpack(t(x)))))
   expect_error(lx_to_dlpack(t(x), legacy = TRUE), class = "longaxis_read_only")
   expect_error(lx_from_dlpack(x), "tagged")
 })

@@ -72,6 +72,7 @@ test_that("nothing is recorded within lx_no_grad(), even after an error there", 
   x <- lx_track(c(1, 2))
   expect_identical(lx_no_grad(list(sum(x), x[2], lx_is_tracked(x * 2))), list(3, 2, FALSE))
   expect_error(lx_no_grad(stop("halt")), "halt")
+  expect_identical(c(lx_is_recording(), lx_no_grad(lx_is_recording())), c(TRUE, FALSE))
   expect_true(lx_is_tracked(x * 2))
   expect_false(lx_no_grad({
     lx_no_grad(x)

@@ -34,7 +34,7 @@ test_that("a mapped file passes 2^32", {
   seek(connection, n - 1, rw = "write")
   writeBin(as.raw(7), connection)
   close(connection)
-  x <- round_trip(lx_load_raw(path, "uint8"))
+  x <- round_trip(lx_load_raw(path, "uint8", mode = "map"))
   expect_identical(list(length(x), as.vector(tail(x, 2))), list(n, c(0L, 7L)))
 })
 

@@ -98,6 +98,6 @@ test_that("settings can be read and changed", {
   earlier <- lx_set_threads(1)
   expect_identical(lx_set_threads(earlier), 1)
   expect_true(lx_version() >= "1.0.0")
-  expect_identical(lx_device_describe()$total_bytes, lx_memory_limit())
+  expect_identical(lx_device_describe("cpu")$total_bytes, lx_memory_limit())
   expect_identical(lx_device(lx_zeros(1, device = "cpu")), "cpu")
 })

@@ -54,6 +54,15 @@ def test_a_raw_file_opens_at_any_offset(path, mode, order):
     assert lx.load_raw(path, lx.int8, offset=99, mmap=mode).shape == (0,)
 
 
+@pytest.mark.parametrize("name", ["int16", "float32", "uint64"])
+def test_a_big_endian_raw_file_is_read_but_not_mapped(path, name):
+    x, dtype = np.arange(1000, dtype=name), getattr(lx, name)
+    path.write_bytes(b"BED" + x.byteswap().tobytes())
+    assert_matches(lx.load_raw(path, dtype, offset=3, big_endian=True), x)
+    with refused(lx.Status.UNSUPPORTED, path, "big-endian"):
+        lx.load_raw(path, dtype, offset=3, mmap="r", big_endian=True)
+
+
 def test_an_empty_raw_file_is_an_empty_array(path):
     path.touch()
     assert [lx.load_raw(path, lx.int16, mmap=mode).shape for mode in MODES] == [(0,)] * 3

@@ -87,6 +87,14 @@ def test_a_folder_that_cannot_be_used_is_refused_when_it_is_set(folder):
         lx.set_spill_directory(folder / "missing")
 
 
+def test_the_folder_is_read_back_as_an_absolute_path(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    lx.set_spill_directory(folder.name)
+    assert lx.spill_directory() == str(folder.resolve())
+    lx.set_spill_directory(None)
+    assert lx.spill_directory() is None
+
+
 def test_the_environment_sets_the_folder(folder):
     settings = {"LONGAXIS_MEMORY_LIMIT": "1M", "LONGAXIS_SPILL_DIR": str(folder)}
     program = f"import longaxis as lx; print(lx.sum(lx.arange({N})).item())"

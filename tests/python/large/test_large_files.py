@@ -90,7 +90,8 @@ def test_every_mapped_format_reaches_past_4_gib(path):
         _sparse(path, start, end)
         first, second = lx.load_all(path, "r").values()
         assert (first.shape, first.item(-1), second.tolist()) == ((N,), 7, [9])
-        assert lx.load_raw(path, lx.uint8, (2,), offset=len(start) + N - 2).tolist() == [0, 7]
+        tail = lx.load_raw(path, lx.uint8, (2,), offset=len(start) + N - 2, mmap="r")
+        assert tail.tolist() == [0, 7]
 
 
 @pytest.mark.primitive

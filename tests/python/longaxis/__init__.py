@@ -16,6 +16,7 @@ from ._files import (
     save,
     save_all,
     set_spill_directory,
+    spill_directory,
 )
 from ._inspection import (
     NamespaceInfo,

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from ctypes import POINTER, Structure, byref, c_bool, c_char_p, c_int64, c_void_p
+from ctypes import POINTER, Structure, byref, c_bool, c_char_p, c_int32, c_int64, c_size_t, c_void_p
+from typing import Any
 
 from ._array import Array
 from ._library import Error, List, Status, ask, check, library
@@ -30,8 +31,16 @@ def _mode(mmap: str | None) -> int:
     return LOAD_MODES[mmap]
 
 
-def _layout(dtype: DType, shape: Sequence[int], order: str) -> tuple[int, List, int]:
-    return dtype.value, List.of(c_int64, [int64(extent) for extent in shape]), "CF".index(order)
+def _extents(shape: Sequence[int]) -> List:
+    return List.of(c_int64, [int64(extent) for extent in shape])
+
+
+def _options(**fields: Any) -> Any:
+    """A pointer to a struct of these ctypes values, in their order, after its size."""
+    layout = [("struct_size", c_size_t), *((name, type(each)) for name, each in fields.items())]
+    struct = type("Options", (Structure,), {"_fields_": layout})
+    last = getattr(struct, layout[-1][0])
+    return byref(struct(last.offset + last.size, **fields))
 
 
 def save(path: Path, x: Array) -> None:
@@ -41,7 +50,8 @@ def save(path: Path, x: Array) -> None:
 def save_all(path: Path, arrays: Mapping[str, Array], compress: bool = False) -> None:
     listed = [_Member(_c_text(name), x.handle) for name, x in arrays.items()]
     members = (_Member * len(listed))(*listed)
-    check(library.lx_save_all(_c_text(path), members, c_int64(len(arrays)), c_bool(compress)))
+    options = _options(compress=c_bool(compress))
+    check(library.lx_save_all(_c_text(path), members, c_int64(len(arrays)), options))
 
 
 def load(path: Path, mmap: str | None = None, name: str | None = None) -> Array:
@@ -64,20 +74,31 @@ def load_raw(
     shape: Sequence[int] = (-1,),
     order: str = "C",
     offset: int = 0,
-    mmap: str | None = "r",
+    mmap: str | None = None,
+    big_endian: bool = False,
 ) -> Array:
-    arguments = (*_layout(dtype, shape, order), c_int64(int64(offset)), _mode(mmap))
-    return Array(ask(c_void_p, library.lx_load_raw, _c_text(path), *arguments))
+    options = _options(
+        shape=_extents(shape),
+        order=c_int32("CF".index(order)),
+        offset=c_int64(int64(offset)),
+        mode=c_int32(_mode(mmap)),
+        big_endian=c_bool(big_endian),
+    )
+    return Array(ask(c_void_p, library.lx_load_raw, _c_text(path), dtype.value, options))
 
 
 def create_file(path: Path, dtype: DType, shape: Sequence[int], order: str = "C") -> Array:
-    return Array(
-        ask(c_void_p, library.lx_create_file, _c_text(path), *_layout(dtype, shape, order))
-    )
+    options = _options(dtype=c_int32(dtype.value), order=c_int32("CF".index(order)))
+    return Array(ask(c_void_p, library.lx_create_file, _c_text(path), _extents(shape), options))
 
 
 def flush(x: Array) -> None:
     check(library.lx_flush(x.handle))
+
+
+def spill_directory() -> str | None:
+    path = ask(c_char_p, library.lx_spill_directory).value
+    return None if path is None else os.fsdecode(path)
 
 
 def set_spill_directory(path: Path | None) -> None:

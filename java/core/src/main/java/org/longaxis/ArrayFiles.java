@@ -39,13 +39,23 @@ public final class ArrayFiles {
   }
 
   /**
+   * {@return one array of a file, read into memory without the others}
+   *
+   * @param path the file
+   * @param name the array's
+   */
+  public static NDArray loadMember(Path path, String name) {
+    return loadMember(path, name, LoadMode.COPY);
+  }
+
+  /**
    * {@return one array of a file, without reading the others}
    *
    * @param path the file
    * @param name the array's
    * @param mode how to open it
    */
-  public static NDArray load(Path path, String name, LoadMode mode) {
+  public static NDArray loadMember(Path path, String name, LoadMode mode) {
     requireNonNull(name, "name");
     return open(path, mode, () -> CApi.lx_load_member(path, name, mode));
   }
@@ -82,43 +92,77 @@ public final class ArrayFiles {
   }
 
   /**
-   * {@return the little-endian elements that lie side by side in any file}
+   * {@return a whole file, read into memory as little-endian elements on one axis}
    *
    * @param path the file
    * @param dtype the type of the elements
-   * @param shape the extents, of which one may be -1, for all that the file has left
-   * @param order the order of the elements
-   * @param offset the byte at which they start
-   * @param mode how to open it
    */
-  public static NDArray loadRaw(
-      Path path, DType dtype, Shape shape, Order order, long offset, LoadMode mode) {
+  public static NDArray loadRaw(Path path, DType dtype) {
+    return loadRaw(path, dtype, new LoadRawOptions());
+  }
+
+  /**
+   * {@return the elements that lie side by side in any file}
+   *
+   * @param path the file
+   * @param dtype the type of the elements
+   * @param options where they are, and how to open them
+   */
+  public static NDArray loadRaw(Path path, DType dtype, LoadRawOptions options) {
+    long[] shape = options.shape.toArray();
+    LoadMode mode = options.mode;
     return open(
-        path, mode, () -> CApi.lx_load_raw(path, dtype, shape.toArray(), order, offset, mode));
+        path,
+        mode,
+        () ->
+            CApi.flat_load_raw(
+                path, dtype, shape, options.order, options.offset, mode, options.bigEndian));
+  }
+
+  /**
+   * {@return a new row-major .npy file of float64 zeros, mapped for writing}
+   *
+   * @param path the file, whose space is reserved now
+   * @param shape the extents
+   */
+  public static NDArray create(Path path, Shape shape) {
+    return create(path, shape, DType.FLOAT64);
   }
 
   /**
    * {@return a new row-major .npy file of zeros, mapped for writing}
    *
    * @param path the file, whose space is reserved now
-   * @param dtype the type of the elements
    * @param shape the extents
+   * @param dtype the type of the elements
    */
-  public static NDArray create(Path path, DType dtype, Shape shape) {
-    return create(path, dtype, shape, Order.ROW_MAJOR);
+  public static NDArray create(Path path, Shape shape, DType dtype) {
+    return create(path, shape, dtype, Order.ROW_MAJOR);
   }
 
   /**
    * {@return a new .npy file of zeros, mapped for writing}
    *
    * @param path the file, whose space is reserved now
-   * @param dtype the type of the elements
    * @param shape the extents
+   * @param dtype the type of the elements
    * @param order the layout
    */
-  public static NDArray create(Path path, DType dtype, Shape shape, Order order) {
+  public static NDArray create(Path path, Shape shape, DType dtype, Order order) {
+    long[] extents = shape.toArray();
     return open(
-        path, LoadMode.MAP_WRITABLE, () -> CApi.lx_create_file(path, dtype, shape.toArray(), order));
+        path, LoadMode.MAP_WRITABLE, () -> CApi.flat_create_file(path, extents, dtype, order));
+  }
+
+  /**
+   * {@return the same as {@link #create(Path, Shape, DType)}}
+   *
+   * @param path the file
+   * @param dtype the type of the elements
+   * @param shape the extents
+   */
+  public static NDArray create(Path path, DType dtype, Shape shape) {
+    return create(path, shape, dtype);
   }
 
   /**
@@ -149,17 +193,24 @@ public final class ArrayFiles {
    * @param arrays the arrays, written in the map's order
    */
   public static void saveAll(Path path, Map<String, NDArray> arrays) {
-    saveMembers(path, arrays, false);
+    saveAll(path, arrays, new SaveAllOptions());
   }
 
   /**
-   * Saves arrays by name, in a deflated .npz file.
+   * Saves arrays by name, with options.
    *
-   * @param path the file
+   * @param path the file: safetensors if its name ends so, and otherwise .npz
    * @param arrays the arrays, written in the map's order
+   * @param options whether to compress
    */
-  public static void saveAllCompressed(Path path, Map<String, NDArray> arrays) {
-    saveMembers(path, arrays, true);
+  public static void saveAll(Path path, Map<String, NDArray> arrays, SaveAllOptions options) {
+    requireNonNull(path, "path");
+    List<Member> members = arrays.entrySet().stream().map(Member::new).toList();
+    try {
+      Collector.saving(() -> CApi.flat_save_all(path, encode(members), options.compress));
+    } finally {
+      Reference.reachabilityFence(members);
+    }
   }
 
   private static NDArray open(Path path, LoadMode mode, Supplier<Long> call) {
@@ -176,16 +227,6 @@ public final class ArrayFiles {
 
     int nameWords() {
       return (name.length - 1) / Long.BYTES + 1;
-    }
-  }
-
-  private static void saveMembers(Path path, Map<String, NDArray> arrays, boolean compress) {
-    requireNonNull(path, "path");
-    List<Member> members = arrays.entrySet().stream().map(Member::new).toList();
-    try {
-      Collector.saving(() -> CApi.lx_save_all(path, encode(members), compress));
-    } finally {
-      Reference.reachabilityFence(members);
     }
   }
 

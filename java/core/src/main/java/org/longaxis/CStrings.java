@@ -3,6 +3,7 @@ package org.longaxis;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -14,6 +15,18 @@ final class CStrings {
 
   static String decode(byte[] bytes) {
     return new String(bytes, UTF_8);
+  }
+
+  /** The inverse of {@link #encode(Path)}, for an absolute path. */
+  static Path decodePath(byte[] bytes) {
+    if (bytes == null) {
+      return null;
+    }
+    StringBuilder uri = new StringBuilder("file://");
+    for (byte each : bytes) {
+      uri.append(each == '/' ? "/" : "%%%02X".formatted(each));
+    }
+    return Path.of(URI.create(uri.toString()));
   }
 
   static byte[] encode(String text) {

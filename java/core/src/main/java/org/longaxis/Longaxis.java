@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** The library as a whole. Its settings hold for the process, whatever the class loader. */
 public final class Longaxis {
@@ -56,6 +57,11 @@ public final class Longaxis {
   public static void setMemoryLimit(long bytes) {
     CApi.lx_set_memory_limit(bytes);
     Collector.restart();
+  }
+
+  /** {@return where arrays that would pass the budget go, if anywhere} */
+  public static Optional<Path> spillDirectory() {
+    return Optional.ofNullable(CApi.lx_spill_directory());
   }
 
   /**

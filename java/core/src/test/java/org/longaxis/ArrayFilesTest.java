@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -56,13 +57,14 @@ class ArrayFilesTest {
     Map<String, NDArray> loaded = ArrayFiles.loadAll(file);
     assertEquals(List.copyOf(arrays.keySet()), List.copyOf(loaded.keySet()));
     arrays.forEach((key, array) -> assertAlike(array, loaded.get(key)));
-    assertLongs(ArrayFiles.load(file, "数 😀", LoadMode.COPY), 3, 4, 5, 6, 7, 8);
+    assertLongs(ArrayFiles.loadMember(file, "数 😀"), 3, 4, 5, 6, 7, 8);
   }
 
   @Test
   void aCompressedArchiveIsAZipThatJavaReads() throws IOException {
     Path file = folder.resolve("small.npz");
-    ArrayFiles.saveAllCompressed(file, Map.of("zeros", NDArray.zeros(1000)));
+    Map<String, NDArray> arrays = Map.of("zeros", NDArray.zeros(1000));
+    ArrayFiles.saveAll(file, arrays, new SaveAllOptions().compress(true));
     try (ZipFile zip = new ZipFile(file.toFile())) {
       ZipEntry entry = zip.getEntry("zeros.npy");
       assertEquals(ZipEntry.DEFLATED, entry.getMethod());
@@ -73,7 +75,7 @@ class ArrayFilesTest {
   @Test
   void aCreatedFileTakesResultsInItsOrder() throws IOException {
     Path file = folder.resolve("out.npy");
-    try (NDArray out = ArrayFiles.create(file, DType.INT8, Shape.of(2, 3), Order.COLUMN_MAJOR)) {
+    try (NDArray out = ArrayFiles.create(file, Shape.of(2, 3), DType.INT8, Order.COLUMN_MAJOR)) {
       matrix.astype(DType.INT8, new AstypeOptions().out(out)).close();
       ArrayFiles.flush(out);
     }
@@ -91,10 +93,28 @@ class ArrayFilesTest {
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
       channel.write(ByteBuffer.wrap(new byte[] {1, 0, 2, 1}), offset);
     }
-    assertLongs(
-        ArrayFiles.loadRaw(file, DType.INT16, Shape.of(-1), Order.ROW_MAJOR, offset, LoadMode.MAP),
-        1,
-        258);
+    LoadRawOptions tail = new LoadRawOptions().offset(offset).mode(LoadMode.MAP);
+    assertLongs(ArrayFiles.loadRaw(file, DType.INT16, tail), 1, 258);
+  }
+
+  @Test
+  void aRawFileIsLittleEndianUnlessItIsSaidNotToBe() throws IOException {
+    Path file = Files.write(folder.resolve("raw.bin"), new byte[] {1, 0, 2, 1});
+    assertLongs(ArrayFiles.loadRaw(file, DType.INT16), 1, 258);
+    LoadRawOptions swapped = new LoadRawOptions().bigEndian(true);
+    assertLongs(ArrayFiles.loadRaw(file, DType.INT16, swapped), 256, 513);
+  }
+
+  @Test
+  void theSpillDirectoryComesBackAsItWasSet() throws IOException {
+    Path directory = Files.createDirectory(folder.resolve("a b+c%20 数"));
+    try {
+      Longaxis.setSpillDirectory(directory);
+      assertEquals(Optional.of(directory), Longaxis.spillDirectory());
+    } finally {
+      Longaxis.clearSpillDirectory();
+    }
+    assertEquals(Optional.empty(), Longaxis.spillDirectory());
   }
 
   @Test

@@ -173,7 +173,7 @@ class LifetimeTest {
   @Test
   void droppedWritableMappingsGiveBackTheirDescriptors(@TempDir Path folder) {
     Path path = folder.resolve("x.npy");
-    ArrayFiles.create(path, DType.INT8, Shape.of(1)).close();
+    ArrayFiles.create(path, Shape.of(1), DType.INT8).close();
     File descriptors = new File("/proc/self/fd");
     int most = descriptors.list().length + 300;
     for (int i = 0; i < 1000; i++) {

@@ -62,12 +62,14 @@ class ResourcesTest extends ArraySuite {
   }
 
   file.test("writes to a created file reach it") { path =>
-    Using.resource(ArrayFiles.create(path, DType.INT16, Shape.of(3))) { x =>
+    Using.resource(ArrayFiles.create(path, Shape.of(3), DType.INT16)) { x =>
       x(-1) = 258
       ArrayFiles.flush(x)
     }
     assertEquals(longs(ArrayFiles.load(path, LoadMode.MAP)), Seq(0L, 0L, 258L))
     val lastBytes = ArrayFiles.loadRaw(path, DType.UINT8, offset = Files.size(path) - 2)
     assertEquals(longs(lastBytes), Seq(2L, 1L))
+    val swapped = ArrayFiles.loadRaw(path, DType.INT16, bigEndian = true)
+    assertEquals(swapped(-1).toLong, 513L)
   }
 }

@@ -115,7 +115,7 @@ class SourcesTest extends ClusterSuite {
   inFolder.test("a file past 2^32 elements gives global indices") { folder =>
     val (file, size) = (folder.resolve("x.npy"), (1L << 32) + 9)
     scoped {
-      val x = ArrayFiles.create(file, DType.INT8, Shape.of(size))
+      val x = ArrayFiles.create(file, Shape.of(size), DType.INT8)
       for ((position, value) <- Seq((5L, 3), (size - 4, 7), (size - 3, -2))) x(position) = value
     }
     val x = ShardedArray.load(context, file, shardRows = 1L << 27)
