@@ -1,8 +1,6 @@
 #include "ops/axes.h"
 
-#include "exec/progress.h"
-#include "ops/elements.h"
-#include "ops/operators.h"
+#include "ops/inspection.h"
 
 namespace lx::ops {
 
@@ -62,10 +60,9 @@ bool Axis::check_positions(const Array& indices, const char* name, bool may_be_e
     fail(Status::invalid_argument, name, " has dtype ", indices.dtype(),
          ", but must hold integers");
   }
-  const Preparation preparation;
-  checked_position(get(max(indices, {}, false, {}, {}), {}), name, may_be_end);
+  checked_position(highest_of(indices), name, may_be_end);
   if (kind_of(indices.dtype()) == Kind::unsigned_integer) return false;
-  const Scalar lowest = get(min(indices, {}, false, {}, {}), {});
+  const Scalar lowest = lowest_of(indices);
   checked_position(lowest, name, may_be_end);
   return lowest.real() < 0;
 }

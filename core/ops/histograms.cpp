@@ -2,8 +2,8 @@
 #include <limits>
 
 #include "exec/bins.h"
-#include "exec/progress.h"
 #include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 #include "ops/search.h"
@@ -11,11 +11,6 @@
 
 namespace lx::ops {
 namespace {
-
-Scalar extreme_of(const Array& x, decltype(min)& extreme) {
-  const Preparation preparation;
-  return get(extreme(x, {}, false, {}, {}), {});
-}
 
 void check_weights(const Array& x, const std::optional<Array>& weights) {
   if (weights && weights->shape() != x.shape()) {
@@ -69,8 +64,8 @@ EdgedBins given_bins(const Array& x, const Array& edges) {
          ", but must be a number, or a vector of 2 edges or more");
   }
   const Array rises = less_equal(sliced(edges, 0, 0, count - 1), sliced(edges, 0, 1, count), {});
-  const int64_t first_fall = std::get<int64_t>(extreme_of(rises, argmin).value());
-  if (get(rises, {first_fall}).real() == 0) {
+  if (!is_all_nonzero(rises)) {
+    const int64_t first_fall = integer_at(argmin(rises, {}, false, {}, {}));
     fail(Status::invalid_argument, "bins has the edge ", get(edges, {first_fall + 1}), " after ",
          get(edges, {first_fall}), ", but edges must be numbers that never fall");
   }
@@ -101,8 +96,8 @@ EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<S
   const auto count = static_cast<int64_t>(whole);
 
   const bool empty = x.size() == 0;
-  double low = given_low ? given_low->real() : empty ? 0 : extreme_of(x, min).real();
-  double high = given_high ? given_high->real() : empty ? 1 : extreme_of(x, max).real();
+  double low = given_low ? given_low->real() : empty ? 0 : lowest_of(x).real();
+  double high = given_high ? given_high->real() : empty ? 1 : highest_of(x).real();
   const DType dtype = is_float(x.dtype()) ? unhalved(x.dtype()) : DType::float64;
   const bool is_single = dtype == DType::float32;
   const double largest =
@@ -137,10 +132,10 @@ Array bincount(const Array& x, const std::optional<Array>& weights, int64_t minl
   int64_t length = minlength;
   if (x.size() > 0) {
     if (kind_of(x.dtype()) == Kind::signed_integer) {
-      if (const Scalar lowest = extreme_of(x, min); lowest.real() < 0)
+      if (const Scalar lowest = lowest_of(x); lowest.real() < 0)
         fail(Status::out_of_range, "x holds ", lowest, ", but bins start at 0");
     }
-    const Scalar highest = extreme_of(x, max);
+    const Scalar highest = highest_of(x);
     const int128 needed = highest.whole().value_or(0) + 1;
     if (needed > INT64_MAX) fail(Status::overflow, "x holds ", highest, ", which no bin can count");
     length = std::max(length, static_cast<int64_t>(needed));

@@ -2,7 +2,7 @@
 
 #include "exec/progress.h"
 #include "ops/axes.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -83,14 +83,12 @@ Array repeat_evenly(const Array& x, int64_t count, std::optional<int64_t> axis,
 /// The sum of integers, none of which may be negative.
 int64_t checked_total(const Array& repeats) {
   if (repeats.size() == 0) return 0;
-  const Preparation preparation;
-  const auto total = [&](DType dtype) { return get(sum(repeats, {}, dtype, false, {}, {}), {}); };
-  if (kind_of(repeats.dtype()) != Kind::unsigned_integer)
-    checked_repeats(get(min(repeats, {}, false, {}, {}), {}));
+
+  if (kind_of(repeats.dtype()) != Kind::unsigned_integer) checked_repeats(lowest_of(repeats));
   // The exact sum wraps at 2^64, which a rough one rules out.
   const bool may_wrap = integer_limits(repeats.dtype()).highest * repeats.size() > UINT64_MAX;
-  if (may_wrap && total(DType::float64).real() > 0x1.8p63) checked_extent(UINT64_MAX);
-  return checked_extent(total(DType::uint64).whole().value_or(0));
+  if (may_wrap && total_of(repeats, DType::float64).real() > 0x1.8p63) checked_extent(UINT64_MAX);
+  return checked_extent(total_of(repeats, DType::uint64).whole().value_or(0));
 }
 
 /// Fills each line from position `length` on, by continuing what lies before.

@@ -1,21 +1,12 @@
 #include "ops/masks.h"
 
-#include "exec/progress.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 
 namespace lx::ops {
 namespace {
-
-int64_t count_nonzero(const Array& x) {
-  if (x.size() == 0) return 0;
-  const Preparation preparation;
-  const Array count = allocate({}, DType::int64, x.device());
-  backend(x).reduce(ReduceOp::count, Lines::along(x, x.axis_order()), Missing(0), count);
-  return std::get<int64_t>(get(count, {}).value());
-}
 
 Axis masked_axes(const Array& x, const Array& mask) {
   if (mask.dtype() != DType::boolean) {
@@ -32,7 +23,7 @@ Axis masked_axes(const Array& x, const Array& mask) {
 
 Array compacted(const Array& x, const Axis& axis, const Array& mask,
                 const std::optional<Array>& out) {
-  const ResultSpec spec{axis.shape_with({count_nonzero(mask)}), x.dtype(), x.device()};
+  const ResultSpec spec{axis.shape_with({nonzeros_in(mask)}), x.dtype(), x.device()};
   return produce(out, spec, {&x, &mask}, [&](const Array& result) {
     backend(x).compact(axis.lines_of(x), mask, axis.lines_of(result));
   });
@@ -45,7 +36,7 @@ Array mask_select(const Array& x, const Array& mask, const std::optional<Array>&
 void mask_assign(const Array& x, const Array& mask, const Operand& values) {
   check_writable(x, "x");
   const Axis axis = masked_axes(x, mask);
-  const Array source = values_for(x, values, axis.shape_with({count_nonzero(mask)}));
+  const Array source = values_for(x, values, axis.shape_with({nonzeros_in(mask)}));
   if (source.size() > 0)
     backend(x).expand(axis.lines_of(source), apart_from(x, mask), axis.lines_of(x));
 }
@@ -53,7 +44,7 @@ void mask_assign(const Array& x, const Array& mask, const Operand& values) {
 Array nonzero(const Array& x, const std::optional<Array>& out) {
   if (x.rank() == 0)
     fail(Status::invalid_argument, "x has shape (), but needs an axis to have indices");
-  return produce(out, {{x.rank(), count_nonzero(x)}, DType::int64, x.device()}, {&x},
+  return produce(out, {{x.rank(), nonzeros_in(x)}, DType::int64, x.device()}, {&x},
                  [&](const Array& result) { backend(x).locate(x, result); });
 }
 

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/reduction.h"
 #include "ops/slabs.h"
 
@@ -27,8 +27,8 @@ Array checked_fractions(const Operand& q, Device device) {
   const auto& given = std::get<Array>(q);
   const Array fractions = allocate(given.shape(), DType::float64, device);
   if (given.size() > 0) {
-    check_fraction(get(min(given, {}, false, {}, {}), {}));
-    check_fraction(get(max(given, {}, false, {}, {}), {}));
+    check_fraction(lowest_of(given));
+    check_fraction(highest_of(given));
   }
   return astype(given, DType::float64, fractions);
 }
@@ -53,7 +53,7 @@ Array between(const Array& low, const Array& high, const Array& part, QuantileMe
   Array usual =
       method == QuantileMethod::linear ? from_nearer_end() : multiply(add(low, high, {}), half, {});
   const Array is_finite = isfinite(usual, {});
-  if (get(all(is_finite, {}, false, {}, {}), {}).real() != 0) return usual;
+  if (is_all_nonzero(is_finite)) return usual;
   // This rounds more often, but cannot overflow, and is right where an end is infinite.
   const Array weighted =
       add(multiply(low, subtract(one, part, {}), {}), multiply(high, part, {}), {});

@@ -1,8 +1,7 @@
 #include <cmath>
 
 #include "exec/generator.h"
-#include "exec/progress.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 #include "ops/random_stream.h"
@@ -60,9 +59,8 @@ Neighbours neighbours(double bound, DType dtype) {
 
 void check_probabilities(const Array& p) {
   if (p.size() == 0) return;
-  const Preparation preparation;
-  for (const auto extreme : {min, max})
-    within(0, 1, get(extreme(p, {}, false, {}, {}), {}), "an element of p");
+  within(0, 1, lowest_of(p), "an element of p");
+  within(0, 1, highest_of(p), "an element of p");
 }
 
 Array trials(const Array& p, const Seeding& seeding, const ResultSpec& spec,

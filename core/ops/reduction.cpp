@@ -4,7 +4,7 @@
 
 #include "exec/reduce_rules.h"
 #include "ops/axes.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -38,8 +38,7 @@ void find_position(ReduceOp op, const Lines& lines, Missing missing, const Array
     return backend(result).reduce(op, lines, missing, result);
   const Array& x = lines.array;
   const auto position_in = [&](const Array& part) {
-    return std::get<int64_t>(
-        get(reduced(op, {part, part.rank()}, missing, DType::int64), {}).value());
+    return integer_at(reduced(op, {part, part.rank()}, missing, DType::int64));
   };
   const ReduceOp extreme = op == ReduceOp::argmax ? ReduceOp::max : ReduceOp::min;
   const int64_t row = position_in(reduced(extreme, {x, 1}, missing, x.dtype()));

@@ -2,7 +2,7 @@
 
 #include "exec/progress.h"
 #include "ops/axes.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/output.h"
 #include "ops/slabs.h"
 
@@ -16,22 +16,18 @@ Array unfolded(const Array& x, int64_t axis, int64_t length, Repeated repeated) 
   return reshape(x, shape, Order::row_major, false);
 }
 
-int64_t integer_in(const Array& x, const Dims& index) {
-  return std::get<int64_t>(get(x, index).value());
-}
-
 /// The sources of the positions from `first` on: as many as `buffer` holds, or the rest of a longer
 /// run. `ends` tells where the runs end, from that of `source` on.
 Array sources_from(int64_t first, int64_t source, const Array& ends, const Array& buffer) {
   const Preparation preparation;
   const Array head = sliced(buffer, 0, 0, 1);
-  if (const int64_t run = integer_in(ends, {0}) - first; run >= buffer.size()) {
+  if (const int64_t run = integer_at(ends, {0}) - first; run >= buffer.size()) {
     fill(head, Scalar(source));
     return broadcast_to(head, {run});
   }
   // A running sum of marks at the ends spares each position a search.
   const Array is_inside = less(ends, Scalar(first + buffer.size()), {});
-  const Array inside = sliced(ends, 0, 0, integer_in(sum(is_inside, {}, {}, false, {}, {}), {}));
+  const Array inside = sliced(ends, 0, 0, nonzeros_in(is_inside));
   backend(buffer).clear(buffer);
   fill(head, Scalar(source));
   scatter_add(buffer, subtract(inside, Scalar(first), inside), Scalar(true), 0, false);
@@ -70,7 +66,7 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
     const int64_t total = [&] {
       const Preparation preparation;
       cumsum(sliced(counts, 0, slab.first, slab.end()), 0, {}, false, {}, ends, false);
-      return integer_in(ends, {-1});
+      return integer_at(ends, {-1});
     }();
     // Foreign memory could have been written to since the counts were checked.
     if (total < 0 || total > room - done)
@@ -81,7 +77,7 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
                        sliced(buffer, 0, 0, std::min(most, total - first)));
       visit({done + first, sources.size()}, sources);
       first += sources.size();
-      source = integer_in(sources, {-1});
+      source = integer_at(sources, {-1});
     }
     done += total;
   }

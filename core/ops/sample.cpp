@@ -4,7 +4,7 @@
 
 #include "exec/feistel.h"
 #include "exec/progress.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -33,13 +33,13 @@ class Lottery {
         starts_(zeros({weights.size() / group_ + 1}, DType::int64, Order::row_major,
                       weights.device(), {})) {
     const Preparation preparation;
-    const double whole = get(sum(weights, {}, DType::float64, false, {}, {}), {}).real();
+    const double whole = total_of(weights, DType::float64).real();
     unit_ = std::exp2(std::min(std::round(std::log2(whole)), 1023.0));
     const int64_t most = round_up(slab_elements(weights.device()), group_);
     for_each_slab(weights.shape(), {0}, most, [&](const Slab& slab) {
       const Array ends = running_tickets(slab.of(weights));
       add(ends, Scalar(tickets_), ends);
-      tickets_ = std::get<int64_t>(get(ends, {ends.size() - 1}).value());
+      tickets_ = integer_at(ends, {-1});
       const int64_t groups = ends.size() / group_;
       assign(sliced(starts_, 0, {slab.first / group_ + 1, 1, groups}), {},
              sliced(ends, 0, {group_ - 1, group_, groups}));

@@ -1,9 +1,8 @@
 #include <cmath>
 
 #include "exec/feistel.h"
-#include "exec/progress.h"
 #include "ops/axes.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 #include "ops/picking.h"
@@ -20,18 +19,16 @@ void check_weights(const Array& weights, const Axis& along, int64_t least_positi
     fail(Status::invalid_argument, "weights has shape ", weights.shape(), ", but ", along);
   }
   if (weights.size() == 0) return;
-  const Preparation preparation;
-  const Scalar lowest = get(min(weights, {}, false, {}, {}), {});
+  const Scalar lowest = lowest_of(weights);
   if (lowest.real() < 0)
     fail(Status::invalid_argument, "weights holds ", lowest, ", but none may be below 0");
-  const Scalar whole = get(sum(weights, {}, DType::float64, false, {}, {}), {});
+  const Scalar whole = total_of(weights, DType::float64);
   if (whole.real() == 0 || !std::isfinite(whole.real())) {
     fail(Status::invalid_argument, "weights add up to ", whole,
          ", but their sum must be finite and above 0");
   }
   if (lowest.real() > 0 || least_positive <= 1) return;
-  const Scalar positive = get(count_nonzero(weights, {}, false, {}, {}), {});
-  if (std::get<int64_t>(positive.value()) < least_positive) {
+  if (const int64_t positive = nonzeros_in(weights); positive < least_positive) {
     fail(Status::invalid_argument, "shape asks for ", least_positive,
          " different positions, but the weights above 0 are ", positive);
   }

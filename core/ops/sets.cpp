@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -86,8 +86,7 @@ class Uniques {
                                Scalar(int64_t{-1}), DType::int64, x_.device(), {});
       where(equal(known, unknown, {}), own, known, own);
       backend(x_).scatter(ScatterOp::assign, {own, 1}, places, {firsts, 1});
-      all_known =
-          firsts.size() <= places.size() && get(min(firsts, {}, false, {}, {}), {}).real() >= 0;
+      all_known = firsts.size() <= places.size() && lowest_of(firsts).real() >= 0;
     });
   }
 

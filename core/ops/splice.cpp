@@ -1,7 +1,7 @@
 #include "ops/splice.h"
 
 #include "exec/progress.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/masks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
@@ -72,8 +72,7 @@ Insertion plan_insertion(const Positions& where, const Array& values, const Axis
   }
   const Array positions = checked_positions(is_mask ? nonzero(given, {}) : given, along, true);
   if (positions.size() != 1) return at_listed_positions(positions, values, axis);
-  return at_one_position(std::get<int64_t>(get(positions, {0}).value()), given.rank() == 0, values,
-                         axis);
+  return at_one_position(integer_at(positions, {0}), given.rank() == 0, values, axis);
 }
 
 Array distinct(const Array& sorted) {

@@ -3,18 +3,14 @@
 #include <limits>
 
 #include "exec/bins.h"
-#include "exec/progress.h"
 #include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 #include "ops/slabs.h"
 
 namespace lx::ops {
 namespace {
-
-int64_t integer_at(const Array& x, const Dims& index) {
-  return std::get<int64_t>(get(x, index).value());
-}
 
 Array no_counts(int64_t length, Device device) {
   return zeros({length}, DType::int64, Order::row_major, device, {});
@@ -24,7 +20,7 @@ Tally by_sorting(const Array& x, bool with_counts) {
   const Array sorted = sort(permuted(x, x.axis_order()), std::nullopt, false, {});
   const Scalar nan(std::numeric_limits<double>::quiet_NaN());
   const int64_t length = is_float(x.dtype())
-                             ? integer_at(searchsorted(sorted, nan, SearchSide::left, {}, {}), {})
+                             ? integer_at(searchsorted(sorted, nan, SearchSide::left, {}, {}))
                              : x.size();
   const Array numbers = sliced(sorted, 0, 0, length);
   if (length == 0) return {numbers, no_counts(0, x.device()), x.size()};
@@ -86,9 +82,7 @@ Tally by_counting(const Array& x, int64_t lowest, int64_t length) {
 
 IntegerLimits bounds_of(const Array& x) {
   if (repeats_patterns(x)) return integer_limits(x.dtype());
-  const Preparation preparation;
-  const auto whole = [](const Array& extreme) { return get(extreme, {}).whole().value_or(0); };
-  return {whole(min(x, {}, false, {}, {})), whole(max(x, {}, false, {}, {}))};
+  return {lowest_of(x).whole().value_or(0), highest_of(x).whole().value_or(0)};
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "grad/formulas.h"
 #include "grad/rules.h"
 #include "ops/axes.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/slabs.h"
 
 namespace lx::grad {
@@ -44,7 +44,7 @@ void multiply_back(const Array& g, const Array& x, int64_t axis, const std::opti
   load_factors();
   std::optional<Array> smallest;
   std::optional<Array> its_gradient;
-  if (get(all(gradient, {}, false, {}, {}), {}).real() == 0) {
+  if (!is_all_nonzero(gradient)) {
     smallest = argmin(abs(gradient, gradient), Dims{axis}, true, {}, {});
     load_factors();
     scatter_along_axis(gradient, *smallest, Term(1.0), axis);

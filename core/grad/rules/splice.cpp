@@ -1,7 +1,7 @@
 #include "ops/splice.h"
 #include "grad/gradients.h"
 #include "grad/rules.h"
-#include "ops/elements.h"
+#include "ops/inspection.h"
 #include "ops/operands.h"
 
 namespace lx::grad {
@@ -30,7 +30,7 @@ Positions landings(const Positions& where, const Axis& along, int64_t count) {
   const auto& listed = std::get<Array>(where);
   const Array positions = checked_positions(
       listed.dtype() == DType::boolean ? nonzero(listed, {}) : listed, along, true);
-  if (positions.size() == 1) return run_from(std::get<int64_t>(get(positions, {0}).value()));
+  if (positions.size() == 1) return run_from(integer_at(positions, {0}));
   Array landed = copy(positions, Order::row_major, {});
   scatter_add(landed, argsort(positions, 0, false, {}), counting(0, count, landed.device()), 0,
               false);
