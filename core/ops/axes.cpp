@@ -1,5 +1,6 @@
 #include "ops/axes.h"
 
+#include "ops/checks.h"
 #include "ops/inspection.h"
 
 namespace lx::ops {
@@ -22,6 +23,14 @@ Dims checked_axes(const Dims& axes, const Dims& shape) {
     checked.push_back(axis);
   }
   return checked;
+}
+
+Dims other_axes(const Dims& axes, int64_t rank) {
+  Dims others;
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    if (!axes.contains(axis)) others.push_back(axis);
+  }
+  return others;
 }
 
 Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape) {
@@ -54,12 +63,8 @@ int64_t Axis::checked_position(const Scalar& index, const char* name, bool may_b
 }
 
 bool Axis::check_positions(const Array& indices, const char* name, bool may_be_end) const {
-  // An empty list is often a float array by default, and holds no wrong index.
+  check_holds_integers(indices, name);
   if (indices.size() == 0) return false;
-  if (!is_integer(indices.dtype())) {
-    fail(Status::invalid_argument, name, " has dtype ", indices.dtype(),
-         ", but must hold integers");
-  }
   checked_position(highest_of(indices), name, may_be_end);
   if (kind_of(indices.dtype()) == Kind::unsigned_integer) return false;
   const Scalar lowest = lowest_of(indices);

@@ -14,6 +14,9 @@ namespace lx::ops {
 int64_t checked_axis(int64_t axis, const Dims& shape);
 /// The same for distinct axes, in the order given.
 Dims checked_axes(const Dims& axes, const Dims& shape);
+/// Of the axes below `rank`, those that are not among `axes`, in order.
+Dims other_axes(const Dims& axes, int64_t rank);
+
 /// Those that a reduction takes away, in order, and the shape with each of them at extent 1.
 Dims reduced_axes(const std::optional<Dims>& axis, const Dims& shape);
 Dims collapsed_shape(const std::optional<Dims>& axis, const Dims& shape);

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "exec/generator.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -78,10 +79,6 @@ std::optional<int64_t> zero_crossing(double start, double stop, double step, int
   const double after = static_cast<double>(intervals) - before;
   if (!(before > 0 && after > 0 && -start / before == stop / after)) return std::nullopt;
   return static_cast<int64_t>(before);
-}
-
-void check_count(int64_t count, const char* name) {
-  if (count < 0) fail(Status::invalid_argument, name, " is ", count, ", but must be 0 or more");
 }
 
 ResultSpec like(const Array& x, std::optional<DType> dtype, std::optional<Device> device,
@@ -195,9 +192,7 @@ Array linspace(const Scalar& start, const Scalar& stop, int64_t num, std::option
          ", but both must be finite");
   }
   check_count(num, "num");
-  const DType chosen = result_dtype(dtype, out, DType::float64);
-  if (!is_float(chosen))
-    fail(Status::invalid_argument, "dtype is ", chosen, ", but must be a float");
+  const DType chosen = float_dtype(dtype, out);
 
   const int64_t intervals = endpoint ? num - 1 : num;
   const double step = spacing(first, last, intervals);

@@ -1,6 +1,7 @@
 // Differences are taken one slab of the result at a time, from a window of the input that is n
 // positions longer.
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -61,8 +62,7 @@ class Extended {
   }
 
   void add(const Array& part) {
-    if (__builtin_add_overflow(length_, part.shape()[axis_], &length_))
-      fail(Status::overflow, "the joined axis would have more than 2^63 - 1 elements");
+    length_ = checked_extent(int128{length_} + part.shape()[axis_]);
     parts_.push_back(part);
   }
 
@@ -105,7 +105,7 @@ void differences_by_slabs(const Extended& input, int64_t axis, int64_t n, const 
 Array diff(const Array& x, int64_t axis, int64_t n, const std::optional<Operand>& prepend,
            const std::optional<Operand>& append, const std::optional<Array>& out) {
   const int64_t along = checked_axis(axis, x.shape());
-  if (n < 0) fail(Status::invalid_argument, "n is ", n, ", but must be 0 or more");
+  check_count(n, "n");
   const Extended input(x, along, prepend, append);
   std::vector<const Array*> inputs;
   for (const Array& part : input.parts()) inputs.push_back(&part);

@@ -17,11 +17,8 @@ DType compared_dtype(const Operand& operand, const Operand& other) {
 std::array<MapInput, 2> compared(const Operand& a, const Operand& b) {
   DType a_as = compared_dtype(a, b);
   DType b_as = compared_dtype(b, a);
-  // No dtype holds both uint64 and a negative integer, so those are compared as they are.
-  if (a_as == DType::uint64 && kind_of(b_as) == Kind::signed_integer) {
-    b_as = DType::int64;
-  } else if (b_as == DType::uint64 && kind_of(a_as) == Kind::signed_integer) {
-    a_as = DType::int64;
+  if (straddle_int64(a_as, b_as)) {
+    (a_as == DType::uint64 ? b_as : a_as) = DType::int64;
   } else {
     a_as = b_as = promote(a_as, b_as);
   }
@@ -29,18 +26,18 @@ std::array<MapInput, 2> compared(const Operand& a, const Operand& b) {
 }
 
 std::array<MapInput, 2> swapped(const std::array<MapInput, 2>& inputs) {
-  broadcast_shapes(inputs[0].array.shape(),
-                   inputs[1].array.shape());  // a refusal names them in order
+  // So that a refusal names the shapes in the caller's order.
+  broadcast_shapes(inputs[0].array.shape(), inputs[1].array.shape());
   return {inputs[1], inputs[0]};
 }
 
 }  // namespace
 
-Array add(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array add(const Operand& a, const Operand& b, const Out& out) {
   return apply_as(MapOp::add, a, b, promoted(a, b), out);
 }
 
-Array subtract(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array subtract(const Operand& a, const Operand& b, const Out& out) {
   const DType dtype = promoted(a, b);
   if (dtype == DType::boolean) {
     fail(Status::invalid_argument,
@@ -49,40 +46,39 @@ Array subtract(const Operand& a, const Operand& b, const std::optional<Array>& o
   return apply_as(MapOp::subtract, a, b, dtype, out);
 }
 
-Array multiply(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array multiply(const Operand& a, const Operand& b, const Out& out) {
   return apply_as(MapOp::multiply, a, b, promoted(a, b), out);
 }
 
-Array divide(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array divide(const Operand& a, const Operand& b, const Out& out) {
   return apply_as(MapOp::divide, a, b, floating(promoted(a, b)), out);
 }
 
-Array equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array equal(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::equal, compared(a, b), DType::boolean, out);
 }
 
-Array not_equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array not_equal(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::not_equal, compared(a, b), DType::boolean, out);
 }
 
-Array less(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array less(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::less, compared(a, b), DType::boolean, out);
 }
 
-Array less_equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array less_equal(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::less_equal, compared(a, b), DType::boolean, out);
 }
 
-Array greater(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array greater(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::less, swapped(compared(a, b)), DType::boolean, out);
 }
 
-Array greater_equal(const Operand& a, const Operand& b, const std::optional<Array>& out) {
+Array greater_equal(const Operand& a, const Operand& b, const Out& out) {
   return apply(MapOp::less_equal, swapped(compared(a, b)), DType::boolean, out);
 }
 
-Array where(const Array& condition, const Operand& a, const Operand& b,
-            const std::optional<Array>& out) {
+Array where(const Array& condition, const Operand& a, const Operand& b, const Out& out) {
   const DType dtype = promoted(a, b);
   return apply<3>(
       MapOp::where,

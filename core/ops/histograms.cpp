@@ -2,22 +2,17 @@
 #include <limits>
 
 #include "exec/bins.h"
+#include "exec/reduce_rules.h"
+#include "ops/checks.h"
 #include "ops/elements.h"
 #include "ops/inspection.h"
+#include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
-#include "ops/search.h"
 #include "ops/tally.h"
 
 namespace lx::ops {
 namespace {
-
-void check_weights(const Array& x, const std::optional<Array>& weights) {
-  if (weights && weights->shape() != x.shape()) {
-    fail(Status::invalid_argument, "weights has shape ", weights->shape(), ", but x has shape ",
-         x.shape());
-  }
-}
 
 ResultSpec counts_of(const Array& x, const std::optional<Array>& weights, int64_t length,
                      const char* out_name) {
@@ -98,7 +93,7 @@ EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<S
   const bool empty = x.size() == 0;
   double low = given_low ? given_low->real() : empty ? 0 : lowest_of(x).real();
   double high = given_high ? given_high->real() : empty ? 1 : highest_of(x).real();
-  const DType dtype = is_float(x.dtype()) ? unhalved(x.dtype()) : DType::float64;
+  const DType dtype = summarized_as(x.dtype());
   const bool is_single = dtype == DType::float32;
   const double largest =
       is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
@@ -126,9 +121,8 @@ Array bincount(const Array& x, const std::optional<Array>& weights, int64_t minl
                const std::optional<Array>& out) {
   if (is_float(x.dtype()))
     fail(Status::invalid_argument, "x has dtype ", x.dtype(), ", but must hold integers");
-  if (minlength < 0)
-    fail(Status::invalid_argument, "minlength is ", minlength, ", but must be 0 or more");
-  check_weights(x, weights);
+  check_count(minlength, "minlength");
+  if (weights) check_shaped_like(x, *weights, "weights");
   int64_t length = minlength;
   if (x.size() > 0) {
     if (kind_of(x.dtype()) == Kind::signed_integer) {
@@ -150,7 +144,7 @@ std::array<Array, 2> histogram(const Array& x, const Operand& bins,
                                const std::optional<Array>& weights,
                                const std::optional<Array>& out_counts,
                                const std::optional<Array>& out_edges) {
-  check_weights(x, weights);
+  if (weights) check_shaped_like(x, *weights, "weights");
   const auto* number = std::get_if<Scalar>(&bins);
   if (!number && (low || high))
     fail(Status::invalid_argument, "bins gives the edges, so low and high must be none");

@@ -2,6 +2,7 @@
 
 #include "exec/progress.h"
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/inspection.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
@@ -10,18 +11,6 @@
 
 namespace lx::ops {
 namespace {
-
-void check_counts(const Dims& counts, const char* name) {
-  for (const int64_t count : counts) {
-    if (count < 0)
-      fail(Status::invalid_argument, name, " holds ", count, ", but must be 0 or more");
-  }
-}
-
-int64_t checked_extent(int128 extent) {
-  if (extent > INT64_MAX) fail(Status::overflow, "an axis would have more than 2^63 - 1 elements");
-  return static_cast<int64_t>(extent);
-}
 
 ResultSpec laid_out_like(const Array& x, const Dims& shape) {
   return {shape, x.dtype(), x.device(), layout_like(std::array{&x})};
@@ -161,10 +150,7 @@ Array repeat(const Array& x, const Operand& repeats, std::optional<int64_t> axis
   const Axis along(x, axis);
   const auto* counts = std::get_if<Array>(&repeats);
   if (!counts) return repeat_evenly(x, checked_repeats(std::get<Scalar>(repeats)), axis, out);
-  if (counts->size() > 0 && !is_integer(counts->dtype())) {
-    fail(Status::invalid_argument, "repeats has dtype ", counts->dtype(),
-         ", but must hold integers");
-  }
+  check_holds_integers(*counts, "repeats");
   if (counts->rank() <= 1 && counts->size() == 1)
     return repeat_evenly(x, checked_total(*counts), axis, out);
   if (counts->shape() != Dims{along.length()})

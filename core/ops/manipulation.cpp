@@ -3,6 +3,7 @@
 
 #include "exec/progress.h"
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 
@@ -90,9 +91,7 @@ Array concat(const std::vector<Array>& arrays, std::optional<int64_t> axis,
       fail(Status::invalid_argument, "array ", inputs.size(), " has shape ", x.shape(),
            ", which differs from ", first.shape(), " on another axis than ", joined.first());
     }
-    if (__builtin_add_overflow(length, Axis(x, axis).length(), &length)) {
-      fail(Status::overflow, "the joined axis would have more than 2^63 - 1 elements");
-    }
+    length = checked_extent(int128{length} + Axis(x, axis).length());
     inputs.push_back(&x);
     dtypes.push_back(x.dtype());
   }

@@ -3,6 +3,7 @@
 
 #include "exec/cuts.h"
 #include "exec/progress.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -21,8 +22,7 @@ Array lower_mask(int64_t side, bool with_diagonal, Device device) {
 /// Keeps one side of diagonal k. The rows that it crosses go in bands: two plain rectangles, and
 /// between them a square that needs a mask.
 Array triangle(const Array& x, int64_t k, bool keeps_lower, const std::optional<Array>& out) {
-  if (x.rank() < 2)
-    fail(Status::invalid_argument, "x has shape ", x.shape(), ", but needs 2 axes or more");
+  check_has_matrices(x);
   const int64_t height = x.shape()[x.rank() - 2];
   const int64_t width = x.shape().back();
   const int64_t offset = std::clamp(k, -height, width);

@@ -26,6 +26,18 @@ Array as_array(const Operand& operand, DType dtype, const char* name) {
   return {storage, reinterpret_cast<std::byte*>(&storage->owner), dtype, {}, {}};
 }
 
+Array comparable_with(DType dtype, const Operand& values, const char* name) {
+  const auto* number = std::get_if<Scalar>(&values);
+  if (!number) return std::get<Array>(values);
+  const bool is_weak = is_float(dtype) || (is_integer(dtype) && !is_float(number->dtype()));
+  return as_array(values, is_weak && number->fits(dtype) ? dtype : number->dtype(), name);
+}
+
+bool straddle_int64(DType a, DType b) {
+  return (a == DType::uint64 && kind_of(b) == Kind::signed_integer) ||
+         (b == DType::uint64 && kind_of(a) == Kind::signed_integer);
+}
+
 Array trimmed_to_rank(Array values, int64_t rank) {
   while (values.rank() > rank && values.shape()[0] == 1) values = picked(values, 0, 0);
   return values;

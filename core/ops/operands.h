@@ -14,6 +14,12 @@ DType promoted(const Operand& a, const Operand& b);
 /// An array as it is, or a scalar stored as `dtype` in an array of rank 0.
 Array as_array(const Operand& operand, DType dtype, const char* name);
 
+/// What is to be compared with elements of `dtype`. A number takes that dtype if it fits.
+Array comparable_with(DType dtype, const Operand& values, const char* name);
+
+/// Whether one is uint64 and the other signed, so that no dtype holds both exactly.
+bool straddle_int64(DType a, DType b);
+
 /// Without the leading axes of extent 1 that take it past `rank`, as an assignment allows.
 Array trimmed_to_rank(Array values, int64_t rank);
 

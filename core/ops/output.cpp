@@ -64,6 +64,13 @@ DType result_dtype(std::optional<DType> dtype, const std::optional<Array>& out, 
   return dtype.value_or(out ? out->dtype() : by_default);
 }
 
+DType float_dtype(std::optional<DType> dtype, const std::optional<Array>& out) {
+  const DType chosen = result_dtype(dtype, out, DType::float64);
+  if (!is_float(chosen))
+    fail(Status::invalid_argument, "dtype is ", chosen, ", but must be a float");
+  return chosen;
+}
+
 DType sum_dtype(DType input, std::optional<DType> dtype, const std::optional<Array>& out) {
   const DType widest_integer =
       kind_of(input) == Kind::unsigned_integer ? DType::uint64 : DType::int64;

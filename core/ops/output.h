@@ -66,6 +66,9 @@ ResultSpec resized(const Array& x, std::optional<int64_t> axis, int64_t length);
 /// `dtype` if given, then that of `out`, then `by_default`.
 DType result_dtype(std::optional<DType> dtype, const std::optional<Array>& out, DType by_default);
 
+/// The same for a result that must be a float, by default float64.
+DType float_dtype(std::optional<DType> dtype, const std::optional<Array>& out);
+
 /// The dtype of a sum or a running sum.
 DType sum_dtype(DType input, std::optional<DType> dtype, const std::optional<Array>& out);
 

@@ -1,6 +1,7 @@
 #include "ops/picking.h"
 
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -122,7 +123,7 @@ void scatter_add_along_axis(const Array& x, const Array& indices, const Operand&
 
 Array one_hot(const Array& indices, int64_t depth, std::optional<DType> dtype,
               const std::optional<Array>& out) {
-  if (depth < 0) fail(Status::invalid_argument, "depth is ", depth, ", but must be 0 or more");
+  check_count(depth, "depth");
   const ResultSpec spec{.shape = indices.shape() + Dims{depth},
                         .dtype = result_dtype(dtype, out, DType::float64),
                         .device = indices.device(),

@@ -1,6 +1,7 @@
 #include "ops/products.h"
 
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operators.h"
 #include "ops/output.h"
 
@@ -48,11 +49,6 @@ Array inner_products(const Lines& rows, int64_t rows_own_rank, const Lines& colu
 
 void check_has_axes(const Array& x, const char* name) {
   if (x.rank() == 0) fail(Status::invalid_argument, name, " has shape (), but needs an axis");
-}
-
-void check_is_vector(const Array& x, const char* name) {
-  if (x.rank() != 1)
-    fail(Status::invalid_argument, name, " has shape ", x.shape(), ", but must have one axis");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "exec/reduce_rules.h"
 #include "ops/inspection.h"
 #include "ops/reduction.h"
 #include "ops/slabs.h"
@@ -126,9 +127,7 @@ Array quantile(const Array& x, const Operand& q, const std::optional<Dims>& axis
   const Lines all = reduction.in_memory_order();
   const bool picks = picks_an_element(method);
   if (picks) reduction.check_not_empty();
-  const DType dtype = picks                 ? x.dtype()
-                      : is_float(x.dtype()) ? unhalved(x.dtype())
-                                            : DType::float64;
+  const DType dtype = picks ? x.dtype() : summarized_as(x.dtype());
 
   const Dims& leading = fractions.shape();
   return produce(

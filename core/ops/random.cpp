@@ -32,13 +32,6 @@ double positive(const Scalar& value, const char* name) {
   fail(Status::invalid_argument, name, " is ", value, ", but must be finite and above 0");
 }
 
-DType float_dtype(std::optional<DType> dtype, const std::optional<Array>& out) {
-  const DType chosen = result_dtype(dtype, out, DType::float64);
-  if (!is_float(chosen))
-    fail(Status::invalid_argument, "dtype is ", chosen, ", but must be a float");
-  return chosen;
-}
-
 /// The two neighbouring values of a float dtype for which below < bound <= above.
 struct Neighbours {
   double below;

@@ -75,8 +75,7 @@ Array sum(const Array& x, const std::optional<Dims>& axis, std::optional<DType> 
 
 Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
            bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  const DType chosen =
-      result_dtype(dtype, out, is_float(x.dtype()) ? unhalved(x.dtype()) : DType::float64);
+  const DType chosen = result_dtype(dtype, out, summarized_as(x.dtype()));
   if (!is_float(chosen))
     fail(Status::invalid_argument, "dtype is ", chosen, ", but a mean needs a float");
   const Reduction reduction(x, axis, keepdims, skip);

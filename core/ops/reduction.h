@@ -33,12 +33,8 @@ class Reduction {
 
   /// That of the result.
   Dims shape() const {
-    Dims extents;
-    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
-      if (!axes_.contains(axis) || keepdims_)
-        extents.push_back(axes_.contains(axis) ? 1 : x_.shape()[axis]);
-    }
-    return extents;
+    return keepdims_ ? collapsed_shape(axes_, x_.shape())
+                     : x_.shape().pick(other_axes(axes_, x_.rank()));
   }
 
   void check_not_empty() const {
@@ -54,10 +50,7 @@ class Reduction {
   Array run(DType dtype, const std::optional<Scalar>& of_nothing, const std::optional<Array>& out,
             const Compute& compute) const {
     if (!of_nothing) check_not_empty();
-    Dims kept;
-    for (int64_t axis = 0; axis < x_.rank(); ++axis) {
-      if (!axes_.contains(axis)) kept.push_back(axis);
-    }
+    const Dims kept = other_axes(axes_, x_.rank());
     return produce(out, {shape(), dtype, x_.device()}, {&x_}, [&](const Array& result) {
       if (is_empty() && of_nothing) return fill(result, *of_nothing);
       compute(keepdims_ ? result.view(0, x_.shape().pick(kept), result.strides().pick(kept))

@@ -2,6 +2,7 @@
 
 #include "exec/feistel.h"
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -51,7 +52,7 @@ RandomStream latest_sample_stream() { return latest_stream; }
 
 Array permutation(int64_t n, const std::optional<Scalar>& seed, int64_t offset,
                   std::optional<Device> device, const std::optional<Array>& out) {
-  if (n < 0) fail(Status::invalid_argument, "n is ", n, ", but must be 0 or more");
+  check_count(n, "n");
   const Seeding seeding(seed, offset);
   const ResultSpec spec = new_array({n}, DType::int64, Order::row_major, device, out);
   return produce(out, spec, Inputs{}, [&](const Array& result) {

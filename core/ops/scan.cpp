@@ -1,5 +1,6 @@
 #include "exec/reduce_rules.h"
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -13,9 +14,7 @@ Array scan(ScanOp op, const Array& x, std::optional<int64_t> axis, std::optional
   const Axis along(x, axis);
   const Missing missing = missing_in(x.dtype(), skip);
   const int64_t length = along.length();
-  if (include_initial && length == INT64_MAX)
-    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
-  ResultSpec spec = resized(x, axis, length + include_initial);
+  ResultSpec spec = resized(x, axis, checked_extent(int128{length} + include_initial));
   spec.dtype = sum_dtype(x.dtype(), dtype, out);
   spec.works_in_place = !include_initial;
   return produce(out, spec, {&x}, [&](const Array& result) {

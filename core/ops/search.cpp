@@ -1,6 +1,5 @@
-#include "ops/search.h"
-
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -8,14 +7,6 @@
 
 namespace lx::ops {
 namespace {
-
-void check_sorter(const Array& x, const Array& sorter) {
-  if (sorter.shape() != x.shape()) {
-    fail(Status::invalid_argument, "sorter has shape ", sorter.shape(), ", but x has shape ",
-         x.shape());
-  }
-  Axis(x, 0).check_positions(sorter, "sorter");
-}
 
 /// Whether each value belongs after its probe. Comparisons with NaN are false, but NaN is largest.
 Array goes_after(const Array& probes, const Array& values, SearchSide side) {
@@ -56,23 +47,13 @@ void find_places(const Array& x, const std::optional<Array>& sorter, const Array
 
 }  // namespace
 
-Array comparable_with(DType dtype, const Operand& values, const char* name) {
-  const auto* number = std::get_if<Scalar>(&values);
-  if (!number) return std::get<Array>(values);
-  const bool is_weak = is_float(dtype) || (is_integer(dtype) && !is_float(number->dtype()));
-  return as_array(values, is_weak && number->fits(dtype) ? dtype : number->dtype(), name);
-}
-
-bool straddle_int64(DType a, DType b) {
-  return (a == DType::uint64 && kind_of(b) == Kind::signed_integer) ||
-         (b == DType::uint64 && kind_of(a) == Kind::signed_integer);
-}
-
 Array searchsorted(const Array& x, const Operand& values, SearchSide side,
                    const std::optional<Array>& sorter, const std::optional<Array>& out) {
-  if (x.rank() != 1)
-    fail(Status::invalid_argument, "x has shape ", x.shape(), ", but must be a vector");
-  if (sorter) check_sorter(x, *sorter);
+  check_is_vector(x, "x");
+  if (sorter) {
+    check_shaped_like(x, *sorter, "sorter");
+    Axis(x, 0).check_positions(*sorter, "sorter");
+  }
   const Array sought = comparable_with(x.dtype(), values, "values");
   return produce(out, {sought.shape(), DType::int64, x.device()},
                  {&x, &sought, sorter ? &*sorter : &x}, [&](const Array& result) {

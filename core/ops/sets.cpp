@@ -4,7 +4,6 @@
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
-#include "ops/search.h"
 #include "ops/slabs.h"
 #include "ops/tally.h"
 

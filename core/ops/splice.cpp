@@ -1,11 +1,13 @@
 #include "ops/splice.h"
 
 #include "exec/progress.h"
+#include "ops/checks.h"
 #include "ops/inspection.h"
 #include "ops/masks.h"
 #include "ops/operands.h"
 #include "ops/operators.h"
 #include "ops/output.h"
+#include "ops/tally.h"
 
 namespace lx::ops {
 
@@ -76,12 +78,7 @@ Insertion plan_insertion(const Positions& where, const Array& values, const Axis
 }
 
 Array distinct(const Array& sorted) {
-  const int64_t count = sorted.size();
-  if (count < 2) return sorted;
-  const Array is_new = ones({count}, DType::boolean, Order::row_major, sorted.device(), {});
-  not_equal(sliced(sorted, 0, 1, count), sliced(sorted, 0, 0, count - 1),
-            sliced(is_new, 0, 1, count));
-  return mask_select(sorted, is_new, {});
+  return sorted.size() < 2 ? sorted : mask_select(sorted, run_starts(sorted), {});
 }
 
 void copy_around(const Array& x, int64_t axis, Progression gap, const Array& result) {
@@ -109,10 +106,7 @@ Array inserted(const Array& x, const SortedPositions& before, const Array& value
   const Axis along(x, axis);
   const int64_t count = before.count();
   const Array added = broadcast(values, along.shape_with({count}), "values");
-  if (count > INT64_MAX - along.length()) {
-    fail(Status::overflow, "the axis would have more than 2^63 - 1 elements");
-  }
-  const ResultSpec spec = resized(x, axis, along.length() + count);
+  const ResultSpec spec = resized(x, axis, checked_extent(int128{along.length()} + count));
   return produce(out, spec, {&x, &added}, [&](const Array& result) {
     backend(x).insert(along.lines_of(x), before, along.lines_of(added), along.lines_of(result));
   });

@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "exec/bins.h"
-#include "ops/elements.h"
 #include "ops/inspection.h"
 #include "ops/operators.h"
 #include "ops/output.h"
@@ -25,10 +24,7 @@ Tally by_sorting(const Array& x, bool with_counts) {
   const Array numbers = sliced(sorted, 0, 0, length);
   if (length == 0) return {numbers, no_counts(0, x.device()), x.size()};
 
-  const Array starts_run = allocate({length}, DType::boolean, x.device());
-  set(starts_run, {0}, Scalar(true));
-  not_equal(sliced(numbers, 0, 1, length), sliced(numbers, 0, 0, length - 1),
-            sliced(starts_run, 0, 1, length));
+  const Array starts_run = run_starts(numbers);
   const Array values = mask_select(numbers, starts_run, {});
   if (is_float(x.dtype())) add(values, Scalar(0.0), values);  // -0 + 0 is +0
 
@@ -100,6 +96,15 @@ Tally tally(const Array& x, bool with_counts) {
   }
   const std::optional<Tally> few = x.size() > slab ? by_slabs(x) : std::nullopt;
   return few ? *few : by_sorting(x, with_counts);
+}
+
+Array run_starts(const Array& sorted) {
+  const int64_t length = sorted.size();
+  Array starts = allocate({length}, DType::boolean, sorted.device());
+  fill(picked(starts, 0, 0), Scalar(true));
+  not_equal(sliced(sorted, 0, 1, length), sliced(sorted, 0, 0, length - 1),
+            sliced(starts, 0, 1, length));
+  return starts;
 }
 
 bool repeats_patterns(const Array& x) {

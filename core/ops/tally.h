@@ -18,6 +18,9 @@ struct Tally {
 /// Needs a sorted copy of x only if its distinct numbers are too many for a slab.
 Tally tally(const Array& x, bool with_counts);
 
+/// True at each element of a vector, which has some, that differs from the one before.
+Array run_starts(const Array& sorted);
+
 /// Whether x has so many elements, of so few bits, that it is better to treat each pattern once.
 bool repeats_patterns(const Array& x);
 

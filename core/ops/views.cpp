@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "ops/axes.h"
+#include "ops/checks.h"
 #include "ops/elements.h"
 #include "ops/operators.h"
 
@@ -19,14 +20,6 @@ Dims checked_places(const Dims& axes, const char* name, int64_t rank, const char
     }
   }
   return checked_axes(axes, Dims::filled(rank, 1));
-}
-
-Dims other_axes(const Dims& axes, int64_t rank) {
-  Dims others;
-  for (int64_t axis = 0; axis < rank; ++axis) {
-    if (!axes.contains(axis)) others.push_back(axis);
-  }
-  return others;
 }
 
 /// `items`, with values[i] at places[i].
@@ -118,8 +111,7 @@ Array moveaxis(const Array& x, const Dims& source, const Dims& destination) {
 }
 
 Array matrix_transpose(const Array& x) {
-  if (x.rank() < 2)
-    fail(Status::invalid_argument, "x has shape ", x.shape(), ", but needs 2 axes or more");
+  check_has_matrices(x);
   return moveaxis(x, {-1}, {-2});
 }
 

@@ -54,7 +54,7 @@ Array summed_runs(const Array& g, const Array& counts, int64_t axis) {
   const Dims shape = Axis(g, axis).shape_with(counts.shape());
   Array gradient = empty(shape, g.dtype(), Order::row_major, g.device());
   // Slabs go along the axis slowest, so each knows where in g its runs start.
-  const Dims order = Dims{axis} + Dims::counting(0, axis) + Dims::counting(axis + 1, g.rank());
+  const Dims order = Dims{axis} + other_axes({axis}, g.rank());
   int64_t position = 0;
   Span runs{0, 0};
   for_each_slab(shape, order, slab_elements(g.device()), [&](const Slab& slab) {

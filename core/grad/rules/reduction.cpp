@@ -47,11 +47,7 @@ Array placed(const Array& x, const Dims& reduced, const Array& positions, const 
   const Array found = greater_equal(flat(positions), Scalar(false), {});
   scatter_add(gradient, starts + flat(positions) * found, only_where(found, flat(g)), {}, false);
 
-  Dims kept;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (!reduced.contains(axis)) kept.push_back(axis);
-  }
-  return unpermuted(gradient, kept + reduced);
+  return unpermuted(gradient, other_axes(reduced, x.rank()) + reduced);
 }
 
 /// The element that `find` reports gets all of its line's gradient.
