@@ -84,14 +84,11 @@ Array by_lines(const Array& x, const std::optional<Dims>& axis,
   constexpr int64_t long_line = 256;
   const Dims reduced = reduced_axes(axis, x.shape());
   const int64_t length = x.shape().pick(reduced).product();
-  const int64_t most = slab_elements(x.device());
-  if (length >= long_line || x.size() <= most)
+  if (length >= long_line || x.size() <= slab_elements(x.device()))
     return gradient_of({Dims::filled(x.rank(), 0), x.shape(), 0});
   Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
-  for_each_slab(collapsed_shape(axis, x.shape()), x.axis_order(), most / length, [&](Slab slab) {
-    for (const int64_t each : reduced) slab.shape[each] = x.shape()[each];
-    assign(slab.of(gradient), {}, gradient_of(slab));
-  });
+  for_each_slab_of_lines(
+      x, reduced, [&](const Slab& slab) { assign(slab.of(gradient), {}, gradient_of(slab)); });
   return gradient;
 }
 

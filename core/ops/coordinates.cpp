@@ -68,12 +68,11 @@ void for_each_pick(const Array& x, const std::vector<Array>& indices, const Arra
   const Lines lines = Lines::along(x, axes);
   const Lines picks = Lines::along(selected, Dims::counting(0, shape.size()));
   if (indices.size() == 1) return visit(lines, indices[0], picks);
-  for_each_slab(shape, axis_order(shape.size(), Order::row_major), slab_elements(x.device()),
-                [&](const Slab& slab) {
-                  const Array flat = allocate(slab.shape, DType::int64, x.device());
-                  ravel(coordinates, slab, flat);
-                  visit(lines, flat, part_of(picks, slab));
-                });
+  for_each_flat_slab(shape, slab_elements(x.device()), [&](const Slab& slab) {
+    const Array flat = allocate(slab.shape, DType::int64, x.device());
+    ravel(coordinates, slab, flat);
+    visit(lines, flat, part_of(picks, slab));
+  });
 }
 
 void index_scatter(ScatterOp op, const Array& x, std::vector<Array> indices,

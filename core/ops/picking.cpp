@@ -70,9 +70,7 @@ void scatter_along_axis_as(ScatterOp op, const Array& x, const Array& indices,
 }  // namespace
 
 Lines part_of(const Lines& lines, const Slab& slab) {
-  const Slab of_all{Dims::filled(lines.batch_rank(), 0) + slab.start,
-                    lines.batch_shape() + slab.shape, 0};
-  return {of_all.of(lines.array), lines.depth};
+  return {slab.extended(lines.batch_shape()).of(lines.array), lines.depth};
 }
 
 Array values_to_scatter(ScatterOp op, const Array& x, const Operand& values, const Dims& shape) {

@@ -106,12 +106,6 @@ Array quantiles_of(const Lines& lines, const Array& fractions, QuantileMethod me
   return where(less(last, Scalar(int64_t{0}), {}), of_nothing, result, {});
 }
 
-/// A slab with whole axes before and after its own.
-Slab extended(const Dims& before, const Slab& slab, const Dims& after) {
-  return {Dims::filled(before.size(), 0) + slab.start + Dims::filled(after.size(), 0),
-          before + slab.shape + after, slab.first};
-}
-
 }  // namespace
 
 Array median(const Array& x, const std::optional<Dims>& axis, bool keepdims,
@@ -130,26 +124,25 @@ Array quantile(const Array& x, const Operand& q, const std::optional<Dims>& axis
   const DType dtype = picks ? x.dtype() : summarized_as(x.dtype());
 
   const Dims& leading = fractions.shape();
-  return produce(
-      out, {leading + reduction.shape(), dtype, x.device()}, {&x}, [&](const Array& whole) {
-        if (all.length() == 0) return fill(whole, not_a_number());
-        const Lines lines{squeezed(all.array, 0, all.batch_rank()), all.depth};
-        const Array result = squeezed(whole, leading.size(), whole.rank());
-        const Dims batch = lines.batch_shape();
-        const Dims line = lines.array.shape().from(batch.size());
-        const Array column =
-            *reshaped(fractions, Dims{fractions.size()} + Dims::filled(batch.size(), 1));
-        // The temporaries are many and float64, and should stay in the cache.
-        const int64_t most_lines =
-            std::max<int64_t>(slab_elements(x.device()) / 16 / column.size(), 1);
-        for_each_slab(batch, axis_order(batch.size(), Order::row_major), most_lines,
-                      [&](const Slab& slab) {
-                        const Lines some{extended({}, slab, line).of(lines.array), lines.depth};
-                        const Array part = extended(leading, slab, {}).of(result);
-                        const Array found = quantiles_of(some, column, method, reduction.missing());
-                        backend(x).copy(reshape(found, part.shape(), Order::row_major, {}), part);
-                      });
-      });
+  return produce(out, {leading + reduction.shape(), dtype, x.device()}, {&x},
+                 [&](const Array& whole) {
+                   if (all.length() == 0) return fill(whole, not_a_number());
+                   const Lines lines{squeezed(all.array, 0, all.batch_rank()), all.depth};
+                   const Array result = squeezed(whole, leading.size(), whole.rank());
+                   const Dims batch = lines.batch_shape();
+                   const Dims line = lines.array.shape().from(batch.size());
+                   const Array column =
+                       *reshaped(fractions, Dims{fractions.size()} + Dims::filled(batch.size(), 1));
+                   // The temporaries are many and float64, and should stay in the cache.
+                   const int64_t most_lines =
+                       std::max<int64_t>(slab_elements(x.device()) / 16 / column.size(), 1);
+                   for_each_flat_slab(batch, most_lines, [&](const Slab& slab) {
+                     const Lines some{slab.extended({}, line).of(lines.array), lines.depth};
+                     const Array part = slab.extended(leading).of(result);
+                     const Array found = quantiles_of(some, column, method, reduction.missing());
+                     backend(x).copy(reshape(found, part.shape(), Order::row_major, {}), part);
+                   });
+                 });
 }
 
 }  // namespace lx::ops

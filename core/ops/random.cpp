@@ -66,12 +66,11 @@ Array trials(const Array& p, const Seeding& seeding, const ResultSpec& spec,
   const Array probabilities = broadcast(p, spec.shape, "p");
   check_probabilities(p);
   const RandomStream stream = seeding.take(probabilities.size());
-  for_each_slab(spec.shape, axis_order(spec.shape.size(), Order::row_major),
-                slab_elements(p.device()), [&](const Slab& slab) {
-                  const Array chances = allocate(slab.shape, DType::float64, p.device());
-                  backend(p).generate(Chances{{stream.seed, stream.offset + slab.first}}, chances);
-                  less(chances, slab.of(probabilities), slab.of(output.array()));
-                });
+  for_each_flat_slab(spec.shape, slab_elements(p.device()), [&](const Slab& slab) {
+    const Array chances = allocate(slab.shape, DType::float64, p.device());
+    backend(p).generate(Chances{{stream.seed, stream.offset + slab.first}}, chances);
+    less(chances, slab.of(probabilities), slab.of(output.array()));
+  });
   return output.finish();
 }
 

@@ -36,7 +36,7 @@ class Lottery {
     const double whole = total_of(weights, DType::float64).real();
     unit_ = std::exp2(std::min(std::round(std::log2(whole)), 1023.0));
     const int64_t most = round_up(slab_elements(weights.device()), group_);
-    for_each_slab(weights.shape(), {0}, most, [&](const Slab& slab) {
+    for_each_flat_slab(weights.shape(), most, [&](const Slab& slab) {
       const Array ends = running_tickets(slab.of(weights));
       add(ends, Scalar(tickets_), ends);
       tickets_ = integer_at(ends, {-1});
@@ -91,7 +91,7 @@ Array first_to_finish(const Array& weights, int64_t count, const RandomStream& s
   Array log_times = allocate({0}, DType::float64, device);
   Array leaders = allocate({0}, DType::int64, device);
   const int64_t most = std::max(count, slab_elements(device));
-  for_each_slab(weights.shape(), {0}, most, [&](const Slab& slab) {
+  for_each_flat_slab(weights.shape(), most, [&](const Slab& slab) {
     const int64_t size = slab.shape[0];
     const Array times =
         generated(Exponential{advanced(stream, slab.first), 1}, size, DType::float64, device);
@@ -110,7 +110,7 @@ Array first_to_finish(const Array& weights, int64_t count, const RandomStream& s
 void Sample::for_each_part(Visitor visit) const {
   // `positions(first, count)` gives a vector.
   const auto in_slabs = [&](int64_t most, const auto& positions) {
-    for_each_slab(shape, axis_order(shape.size(), Order::row_major), most, [&](const Slab& slab) {
+    for_each_flat_slab(shape, most, [&](const Slab& slab) {
       const Array flat = positions(slab.first, slab.shape.product());
       visit(slab, reshape(flat, slab.shape, Order::row_major, {}));
     });

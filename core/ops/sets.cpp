@@ -98,8 +98,7 @@ class Uniques {
   }
 
   void in_flat_order(FunctionRef<void(const Slab&)> visit) const {
-    for_each_slab(x_.shape(), axis_order(x_.rank(), Order::row_major), slab_elements(x_.device()),
-                  visit);
+    for_each_flat_slab(x_.shape(), slab_elements(x_.device()), visit);
   }
 
   const Array& x_;

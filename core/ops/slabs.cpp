@@ -4,6 +4,7 @@
 #include "exec/overdraft.h"
 #include "exec/progress.h"
 #include "exec/settings.h"
+#include "ops/axes.h"
 
 namespace lx::ops {
 
@@ -16,6 +17,11 @@ Array Slab::of(const Array& x) const {
     offset += start[axis] * x.strides()[axis];
   }
   return x.view(offset, extents, x.strides());
+}
+
+Slab Slab::extended(const Dims& before, const Dims& after) const {
+  return {Dims::filled(before.size(), 0) + start + Dims::filled(after.size(), 0),
+          before + shape + after, first};
 }
 
 int64_t slab_elements(Device device) {
@@ -56,8 +62,23 @@ void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_eleme
   }
 }
 
+void for_each_flat_slab(const Dims& shape, int64_t most_elements,
+                        FunctionRef<void(const Slab&)> visit) {
+  for_each_slab(shape, axis_order(shape.size(), Order::row_major), most_elements, visit);
+}
+
 void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit) {
   for_each_slab(x.shape(), x.axis_order(), slab_elements(x.device()), visit);
+}
+
+void for_each_slab_of_lines(const Array& x, const Dims& axes,
+                            FunctionRef<void(const Slab&)> visit) {
+  if (x.size() == 0) return;
+  const int64_t most_lines = slab_elements(x.device()) / x.shape().pick(axes).product();
+  for_each_slab(collapsed_shape(axes, x.shape()), x.axis_order(), most_lines, [&](Slab slab) {
+    for (const int64_t axis : axes) slab.shape[axis] = x.shape()[axis];
+    visit(slab);
+  });
 }
 
 }  // namespace lx::ops

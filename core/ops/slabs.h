@@ -17,6 +17,9 @@ struct Slab {
 
   /// Its part of an array of the same rank. An axis of extent 1 is left to broadcast.
   Array of(const Array& x) const;
+
+  /// With whole axes of these extents before and after its own.
+  Slab extended(const Dims& before, const Dims& after = {}) const;
 };
 
 /// The most elements in a slab. It does not depend on the number of threads.
@@ -27,7 +30,14 @@ int64_t slab_elements(Device device);
 void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_elements,
                    FunctionRef<void(const Slab&)> visit);
 
+/// The same in row-major order.
+void for_each_flat_slab(const Dims& shape, int64_t most_elements,
+                        FunctionRef<void(const Slab&)> visit);
+
 /// The same in the layout of an array, with slabs that suit its device.
 void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit);
+
+/// Those slabs, but of whole lines along `axes`. A line that is longer is a slab of its own.
+void for_each_slab_of_lines(const Array& x, const Dims& axes, FunctionRef<void(const Slab&)> visit);
 
 }  // namespace lx::ops

@@ -36,9 +36,9 @@ Array summed_matmul(const Array& left, const Array& right, const Outline& x) {
   const Dims matrix{a.shape()[rank], b.shape()[rank + 1]};
   const Array total = zeros(kept + matrix, DType::float64, Order::row_major, x.device, {});
   const int64_t most = ceil_div(slab_elements(x.device), std::max<int64_t>(matrix.product(), 1));
-  for_each_slab(stack, Dims::counting(0, rank), most, [&](const Slab& slab) {
+  for_each_flat_slab(stack, most, [&](const Slab& slab) {
     const auto part_of = [&](const Array& y) {
-      return Slab{slab.start + Dims{0, 0}, slab.shape + y.shape().from(rank), 0}.of(y);
+      return slab.extended({}, y.shape().from(rank)).of(y);
     };
     const Array part = part_of(total);
     const Array products = matmul(part_of(a), part_of(b), unhalved(x.dtype), {});

@@ -17,11 +17,6 @@ struct Question {
   std::optional<Scalar> skip;
 };
 
-/// The same slab of each quantile's results.
-Slab stacked(const Slab& slab, int64_t quantiles) {
-  return {Dims{0} + slab.start, Dims{quantiles} + slab.shape, slab.first};
-}
-
 Array of_lines(const Array& x, const Operand& q, const Question& asked, const Array& g) {
   const auto* given = std::get_if<Array>(&q);
   const Array fractions =
@@ -60,7 +55,7 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
   // Slabs keep the sum over the quantiles from needing all of x in float64.
   const Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
   for_each_slab(x, [&](const Slab& slab) {
-    const Slab stack = stacked(slab, fractions.size());
+    const Slab stack = slab.extended(fractions.shape());
     const auto formula = [](const Array& values, const Array& lows, const Array& to_low,
                             const Array& highs, const Array& to_high) {
       return only_where(equal(values, lows, {}), to_low) +
@@ -78,7 +73,7 @@ Array pull_back(const Array& x, const Operand& q, const Question& asked, const A
   const Dims lines = collapsed_shape(asked.axis, x.shape());
   const Array rows = reshape(g, Dims{-1} + lines, Order::row_major, {});
   return by_lines(x, asked.axis, [&](const Slab& slab) {
-    return of_lines(slab.of(x), q, asked, stacked(slab, rows.shape()[0]).of(rows));
+    return of_lines(slab.of(x), q, asked, slab.extended(rows.shape().first(1)).of(rows));
   });
 }
 

@@ -24,22 +24,19 @@ void rule(Step& step, const calls::Topk& call) {
 
 /// The order is found again, a few lines at a time: kept, it would take 8 bytes for each element.
 void rule(Step& step, const calls::Sort& call) {
-  step.wrt(call.x, [x = step.keep(call.x), axis = call.axis,
-                    descending = call.descending](const Array& g) {
-    Array gradient = allocate(x->shape(), x->dtype(), x->device());
-    if (!axis) {
-      scatter(gradient, argsort(*x, axis, descending, {}), g, axis);
-      return gradient;
-    }
-    const Axis along(*x, axis);
-    const int64_t lines = slab_elements(x->device()) / std::max<int64_t>(along.length(), 1);
-    for_each_slab(along.shape_with({1}), x->axis_order(), lines, [&](Slab slab) {
-      slab.shape[along.first()] = along.length();
-      scatter_along_axis(slab.of(gradient), argsort(slab.of(*x), axis, descending, {}), slab.of(g),
-                         axis);
-    });
-    return gradient;
-  });
+  step.wrt(call.x,
+           [x = step.keep(call.x), axis = call.axis, descending = call.descending](const Array& g) {
+             Array gradient = allocate(x->shape(), x->dtype(), x->device());
+             if (!axis) {
+               scatter(gradient, argsort(*x, axis, descending, {}), g, axis);
+               return gradient;
+             }
+             for_each_slab_of_lines(*x, {checked_axis(*axis, x->shape())}, [&](const Slab& slab) {
+               scatter_along_axis(slab.of(gradient), argsort(slab.of(*x), axis, descending, {}),
+                                  slab.of(g), axis);
+             });
+             return gradient;
+           });
 }
 
 }  // namespace lx::grad
