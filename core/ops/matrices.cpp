@@ -35,7 +35,7 @@ Array triangle(const Array& x, int64_t k, bool keeps_lower, const std::optional<
   const Array& lower = keeps_lower ? x : zero;
   const Array& upper = keeps_lower ? zero : x;
 
-  ResultSpec spec{x.shape(), x.dtype(), x.device(), layout_like(std::array{&x})};
+  ResultSpec spec = laid_out_like(x, x.shape());
   spec.works_in_place = true;
   return produce(out, spec, {&x}, [&](const Array& result) {
     const Cuts bands(crossed, static_cast<int64_t>(std::sqrt(slab_elements(x.device()) / 4)));

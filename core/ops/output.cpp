@@ -55,6 +55,10 @@ ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<
           axis_order(shape.size(), order)};
 }
 
+ResultSpec laid_out_like(const Array& x, const Dims& shape) {
+  return {shape, x.dtype(), x.device(), layout_like(std::array{&x})};
+}
+
 ResultSpec resized(const Array& x, std::optional<int64_t> axis, int64_t length) {
   return {Axis(x, axis).shape_with({length}), x.dtype(), x.device(),
           axis ? layout_like(std::array{&x}) : Dims()};

@@ -60,6 +60,9 @@ Array produce(const std::optional<Array>& out, const ResultSpec& spec, Inputs in
 ResultSpec new_array(const Dims& shape, DType dtype, Order order, std::optional<Device> device,
                      const std::optional<Array>& out);
 
+/// With the dtype, device and layout of x.
+ResultSpec laid_out_like(const Array& x, const Dims& shape);
+
 /// For a result that is x with `length` elements along the axis, or flat. It is laid out like x.
 ResultSpec resized(const Array& x, std::optional<int64_t> axis, int64_t length);
 
