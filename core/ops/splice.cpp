@@ -10,7 +10,9 @@
 #include "ops/tally.h"
 
 namespace lx::ops {
+namespace {
 
+/// An int64 vector, counted from the start.
 Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
   const bool some_negative = axis.check_positions(where, "where", may_be_end);
   Array flat = reshape(where, {where.size()}, Order::row_major, {});
@@ -21,8 +23,6 @@ Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
   return ops::where(less(positions, Scalar(false), {}), add(positions, length, {}), positions,
                     positions);
 }
-
-namespace {
 
 Progression rising(Progression positions) {
   if (positions.step > 0 || positions.count == 0) return positions;
@@ -36,16 +36,13 @@ struct Insertion {
   Array values;
 };
 
-/// At one position, go as many values as there are. NumPy takes those for a lone index from the
-/// first axis, and those for a list of one from the axis itself.
-Insertion at_one_position(int64_t position, bool lone, const Array& values, int64_t axis) {
-  const Dims others = Dims::counting(1, values.rank());
-  const Array arranged =
-      lone ? permuted(values, others.first(axis) + Dims{0} + others.from(axis)) : values;
-  return {{std::nullopt, {position, 0, arranged.shape()[axis]}}, arranged};
+Insertion in_one_gap(Gap gap, const Array& values, int64_t axis) {
+  const Array arranged = gap.is_lone ? moveaxis(values, {0}, {axis}) : values;
+  return {{std::nullopt, {gap.position, 0, arranged.shape()[axis]}}, arranged};
 }
 
 Insertion at_listed_positions(const Array& positions, const Array& values, int64_t axis) {
+  const Preparation preparation;
   if (positions.size() == 0 || values.shape()[axis] != positions.size() ||
       values.strides()[axis] == 0) {
     return {{sort(positions, 0, false, {}), {}}, values};
@@ -54,27 +51,13 @@ Insertion at_listed_positions(const Array& positions, const Array& values, int64
   return {{sorted, {}}, take(values, order, axis, {})};
 }
 
-Insertion plan_insertion(const Positions& where, const Array& values, const Axis& along) {
-  const Preparation preparation;
-  const int64_t axis = along.first();
-  if (const auto* index = std::get_if<int64_t>(&where)) {
-    return at_one_position(along.checked_position(Scalar(*index), "where", true), true, values,
-                           axis);
+Insertion plan_insertion(const Gaps& gaps, const Array& values, int64_t axis) {
+  if (const auto* gap = std::get_if<Gap>(&gaps)) return in_one_gap(*gap, values, axis);
+  if (const auto* positions = std::get_if<Progression>(&gaps)) {
+    return {{std::nullopt, rising(*positions)},
+            positions->step < 0 ? flipped(values, {axis}) : values};
   }
-  if (const auto* range = std::get_if<Range>(&where)) {
-    const Progression positions = along.positions(*range);
-    if (positions.count == 1) return at_one_position(positions.start, false, values, axis);
-    return {{std::nullopt, rising(positions)},
-            positions.step < 0 ? flipped(values, {axis}) : values};
-  }
-  const auto& given = std::get<Array>(where);
-  const bool is_mask = given.dtype() == DType::boolean;
-  if (given.rank() > 1 || (is_mask && given.rank() == 0)) {
-    fail(Status::invalid_argument, "where has shape ", given.shape(), ", but must be a list");
-  }
-  const Array positions = checked_positions(is_mask ? nonzero(given, {}) : given, along, true);
-  if (positions.size() != 1) return at_listed_positions(positions, values, axis);
-  return at_one_position(integer_at(positions, {0}), given.rank() == 0, values, axis);
+  return at_listed_positions(std::get<Array>(gaps), values, axis);
 }
 
 Array distinct(const Array& sorted) {
@@ -89,6 +72,25 @@ void copy_around(const Array& x, int64_t axis, Progression gap, const Array& res
 }
 
 }  // namespace
+
+Gaps checked_gaps(const Positions& where, const Axis& along) {
+  const Preparation preparation;
+  if (const auto* index = std::get_if<int64_t>(&where))
+    return Gap{along.checked_position(Scalar(*index), "where", true), true};
+  if (const auto* range = std::get_if<Range>(&where)) {
+    const Progression positions = along.positions(*range);
+    if (positions.count == 1) return Gap{positions.start, false};
+    return positions;
+  }
+  const auto& given = std::get<Array>(where);
+  const bool is_mask = given.dtype() == DType::boolean;
+  if (given.rank() > 1 || (is_mask && given.rank() == 0)) {
+    fail(Status::invalid_argument, "where has shape ", given.shape(), ", but must be a list");
+  }
+  Array positions = checked_positions(is_mask ? nonzero(given, {}) : given, along, true);
+  if (positions.size() == 1) return Gap{integer_at(positions, {0}), given.rank() == 0};
+  return positions;
+}
 
 SortedPositions plan_removal(const Positions& where, const Axis& along) {
   const Preparation preparation;
@@ -123,7 +125,7 @@ Array insert(const Array& x, const Positions& where, const Operand& values,
   }
   const Array padded =
       broadcast(given, Dims::filled(rank - given.rank(), 1) + given.shape(), "values");
-  const Insertion insertion = plan_insertion(where, padded, along);
+  const Insertion insertion = plan_insertion(checked_gaps(where, along), padded, along.first());
   return inserted(x, insertion.before, insertion.values, axis, out);
 }
 

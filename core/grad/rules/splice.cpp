@@ -1,7 +1,6 @@
 #include "ops/splice.h"
 #include "grad/gradients.h"
 #include "grad/rules.h"
-#include "ops/inspection.h"
 #include "ops/operands.h"
 
 namespace lx::grad {
@@ -12,25 +11,19 @@ namespace {
 
 Array to_front(const Array& x, int64_t axis) { return moveaxis(x, {axis}, {0}); }
 
-/// Where in the result each of `count` inserted values is.
-Positions landings(const Positions& where, const Axis& along, int64_t count) {
-  const auto run_from = [&](int64_t position) { return Range{position, position + count, 1}; };
-  if (const auto* index = std::get_if<int64_t>(&where)) {
-    return run_from(along.checked_position(Scalar(*index), "where", true));
-  }
-  if (const auto* range = std::get_if<Range>(&where)) {
-    const Progression given = along.positions(*range);
-    if (given.count < 2) return run_from(given.start);
-    // Each value pushes those after it on by one.
-    const int64_t step = given.step + (given.step > 0 ? 1 : -1);
-    const int64_t start = given.start + (step > 0 ? 0 : count - 1);
-    const int64_t stop = start + (count - 1) * step + (step > 0 ? 1 : -1);
+/// Where in the result each of `count` inserted values is. Each pushes those after it on by one.
+Positions landings(const Gaps& gaps, int64_t count) {
+  if (count == 0) return Range{0, 0, 1};
+  if (const auto* gap = std::get_if<Gap>(&gaps))
+    return Range{gap->position, gap->position + count, 1};
+  if (const auto* given = std::get_if<Progression>(&gaps)) {
+    const int64_t direction = given->step > 0 ? 1 : -1;
+    const int64_t step = given->step + direction;
+    const int64_t start = given->start + (direction > 0 ? 0 : count - 1);
+    const int64_t stop = start + (count - 1) * step + direction;
     return Range{start, stop < 0 ? std::nullopt : std::optional(stop), step};
   }
-  const auto& listed = std::get<Array>(where);
-  const Array positions = checked_positions(
-      listed.dtype() == DType::boolean ? nonzero(listed, {}) : listed, along, true);
-  if (positions.size() == 1) return run_from(integer_at(positions, {0}));
+  const auto& positions = std::get<Array>(gaps);
   Array landed = copy(positions, Order::row_major, {});
   scatter_add(landed, argsort(positions, 0, false, {}), counting(0, count, landed.device()), 0,
               false);
@@ -42,21 +35,20 @@ Positions landings(const Positions& where, const Axis& along, int64_t count) {
 void rule(Step& step, const calls::Insert& call) {
   const Axis along(call.x, call.axis);
   const int64_t axis = along.first();
-  const auto landed = [along, where = step.keep(call.where)](const Array& g) {
-    return landings(*where, along, g.shape()[along.first()] - along.length());
-  };
+  const int64_t count = call.result.shape()[axis] - along.length();
+  const auto where = step.keep(call.where);
   step.wrt(call.x, [=, shape = call.x.shape()](const Array& g) {
-    return reshape(delete_(g, landed(g), axis, {}), shape, Order::row_major, {});
+    const Positions places = landings(checked_gaps(*where, along), count);
+    return reshape(delete_(g, places, axis, {}), shape, Order::row_major, {});
   });
-
-  const auto* listed = std::get_if<Array>(&call.where);
-  const bool lone = listed ? listed->rank() == 0 : std::holds_alternative<int64_t>(call.where);
   step.wrt(call.values, [=](const Array& g) {
-    const Positions places = landed(g);
+    const Gaps gaps = checked_gaps(*where, along);
+    const Positions places = landings(gaps, count);
     const auto* range = std::get_if<Range>(&places);
     const Array picks = range ? sliced(g, axis, Axis(g, axis).positions(*range))
                               : take(g, std::get<Array>(places), axis, {});
-    return lone ? to_front(picks, axis) : picks;
+    const auto* gap = std::get_if<Gap>(&gaps);
+    return gap && gap->is_lone ? to_front(picks, axis) : picks;
   });
 }
 
