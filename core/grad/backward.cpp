@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "exec/progress.h"
+#include "grad/accumulator.h"
 #include "grad/gradients.h"
 #include "ops/operators.h"
 

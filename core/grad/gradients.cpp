@@ -1,7 +1,5 @@
 #include "grad/gradients.h"
 
-#include "exec/devices.h"
-#include "ops/axes.h"
 #include "ops/operators.h"
 
 namespace lx::grad {
@@ -51,45 +49,6 @@ Array summed_to(const Array& g, const Dims& shape, DType dtype) {
 
 Array conformed(const Array& g, const Outline& input) {
   return broadcast_to(converted(summed_to(g, input.shape, input.dtype), input.dtype), input.shape);
-}
-
-void Accumulator::add(Array g) {
-  // A long sum would saturate in half precision, and a short one is not worth twice the memory.
-  constexpr int64_t short_sum = 3;
-  const auto is_spare = [](const Array& x) { return x.is_sole_owner() && !x.read_only(); };
-  if (!total_) {
-    total_ = std::move(g);
-    return;
-  }
-  if (++terms_ == short_sum) total_ = converted(*total_, unhalved(g.dtype()));
-  if (is_spare(*total_)) {
-    total_ = ops::add(*total_, g, total_);
-  } else if (is_spare(g) && g.dtype() == total_->dtype()) {
-    total_ = ops::add(*total_, g, g);
-  } else {
-    total_ = broadcast_to(ops::add(unrepeated(*total_), unrepeated(g), {}), g.shape());
-  }
-}
-
-std::optional<Array> Accumulator::total(DType dtype) const {
-  return total_ ? std::optional(converted(*total_, dtype)) : std::nullopt;
-}
-
-Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis) {
-  return reshape(result, collapsed_shape(axis, shape), Order::row_major, false);
-}
-
-Array by_lines(const Array& x, const std::optional<Dims>& axis,
-               FunctionRef<Array(const Slab&)> gradient_of) {
-  constexpr int64_t long_line = 256;
-  const Dims reduced = reduced_axes(axis, x.shape());
-  const int64_t length = x.shape().pick(reduced).product();
-  if (length >= long_line || x.size() <= slab_elements(x.device()))
-    return gradient_of({Dims::filled(x.rank(), 0), x.shape(), 0});
-  Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
-  for_each_slab_of_lines(
-      x, reduced, [&](const Slab& slab) { assign(slab.of(gradient), {}, gradient_of(slab)); });
-  return gradient;
 }
 
 }  // namespace lx::grad

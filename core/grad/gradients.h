@@ -1,15 +1,13 @@
 // What rules and the backward pass do to gradients. A broadcast stays a view wherever it can.
 #pragma once
 
-#include <optional>
-
 #include "array/views.h"
 #include "grad/tape.h"
-#include "ops/arguments.h"
-#include "ops/axes.h"
-#include "ops/slabs.h"
 
 namespace lx::grad {
+
+/// The pullback of an input that the result only copies, broadcasts or converts.
+inline Array unchanged_gradient(const Array& g) { return g; }
 
 /// Zeros to write into.
 Array zeros_for(const Outline& outline);
@@ -29,26 +27,5 @@ Array unpermuted(const Array& x, const Dims& axes);
 Array summed_to(const Array& g, const Dims& shape, DType dtype);
 /// A pullback's result as the gradient of its input.
 Array conformed(const Array& g, const Outline& input);
-
-/// The gradients that reach one array.
-class Accumulator {
- public:
-  /// Adds in the memory of either, if nothing else uses that.
-  void add(Array g);
-  /// None if nothing was added.
-  std::optional<Array> total(DType dtype) const;
-
- private:
-  std::optional<Array> total_;
-  int64_t terms_ = 0;
-};
-
-/// A reduction's result, with the axes that it took away back at extent 1.
-Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims>& axis);
-
-/// The gradient of a reduction of x, from that of a slab of whole lines. Where lines are short,
-/// what a rule works out for each would otherwise take more memory than x.
-Array by_lines(const Array& x, const std::optional<Dims>& axis,
-               FunctionRef<Array(const ops::Slab&)> gradient_of);
 
 }  // namespace lx::grad

@@ -6,12 +6,12 @@ namespace lx::grad {
 using namespace ops;
 
 void rule(Step& step, const calls::Add& call) {
-  step.wrt(call.a, [](const Array& g) { return g; });
-  step.wrt(call.b, [](const Array& g) { return g; });
+  step.wrt(call.a, &unchanged_gradient);
+  step.wrt(call.b, &unchanged_gradient);
 }
 
 void rule(Step& step, const calls::Subtract& call) {
-  step.wrt(call.a, [](const Array& g) { return g; });
+  step.wrt(call.a, &unchanged_gradient);
   for_each_array(call.b, [&](const Array& b) {
     step.wrt(b,
              [outline = Outline(b)](const Array& g) { return scaled(conformed(g, outline), -1); });

@@ -6,18 +6,9 @@ namespace lx::grad {
 
 using namespace ops;
 
-namespace {
-
-/// The backward pass itself undoes a broadcast and a conversion.
-void passes_through(Step& step, const Array& x) {
-  step.wrt(x, [](const Array& g) { return g; });
-}
-
-}  // namespace
-
-void rule(Step& step, const calls::BroadcastTo& call) { passes_through(step, call.x); }
-void rule(Step& step, const calls::Copy& call) { passes_through(step, call.x); }
-void rule(Step& step, const calls::Astype& call) { passes_through(step, call.x); }
+void rule(Step& step, const calls::BroadcastTo& call) { step.wrt(call.x, &unchanged_gradient); }
+void rule(Step& step, const calls::Copy& call) { step.wrt(call.x, &unchanged_gradient); }
+void rule(Step& step, const calls::Astype& call) { step.wrt(call.x, &unchanged_gradient); }
 
 void rule(Step& step, const calls::ToDevice& call) {
   step.wrt(call.x,

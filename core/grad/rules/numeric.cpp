@@ -11,7 +11,6 @@ namespace {
 
 using In = const Array&;
 
-Array unchanged_gradient(In g) { return g; }
 Array of_square(In g, In x) { return g * (2 * x); }
 
 /// The gradient goes to the operand that was picked: a where `prefers(a, b)`, or where it is NaN.

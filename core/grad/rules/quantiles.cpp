@@ -1,8 +1,9 @@
 // A quantile's gradient goes to the one or two values that it is made of. Elements that tie for one
 // of those share its part equally.
 #include "exec/devices.h"
-#include "grad/formulas.h"
+#include "grad/reduced.h"
 #include "grad/rules.h"
+#include "ops/axes.h"
 #include "ops/slabs.h"
 
 namespace lx::grad {
@@ -32,11 +33,7 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
 
   Outline per_quantile(low);
   per_quantile.dtype = DType::float64;
-  Outline per_line = per_quantile;
-  per_line.shape = low.shape().from(1);
-  const Array present = asked.skip ? evaluate(per_line, Presence(x.dtype(), *asked.skip), x)
-                                   : full({}, Scalar(x.size() / per_line.shape.product()),
-                                          DType::float64, Order::row_major, x.device(), {});
+  const Array present = unrepeated(Reduced{x, asked.axis, asked.skip}.count());
   const Array places =
       reshape(fractions, Dims{-1} + Dims::filled(x.rank(), 1), Order::row_major, {}) *
       (present - 1);

@@ -1,5 +1,6 @@
-#include "grad/formulas.h"
+#include "grad/reduced.h"
 #include "grad/rules.h"
+#include "ops/axes.h"
 
 namespace lx::grad {
 
@@ -19,21 +20,9 @@ void spread(Step& step, const Call& call, bool averages) {
                            axis);
         });
   }
-  const Presence present(call.x.dtype(), *call.skip);
-  step.wrt(call.x, [x = step.keep(call.x), axis = call.axis, averages, present](const Array& g) {
-    return by_lines(*x, axis, [&](const Slab& slab) {
-      const Array lines = slab.of(*x);
-      Array each = slab.of(unreduced(g, x->shape(), axis));
-      if (averages) {
-        Outline counts(each);
-        counts.dtype = DType::float64;
-        each = each / evaluate(counts, present, lines);
-      }
-      const auto formula = [&](const Array& values, const Array& shares) {
-        return only_where(present(values), shares);
-      };
-      return evaluate(Outline(lines), formula, lines, each);
-    });
+  wrt_reduced(step, call, [averages](const Reduced& input, const Array& g) {
+    return input.each([](const Array& /*x*/, const Array& share) { return share; },
+                      averages ? g / input.count() : g);
   });
 }
 
@@ -53,14 +42,10 @@ Array placed(const Array& x, const Dims& reduced, const Array& positions, const 
 /// The element that `find` reports gets all of its line's gradient.
 template <class Call>
 void to_the_extreme(Step& step, const Call& call, decltype(argmax)& find) {
-  step.wrt(
-      call.x, [x = step.keep(call.x), axis = call.axis, skip = call.skip, &find](const Array& g) {
-        return by_lines(*x, axis, [&](const Slab& slab) {
-          const Array lines = slab.of(*x);
-          return placed(lines, reduced_axes(axis, x->shape()), find(lines, axis, false, skip, {}),
-                        slab.of(unreduced(g, x->shape(), axis)));
-        });
-      });
+  wrt_reduced(step, call, [&find](const Reduced& input, const Array& g) {
+    const auto& [x, axis, skip] = input;
+    return placed(x, reduced_axes(axis, x.shape()), find(x, axis, false, skip, {}), g);
+  });
 }
 
 }  // namespace

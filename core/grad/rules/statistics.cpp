@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "grad/formulas.h"
+#include "grad/reduced.h"
 #include "grad/rules.h"
 
 namespace lx::grad {
@@ -8,74 +8,6 @@ namespace lx::grad {
 using namespace ops;
 
 namespace {
-
-/// The outline of a float64 total for each line, in which the reduced axes have extent 1.
-Outline totals_of(const Array& x, const std::optional<Dims>& axis) {
-  Outline totals(x);
-  totals.dtype = DType::float64;
-  totals.shape = collapsed_shape(axis, x.shape());
-  return totals;
-}
-
-/// Some lines of a reduction's input. A formula takes their elements and then some arrays with one
-/// value for each line, and counts as 0 where an element is missing.
-class Reduced {
- public:
-  Reduced(Array x, const std::optional<Dims>& axis, const std::optional<Scalar>& skip)
-      : x_(std::move(x)), axis_(axis), skip_(skip) {}
-
-  const Array& x() const { return x_; }
-
-  Array each(const auto& formula, const auto&... of_lines) const {
-    return over_present(Outline(x()), formula, of_lines...);
-  }
-  Array total(const auto& formula, const auto&... of_lines) const {
-    return over_present(totals_of(x(), axis_), formula, of_lines...);
-  }
-
-  Array count() const {
-    const Outline counts = totals_of(x(), axis_);
-    if (skip_) return evaluate(counts, Presence(x().dtype(), *skip_), x());
-    const int64_t length = x().shape().pick(reduced_axes(axis_, x().shape())).product();
-    return constant(static_cast<double>(length), counts);
-  }
-  Array mean() const { return ops::mean(x(), axis_, DType::float64, true, skip_, {}); }
-
-  /// Of the elements that are not zero.
-  Array nonzero_product() const {
-    const Array factors = skip_ ? each([](const Array& values) { return values; }) : x();
-    return prod(factors, axis_, DType::float64, true, Scalar(0.0), {});
-  }
-
- private:
-  Array over_present(const Outline& result, const auto& formula, const auto&... of_lines) const {
-    if (!skip_) return evaluate(result, formula, x(), of_lines...);
-    const Presence present(x().dtype(), *skip_);
-    const auto masked = [&](const Array& values, const auto&... parts) {
-      return only_where(present(values), formula(values, parts...));
-    };
-    return evaluate(result, masked, x(), of_lines...);
-  }
-
-  Array x_;
-  std::optional<Dims> axis_;
-  std::optional<Scalar> skip_;
-};
-
-/// The gradient is `of_lines(input, g, needed...)`, where all but the first have a value for each
-/// line.
-template <class Call, class Function, class... Needed>
-void wrt_reduced(Step& step, const Call& call, const Function& of_lines, const Needed&... needed) {
-  step.wrt(call.x, [of_lines, x = step.keep(call.x), axis = call.axis, skip = call.skip,
-                    ... kept = step.keep(needed)](const Array& g) {
-    return by_lines(*x, axis, [&](const Slab& slab) {
-      const auto per_line = [&](const Array& result) {
-        return slab.of(unreduced(result, x->shape(), axis));
-      };
-      return of_lines(Reduced(slab.of(*x), axis, skip), per_line(g), per_line(*kept)...);
-    });
-  });
-}
 
 /// The gradient is `of_lines(g, result, axes)`.
 template <class Call, class Function>
@@ -92,11 +24,18 @@ Array share(const Term& a, const Array& b) {
   return where(less_equal(b, Term(0.0), {}), Term(0.0), a / b, {});
 }
 
+/// Of the elements that are present and not zero.
+Array nonzero_product(const Reduced& input) {
+  const Array factors = input.skip ? input.each([](const Array& x) { return x; }) : input.x;
+  return prod(factors, input.axis, DType::float64, true, Scalar(0.0), {});
+}
+
 /// The gradient of a variance is 2 g (x - mean) / divisor.
 Array of_variance(const Reduced& input, double correction, const Array& twice_g) {
   return input.each(
       [](const Array& x, const Array& mean, const Array& factor) { return (x - mean) * factor; },
-      input.mean(), share(twice_g, input.count() - correction));
+      mean(input.x, input.axis, DType::float64, true, input.skip, {}),
+      share(twice_g, input.count() - correction));
 }
 
 /// Elements whose magnitude is the norm share its gradient equally.
@@ -129,7 +68,7 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
 void rule(Step& step, const calls::Prod& call) {
   wrt_reduced(step, call, [](const Reduced& input, const Array& g) {
     const auto is_zero = [](const Array& x) { return equal(x, Term(0.0), {}); };
-    const Array products = input.nonzero_product() * g;
+    const Array products = nonzero_product(input) * g;
     return input.each(
         [&](const Array& x, const Array& zeros, const Array& product) {
           const Array zero = is_zero(x);
