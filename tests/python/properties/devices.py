@@ -4,11 +4,16 @@ import os
 from ctypes import c_int64, c_void_p
 
 import longaxis as lx
+import numpy as np
 from longaxis._library import check, library
-from memory import address, wrap_at
+from memory import address, to_longaxis, wrap_at
 
 CPU, CUDA = lx.Device("cpu"), lx.Device("cuda")
 TEST_DEVICE = lx.Device(os.environ.get("LONGAXIS_TEST_DEVICE") or "cpu")
+
+
+def on_device(x):
+    return lx.to_device(to_longaxis(np.asarray(x)), TEST_DEVICE)
 
 
 def _transfer(function, twin, memory):

@@ -27,6 +27,11 @@ def name_of(dtype):
     return TO_LONGAXIS[dtype].name
 
 
+def label_of(parameter):
+    """What a test's name shows of a parameter, which may be a dtype."""
+    return name_of(parameter) if isinstance(parameter, np.dtype) else str(parameter)
+
+
 def is_float(dtype):
     return dtype.kind in "fV"
 

@@ -6,11 +6,11 @@ import longaxis as lx
 import numpy as np
 import pytest
 from accuracy import OF_ONE, OF_TWO, WithinBound
-from devices import CPU, TEST_DEVICE
+from devices import CPU, TEST_DEVICE, on_device
 from draws import special_values
 from dtypes import FLOAT32, FLOAT64, FLOATS, HALVES, convert, name_of
 from expectations import Computed, assert_matches
-from memory import to_longaxis, to_numpy
+from memory import to_numpy
 
 # Where a function changes its method, overflows, underflows, or has a zero or a pole.
 EDGES = [
@@ -39,9 +39,7 @@ EDGES += [2.0**64, 2.0**512, 4.085e36, 1e38, 2.5599e305, 1e307]
 
 
 def _call(name, *operands):
-    return to_numpy(
-        getattr(lx, name)(*(lx.to_device(to_longaxis(x), TEST_DEVICE) for x in operands))
-    )
+    return to_numpy(getattr(lx, name)(*(on_device(x) for x in operands)))
 
 
 def _check(name, *operands):

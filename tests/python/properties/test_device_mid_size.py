@@ -2,7 +2,18 @@
 
 import numpy as np
 import pytest
-from dtypes import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT16, INT32, INT64, UINT8, name_of
+from dtypes import (
+    BFLOAT16,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    label_of,
+    name_of,
+)
 from harness import Call
 
 LONG = [(300_007, UINT8), (150_001, BFLOAT16), (200_003, FLOAT32), (70_001, INT64)]
@@ -29,10 +40,6 @@ RANKED = [
 ]
 
 
-def _label(value):
-    return name_of(value) if isinstance(value, np.dtype) else str(value)
-
-
 @pytest.fixture
 def check(draw, cuda):
     def on_the_device(name, layout="row_major", **arguments):
@@ -41,7 +48,7 @@ def check(draw, cuda):
     return on_the_device
 
 
-@pytest.mark.parametrize(("size", "dtype"), LONG, ids=_label)
+@pytest.mark.parametrize(("size", "dtype"), LONG, ids=label_of)
 def test_a_long_line_reduces_and_scans(draw, check, size, dtype):
     x = draw.array((size,), dtype, "smooth")
     for name in ("sum", "min", "argmax"):
@@ -77,7 +84,7 @@ def test_the_middle_axis_of_a_box_is_ranked(draw, check, shape):
     check("topk_mask", x=x, k=shape[1] // 2, axis=1, skip=draw.skip(x))
 
 
-@pytest.mark.parametrize(("size", "dtype", "pattern"), RANKED, ids=_label)
+@pytest.mark.parametrize(("size", "dtype", "pattern"), RANKED, ids=label_of)
 def test_a_long_line_gives_its_top_k(draw, check, size, dtype, pattern):
     x = draw.array((size,), dtype, pattern)
     for k in (10, size // 4, size):
@@ -85,7 +92,7 @@ def test_a_long_line_gives_its_top_k(draw, check, size, dtype, pattern):
     check("topk_mask", x=x, k=size // 3, largest=draw.chance(), skip=draw.skip(x))
 
 
-@pytest.mark.parametrize(("size", "dtype", "pattern"), RANKED, ids=_label)
+@pytest.mark.parametrize(("size", "dtype", "pattern"), RANKED, ids=label_of)
 def test_a_long_line_sorts(draw, check, size, dtype, pattern):
     x = draw.array((size,), dtype, pattern)
     for name in ("sort", "argsort"):

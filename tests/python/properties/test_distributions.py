@@ -8,19 +8,15 @@ import longaxis as lx
 import numpy as np
 import philox
 import pytest
-from devices import TEST_DEVICE
+from devices import TEST_DEVICE, on_device
 from dtypes import FLOAT64
 from expectations import refused
 from harness import check
-from memory import to_longaxis, to_numpy
+from memory import to_numpy
 
 DRAWS = 100_000
 SEEDED = {"seed": 7, "device": TEST_DEVICE}
 INVALID = lx.Status.INVALID_ARGUMENT
-
-
-def _array(values):
-    return lx.to_device(to_longaxis(np.asarray(values)), TEST_DEVICE)
 
 
 def assert_fits(counts, probabilities):
@@ -52,7 +48,7 @@ def test_golden_values_never_change():
     assert lx.poisson((4,), 5, **here).tolist() == [5, 3, 7, 8]
     assert lx.poisson((4,), 500, **here).tolist() == [483, 524, 511, 506]
     assert lx.permutation(8, **here).tolist() == [1, 3, 2, 4, 5, 6, 0, 7]
-    x, weights = _array(np.arange(5)), _array(np.arange(5.0))
+    x, weights = on_device(np.arange(5)), on_device(np.arange(5.0))
     assert lx.choice(x, (6,), weights=weights, **far).tolist() == [4, 3, 3, 4, 2, 1]
     assert lx.choice(x, (4,), False, weights, **far).tolist() == [4, 2, 3, 1]
 
@@ -62,7 +58,7 @@ def test_trials_succeed_independently_with_their_probability(p):
     x = to_numpy(lx.bernoulli((DRAWS,), p, **SEEDED))
     assert abs(x.mean() - p) < 4.5 * math.sqrt(p * (1 - p) / DRAWS)
     assert abs(np.mean(x[::2] & x[1::2]) - p * p) < 4.5 * p * math.sqrt(2 / DRAWS)
-    assert np.array_equal(to_numpy(lx.bernoulli((DRAWS,), _array([p]), **SEEDED)), x)
+    assert np.array_equal(to_numpy(lx.bernoulli((DRAWS,), on_device([p]), **SEEDED)), x)
 
 
 def test_exponential_follows_its_distribution_within_its_bound(draw):
@@ -136,7 +132,7 @@ def test_the_head_of_a_long_permutation_matches_its_oracle(rows):
 def test_weighted_picks_come_in_proportion(scale):
     weights = np.array([1, 0, 2, 4, 0, 8, 1, 0])
     x = lx.arange(8, device=TEST_DEVICE)
-    picks = to_numpy(lx.choice(x, (DRAWS,), weights=_array(weights * float(scale)), seed=1))
+    picks = to_numpy(lx.choice(x, (DRAWS,), weights=on_device(weights * float(scale)), seed=1))
     counts = np.bincount(picks, minlength=8)
     assert not counts[weights == 0].any()
     assert_fits(counts[weights > 0], weights[weights > 0] / 16)
@@ -153,7 +149,7 @@ def test_weighted_picks_without_replacement_come_as_if_one_by_one():
 
 
 def test_each_call_advances_the_shared_stream_by_its_draws():
-    x = _array(np.arange(50.0))
+    x = on_device(np.arange(50.0))
     lx.seed(9)
     offset = 0
     for call, draws in [
@@ -173,7 +169,7 @@ def test_each_call_advances_the_shared_stream_by_its_draws():
 
 @pytest.mark.parametrize("pick", [lx.shuffle, lambda x: lx.choice(x, (40,))])
 def test_a_gradient_follows_the_picks_of_the_shared_stream(pick):
-    x = lx.track(_array(np.arange(30.0)))
+    x = lx.track(on_device(np.arange(30.0)))
     y = pick(x)
     pick(x)
     (dx,) = lx.grad(y, [x], lx.detach(y))

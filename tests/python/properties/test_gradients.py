@@ -5,7 +5,7 @@ import math
 import longaxis as lx
 import numpy as np
 import pytest
-from devices import CPU, TEST_DEVICE
+from devices import on_device
 from dtypes import FLOAT16, FLOAT32, FLOAT64, TO_LONGAXIS, is_float
 from harness import Call
 from longaxis._operators import DIFFERENTIABLE
@@ -15,10 +15,6 @@ from records import RECORDS
 SMALL_SHAPES = [(), (1,), (7,), (3, 3), (3, 5), (4, 1, 5), (2, 3, 4), (2, 3, 2, 3)]
 SHAPES = [*SMALL_SHAPES, (0,), (3, 0), (300,), (70, 5), (4, 90), (3, 40, 3)]
 STEP = 1e-6
-
-
-def _on_device(x):
-    return lx.to_device(to_longaxis(np.asarray(x)), TEST_DEVICE)
 
 
 def _is_variable(value):
@@ -68,7 +64,7 @@ class Problem:
             if isinstance(value, list):
                 return [passed(each) for each in value]
             if isinstance(value, np.ndarray):
-                return standing_in[id(value)] if id(value) in standing_in else _on_device(value)
+                return standing_in[id(value)] if id(value) in standing_in else on_device(value)
             return TO_LONGAXIS[value] if isinstance(value, np.dtype) else value
 
         results = getattr(lx._operators, self.name)(
@@ -79,13 +75,13 @@ class Problem:
 
     def gradients(self, values, place, weights):
         """Of the weighted sum of one result."""
-        tracked = [lx.track(_on_device(x)) for x in values]
+        tracked = [lx.track(on_device(x)) for x in values]
         y = self.run(tracked)[place]
         found = lx.grad(y, tracked, lx.to_device(to_longaxis(weights), y.device))
         assert [(g.shape, g.dtype, g.device) for g in found] == [
             (x.shape, x.dtype, x.device) for x in tracked
         ]
-        return [to_numpy(lx.to_device(g, CPU)).astype(FLOAT64) for g in found]
+        return [to_numpy(g).astype(FLOAT64) for g in found]
 
     def __repr__(self):
         return f"{self.name}({self.arguments})"
@@ -96,7 +92,7 @@ def _problems(draw, name, shapes):
     valid = [problem for shape in shapes if (problem := Problem(draw, name, shape)).is_valid]
     assert len(valid) >= len(shapes) // 3
     for problem in valid:
-        if results := problem.run([_on_device(x) for x in problem.variables]):
+        if results := problem.run([on_device(x) for x in problem.variables]):
             place = draw.randrange(len(results))
             yield problem, place, np.asarray(draw.numpy.uniform(-1, 1, results[place].shape))
 
@@ -111,7 +107,7 @@ def test_the_gradient_matches_finite_differences(draw, name):
                 to_numpy(
                     problem.run(
                         [
-                            _on_device(x + h * direction if each is x else each)
+                            on_device(x + h * direction if each is x else each)
                             for each in problem.variables
                         ]
                     )[place]

@@ -3,7 +3,18 @@
 import longaxis as lx
 import numpy as np
 import pytest
-from dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, FLOAT64, INT16, INT32, INT64, UINT8, name_of
+from dtypes import (
+    BFLOAT16,
+    BOOL,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    label_of,
+)
 from harness import Call, check
 
 # Each is a little over one default chunk of 2 MiB.
@@ -20,16 +31,12 @@ SORTED = [
 ]
 
 
-def _label(value):
-    return name_of(value) if isinstance(value, np.dtype) else str(value)
-
-
 @pytest.fixture(autouse=True)
 def _several_threads():
     lx.set_threads(max(lx.threads(), 2))
 
 
-@pytest.mark.parametrize(("size", "dtype"), LONG, ids=_label)
+@pytest.mark.parametrize(("size", "dtype"), LONG, ids=label_of)
 def test_a_long_axis_reduces_and_scans(draw, size, dtype):
     x = draw.array((size,), dtype, "smooth")
     for name in ("sum", "min", "argmax"):
@@ -39,7 +46,7 @@ def test_a_long_axis_reduces_and_scans(draw, size, dtype):
 
 
 @pytest.mark.parametrize("axis", [0, 1])
-@pytest.mark.parametrize(("shape", "dtype"), MATRICES, ids=_label)
+@pytest.mark.parametrize(("shape", "dtype"), MATRICES, ids=label_of)
 def test_a_matrix_reduces_and_scans(draw, shape, dtype, axis):
     x = draw.array(shape, dtype, "smooth")
     for name in ("sum", "max", "argmin", "cumsum"):
@@ -49,7 +56,7 @@ def test_a_matrix_reduces_and_scans(draw, shape, dtype, axis):
 @pytest.mark.parametrize(
     ("shape", "dtype"),
     [((811, 769), FLOAT32), ((601, 3, 257), INT16), ((4, 403, 301), UINT8), ((67, 2053), INT64)],
-    ids=_label,
+    ids=label_of,
 )
 def test_a_column_major_array_is_read_in_flat_order(draw, shape, dtype):
     x, mask = draw.array(shape, dtype, "smooth"), draw.numpy.random(shape) < 0.4
@@ -70,14 +77,14 @@ def test_all_and_any_see_the_last_element(draw):
     check(draw, "all", "row_major", x=~x)
 
 
-@pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED, ids=_label)
+@pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED, ids=label_of)
 def test_a_long_axis_sorts(draw, size, dtype, pattern):
     x = draw.array((size,), dtype, pattern)
     check(draw, "sort", "row_major", x=x, descending=draw.chance())
     check(draw, "argsort", "row_major", x=x, descending=draw.chance())
 
 
-@pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED[1:], ids=_label)
+@pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED[1:], ids=label_of)
 def test_a_long_axis_gives_its_top_k(draw, size, dtype, pattern):
     x = draw.array((size,), dtype, pattern)
     for k in (10, size // 4, size):
@@ -105,7 +112,7 @@ def test_many_indices_gather_scatter_and_splice(draw, shape, axis):
 
 
 @pytest.mark.parametrize(
-    ("size", "dtype", "density"), [(2_300_003, UINT8, 0.01), (300_007, INT64, 0.6)], ids=_label
+    ("size", "dtype", "density"), [(2_300_003, UINT8, 0.01), (300_007, INT64, 0.6)], ids=label_of
 )
 def test_a_long_mask_selects_and_assigns(draw, size, dtype, density):
     x, mask = draw.array((size,), dtype, "bits"), draw.numpy.random(size) < density

@@ -6,23 +6,15 @@ import os
 import longaxis as lx
 import numpy as np
 import pytest
-from devices import CPU, TEST_DEVICE
+from devices import CPU, TEST_DEVICE, on_device
 from expectations import refused
-from memory import to_longaxis, to_numpy
+from memory import to_numpy
 
 INVALID, RANGE, OVERFLOW = lx.Status.INVALID_ARGUMENT, lx.Status.OUT_OF_RANGE, lx.Status.OVERFLOW
 # Past a slab and a selection's buffer, unless that would take long.
 AT_FULL_SPEED = TEST_DEVICE == CPU and "LONGAXIS_CHUNK_BYTES" not in os.environ
 LONG = 2**21 + 77 if AT_FULL_SPEED else 20_011
 METHODS = ["linear", "lower", "higher", "nearest", "midpoint"]
-
-
-def on_device(x):
-    return lx.to_device(to_longaxis(np.asarray(x)), TEST_DEVICE)
-
-
-def fetched(x):
-    return to_numpy(lx.to_device(x, CPU))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +56,7 @@ def test_a_search_compares_int64_with_uint64_exactly():
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_agrees_with_numpy(draw, method):
     x, q = draw.numpy.normal(size=(3, 11)), np.linspace(0, 1, 21)
-    found = fetched(lx.quantile(on_device(x), on_device(q), 1, method))
+    found = to_numpy(lx.quantile(on_device(x), on_device(q), 1, method))
     tolerance = 2**-51 * (method == "midpoint")
     np.testing.assert_allclose(found, np.quantile(x, q, 1, method=method), 0, tolerance)
 
@@ -81,7 +73,7 @@ def test_quantiles_of_a_long_line_are_those_of_its_sort(draw, dtype):
     ordered = np.sort(x)
     assert lx.median(on_device(x)).item() == ordered[LONG // 2]
     q = draw.numpy.random(150 if AT_FULL_SPEED else 7)
-    found = fetched(lx.quantile(on_device(x), on_device(q), method="lower"))
+    found = to_numpy(lx.quantile(on_device(x), on_device(q), method="lower"))
     assert np.array_equal(found, ordered[(q * (LONG - 1)).astype(np.int64)])
 
 
@@ -93,9 +85,9 @@ def test_elements_at_and_beside_the_edges_are_binned_as_numpy_does(dtype):
         (1e3, 1e3 + 1, 900),
         (1e4, 1e4 + 1, 90),
     ]:
-        edges = fetched(lx.histogram(on_device(np.zeros(0, dtype)), count, low, high)[1])
+        edges = to_numpy(lx.histogram(on_device(np.zeros(0, dtype)), count, low, high)[1])
         x = np.concatenate([edges, *(np.nextafter(edges, edges + step) for step in (-1, 1))])
-        counts = fetched(lx.histogram(on_device(x), count, low, high)[0])
+        counts = to_numpy(lx.histogram(on_device(x), count, low, high)[0])
         assert np.array_equal(counts, np.histogram(x, edges)[0])
 
 
@@ -105,11 +97,11 @@ def test_weighted_counts_have_the_same_bits_on_any_number_of_threads(draw, lengt
     found = set()
     for threads in (1, 2, 5):
         lx.set_threads(threads)
-        totals = fetched(lx.bincount(on_device(x), on_device(weights)))
+        totals = to_numpy(lx.bincount(on_device(x), on_device(weights)))
         found.add(totals.tobytes())
     assert len(found) == 1
     np.testing.assert_allclose(totals, np.bincount(x, weights), 1e-10)
-    assert np.array_equal(fetched(lx.bincount(on_device(x))), np.bincount(x))
+    assert np.array_equal(to_numpy(lx.bincount(on_device(x))), np.bincount(x))
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float16", "float32"])
@@ -118,8 +110,8 @@ def test_few_values_in_a_long_array_are_tallied(draw, dtype):
     x[-1] = 99
     wanted = np.unique(x.astype(np.int16), True, True, True)
     for found, each in zip(lx._operators.unique_all(on_device(x)), wanted, strict=True):
-        assert np.array_equal(fetched(found), each)
-    assert np.array_equal(fetched(lx.isin(on_device(x), on_device([99, 3]))), (x == 99) | (x == 3))
+        assert np.array_equal(to_numpy(found), each)
+    assert np.array_equal(to_numpy(lx.isin(on_device(x), on_device([99, 3]))), (x == 99) | (x == 3))
 
 
 def test_ties_share_the_gradient_of_a_median():

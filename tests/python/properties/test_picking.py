@@ -3,44 +3,44 @@
 import longaxis as lx
 import numpy as np
 import pytest
-from devices import TEST_DEVICE
+from devices import on_device
 from expectations import refused
 from memory import to_longaxis, to_numpy
 
 INVALID, RANGE = lx.Status.INVALID_ARGUMENT, lx.Status.OUT_OF_RANGE
 
 
-def _array(values):
-    return lx.to_device(to_longaxis(np.asarray(values)), TEST_DEVICE)
-
-
 @pytest.mark.parametrize(
     ("call", "status", "named"),
     [
-        (lambda x: lx.take_along_axis(x, _array([0])), INVALID, "(1)"),
-        (lambda x: lx.take_along_axis(x, _array([[0], [1]])), INVALID, "(2, 1)"),
-        (lambda x: lx.take_along_axis(x, _array([[0, 3]]), 0), INVALID, "(1, 2)"),
-        (lambda x: lx.take_along_axis(x, _array([[0], [1], [77]])), RANGE, "77"),
-        (lambda x: lx.scatter(x, _array([0, -31]), 1), RANGE, "-31"),
-        (lambda x: lx.scatter_along_axis(x, _array([[0], [1], [-11]]), 1), RANGE, "-11"),
-        (lambda x: lx.scatter_add_along_axis(x, _array([[0]]), _array(0.5)), INVALID, "float64"),
+        (lambda x: lx.take_along_axis(x, on_device([0])), INVALID, "(1)"),
+        (lambda x: lx.take_along_axis(x, on_device([[0], [1]])), INVALID, "(2, 1)"),
+        (lambda x: lx.take_along_axis(x, on_device([[0, 3]]), 0), INVALID, "(1, 2)"),
+        (lambda x: lx.take_along_axis(x, on_device([[0], [1], [77]])), RANGE, "77"),
+        (lambda x: lx.scatter(x, on_device([0, -31]), 1), RANGE, "-31"),
+        (lambda x: lx.scatter_along_axis(x, on_device([[0], [1], [-11]]), 1), RANGE, "-11"),
+        (
+            lambda x: lx.scatter_add_along_axis(x, on_device([[0]]), on_device(0.5)),
+            INVALID,
+            "float64",
+        ),
         (lambda x: lx.index_select(x, []), INVALID, "empty"),
-        (lambda x: lx.index_select(x, [_array(0)] * 3), RANGE, "3 axes"),
-        (lambda x: lx.index_select(x, [_array([0, 1]), _array([0, 1, 2])]), INVALID, "(2)"),
-        (lambda x: lx.index_select(x, [_array([True])]), INVALID, "bool"),
-        (lambda x: lx.index_assign(x, [_array([0, 1]), _array([0, 10])], 1), RANGE, "axis 1"),
-        (lambda x: lx.index_add(x, [_array([0, 2**32])], 1), RANGE, 2**32),
-        (lambda x: lx.ravel_multi_index(_array([[0], [77]]), (3, 10)), RANGE, "77"),
-        (lambda x: lx.ravel_multi_index(_array([[0, 1]]), (3, 10)), INVALID, "(1, 2)"),
-        (lambda x: lx.unravel_index(_array([30]), (3, 10)), RANGE, "30"),
-        (lambda x: lx.unravel_index(_array([0]), (3, -77)), INVALID, "-77"),
-        (lambda x: lx.unravel_index(_array([0]), (2**32, 2**32)), lx.Status.OVERFLOW, 2**32),
-        (lambda x: lx.one_hot(_array([0, 1, 77]), 10, out=x), RANGE, "77"),
-        (lambda x: lx.one_hot(_array([0]), -77), INVALID, "-77"),
+        (lambda x: lx.index_select(x, [on_device(0)] * 3), RANGE, "3 axes"),
+        (lambda x: lx.index_select(x, [on_device([0, 1]), on_device([0, 1, 2])]), INVALID, "(2)"),
+        (lambda x: lx.index_select(x, [on_device([True])]), INVALID, "bool"),
+        (lambda x: lx.index_assign(x, [on_device([0, 1]), on_device([0, 10])], 1), RANGE, "axis 1"),
+        (lambda x: lx.index_add(x, [on_device([0, 2**32])], 1), RANGE, 2**32),
+        (lambda x: lx.ravel_multi_index(on_device([[0], [77]]), (3, 10)), RANGE, "77"),
+        (lambda x: lx.ravel_multi_index(on_device([[0, 1]]), (3, 10)), INVALID, "(1, 2)"),
+        (lambda x: lx.unravel_index(on_device([30]), (3, 10)), RANGE, "30"),
+        (lambda x: lx.unravel_index(on_device([0]), (3, -77)), INVALID, "-77"),
+        (lambda x: lx.unravel_index(on_device([0]), (2**32, 2**32)), lx.Status.OVERFLOW, 2**32),
+        (lambda x: lx.one_hot(on_device([0, 1, 77]), 10, out=x), RANGE, "77"),
+        (lambda x: lx.one_hot(on_device([0]), -77), INVALID, "-77"),
     ],
 )
 def test_a_bad_argument_is_named_and_nothing_is_written(call, status, named):
-    x = _array(np.arange(30, dtype=np.uint8).reshape(3, 10))
+    x = on_device(np.arange(30, dtype=np.uint8).reshape(3, 10))
     with refused(status, named):
         call(x)
     assert x.tobytes() == bytes(range(30))
@@ -48,7 +48,7 @@ def test_a_bad_argument_is_named_and_nothing_is_written(call, status, named):
 
 def test_coordinates_in_a_shape_past_32_bits_are_exact():
     side = 201_996
-    coordinates = lx.unravel_index(_array([0, side**2 - 1]), (side, side))
+    coordinates = lx.unravel_index(on_device([0, side**2 - 1]), (side, side))
     assert coordinates.tolist() == [[0, side - 1], [0, side - 1]]
     assert lx.ravel_multi_index(coordinates, (side, side)).tolist() == [0, side**2 - 1]
 

@@ -3,7 +3,7 @@
 import longaxis as lx
 import numpy as np
 import pytest
-from devices import TEST_DEVICE
+from devices import TEST_DEVICE, on_device
 from draws import Draw
 from dtypes import (
     BFLOAT16,
@@ -46,10 +46,6 @@ DTYPES = [
 ]
 
 
-def _on_device(x):
-    return lx.to_device(to_longaxis(np.asarray(x)), TEST_DEVICE)
-
-
 @pytest.mark.parametrize("shapes", SHAPES)
 def test_matmul_takes_each_shape_in_each_layout(draw, shapes):
     layouts = ["row_major", "column_major", "column_major", None, None] * 2
@@ -80,7 +76,7 @@ def test_matmul_carries_float32_sums_in_float64(width, order):
     terms = np.ones(9 * 4096, np.float32)
     terms[:4096], terms[0] = 0, 2.0**38
     a = lx.ones((16, terms.size), lx.float32, order=order, device=TEST_DEVICE)
-    found = lx.matmul(a, _on_device(np.repeat(terms[:, None], width, 1)))
+    found = lx.matmul(a, on_device(np.repeat(terms[:, None], width, 1)))
     assert (to_numpy(found) == 2**38 + 8 * 4096).all()
 
 

@@ -6,16 +6,15 @@ from functools import partial
 import longaxis as lx
 import numpy as np
 import pytest
-from devices import CPU, TEST_DEVICE
+from devices import on_device
 from expectations import refused
-from memory import to_longaxis, to_numpy
+from memory import to_numpy
 
 INF, NAN = math.inf, math.nan
 
 
 def run(name, x, **options):
-    result = getattr(lx, name)(lx.to_device(to_longaxis(np.asarray(x)), TEST_DEVICE), **options)
-    return to_numpy(lx.to_device(result, CPU))
+    return to_numpy(getattr(lx, name)(on_device(x), **options))
 
 
 @pytest.mark.parametrize("shape", [(70_001,), (3000, 20), (20, 3000)], ids=str)
@@ -117,11 +116,11 @@ def test_a_bad_argument_is_named(name, arguments, status, named):
 
 
 def _gradient(function, x, weights=None):
-    tracked = lx.track(lx.to_device(to_longaxis(np.asarray(x, float)), TEST_DEVICE))
+    tracked = lx.track(on_device(np.asarray(x, float)))
     y = function(tracked)
     weights = np.ones(y.shape) if weights is None else weights
-    (dx,) = lx.grad(y, [tracked], lx.to_device(to_longaxis(weights), TEST_DEVICE))
-    return to_numpy(lx.to_device(dx, CPU))
+    (dx,) = lx.grad(y, [tracked], on_device(weights))
+    return to_numpy(dx)
 
 
 @pytest.mark.parametrize(
