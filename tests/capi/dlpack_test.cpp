@@ -23,8 +23,8 @@ struct DLManagedTensorVersioned {
 namespace lx::test {
 namespace {
 
-constexpr uint64_t kReadOnlyFlag = 1;
-constexpr uint8_t kBoolCode = 6;
+constexpr uint64_t read_only_flag = 1;
+constexpr uint8_t bool_code = 6;
 
 struct Versioned {
   using Tensor = DLManagedTensorVersioned;
@@ -80,7 +80,7 @@ TEMPLATE_TEST_CASE("an exported view is described, and outlives its handle", "",
 }
 
 TEMPLATE_TEST_CASE("every dtype has its code, and comes back", "", Versioned, Legacy) {
-  const uint8_t codes[] = {kBoolCode, kDLInt,  kDLInt,   kDLInt,    kDLInt,   kDLUInt, kDLUInt,
+  const uint8_t codes[] = {bool_code, kDLInt,  kDLInt,   kDLInt,    kDLInt,   kDLUInt, kDLUInt,
                            kDLUInt,   kDLUInt, kDLFloat, kDLBfloat, kDLFloat, kDLFloat};
   for (lx_dtype dtype = LX_BOOL; dtype <= LX_FLOAT64; ++dtype) {
     CAPTURE(dtype);
@@ -152,7 +152,7 @@ TEST_CASE("only the versioned form carries a read-only array") {
   for (const Array* each : {&x, &frozen}) {
     auto* managed = exported<Versioned>(*each);
     CHECK(managed->version.major == 1);
-    CHECK(managed->flags == (each == &frozen ? kReadOnlyFlag : 0));
+    CHECK(managed->flags == (each == &frozen ? read_only_flag : 0));
     CHECK(is_read_only(call(lx_from_dlpack, managed)) == (each == &frozen));
   }
   DLManagedTensor* legacy = nullptr;

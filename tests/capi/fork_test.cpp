@@ -16,8 +16,8 @@ Integers draw() {
 
 TEST_CASE("a threaded sum works in the parent, its children and theirs") {
   const Threads threads(4);
-  const Array x = counting({kThreadedSize});
-  const auto sums = [&] { return total(x) == triangle(kThreadedSize); };
+  const Array x = counting({threaded_size});
+  const auto sums = [&] { return total(x) == triangle(threaded_size); };
   for (int round = 0; round < 3; ++round) {
     CHECK(sums());
     CHECK(holds_in_child([&] { return sums() && holds_in_child(sums) && sums(); }));
@@ -29,14 +29,14 @@ TEST_CASE("a child works though other threads were inside the library at the for
   WARN("skipped: ASan's own allocator can be left locked by such a fork");
 #else
   const Threads threads(4);
-  const Array x = counting({kThreadedSize});
+  const Array x = counting({threaded_size});
   const auto churn = [](const std::stop_token& stop, lx_dim_t size) {
     while (!stop.stop_requested()) total(call(lx_uniform, dims({size}), nullptr));
   };
-  const std::jthread small_calls(churn, 1), threaded_calls(churn, kThreadedSize);
+  const std::jthread small_calls(churn, 1), threaded_calls(churn, threaded_size);
   for (int round = 0; round < 40; ++round) {
     REQUIRE(holds_in_child([&] {
-      return draw().size() == 4 && total(call(lx_copy, x, nullptr)) == triangle(kThreadedSize);
+      return draw().size() == 4 && total(call(lx_copy, x, nullptr)) == triangle(threaded_size);
     }));
   }
 #endif

@@ -13,7 +13,7 @@
 namespace lx::test {
 namespace {
 
-constexpr lx_dim_t kMiB = two_to(20);
+constexpr lx_dim_t mebibyte = two_to(20);
 
 // Filled by hand, so that it takes no scratch from the budget.
 Array dirty(lx_dim_t bytes) {
@@ -26,10 +26,10 @@ Array dirty(lx_dim_t bytes) {
 
 TEST_CASE("live bytes count an array once, however many views it has") {
   const lx_dim_t before = live_bytes();
-  Array x = dirty(8 * kMiB);
-  CHECK(live_bytes() == before + 8 * kMiB);
+  Array x = dirty(8 * mebibyte);
+  CHECK(live_bytes() == before + 8 * mebibyte);
   Array view = slice(x, {{0, 10, 2}});
-  CHECK(live_bytes() == before + 8 * kMiB);
+  CHECK(live_bytes() == before + 8 * mebibyte);
   x.release();
   view.release();
   CHECK(live_bytes() == before);
@@ -46,19 +46,19 @@ TEST_CASE("an allocation past the budget is refused with both figures") {
 }
 
 TEST_CASE("a first result is freed when there is no room for the second") {
-  const Array x = dirty(4 * kMiB);
-  const MemoryLimit limit(live_bytes() + 16 * kMiB);
-  CHECK_REFUSED(lx_topk(x, 4 * kMiB, nullptr, result, result + 1), LX_OUT_OF_MEMORY, "topk");
+  const Array x = dirty(4 * mebibyte);
+  const MemoryLimit limit(live_bytes() + 16 * mebibyte);
+  CHECK_REFUSED(lx_topk(x, 4 * mebibyte, nullptr, result, result + 1), LX_OUT_OF_MEMORY, "topk");
 }
 
 TEST_CASE("out is untouched when there is no room for a temporary") {
-  const Array x = counting({kMiB});
+  const Array x = counting({mebibyte});
   const Array backwards = slice(x, {{LX_NONE, LX_NONE, -1}});
-  const MemoryLimit limit(live_bytes() + kMiB);
+  const MemoryLimit limit(live_bytes() + mebibyte);
   auto options = lx_cumsum_defaults();
   options.out = x;
   CHECK_REFUSED(lx_cumsum(backwards, &options, result), LX_OUT_OF_MEMORY, "cumsum");
-  CHECK(total(x) == triangle(kMiB));
+  CHECK(total(x) == triangle(mebibyte));
 }
 
 TEST_CASE("whatever the budget, a call writes all of out or none of it") {
@@ -100,25 +100,26 @@ TEST_CASE("memory that the system cannot give is refused whatever the budget") {
 }
 
 TEST_CASE("a budget below what is live refuses new arrays and spares the old") {
-  const Array x = counting({kMiB});
-  const MemoryLimit limit(kMiB);
+  const Array x = counting({mebibyte});
+  const MemoryLimit limit(mebibyte);
   CHECK_REFUSED(lx_zeros(dims({1000}), nullptr, result), LX_OUT_OF_MEMORY, "8000");
   CHECK_REFUSED(lx_set_memory_limit(-5), LX_INVALID_ARGUMENT, "-5");
   CHECK(get(slice(x, {{7, 9, 1}}), {1}).as.integer == 8);
 }
 
 TEST_CASE("freed blocks never cause a refusal") {
-  const MemoryLimit limit(live_bytes() + 64 * kMiB);
+  const MemoryLimit limit(live_bytes() + 64 * mebibyte);
   for (const lx_dim_t first : {40, 64, 8, 33, 62, 2, 48}) {
     CAPTURE(first);
     Array parts[2];
-    CHECK_NOTHROW(parts[0] = dirty(first * kMiB));
-    CHECK_NOTHROW(parts[1] = zeros({(64 - first) * kMiB}, LX_UINT8));
+    CHECK_NOTHROW(parts[0] = dirty(first * mebibyte));
+    CHECK_NOTHROW(parts[1] = zeros({(64 - first) * mebibyte}, LX_UINT8));
   }
 }
 
 TEST_CASE("zeros are zero after a dirty block was freed") {
-  for (const lx_dim_t bytes : Integers{1, 100, 4096, 100'000, kMiB, 2 * kMiB + 1, 32 * kMiB}) {
+  for (const lx_dim_t bytes :
+       Integers{1, 100, 4096, 100'000, mebibyte, 2 * mebibyte + 1, 32 * mebibyte}) {
     CAPTURE(bytes);
     dirty(bytes).release();
     CHECK(total(zeros({bytes}, LX_UINT8)) == 0);
@@ -126,8 +127,8 @@ TEST_CASE("zeros are zero after a dirty block was freed") {
 }
 
 TEST_CASE("zeros touches no memory") {
-  dirty(64 * kMiB).release();
-  const Array x = zeros({64 * kMiB}, LX_UINT8);
+  dirty(64 * mebibyte).release();
+  const Array x = zeros({64 * mebibyte}, LX_UINT8);
   const std::span<char> bytes = bytes_of(x);
   std::vector<unsigned char> pages(bytes.size() / sysconf(_SC_PAGESIZE));
   REQUIRE(mincore(bytes.data(), bytes.size(), pages.data()) == 0);

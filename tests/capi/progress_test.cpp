@@ -7,49 +7,20 @@
 #include "catch.h"
 #include "refusal.h"
 #include "support.h"
+#include "watcher.h"
 
 namespace lx::test {
 namespace {
 
-// This thread's callback until the end of the scope. It records what it is told, and leaves the
-// decision to cancel to `decide`, which gets the number of reports so far.
-class Watcher {
- public:
-  explicit Watcher(std::function<bool(size_t)> decide) : decide_(std::move(decide)) {
-    ok(lx_set_progress(report, this));
-  }
-  Watcher(const Watcher&) = delete;
-  Watcher& operator=(const Watcher&) = delete;
-  ~Watcher() { lx_set_progress(nullptr, nullptr); }
-
-  void check_reports(const std::string& name) const {
-    REQUIRE_FALSE(fractions.empty());
-    CAPTURE(fractions);
-    CHECK(std::ranges::is_sorted(fractions));
-    CHECK(std::ranges::all_of(fractions, [](double each) { return 0 <= each && each <= 1; }));
-    CHECK(names_ == std::vector(fractions.size(), name));
-    CHECK_FALSE(ran_elsewhere_);
-  }
-
-  std::vector<double> fractions;
-
- private:
-  static bool report(void* context, const char* name, double fraction) {
-    auto& self = *static_cast<Watcher*>(context);
-    self.ran_elsewhere_ |= std::this_thread::get_id() != self.owner_;
-    self.names_.emplace_back(name);
-    self.fractions.push_back(fraction);
-    return self.decide_(self.fractions.size());
-  }
-
-  std::function<bool(size_t)> decide_;
-  std::vector<std::string> names_;
-  std::thread::id owner_ = std::this_thread::get_id();
-  bool ran_elsewhere_ = false;
-};
-
-bool at_once(size_t) { return true; }
-bool never(size_t) { return false; }
+void check_reports(const Watcher& watcher, const std::string& name) {
+  const std::vector<double>& fractions = watcher.fractions;
+  REQUIRE_FALSE(fractions.empty());
+  CAPTURE(fractions);
+  CHECK(std::ranges::is_sorted(fractions));
+  CHECK(std::ranges::all_of(fractions, [](double each) { return 0 <= each && each <= 1; }));
+  CHECK(watcher.names == std::vector(fractions.size(), name));
+  CHECK_FALSE(watcher.ran_elsewhere);
+}
 
 // 2^44 elements, which no call gets through unless it is cancelled.
 Array endless(lx_array row) {
@@ -75,7 +46,7 @@ void on_growing_input(const std::function<bool(lx_array)>& attempt) {
 
 using Operation = lx_status (*)(lx_array x, lx_array* results);
 
-const std::pair<const char*, Operation> kOperations[] = {
+const std::pair<const char*, Operation> long_operations[] = {
     {"sort", [](lx_array x, lx_array* results) { return lx_sort(x, nullptr, results); }},
     {"argsort", [](lx_array x, lx_array* results) { return lx_argsort(x, nullptr, results); }},
     {"topk",
@@ -100,12 +71,12 @@ TEST_CASE("a sum over 2^44 elements reports on the calling thread, and stops whe
     {
       const Watcher watcher([](size_t reports) { return reports == 8; });
       CHECK_REFUSED(lx_sum(x, nullptr, result), LX_CANCELLED, "sum", "cancel");
-      watcher.check_reports("sum");
+      check_reports(watcher, "sum");
       CHECK(watcher.fractions.size() == 8);
       CHECK(watcher.fractions.back() < 0.5);
     }
     CHECK(total(row) == triangle(1024));
-    CHECK(total(counting({kThreadedSize})) == triangle(kThreadedSize));
+    CHECK(total(counting({threaded_size})) == triangle(threaded_size));
   }
 }
 
@@ -117,7 +88,7 @@ TEST_CASE("argmax and topk over 2^44 elements stop when told") {
 }
 
 TEST_CASE("a cancelled call leaves its input intact and frees what it took") {
-  for (const auto& operation : kOperations) {
+  for (const auto& operation : long_operations) {
     for (const lx_dim_t count : {1, 2}) {
       CAPTURE(operation.first, count);
       const Threads threads(count);
@@ -141,7 +112,7 @@ TEST_CASE("a cancelled call leaves its input intact and frees what it took") {
 
 TEST_CASE("progress never falls over the passes of a call") {
   const Threads threads(1);
-  for (const auto& operation : kOperations) {
+  for (const auto& operation : long_operations) {
     CAPTURE(operation.first);
     on_growing_input([&](lx_array x) {
       const Watcher watcher(never);
@@ -149,7 +120,7 @@ TEST_CASE("progress never falls over the passes of a call") {
       ok(operation.second(x, handles));
       const Array results[] = {Array(handles[0]), Array(handles[1])};
       if (watcher.fractions.size() < 2) return false;
-      watcher.check_reports(operation.first);
+      check_reports(watcher, operation.first);
       return true;
     });
   }
@@ -158,7 +129,7 @@ TEST_CASE("progress never falls over the passes of a call") {
 TEST_CASE("the callback may call the library") {
   const Threads threads(4);
   const Array x = endless(counting({1024}));
-  const Array other = counting({kThreadedSize});
+  const Array other = counting({threaded_size});
   Integers totals;
   bool inside = false;
   const Watcher watcher([&](size_t) {
@@ -169,7 +140,7 @@ TEST_CASE("the callback may call the library") {
     return totals.size() == 3;
   });
   CHECK_REFUSED(lx_sum(x, nullptr, result), LX_CANCELLED, "sum", "cancel");
-  CHECK(totals == Integers(3, triangle(kThreadedSize)));
+  CHECK(totals == Integers(3, triangle(threaded_size)));
 }
 
 TEST_CASE("a running call keeps its operand alive") {

@@ -11,9 +11,9 @@
 namespace lx::test {
 namespace {
 
-constexpr lx_dim_t kDtypes = LX_FLOAT64 + 1;
+constexpr lx_dim_t all_dtypes = LX_FLOAT64 + 1;
 // The most elements that an array really holds. A larger one repeats a few.
-constexpr double kMostElements = 20'000;
+constexpr double most_elements = 20'000;
 
 double product(const Integers& shape) {
   return std::accumulate(shape.begin(), shape.end(), 1.0, [](double size, lx_dim_t extent) {
@@ -146,7 +146,7 @@ lx_dim_t RandomCall::integer(lx_dim_t low, lx_dim_t high) {
   return one_in(4) ? -size : size;
 }
 
-lx_dtype RandomCall::any_dtype() { return static_cast<lx_dtype>(below(kDtypes)); }
+lx_dtype RandomCall::any_dtype() { return static_cast<lx_dtype>(below(all_dtypes)); }
 
 lx_dim_t RandomCall::axis() {
   const lx_dim_t rank = std::max<lx_dim_t>(std::ssize(shape_), 1);
@@ -202,7 +202,7 @@ Array RandomCall::elements(const Integers& shape, lx_dtype dtype) {
 Array RandomCall::laid_out(const Integers& shape, lx_dtype dtype) {
   Integers held = shape;
   for (lx_dim_t& extent : held) {
-    if (product(held) > kMostElements && extent > 5) extent = 1;
+    if (product(held) > most_elements && extent > 5) extent = 1;
   }
   Array x = elements(held, dtype);
   if (one_in(4)) {
@@ -275,7 +275,7 @@ lx_value RandomCall::value(const Parameter& parameter) {
   if (type == "axes") return lx_dims_value(one_in(2) ? list({axis()}) : integers(rank, -1, 2));
   if (type == "subscripts") return lx_subscripts_value(subscripts());
   if (type == "bool") return lx_bool(one_in(2));
-  if (type == "dtype") return lx_int(integer(0, kDtypes - 1));
+  if (type == "dtype") return lx_int(integer(0, all_dtypes - 1));
   if (type == "device") return lx_device_value({LX_CPU, static_cast<int32_t>(integer(0, 0))});
   if (type == "positions") {
     if (one_in(2)) return lx_array_value(array(LX_INT64));

@@ -4,6 +4,7 @@
 
 #include "catch.h"
 #include "random_call.h"
+#include "watcher.h"
 
 namespace lx::test {
 namespace {
@@ -17,7 +18,7 @@ TEST_CASE("a call with extreme arguments succeeds, is refused or can be cancelle
       const RandomCall call(each, test_seed() * calls_each + round, Temper::extreme);
       INFO(call.text());
       const MemoryLimit modest(live_bytes() + two_to(24));
-      const Impatience impatience;
+      const Watcher watcher(at_once);
       const lx_status status = call.run();
       ++endings[status];
       const std::string message = status == LX_OK ? "" : lx_last_error();

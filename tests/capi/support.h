@@ -21,7 +21,7 @@ constexpr lx_dim_t two_to(int exponent) { return lx_dim_t{1} << exponent; }
 constexpr lx_dim_t triangle(lx_dim_t count) { return count * (count - 1) / 2; }
 
 // Enough elements for a call to use its threads.
-inline constexpr lx_dim_t kThreadedSize = two_to(22);
+inline constexpr lx_dim_t threaded_size = two_to(22);
 
 // Throws the library's message unless `status` is LX_OK.
 void ok(lx_status status, std::source_location where = std::source_location::current());
@@ -102,16 +102,5 @@ class Setting {
 
 using Threads = Setting<lx_threads, lx_set_threads>;
 using MemoryLimit = Setting<lx_memory_limit, lx_set_memory_limit>;
-
-// Until the end of the scope, cancels each of this thread's calls that runs long enough to report.
-class Impatience {
- public:
-  Impatience() {
-    ok(lx_set_progress([](void*, const char*, double) { return true; }, nullptr));
-  }
-  Impatience(const Impatience&) = delete;
-  Impatience& operator=(const Impatience&) = delete;
-  ~Impatience() { lx_set_progress(nullptr, nullptr); }
-};
 
 }  // namespace lx::test

@@ -58,14 +58,14 @@ TEST_CASE("the last error belongs to its thread, and outlasts calls that succeed
 
 TEST_CASE("many threads make small and threaded calls at once") {
   const Threads threads(4);
-  const Array shared = counting({kThreadedSize});
+  const Array shared = counting({threaded_size});
   const lx_dim_t live_before = live_bytes();
   const Integers mistakes = in_parallel(8, [&](int thread) {
     lx_dim_t wrong = 0;
     for (lx_dim_t round = 0; round < 200; ++round) {
       wrong += total(full({round}, thread)) != round * thread;
       if (round % 40 != 0) continue;
-      const lx_dim_t size = kThreadedSize - thread;
+      const lx_dim_t size = threaded_size - thread;
       wrong += total(slice(shared, {{0, size, 1}})) != triangle(size);
       wrong += total(full({size}, thread, LX_UINT8)) != size * thread;
     }
@@ -94,12 +94,12 @@ TEST_CASE("threads run each operator and its gradient at once, on shared and sep
 
 TEST_CASE("the thread count may change under running calls") {
   const Threads threads(2);
-  const Array x = counting({kThreadedSize});
+  const Array x = counting({threaded_size});
   const Integers mistakes = in_parallel(3, [&](int thread) {
     lx_dim_t wrong = 0;
     for (int round = 0; round < 12; ++round) {
       ok(lx_set_threads(1 + (round + thread) % 5));
-      wrong += get(call(lx_cumsum, x, nullptr), {-1}).as.integer != triangle(kThreadedSize);
+      wrong += get(call(lx_cumsum, x, nullptr), {-1}).as.integer != triangle(threaded_size);
     }
     return wrong;
   });

@@ -7,6 +7,7 @@
 #include "catch.h"
 #include "child.h"
 #include "sample_call.h"
+#include "watcher.h"
 
 namespace lx::test {
 namespace {
@@ -28,7 +29,7 @@ bool are_all_refused_at_once() {
   for (const Operator& each : operators()) {
     if (!allocates_in_proportion(each)) continue;
     const SampleCall call(each, two_to(is_among(each.name, {"eye", "one_hot", "outer"}) ? 29 : 44));
-    const Impatience impatience;
+    const Watcher watcher(at_once);
     lx_array handles[4] = {};
     const lx_status status = call.run(handles);
     ++(status == LX_OUT_OF_MEMORY ? refused : others);
