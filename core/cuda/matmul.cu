@@ -25,14 +25,13 @@ struct Dots {
   Operands x;
 
   __device__ void operator()(int64_t item) const {
-    using Total = std::conditional_t<Floating<Row>, double, uint64_t>;
     using Term = decltype(Row{} * Column{});
     constexpr int n = packet_items<Row>;
     const Seat seat(plan, item);
     const int64_t row_line = seat.line / x.width;
     const Line<Row> row(x.rows, row_line);
     const Line<Column> column(x.columns, row_line / x.height * x.width + seat.line % x.width);
-    Total total = 0;
+    Total<Row> total = 0;
     seat.for_each_run<n>([&](int64_t first, int count) {
       const auto a = row.load(first, count);
       const auto b = column.template load<n>(first, count);
@@ -41,10 +40,10 @@ struct Dots {
       for (int i = 0; i < n; ++i) {
         if (i < count) sum += static_cast<Term>(a[i]) * static_cast<Term>(b[i]);
       }
-      total += static_cast<Total>(sum);
+      total += static_cast<Total<Row>>(sum);
     });
     total = seat.sum(total).total;
-    if (seat.leads()) Line<Total>(x.out, seat.line).set(seat.piece, total);
+    if (seat.leads()) Line<Total<Row>>(x.out, seat.line).set(seat.piece, total);
   }
 };
 

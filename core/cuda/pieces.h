@@ -5,10 +5,13 @@
 
 namespace lx::cuda {
 
-/// What sums of a dtype are carried in.
+/// What sums of a dtype, and of an element type, are carried in.
 constexpr DType total_dtype(DType dtype) {
   return is_float(dtype) ? DType::float64 : DType::uint64;
 }
+
+template <class T>
+using Total = std::conditional_t<Floating<T>, double, uint64_t>;
 
 /// These write one result for each piece of the plan to a line of `out`.
 void sum_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "exec/cuts.h"
 #include "exec/grid.h"
 
 namespace lx::cuda {
@@ -15,11 +16,6 @@ constexpr int64_t plenty_of_items = 16384;
 int64_t power_of_two_for(int64_t count) {
   return static_cast<int64_t>(
       std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, block_threads))));
-}
-
-/// A multiple of `usual`, and no more pieces than `most`.
-int64_t stretched(int64_t usual, int64_t length, int64_t most) {
-  return saturating_product(usual, ceil_div(ceil_div(length, usual), most));
 }
 
 }  // namespace
@@ -59,13 +55,14 @@ Plan Batch::plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
 Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const Plan usual = plan(gpu, length, item_bytes);
   const int64_t most = ceil_div(plenty_of_items * usual.tasks_per_item, lines_);
-  return plan_with_pieces(length, stretched(usual.piece_length, length, most), item_bytes);
+  return plan_with_pieces(length, Cuts::at_most(most, length, usual.piece_length).size(),
+                          item_bytes);
 }
 
 Plan Batch::plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const int64_t usual = std::max(gpu.limits().piece_bytes, bytes_per_thread) / item_bytes;
   const int64_t piece_length =
-      std::min(length, stretched(usual, length, ceil_div(plenty_of_items, lines_)));
+      Cuts::at_most(ceil_div(plenty_of_items, lines_), length, usual).size();
   return {lines_, length, piece_length, ceil_div(length, piece_length), block_threads, 1, false};
 }
 

@@ -55,9 +55,6 @@ struct Totalling {
 };
 
 template <class T>
-using Total = std::conditional_t<Floating<T>, double, uint64_t>;
-
-template <class T>
 struct Sum : Totalling<Total<T>> {
   using Element = T;
   __device__ Total<T> of(T element, int64_t /*line*/, int64_t /*position*/) const {

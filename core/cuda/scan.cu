@@ -11,9 +11,6 @@ namespace lx::cuda {
 namespace {
 
 template <class T>
-using Total = std::conditional_t<std::floating_point<T>, double, uint64_t>;
-
-template <class T>
 struct Sum {
   /// Narrow integers wrap anyway, and a 32-bit sum is cheaper to shuffle.
   using State = std::conditional_t<std::integral<T> && sizeof(T) <= 4, uint32_t, Total<T>>;
