@@ -8,6 +8,7 @@ using Counter = unsigned long long;  // the type that atomicAdd takes
 
 /// A thread's hand in its block's histogram. The first bins are counted in shared memory and added
 /// to the totals at the end. Every thread of the block must make one, and finish it.
+/// The shared counters have 32 bits, so the piece must come from `plan_whole_blocks`.
 class BlockCounts {
  public:
   __device__ BlockCounts(unsigned* shared, int shared_bins, Counter* totals)

@@ -61,8 +61,8 @@ Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) 
 
 Plan Batch::plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const int64_t usual = std::max(gpu.limits().piece_bytes, bytes_per_thread) / item_bytes;
-  const int64_t piece_length =
-      Cuts::at_most(ceil_div(plenty_of_items, lines_), length, usual).size();
+  const Cuts few = Cuts::at_most(ceil_div(plenty_of_items, lines_), length, usual);
+  const int64_t piece_length = std::min(few.size(), longest_block_piece);
   return {lines_, length, piece_length, ceil_div(length, piece_length), block_threads, 1, false};
 }
 

@@ -10,6 +10,9 @@
 
 namespace lx::cuda {
 
+/// A block may count the elements of its piece in 32 bits, which this bound makes safe.
+inline constexpr int64_t longest_block_piece = int64_t{1} << 31;
+
 /// A task is one piece of one line. A block takes `tasks_per_item` of them at a time, and gives
 /// each a crew of `crew` threads.
 struct Plan {
@@ -45,7 +48,7 @@ class Batch {
   /// Only enough pieces to fill a GPU, for work that keeps something for each.
   Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
   Plan plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const;
-  /// Few pieces, each with a whole block for its crew.
+  /// Few pieces, each with a whole block for its crew, and none above `longest_block_piece`.
   Plan plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
 
  private:
