@@ -11,7 +11,7 @@
 namespace lx::test {
 namespace {
 
-constexpr lx_dim_t all_dtypes = LX_FLOAT64 + 1;
+constexpr lx_dim_t dtype_count = LX_FLOAT64 + 1;
 // The most elements that an array really holds. A larger one repeats a few.
 constexpr double most_elements = 20'000;
 
@@ -19,12 +19,6 @@ double product(const Integers& shape) {
   return std::accumulate(shape.begin(), shape.end(), 1.0, [](double size, lx_dim_t extent) {
     return size * static_cast<double>(std::max<lx_dim_t>(extent, 1));
   });
-}
-
-lx_dim_t item_bytes(lx_dtype dtype) {
-  lx_dim_t bytes = 0;
-  ok(lx_dtype_describe(dtype, nullptr, &bytes));
-  return bytes;
 }
 
 void append_bytes(std::string& bytes, lx_array x) {
@@ -146,7 +140,7 @@ lx_dim_t RandomCall::integer(lx_dim_t low, lx_dim_t high) {
   return one_in(4) ? -size : size;
 }
 
-lx_dtype RandomCall::any_dtype() { return static_cast<lx_dtype>(below(all_dtypes)); }
+lx_dtype RandomCall::any_dtype() { return static_cast<lx_dtype>(below(dtype_count)); }
 
 lx_dim_t RandomCall::axis() {
   const lx_dim_t rank = std::max<lx_dim_t>(std::ssize(shape_), 1);
@@ -275,7 +269,7 @@ lx_value RandomCall::value(const Parameter& parameter) {
   if (type == "axes") return lx_dims_value(one_in(2) ? list({axis()}) : integers(rank, -1, 2));
   if (type == "subscripts") return lx_subscripts_value(subscripts());
   if (type == "bool") return lx_bool(one_in(2));
-  if (type == "dtype") return lx_int(integer(0, all_dtypes - 1));
+  if (type == "dtype") return lx_int(integer(0, dtype_count - 1));
   if (type == "device") return lx_device_value({LX_CPU, static_cast<int32_t>(integer(0, 0))});
   if (type == "positions") {
     if (one_in(2)) return lx_array_value(array(LX_INT64));

@@ -74,6 +74,12 @@ lx_dtype dtype_of(lx_array x) {
   return dtype;
 }
 
+lx_dim_t item_bytes(lx_dtype dtype) {
+  lx_dim_t bytes = 0;
+  ok(lx_dtype_describe(dtype, nullptr, &bytes));
+  return bytes;
+}
+
 lx_dim_t size_of(lx_array x) {
   lx_dim_t size = -1;
   ok(lx_array_size(x, &size));
@@ -97,9 +103,8 @@ void* data_of(lx_array x) {
 }
 
 std::span<char> bytes_of(lx_array x) {
-  lx_dim_t item_bytes = 0;
-  ok(lx_dtype_describe(dtype_of(x), nullptr, &item_bytes));
-  return {static_cast<char*>(data_of(x)), static_cast<size_t>(size_of(x) * item_bytes)};
+  const lx_dim_t bytes = size_of(x) * item_bytes(dtype_of(x));
+  return {static_cast<char*>(data_of(x)), static_cast<size_t>(bytes)};
 }
 
 lx_value get(lx_array x, const Integers& index) {

@@ -66,6 +66,7 @@ Array read_only_view(lx_array x);
 lx_array stale_handle();
 
 lx_dtype dtype_of(lx_array x);
+lx_dim_t item_bytes(lx_dtype dtype);
 lx_dim_t size_of(lx_array x);
 Integers shape_of(lx_array x);
 Integers strides_of(lx_array x);

@@ -8,6 +8,10 @@ from huge import PERIOD, assert_repeats, cycle, echoing, host
 WEIGHTS = (cycle(7) * np.float64(37) % PERIOD + 1) / 64
 
 
+def weight(position):
+    return WEIGHTS[position % PERIOD]
+
+
 def spanning(low, high):
     """One period of float16 values between two bounds, as float64."""
     return np.linspace(low, high, PERIOD).astype(np.float16).astype(np.float64)

@@ -14,7 +14,7 @@ from huge import (
     host,
     scratch_below,
 )
-from pullbacks import WEIGHTS, assert_repeats_closely, halves, pulled_back, spanning
+from pullbacks import WEIGHTS, assert_repeats_closely, halves, pulled_back, spanning, weight
 
 VALUES = spanning(1, 3)
 OTHERS = np.roll(VALUES, 50)
@@ -31,10 +31,6 @@ def x():
 @pytest.fixture(scope="module")
 def other():
     return halves((N,), OTHERS)
-
-
-def weight(position):
-    return WEIGHTS[position % PERIOD]
 
 
 def assert_only(gradient, positions, values):

@@ -6,7 +6,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from huge import EDGE, PERIOD, N, assert_follows, host, probes, scratch_below
-from pullbacks import WEIGHTS, assert_repeats_closely, halves, pulled_back, spanning
+from pullbacks import WEIGHTS, assert_repeats_closely, halves, pulled_back, spanning, weight
 
 SIDE = math.isqrt(EDGE) + 3
 VALUES = spanning(1, 3)
@@ -17,10 +17,6 @@ gradients = pytest.mark.gradients
 @pytest.fixture(scope="module")
 def x():
     return halves((N,), VALUES)
-
-
-def weight(position):
-    return WEIGHTS[position % PERIOD]
 
 
 def weight_before(position):
