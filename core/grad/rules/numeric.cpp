@@ -2,6 +2,7 @@
 
 #include "grad/formulas.h"
 #include "grad/rules.h"
+#include "ops/operands.h"
 
 namespace lx::grad {
 
@@ -93,11 +94,14 @@ void rule(Step& step, const calls::Minimum& call) { wrt_picked(step, call, less_
 
 void rule(Step& step, const calls::Clip& call) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  const Operand min = call.min.value_or(Scalar(-infinity));
-  const Operand max = call.max.value_or(Scalar(infinity));
+  const DType dtype = call.x.dtype();
+  if (!is_float(dtype)) return;
+  // The bounds are compared as clip saw them: rounded to the dtype of x.
+  const Array min = as_array(call.min.value_or(Scalar(-infinity)), dtype, "min");
+  const Array max = as_array(call.max.value_or(Scalar(infinity)), dtype, "max");
   const auto wrt_where = [&](const auto& input, auto is_picked) {
-    const auto formula = [is_picked](In g, In x, In low, In high) {
-      return only_where(is_picked(x, low, high), g);
+    const auto formula = [is_picked, dtype](In g, In x, In low, In high) {
+      return only_where(is_picked(x, converted(low, dtype), converted(high, dtype)), g);
     };
     wrt_by_formula(step, input, formula, call.x, min, max);
   };

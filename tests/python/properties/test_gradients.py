@@ -137,3 +137,19 @@ def test_a_narrow_gradient_is_close_to_the_float64_one(draw, name):
             scale = max(abs(wide[np.isfinite(wide)]).max(initial=0), 0.1)
             if scale < np.finfo(dtype).max / 100:
                 np.testing.assert_allclose(found, wide, 0, tolerance * scale, err_msg=repr(problem))
+
+
+@pytest.mark.parametrize("dtype", [FLOAT16, FLOAT32], ids=str)
+def test_clip_gives_x_the_gradient_at_a_tie_with_a_rounded_bound(dtype):
+    """Rounding leaves one element above its exact bound, and the other below."""
+    x = lx.track(on_device(np.array([0.1, -0.1], dtype)))
+    bound = lx.track(on_device([0.1, -0.1]))
+    for side in ("min", "max"):
+        gradients = lx.grad(lx.clip(x, **{side: bound}), [x, bound])
+        assert [g.tolist() for g in gradients] == [[1, 1], [0, 0]]
+
+
+def test_clip_rounds_a_number_to_the_dtype_of_x_for_every_gradient():
+    """float16 would round the upper bound up to the lower one, which it really overrules."""
+    x, low = on_device([0.0]), lx.track(on_device(np.ones(1, FLOAT16)))
+    assert lx.grad(lx.clip(x, low, 1 - 2.0**-20), [low])[0].tolist() == [0]
