@@ -1,7 +1,9 @@
 #include <cmath>
+#include <limits>
 
 #include "grad/reduced.h"
 #include "grad/rules.h"
+#include "ops/inspection.h"
 
 namespace lx::grad {
 
@@ -30,12 +32,33 @@ Array nonzero_product(const Reduced& input) {
   return prod(factors, input.axis, DType::float64, true, Scalar(0.0), {});
 }
 
+/// Whether rounding to float64 has moved no mean by much beside the spread of its line. One element
+/// far enough from the mean proves that, and costs no pass.
+bool are_precise_enough(const Array& means, const Reduced& input) {
+  if (input.x.dtype() != DType::float64 || input.x.size() == 0) return true;
+  if (input.skip) return false;
+  constexpr double least_distance = 0x1p-26;
+  const Array firsts = input.x.view(0, means.shape(), input.x.strides());
+  const Array distances = firsts - means;
+  const Array needed = means * least_distance;
+  return is_all_nonzero(greater_equal(abs(distances, distances), abs(needed, needed), {}));
+}
+
 /// The gradient of a variance is 2 g (x - mean) / divisor.
 Array of_variance(const Reduced& input, double correction, const Array& twice_g) {
-  return input.each(
-      [](const Array& x, const Array& mean, const Array& factor) { return (x - mean) * factor; },
-      mean(input.x, input.axis, DType::float64, true, input.skip, {}),
-      share(twice_g, input.count() - correction));
+  const auto distance = [](const Array& x, const Array& mean) { return x - mean; };
+  const Array counts = input.count();
+  const Array means = mean(input.x, input.axis, DType::float64, true, input.skip, {});
+  const Array factors = share(twice_g, counts - correction);
+  if (are_precise_enough(means, input)) {
+    return input.each([&](const Array& x, const Array& mean,
+                          const Array& factor) { return distance(x, mean) * factor; },
+                      means, factors);
+  }
+  // The distances add up to what the rounding of the mean has lost.
+  return input.each([&](const Array& x, const Array& mean, const Array& lost,
+                        const Array& factor) { return (distance(x, mean) - lost) * factor; },
+                    means, input.total(distance, means) / counts, factors);
 }
 
 /// Elements whose magnitude is the norm share its gradient equally.
@@ -51,14 +74,29 @@ Array of_extreme_magnitude(const Reduced& input, const Array& norms, const Array
 }
 
 Array of_finite_order(const Reduced& input, double order, const Array& norms, const Array& g) {
-  return input.each(
-      [order](const Array& x, const Array& norm, const Array& factor) {
-        if (order == 1) return sign(x, {}) * factor;
-        if (order == 2) return share(x, norm) * factor;
-        const Array slope = sign(x, {}) * pow(abs(x, {}) / norm, Term(order - 1), {});
-        return only_where(not_equal(x, Term(0.0), {}), slope * factor);
-      },
-      norms, g);
+  const auto formula = [order](const Array& x, const Array& norm, const Array& factor) {
+    if (order == 1) return sign(x, {}) * factor;
+    if (order == 2) return share(x, norm) * factor;
+    const Array slope = sign(x, {}) * pow(abs(x, {}) / norm, Term(order - 1), {});
+    return only_where(not_equal(x, Term(0.0), {}), slope * factor);
+  };
+  if (order < 0 || order == 1 || is_all_nonzero(isfinite(norms, {})))
+    return input.each(formula, norms, g);
+
+  // The gradient does not depend on the scale of a line, so one whose norm has overflowed is taken
+  // in units of its largest magnitude.
+  const Scalar infinity(std::numeric_limits<double>::infinity());
+  const Array peaks =
+      converted(norm(input.x, input.axis, true, infinity, input.skip, {}), DType::float64);
+  const Array overflowed = logical_and(isinf(norms, {}), isfinite(peaks, {}), {});
+  const Array units = where(overflowed, peaks, Term(1.0), {});
+  const Array powers =
+      input.total([order](const Array& x,
+                          const Array& unit) { return pow(abs(x, {}) / unit, Term(order), {}); },
+                  units);
+  return input.each([&](const Array& x, const Array& unit, const Array& norm,
+                        const Array& factor) { return formula(x / unit, norm, factor); },
+                    units, where(overflowed, pow(powers, Term(1 / order), {}), norms, {}), g);
 }
 
 }  // namespace

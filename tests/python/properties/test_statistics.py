@@ -115,8 +115,8 @@ def test_a_bad_argument_is_named(name, arguments, status, named):
         getattr(lx, name)(**{"x": X} | arguments)
 
 
-def _gradient(function, x, weights=None):
-    tracked = lx.track(on_device(np.asarray(x, float)))
+def _gradient(function, x, weights=None, dtype=float):
+    tracked = lx.track(on_device(np.asarray(x, dtype)))
     y = function(tracked)
     weights = np.ones(y.shape) if weights is None else weights
     (dx,) = lx.grad(y, [tracked], on_device(weights))
@@ -148,6 +148,26 @@ def test_gradients_are_finite_at_corners():
     assert _gradient(partial(lx.norm, ord=0.5), [0, -4]).tolist() == [0, -1]
     assert _gradient(partial(lx.norm, ord=INF), [-3, 1, 3]).tolist() == [-0.5, 0, 0.5]
     assert _gradient(lx.logsumexp, [1e300, -INF, 1e300]).tolist() == [0.5, 0, 0.5]
+
+
+def test_the_gradient_of_a_variance_loses_no_digits_far_from_zero(draw):
+    assert _gradient(lx.var, [1e16, 1e16 + 2]).tolist() == [-1, 1]
+    assert _gradient(lx.std, [1e16, 1e16 + 2]).tolist() == [-0.5, 0.5]
+    assert _gradient(partial(lx.var, skip=-1), [-1, 1e16, 1e16 + 2]).tolist() == [0, -1, 1]
+    steps = draw.numpy.integers(-8, 9, (300, 3)).astype(float)
+    found = _gradient(partial(lx.var, axis=0), steps + np.array([0, 2.0**52, -(2.0**40)]))
+    np.testing.assert_allclose(found, (steps - steps.mean(0)) / 150, 0, 1e-15)
+
+
+@pytest.mark.parametrize("order", [0.5, 2, 3])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_norm_that_overflows_has_the_gradient_of_a_smaller_line(dtype, order):
+    line = np.array([7, -6, 5]) / 8
+    x = np.stack([line * np.finfo(dtype).max, line])
+    assert np.isinf(run("norm", x.astype(dtype), axis=1, ord=order)).tolist() == [True, False]
+    wanted = np.sign(line) * (abs(line) / np.linalg.norm(line, order)) ** (order - 1)
+    found = _gradient(partial(lx.norm, axis=1, ord=order), x, dtype=dtype)
+    np.testing.assert_allclose(found, [wanted, wanted], 8 * np.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize("axis", [0, 1])
