@@ -36,7 +36,7 @@ Array Reduced::count() const {
   const Outline counts = totals_of(x, axis);
   if (skip) return evaluate(counts, Presence(x.dtype(), *skip), x);
   const int64_t length = x.shape().pick(reduced_axes(axis, x.shape())).product();
-  return constant(static_cast<double>(length), counts);
+  return unrepeated(constant(static_cast<double>(length), counts));
 }
 
 }  // namespace lx::grad

@@ -35,7 +35,7 @@ struct Reduced {
     return over_present(totals_of(x, axis), formula, of_lines...);
   }
 
-  /// Of the elements that are present, as float64.
+  /// Of the elements that are present, as float64. If none can be missing, one count serves all.
   Array count() const;
 
  private:

@@ -33,7 +33,7 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
 
   Outline per_quantile(low);
   per_quantile.dtype = DType::float64;
-  const Array present = unrepeated(Reduced{x, asked.axis, asked.skip}.count());
+  const Array present = Reduced{x, asked.axis, asked.skip}.count();
   const Array places =
       reshape(fractions, Dims{-1} + Dims::filled(x.rank(), 1), Order::row_major, {}) *
       (present - 1);
