@@ -27,6 +27,35 @@ bool reduce_single_tile(const Method& method, const Lines& x, const Array& out) 
   return true;
 }
 
+/// False unless the lines lie one after another, and the reducer has a kernel for their length.
+bool reduce_short_lines(const Method& method, const Lines& x, const Array& out) {
+  const Reducer::ShortLines kernel = method.reducer.short_lines(method.question);
+  if (!kernel || !x.array.is_contiguous(Order::row_major)) return false;
+  const int64_t length = x.length();
+  const Grid source = Grid::of_lines({x.array, x.array.rank()});
+  const Grid target = Grid::of_lines({out, out.rank()});
+  const Cuts tiles(x.count(), tile_elements(method.item_bytes(x)) / length);
+  const Team team = Team::for_work(x.array.size(), method.item_bytes(x));
+  const Scratch workers(team.size(), [&](Carver& carver) {
+    return std::pair{
+        method.reader(carver, source, tiles.size() * length),
+        Writer(carver, target, method.reducer.result_dtype(method.question.op), tiles.size())};
+  });
+  const int64_t line_bytes = length * item_bytes(method.reads);
+  expect_work(x.array.size());
+  team.for_each(tiles.count(), tiles.size() * line_bytes, [&](int64_t index, int64_t w) {
+    auto& [reader, writer] = workers[w];
+    const Span lines = tiles[index];
+    const Block elements =
+        reader.read(Grid::line_tile(0, {lines.first * length, lines.count * length}));
+    writer.produce_row(Grid::line_tile(0, lines), [&](Span piece, std::byte* results) {
+      kernel(elements.data + piece.first * line_bytes, piece.count, results);
+    });
+    checkpoint(elements.columns);
+  });
+  return true;
+}
+
 }  // namespace
 
 void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const Team& team,
@@ -45,7 +74,7 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
 
   const Scratch workers(team.size(), [&](Carver& carver) {
     return Worker{
-        Reader(carver, source, method.reads, sweep.tile_size(), method.blanked, method.stand_in),
+        method.reader(carver, source, sweep.tile_size()),
         {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
          states_bytes}};
   });
@@ -90,7 +119,7 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
 }
 
 void reduce_lines(const Method& method, const Lines& x, const Array& out) {
-  if (reduce_single_tile(method, x, out)) return;
+  if (reduce_single_tile(method, x, out) || reduce_short_lines(method, x, out)) return;
   const Reducer& reducer = method.reducer;
   const Sweep sweep = Sweep::of(x, method.item_bytes(x));
   const Team team = Team::for_work(x.array.size(), method.item_bytes(x));

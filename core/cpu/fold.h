@@ -60,6 +60,10 @@ struct Method {
   int64_t item_bytes(const Lines& x) const {
     return std::max(x.array.item_bytes(), lx::item_bytes(reads));
   }
+
+  Reader reader(Carver& carver, const Grid& source, int64_t capacity) const {
+    return {carver, source, reads, capacity, blanked, stand_in};
+  }
 };
 
 /// Takes the states of some bundles' whole lines. It may use `team`, whose workers are numbered

@@ -2,6 +2,7 @@
 #include "cpu/kernels/convert.h"
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/convert.cpp"
@@ -41,6 +42,7 @@ void convert_float16(const void* from, void* to, int64_t count) {
   constexpr int64_t piece = 64;
   int64_t first = 0;
   for (; first + piece <= count; first += piece) {
+    prefetch_beyond(source + first, piece);
     HWY_ALIGN float wide[piece];
     if constexpr (std::same_as<From, Float16>) {
       const auto* narrow = reinterpret_cast<const uint16_t*>(source + first);

@@ -23,10 +23,9 @@ KeyRange make_keys(const Ranking& given, const void* elements, int64_t count, vo
   auto* __restrict target = static_cast<K*>(keys);
   K lowest = std::numeric_limits<K>::max();
   K highest = 0;
-  for (int64_t first = 0; first < count; first += prefetched_run<K>) {
-    const int64_t end = std::min(first + prefetched_run<K>, count);
-    prefetch_beyond(source + first, end - first);
-    for (int64_t i = first; i < end; ++i) {
+  for (const Span run : Cuts(count, prefetched_run<K>)) {
+    prefetch_beyond(source + run.first, run.count);
+    for (int64_t i = run.first; i < run.end(); ++i) {
       const K key = ranking.key<floats>(source[i]);
       target[i] = key;
       lowest = std::min(lowest, key);

@@ -33,6 +33,11 @@ class Reducer {
   virtual void finish(const Question& question, const void* states, int64_t lanes,
                       void* results) const = 0;
 
+  /// Gives the results of whole lines that lie one after another, with no states between.
+  using ShortLines = void (*)(const void* elements, int64_t lines, void* results);
+  /// Null if there is no such kernel for this question.
+  virtual ShortLines short_lines(const Question&) const { return nullptr; }
+
  protected:
   ~Reducer() = default;
 };

@@ -73,6 +73,7 @@ struct Row {
 
   const T* data;
   int64_t length;
+  int64_t bytes_ahead = prefetch_distance;
 
   HWY_INLINE V first() const { return splat<Lane>(data[0]); }
 
@@ -82,7 +83,7 @@ struct Row {
     const sleef::Tag<Lane> d;
     int64_t i = 0;
     for (; i + lanes_of<Lane> <= length; i += lanes_of<Lane>) {
-      prefetch_beyond(data + i);
+      prefetch_beyond(data + i, 1, bytes_ahead);
       visit(load_wide(d, data + i));
     }
     if (const int64_t rest = length - i; rest > 0)

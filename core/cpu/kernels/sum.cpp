@@ -59,6 +59,27 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count) {
   return static_cast<Total<T>>(total);
 }
 
+/// With the length known, the compiler deals the lines out to the lanes of its vectors.
+template <class T, int64_t length>
+void sum_short_lines(const void* elements, int64_t lines, void* results) {
+  const auto* __restrict source = static_cast<const T*>(elements);
+  auto* __restrict totals = static_cast<Total<T>*>(results);
+  const auto sum_lines = [&](int64_t first, int64_t count) HWY_ATTR {
+#pragma omp simd
+    for (int64_t line = first; line < first + count; ++line) {
+      Subtotal<T> total = 0;
+      for (int64_t i = 0; i < length; ++i) total += term(source[line * length + i]);
+      totals[line] = static_cast<Total<T>>(total);
+    }
+  };
+  int64_t done = 0;
+  for (constexpr int64_t run = cache_line_bytes / bytes_of<T>; done + run <= lines; done += run) {
+    prefetch_beyond(source + done * length, run * length);
+    sum_lines(done, run);
+  }
+  sum_lines(done, lines - done);
+}
+
 template <class T>
 class Sum final : public TotalReducer<Total<T>> {
  public:
@@ -103,6 +124,13 @@ class Sum final : public TotalReducer<Total<T>> {
       static_cast<double*>(results)[i] =
           static_cast<double>(static_cast<Signed>(totals[i])) / length;
     }
+  }
+
+  Reducer::ShortLines short_lines(const Question& question) const override {
+    if (question.op != ReduceOp::sum) return nullptr;
+    if (question.length == 2) return sum_short_lines<T, 2>;
+    if (question.length == 3) return sum_short_lines<T, 3>;
+    return question.length == 4 ? sum_short_lines<T, 4> : nullptr;
   }
 
  private:
