@@ -42,8 +42,10 @@ int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t c
     const RadixSelect among_leaders(as_they_are, kernels, team_, spaces_);
     bound = among_leaders.find_cut({leaders}, k, bound);
     among_leaders.collect({leaders}, bound, k - among_leaders.tally({leaders}, bound),
-                          [&](int64_t slot, int64_t group, K) { shortlist.chosen[slot] = group; });
-    field.groups = shortlist.groups;
+                          [&](int64_t slot, int64_t group, K) {
+                            shortlist.chosen[slot] = shortlist.contenders(group, bound);
+                          });
+    field.unit_size = shortlist.groups.of_row.size();
     field.chosen = {shortlist.chosen, shortlist.chosen + k};
 
     // Unless the best cluster, few but the leaders are below the bound.
@@ -85,8 +87,7 @@ void RadixSelect<K>::for_each_within(const Field& field, KeyRange range,
     };
     const Span units = pieces[piece];
     if (field.chosen.empty()) return scan(units);
-    for (const int64_t group : field.chosen.subspan(units.first, units.count))
-      scan(field.groups[group]);
+    for (const Span part : field.chosen.subspan(units.first, units.count)) scan(part);
   });
 }
 

@@ -47,11 +47,11 @@ class RadixSelect {
   /// The parts of a source that are still in the running.
   struct Field {
     const ItemSource<K>& source;
-    Groups groups = {};
-    std::span<const int64_t> chosen = {};  // all of the source if empty
+    std::span<const Span> chosen = {};  // all of the source if empty
+    int64_t unit_size = 1;
 
     int64_t units() const { return chosen.empty() ? source.count : std::ssize(chosen); }
-    int64_t size() const { return units() * groups.of_row.size(); }
+    int64_t size() const { return units() * unit_size; }
   };
 
   Cuts pieces_of(const Field& field) const;

@@ -83,7 +83,8 @@ SortSpace<K>::SortSpace(Carver& carver, int64_t longest, bool with_indices) {
   const int64_t bins = longest > leaf ? int64_t{1} << bin_bits(longest) : 0;
   keys = carver.take<K>(leaf);
   leaf_spare = Items<K>::carve(carver, leaf, with_indices);
-  digit_counts = carver.take<uint32_t>(2 << digit_bits(leaf));
+  const int64_t counted_keys = with_indices ? 0 : leaf;
+  digit_counts = carver.take<uint32_t>(std::max<int64_t>(2 << digit_bits(leaf), counted_keys));
   bin_counts = carver.take<int64_t>(bins);
   bin_totals = carver.take<int64_t>(bins);
   bucket_of_bin = carver.take<uint16_t>(bins);
@@ -273,6 +274,17 @@ void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) con
   sort_buckets(split.unsorted, items, spare);
 }
 
+/// Keys that lie densely, as those of a long line must, need only be counted. False for others.
+template <class K>
+bool RadixSort<K>::sort_by_counting(K* bits, int64_t count, const K* keys, KeyRange range) const {
+  const uint64_t last = range.highest - range.lowest;
+  if (last >= static_cast<uint64_t>(count)) return false;
+  uint32_t* counts = spaces_[0].digit_counts;
+  std::fill_n(counts, last + 1, 0);
+  for (int64_t i = 0; i < count; ++i) ++counts[keys[i] - range.lowest];
+  return kernels_.repeat(ranking_, range, counts, count, bits);
+}
+
 /// Two counting passes sort by the top two digits. That leaves only short runs undecided, unless
 /// the keys cluster, and each such run is sorted in the same way.
 template <class K>
@@ -280,6 +292,7 @@ void RadixSort<K>::sort_leaf(Items<K> items, int64_t count, K* keys) const {
   const KeyRange range = kernels_.keys(ranking_, items.bits, count, keys);
   if (count <= insertion_limit) return insertion_sort(items, count, keys);
   if (range.bits() == 0) return;
+  if (!items.indices && sort_by_counting(items.bits, count, keys, range)) return;
 
   const int sorted_bits = std::min(range.bits(), 2 * digit_bits(count));
   const int undecided_bits = range.bits() - sorted_bits;

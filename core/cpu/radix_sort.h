@@ -67,6 +67,7 @@ class RadixSort {
   void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
   void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;
   void sort_in_place(Items<K> items, int64_t count, Spare spare) const;
+  bool sort_by_counting(K* bits, int64_t count, const K* keys, KeyRange range) const;
   void sort_leaf(Items<K> items, int64_t count, K* keys) const;
 
   const Ranking& ranking_;

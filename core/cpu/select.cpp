@@ -39,7 +39,7 @@ class LineSelector {
       return readers_[first + worker].template read_run<K>(Grid::line_tile(line, tile));
     };
     const ItemSource<K> source{read, length_};
-    leaders_.run(line, source, team, first, shortlists_[first].lowest_keys);
+    leaders_.run(line, source, team, first, shortlists_[first]);
     return RadixSelect<K>(ranking_, kernels, team, spaces_.all().subspan(first, team.size()))
         .select(source, k_, capacity, shortlists_[first], emit);
   }

@@ -15,7 +15,7 @@ std::optional<Grid> side_by_side(const Grid& lines, int64_t k) {
   const std::optional<Grid> folded = lines.folded();
   if (!folded || folded->rows().size() < least_rows) return std::nullopt;
   const int64_t group = shortlist_group_size(lines.columns().size(), k);
-  if (group == 0 || folded->columns().size() < group / 8) return std::nullopt;
+  if (group == 0 || group > UINT32_MAX || folded->columns().size() < group / 8) return std::nullopt;
   return folded->transposed();
 }
 
@@ -25,7 +25,9 @@ Groups groups_for(int64_t length, int64_t k, int64_t rows) {
 }
 
 /// Wide tiles read fastest, but each worker needs a few tasks.
-int64_t lanes_for(const Groups& groups, int64_t workers, int64_t widest) {
+int64_t lanes_for(const Groups& groups, int64_t workers, int64_t key_bytes) {
+  // The podiums, with their 32-bit rows, must stay in the cache beside a tile.
+  const int64_t widest = tile_elements(2 * std::max(key_bytes, bytes_of<uint32_t>));
   return std::clamp(groups.count() / (4 * workers), widest / 16, widest);
 }
 
@@ -38,7 +40,7 @@ LeaderSearch<K>::LeaderSearch(const Grid& lines, const Ranking& ranking, int64_t
       side_by_side_(side_by_side(lines, k)),
       groups_(groups_for(lines.columns().size(), k,
                          side_by_side_ ? side_by_side_->columns().size() : 1)),
-      lanes_(groups_.rows, lanes_for(groups_, workers, tile_elements(bytes_of<K>))),
+      lanes_(groups_.rows, lanes_for(groups_, workers, bytes_of<K>)),
       tile_length_(4 * tile_elements(bytes_of<K>) / lanes_.size()),
       workers_(side_by_side_ ? workers : 0, [&](Carver& carver) {
         const Grid& grid = side_by_side_ ? *side_by_side_ : lines;
@@ -48,9 +50,9 @@ LeaderSearch<K>::LeaderSearch(const Grid& lines, const Ranking& ranking, int64_t
 
 template <class K>
 void LeaderSearch<K>::run(int64_t line, const ItemSource<K>& source, Team team, int64_t first,
-                          K* lowest) const {
-  if (side_by_side_) return across(line, team, first, lowest);
-  if (groups_.count() > 0) along(source, team, lowest);
+                          const Shortlist<K>& into) const {
+  if (side_by_side_) return across(line, team, first, into);
+  if (groups_.count() > 0) along(source, team, into.lowest_keys);
 }
 
 template <class K>
@@ -70,22 +72,27 @@ void LeaderSearch<K>::along(const ItemSource<K>& source, Team team, K* lowest) c
 }
 
 template <class K>
-void LeaderSearch<K>::across(int64_t line, Team team, int64_t first, K* lowest) const {
+void LeaderSearch<K>::across(int64_t line, Team team, int64_t first,
+                             const Shortlist<K>& into) const {
   const Cuts& parts = groups_.of_row;
-  team.for_each(parts.count() * lanes_.count(), parts.size() * lanes_.size() * bytes_of<K>,
-                [&](int64_t task, int64_t w) {
-                  Worker& worker = workers_[first + w];
-                  const int64_t part = task / lanes_.count();
-                  const Span rows = lanes_[task % lanes_.count()];
-                  std::fill_n(worker.lowest, rows.count, std::numeric_limits<K>::max());
-                  for (const Span positions : Cuts(parts[part], tile_length_)) {
-                    kernels_.lower_keys(ranking_, worker.reader.read({line, positions, rows}),
-                                        worker.lowest);
-                    checkpoint(positions.count * rows.count);
-                  }
-                  for (int64_t r = 0; r < rows.count; ++r)
-                    lowest[(rows.first + r) * parts.count() + part] = worker.lowest[r];
-                });
+  const int64_t task_bytes = parts.size() * lanes_.size() * bytes_of<K>;
+  team.for_each(parts.count() * lanes_.count(), task_bytes, [&](int64_t task, int64_t w) {
+    Worker& worker = workers_[first + w];
+    const int64_t part = task / lanes_.count();
+    const Span rows = lanes_[task % lanes_.count()];
+    const int64_t at = part * groups_.rows + rows.first;
+    std::fill_n(worker.lowest, rows.count, std::numeric_limits<K>::max());
+    std::fill_n(into.runners_up + at, rows.count, std::numeric_limits<K>::max());
+    std::fill_n(into.leading_places + at, rows.count, 0);
+    for (const Span positions : Cuts(parts[part], tile_length_)) {
+      kernels_.compete(ranking_, worker.reader.read({line, positions, rows}),
+                       narrow<uint32_t>(positions.first - parts[part].first),
+                       {worker.lowest, into.runners_up + at, into.leading_places + at});
+      checkpoint(positions.count * rows.count);
+    }
+    for (int64_t r = 0; r < rows.count; ++r)
+      into.lowest_keys[(rows.first + r) * parts.count() + part] = worker.lowest[r];
+  });
 }
 
 template class LeaderSearch<uint8_t>;

@@ -16,6 +16,8 @@ struct Groups {
   int64_t rows = 0;
   Cuts of_row;
 
+  /// Whether the rows lie side by side, so that each element of a group has a cache line to itself.
+  bool are_scattered() const { return rows > 1; }
   int64_t count() const { return rows * of_row.count(); }
   Span operator[](int64_t group) const {
     const Span part = of_row[group % of_row.count()];
@@ -29,11 +31,25 @@ struct Shortlist {
   Shortlist(Carver& carver, const Groups& all, int64_t k)
       : groups(all),
         lowest_keys(carver.take<K>(all.count())),
-        chosen(carver.take<int64_t>(all.count() > 0 ? k : 0)) {}
+        runners_up(carver.take<K>(all.are_scattered() ? all.count() : 0)),
+        leading_places(carver.take<uint32_t>(all.are_scattered() ? all.count() : 0)),
+        chosen(carver.take<Span>(all.count() > 0 ? k : 0)) {}
+
+  /// What must be read again to find a group's keys up to `bound`: often its leader alone.
+  Span contenders(int64_t group, uint64_t bound) const {
+    const Span members = groups[group];
+    if (!groups.are_scattered()) return members;
+    const int64_t parts = groups.of_row.count();
+    const int64_t at = group % parts * groups.rows + group / parts;
+    return runners_up[at] <= bound ? members : Span{members.first + leading_places[at], 1};
+  }
 
   Groups groups;
   K* lowest_keys;
-  int64_t* chosen;
+  // Of scattered groups, in the order of memory:
+  K* runners_up;
+  uint32_t* leading_places;
+  Span* chosen;
 };
 
 /// Reads lines in the order of memory. A line that runs against it is taken as rows that lie side
@@ -47,7 +63,8 @@ class LeaderSearch {
   const Groups& groups() const { return groups_; }
 
   /// `source` reads the same line. The team's workers are those from `first` on.
-  void run(int64_t line, const ItemSource<K>& source, Team team, int64_t first, K* lowest) const;
+  void run(int64_t line, const ItemSource<K>& source, Team team, int64_t first,
+           const Shortlist<K>& into) const;
 
  private:
   struct Worker {
@@ -56,7 +73,7 @@ class LeaderSearch {
   };
 
   void along(const ItemSource<K>& source, Team team, K* lowest) const;
-  void across(int64_t line, Team team, int64_t first, K* lowest) const;
+  void across(int64_t line, Team team, int64_t first, const Shortlist<K>& into) const;
 
   const Ranking& ranking_;
   RankKernels kernels_;

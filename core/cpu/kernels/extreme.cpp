@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "cpu/kernels/dispatch.h"
-#include "cpu/kernels/prefetch.h"
+#include "cpu/kernels/lowest_key.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/extreme.cpp"
@@ -44,15 +44,7 @@ class Extreme final : public Reducer {
     const auto count = narrow<uint32_t>(block.columns);
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
-      K lowest = last_key;
-      int64_t at = 0;
-      for (constexpr int64_t run = prefetched_run<K>; at + run <= count; at += run) {
-        prefetch_beyond(row + at, run);
-        for (int64_t c = at; c < at + run; ++c)
-          lowest = std::min(lowest, ranking.key<floats>(row[c]));
-      }
-      for (; at < count; ++at) lowest = std::min(lowest, ranking.key<floats>(row[at]));
-
+      const K lowest = lowest_key<floats>(ranking, row, count);
       Best<K>& best = static_cast<Best<K>*>(states)[r];
       if (!best.loses_to(lowest)) continue;
       uint32_t place = count - 1;

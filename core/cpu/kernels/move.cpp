@@ -134,12 +134,15 @@ void transpose(const std::byte* from, int64_t from_pitch, std::byte* to, int64_t
   }
   const int64_t whole_rows = rows / side * side;
   const int64_t whole_columns = columns / side * side;
-  for (int64_t left = 0; left < whole_columns; left += line) {
-    const int64_t right = std::min(left + line, whole_columns);
+  // Columns that are a large power of two apart share so few sets of the L2 cache that a whole band
+  // and the next would evict each other.
+  const int64_t band = from_pitch % ((1 << 20) / line) == 0 ? line / 2 : line;
+  for (int64_t left = 0; left < whole_columns; left += band) {
+    const int64_t right = std::min(left + band, whole_columns);
     for (int64_t top = 0; top < whole_rows; top += line) {
       const int64_t bottom = std::min(top + line, whole_rows);
       // The hardware cannot foresee the jump to the next band of source columns.
-      for (int64_t c = right; c < std::min(right + line, columns); ++c) {
+      for (int64_t c = right; c < std::min(right + band, columns); ++c) {
         __builtin_prefetch(from + c * from_pitch + top * item, 0, 2);
       }
       for (int64_t c = left; c < right; c += side) {

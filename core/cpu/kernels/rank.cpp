@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/lowest_key.h"
 #include "cpu/kernels/prefetch.h"
 #include "exec/cuts.h"
 
@@ -40,25 +41,35 @@ void lowest_keys(const Ranking& given, const void* elements, int64_t count, int6
                  void* results) {
   const Ranking ranking = given;
   auto* next = static_cast<K*>(results);
-  for (const Span members : Cuts(count, group)) {
-    const K* source = static_cast<const K*>(elements) + members.first;
-    prefetch_beyond(source, std::min(members.count, 4 * prefetched_run<K>));
-    K lowest = std::numeric_limits<K>::max();
-    for (int64_t i = 0; i < members.count; ++i)
-      lowest = std::min(lowest, ranking.key<floats>(source[i]));
-    *next++ = lowest;
-  }
+  const auto* source = static_cast<const K*>(elements);
+  for (const Span members : Cuts(count, group))
+    *next++ = lowest_key<floats>(ranking, source + members.first, members.count);
 }
 
 template <class K, bool floats>
-void lower_keys(const Ranking& given, const Block& elements, void* results) {
+void compete(const Ranking& given, const Block& elements, uint32_t first_row, Podiums podiums) {
   const Ranking ranking = given;
   const Block block = elements;
-  auto* __restrict lowest = static_cast<K*>(results);
+  auto* __restrict lowest = static_cast<K*>(podiums.lowest);
+  auto* __restrict runners_up = static_cast<K*>(podiums.runners_up);
+  uint32_t* __restrict rows = podiums.rows;
   for (int64_t r = 0; r < block.rows; ++r) {
+    const uint32_t number = first_row + narrow<uint32_t>(r);
     const K* __restrict row = block.row<K>(r);
-    for (int64_t c = 0; c < block.columns; ++c)
-      lowest[c] = std::min(lowest[c], ranking.key<floats>(row[c]));
+    for (const Span run : Cuts(block.columns, prefetched_run<K>)) {
+      prefetch_beyond(row + run.first, run.count, block.pitch * bytes_of<K>);
+#pragma omp simd
+      for (int64_t c = run.first; c < run.end(); ++c) {
+        const K key = ranking.key<floats>(row[c]);
+        const K leader = lowest[c];
+        const K runner_up = runners_up[c];
+        const uint32_t leading_row = rows[c];
+        const K loser = key < leader ? leader : key;
+        lowest[c] = key < leader ? key : leader;
+        rows[c] = key < leader ? number : leading_row;
+        runners_up[c] = loser < runner_up ? loser : runner_up;
+      }
+    }
   }
 }
 
@@ -69,11 +80,35 @@ void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict in
   for (int64_t i = 0; i < count; ++i) inside[i] = static_cast<Bool>(match.holds(source[i]));
 }
 
+template <class K, bool floats>
+bool repeat(const Ranking& given, KeyRange range, const uint32_t* counts, int64_t total,
+            void* elements) {
+  const Ranking ranking = given;
+  const auto keys = static_cast<int64_t>(range.highest - range.lowest + 1);
+  K bits = 0;
+  for (int64_t i = 0; i < keys; ++i) {
+    if (!ranking.recover<floats>(static_cast<K>(range.lowest + i), bits) && counts[i] > 0)
+      return false;
+  }
+  // Writing too many, for the next key to overwrite, is faster than a loop of unknown length.
+  constexpr int64_t plenty = 16;
+  auto* target = static_cast<K*>(elements);
+  for (int64_t i = 0, written = 0; i < keys; written += counts[i++]) {
+    ranking.recover<floats>(static_cast<K>(range.lowest + i), bits);
+    if (counts[i] <= plenty && written + plenty <= total) {
+      std::fill_n(target + written, plenty, bits);
+    } else {
+      std::fill_n(target + written, counts[i], bits);
+    }
+  }
+  return true;
+}
+
 RankKernels find_rank(DType dtype) {
   return with_type(dtype, []<class T>(T) {
     using K = Bits<T>;
     return RankKernels{make_keys<K, Floating<T>>, lowest_keys<K, Floating<T>>,
-                       lower_keys<K, Floating<T>>, within<K>};
+                       compete<K, Floating<T>>, within<K>, repeat<K, Floating<T>>};
   });
 }
 

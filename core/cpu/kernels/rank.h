@@ -41,16 +41,28 @@ struct KeyBins {
   uint64_t last;
 };
 
+/// For each of some columns: its two lowest keys so far, and the row of the lowest.
+struct Podiums {
+  void* lowest;
+  void* runners_up;
+  uint32_t* rows;
+};
+
 /// Keys have the width of the elements.
 struct RankKernels {
   KeyRange (*keys)(const Ranking& ranking, const void* elements, int64_t count, void* keys);
   /// The lowest key in each group of `group` elements.
   void (*lowest_keys)(const Ranking& ranking, const void* elements, int64_t count, int64_t group,
                       void* lowest);
-  /// Lowers each column's entry of `lowest` to the lowest key in that column.
-  void (*lower_keys)(const Ranking& ranking, const Block& elements, void* lowest);
+  /// Lets further rows, numbered from `first_row`, compete for the podiums.
+  void (*compete)(const Ranking& ranking, const Block& elements, uint32_t first_row,
+                  Podiums podiums);
   /// Tells which keys lie in a range.
   void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
+  /// Writes the element of each key in a range as many times as `counts` says, `total` in all.
+  /// False, with nothing written, if a key that occurs stands for several elements.
+  bool (*repeat)(const Ranking& ranking, KeyRange range, const uint32_t* counts, int64_t total,
+                 void* elements);
 };
 
 RankKernels rank_kernels(DType dtype);

@@ -48,7 +48,8 @@ HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T
   double total = 0;
   for (const Span part : Cuts(count, 256 * lanes_of<T>)) {
     // Memory would be idle during this pass, and what follows a row is most often the next.
-    const Row<T, T> row{in + part.first, part.count, std::max(count * bytes_of<T>, prefetch_distance)};
+    const Row<T, T> row{in + part.first, part.count,
+                        std::max(count * bytes_of<T>, prefetch_distance)};
     TieredSum<T> sum;
     int64_t at = part.first;
     row.for_each(splat<T>(Rule::stand_in()), [&](Vector<T> x) HWY_ATTR {

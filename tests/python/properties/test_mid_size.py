@@ -71,6 +71,22 @@ def test_a_column_major_array_is_read_in_flat_order(draw, shape, dtype):
     check(draw, "delete", "column_major", x=x, where=where, axis=None)
 
 
+@pytest.mark.parametrize("dtype", [FLOAT32, INT64], ids=label_of)
+@pytest.mark.parametrize("run", [1, 2, 50])
+def test_the_top_k_of_a_column_major_array_may_be_neighbours(draw, dtype, run):
+    shape = (800, 750)
+    starts = draw.numpy.permutation(np.prod(shape) // run) * run
+    x = (starts[:, None] + np.arange(run)).astype(dtype).reshape(shape)
+    for k in (7, 301):
+        check(draw, "topk", "column_major", x=x, k=k, axis=None, largest=draw.chance())
+        check(draw, "topk", "column_major", x=x, k=k, axis=None, skip=x.max().item())
+
+
+@pytest.mark.parametrize("dtype", [UINT8, FLOAT32, INT64], ids=label_of)
+def test_columns_that_are_a_power_of_two_apart_are_transposed(draw, dtype):
+    check(draw, "copy", "column_major", x=draw.array((2**14, 83), dtype, "bits"))
+
+
 def test_all_and_any_see_the_last_element(draw):
     x = np.arange(3_000_000, dtype=INT32) == 2_999_999
     check(draw, "any", "row_major", x=x)
@@ -82,6 +98,20 @@ def test_a_long_axis_sorts(draw, size, dtype, pattern):
     x = draw.array((size,), dtype, pattern)
     check(draw, "sort", "row_major", x=x, descending=draw.chance())
     check(draw, "argsort", "row_major", x=x, descending=draw.chance())
+
+
+@pytest.mark.parametrize("dtype", [INT16, FLOAT16, INT32, FLOAT32, FLOAT64], ids=label_of)
+@pytest.mark.parametrize("middle", [0, 1, -1, np.inf])
+@pytest.mark.parametrize("descending", [False, True])
+def test_values_that_lie_densely_sort_with_their_exact_bits(draw, dtype, middle, descending):
+    bits = np.dtype(f"i{np.dtype(dtype).itemsize}")
+    is_float = np.dtype(dtype).kind == "f"
+    centre = np.array(middle if is_float else min(middle, 1000), dtype).view(bits)
+    x = (centre + draw.numpy.integers(-400, 400, 5003)).astype(bits).view(dtype)
+    if is_float and middle == 0:
+        x = np.abs(x.view(bits)).view(dtype) * draw.numpy.choice(np.array([-1, 1], dtype), x.size)
+    x[::7] = x[0]
+    check(draw, "sort", "row_major", x=x, descending=descending)
 
 
 @pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED[1:], ids=label_of)
