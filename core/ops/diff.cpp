@@ -102,7 +102,7 @@ void differences_by_slabs(const Extended& input, int64_t axis, int64_t n, const 
 
 }  // namespace
 
-Array diff(const Array& x, int64_t axis, int64_t n, const std::optional<Operand>& prepend,
+Array diff(const Array& x, int64_t n, int64_t axis, const std::optional<Operand>& prepend,
            const std::optional<Operand>& append, const std::optional<Array>& out) {
   const int64_t along = checked_axis(axis, x.shape());
   check_count(n, "n");

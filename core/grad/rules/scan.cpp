@@ -74,7 +74,7 @@ Array differenced_back(const Array& g, int64_t axis, int64_t n, int64_t start, i
   const int64_t before = std::max<int64_t>(n - start, 0);
   const int64_t after = stop - start + n - before - (last - first);
   const Array gradient =
-      diff(sliced(g, axis, first, last), axis, n, zeros(before), zeros(after), {});
+      diff(sliced(g, axis, first, last), n, axis, zeros(before), zeros(after), {});
   return n % 2 == 0 ? gradient : negative(gradient, gradient);
 }
 

@@ -92,6 +92,12 @@ def test_differences_cross_slabs_and_both_joints(draw):
         assert np.array_equal(found, np.diff(x, 3, axis, **ends))
 
 
+def test_diff_takes_n_before_the_axis():
+    x = lx.asarray([[1, 4, 9], [2, 8, 18]])
+    assert lx.diff(x, 2).tolist() == [[2], [4]]
+    assert lx.diff(x, 1, 0).tolist() == [[1, 4, 9]]
+
+
 X = lx.ones((3, 10), lx.uint8)
 LONGEST = lx.broadcast_to(lx.ones((), lx.uint8), (2**63 - 1,))
 

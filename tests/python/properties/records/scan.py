@@ -30,7 +30,7 @@ def make_diff(draw, shape, dtype):
     return arguments
 
 
-def diff(x, axis=-1, n=1, prepend=None, append=None):
+def diff(x, n=1, axis=-1, prepend=None, append=None):
     parts, dtype = [each for each in (prepend, x, append) if each is not None], x.dtype
     for part in parts:
         dtype = promote(dtype, result_dtype(x, part))
