@@ -72,8 +72,8 @@ Array count_nonzero(const Array& x, const std::optional<Dims>& axis, bool keepdi
   return nonzero_count({x, axis, keepdims, skip}, DType::int64, out);
 }
 
-Array norm(const Array& x, const std::optional<Dims>& axis, bool keepdims, const Scalar& ord,
-           const std::optional<Scalar>& skip, const std::optional<Array>& out) {
+Array vector_norm(const Array& x, const std::optional<Dims>& axis, bool keepdims, const Scalar& ord,
+                  const std::optional<Scalar>& skip, const std::optional<Array>& out) {
   const Reduction reduction(x, axis, keepdims, skip);
   const double order = checked_number(ord, "ord");
   const DType dtype = summarized_as(x.dtype());

@@ -87,7 +87,7 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
   // in units of its largest magnitude.
   const Scalar infinity(std::numeric_limits<double>::infinity());
   const Array peaks =
-      converted(norm(input.x, input.axis, true, infinity, input.skip, {}), DType::float64);
+      converted(vector_norm(input.x, input.axis, true, infinity, input.skip, {}), DType::float64);
   const Array overflowed = logical_and(isinf(norms, {}), isfinite(peaks, {}), {});
   const Array units = where(overflowed, peaks, Term(1.0), {});
   const Array powers =
@@ -131,7 +131,7 @@ void rule(Step& step, const calls::Std& call) {
   wrt_reduced(step, call, of_lines, call.result);
 }
 
-void rule(Step& step, const calls::Norm& call) {
+void rule(Step& step, const calls::VectorNorm& call) {
   const double order = call.ord.real();
   const auto of_lines = [order](const Reduced& input, const Array& g, const Array& norms) {
     return std::isinf(order) ? of_extreme_magnitude(input, norms, g)

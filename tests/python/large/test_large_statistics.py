@@ -38,7 +38,7 @@ def _variance(counts, correction):
 STATISTICS = [
     ("var", {"correction": 1}, _variance(COUNTS, 1)),
     ("std", {"skip": 3}, _variance(COUNTS * (VALUES != 3), 0) ** 0.5),
-    ("norm", {}, (COUNTS @ VALUES**2) ** 0.5),
+    ("vector_norm", {}, (COUNTS @ VALUES**2) ** 0.5),
 ]
 
 

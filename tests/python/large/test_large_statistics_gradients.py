@@ -17,7 +17,7 @@ FAR = [3, EDGE // 2 + 1, EDGE + 5]
 REDUCTIONS = {
     "var": (N, 2 * CENTRED / N),
     "std": (N, CENTRED / np.sqrt(N * (COUNTS @ CENTRED**2))),
-    "norm": (N**0.5, VALUES / np.sqrt(COUNTS @ VALUES**2)),
+    "vector_norm": (N**0.5, VALUES / np.sqrt(COUNTS @ VALUES**2)),
     "logsumexp": (N, SHARES),
 }
 

@@ -18,7 +18,7 @@ def _results(compute, thread_counts):
     return found
 
 
-@pytest.mark.parametrize("name", ["sum", "mean", "cumsum", "var", "norm", "softmax"])
+@pytest.mark.parametrize("name", ["sum", "mean", "cumsum", "var", "vector_norm", "softmax"])
 @pytest.mark.parametrize("shape", [(900_001,), (200_003, 3), (3, 200_003), (811, 769)], ids=str)
 def test_float_sums_have_the_same_bits_on_any_number_of_threads(draw, name, shape):
     x = place(draw, draw.array(shape, FLOAT64, "smooth"), "row_major").array

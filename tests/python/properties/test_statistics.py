@@ -45,9 +45,13 @@ def test_skip_tells_apart_integers_that_are_the_same_double():
 
 @pytest.mark.parametrize("scale", [2.0**1000, 2.0**-1070, 2.0**468, 2.0**-503])
 def test_a_norm_neither_overflows_nor_underflows(scale):
-    assert run("norm", np.array([5, -12]) * scale) == 13 * scale
-    assert run("norm", np.array([3, 4, -5]) * scale, ord=3) == pytest.approx(6 * scale, 1e-15, 0)
-    assert run("norm", np.array([3, -6]) * scale, ord=-1) == pytest.approx(2 * scale, 1e-15, 0)
+    assert run("vector_norm", np.array([5, -12]) * scale) == 13 * scale
+    assert run("vector_norm", np.array([3, 4, -5]) * scale, ord=3) == pytest.approx(
+        6 * scale, 1e-15, 0
+    )
+    assert run("vector_norm", np.array([3, -6]) * scale, ord=-1) == pytest.approx(
+        2 * scale, 1e-15, 0
+    )
 
 
 def test_a_product_may_leave_the_range_and_come_back():
@@ -81,7 +85,7 @@ def test_a_softmax_of_long_lines_is_close_to_the_float64_one(draw, shape):
 def test_float32_columns_do_not_saturate():
     x = lx.broadcast_to(lx.asarray([[[1, 1]], [[3, 3]]], lx.float32), (2, 2**24, 2))
     assert lx.var(x, (0, 1)).tolist() == [1, 1]
-    assert lx.norm(x, (0, 1), ord=1).tolist() == [2**26] * 2
+    assert lx.vector_norm(x, (0, 1), ord=1).tolist() == [2**26] * 2
 
 
 def test_differences_cross_slabs_and_both_joints(draw):
@@ -107,7 +111,7 @@ LONGEST = lx.broadcast_to(lx.ones((), lx.uint8), (2**63 - 1,))
     [
         ("prod", {"dtype": lx.bool}, lx.Status.INVALID_ARGUMENT, "bool"),
         ("var", {"correction": NAN}, lx.Status.INVALID_ARGUMENT, "correction"),
-        ("norm", {"ord": NAN}, lx.Status.INVALID_ARGUMENT, "ord"),
+        ("vector_norm", {"ord": NAN}, lx.Status.INVALID_ARGUMENT, "ord"),
         ("diff", {"n": -77}, lx.Status.INVALID_ARGUMENT, "-77"),
         ("diff", {"append": lx.ones((17, 1))}, lx.Status.INVALID_ARGUMENT, "(17, 1)"),
         ("diff", {"prepend": lx.ones((3,))}, lx.Status.INVALID_ARGUMENT, "prepend"),
@@ -150,9 +154,9 @@ def test_gradients_of_products_are_exact_with_zeros(draw, name, options, skip):
 
 def test_gradients_are_finite_at_corners():
     assert _gradient(lx.std, [2, 2]).tolist() == [0, 0]
-    assert _gradient(lx.norm, [0, 0]).tolist() == [0, 0]
-    assert _gradient(partial(lx.norm, ord=0.5), [0, -4]).tolist() == [0, -1]
-    assert _gradient(partial(lx.norm, ord=INF), [-3, 1, 3]).tolist() == [-0.5, 0, 0.5]
+    assert _gradient(lx.vector_norm, [0, 0]).tolist() == [0, 0]
+    assert _gradient(partial(lx.vector_norm, ord=0.5), [0, -4]).tolist() == [0, -1]
+    assert _gradient(partial(lx.vector_norm, ord=INF), [-3, 1, 3]).tolist() == [-0.5, 0, 0.5]
     assert _gradient(lx.logsumexp, [1e300, -INF, 1e300]).tolist() == [0.5, 0, 0.5]
 
 
@@ -170,9 +174,12 @@ def test_the_gradient_of_a_variance_loses_no_digits_far_from_zero(draw):
 def test_a_norm_that_overflows_has_the_gradient_of_a_smaller_line(dtype, order):
     line = np.array([7, -6, 5]) / 8
     x = np.stack([line * np.finfo(dtype).max, line])
-    assert np.isinf(run("norm", x.astype(dtype), axis=1, ord=order)).tolist() == [True, False]
+    assert np.isinf(run("vector_norm", x.astype(dtype), axis=1, ord=order)).tolist() == [
+        True,
+        False,
+    ]
     wanted = np.sign(line) * (abs(line) / np.linalg.norm(line, order)) ** (order - 1)
-    found = _gradient(partial(lx.norm, axis=1, ord=order), x, dtype=dtype)
+    found = _gradient(partial(lx.vector_norm, axis=1, ord=order), x, dtype=dtype)
     np.testing.assert_allclose(found, [wanted, wanted], 8 * np.finfo(dtype).eps)
 
 

@@ -207,7 +207,16 @@ def test_topk_gives_missing_elements_no_gradient(x):
     assert gradient(lx.topk(x, 3, skip=2)[0], x) == [1, 0, 1]
 
 
-SHORT_REDUCTIONS = [lx.max, lx.var, lx.std, lx.median, lx.logsumexp, lx.prod, lx.norm, lx.softmax]
+SHORT_REDUCTIONS = [
+    lx.max,
+    lx.var,
+    lx.std,
+    lx.median,
+    lx.logsumexp,
+    lx.prod,
+    lx.vector_norm,
+    lx.softmax,
+]
 
 
 @pytest.mark.parametrize("reduce", SHORT_REDUCTIONS)

@@ -75,11 +75,11 @@ def count_nonzero(x, axis=None, keepdims=False, skip=None):
     return ((terms != 0) & present).sum(1, INT64).reshape(shape)
 
 
-def make_norm(draw, shape, dtype):
+def make_vector_norm(draw, shape, dtype):
     return makers.reduction(draw, shape, dtype) | {"ord": draw.choice(ORDERS)}
 
 
-def norm(x, axis=None, keepdims=False, ord=2, skip=None):
+def vector_norm(x, axis=None, keepdims=False, ord=2, skip=None):
     terms, present, shape = _terms(x, axis, keepdims, skip)
     sizes = np.where(present, abs(terms), 0 if ord >= 0 else np.inf)
     if ord == 0:
@@ -129,7 +129,9 @@ RECORDS = {
     "var": Record(make_var, var, exact=False),
     "std": Record(make_var, partial(var, root=True), exact=False),
     "count_nonzero": Record(makers.reduction, count_nonzero),
-    "norm": Record(make_norm, norm, exact=False, domain=(-3.0, -0.5), constants=("ord",)),
+    "vector_norm": Record(
+        make_vector_norm, vector_norm, exact=False, domain=(-3.0, -0.5), constants=("ord",)
+    ),
     "logsumexp": Record(makers.reduction, logsumexp, exact=False),
     "softmax": Record(make_softmax, softmax, exact=False),
     "log_softmax": Record(make_softmax, partial(softmax, logarithm=True), exact=False),
