@@ -15,7 +15,7 @@ object TopkBesideSql {
     val spark = SparkSession.builder().getOrCreate()
 
     def ours(seed: Long) = {
-      val scores = ShardedArray.uniform(spark.sparkContext, Shape.of(size), seed)
+      val scores = ShardedArray.uniform(spark.sparkContext, Shape.of(size), seed = seed)
       scores.topk(Best).values.toArray[Double]
     }
 

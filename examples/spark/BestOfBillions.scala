@@ -12,7 +12,7 @@ object BestOfBillions {
   def main(args: Array[String]): Unit = {
     val context = SparkContext.getOrCreate()
     try {
-      val scores = ShardedArray.uniform(context, Shape.of(1L << 35), Seed)
+      val scores = ShardedArray.uniform(context, Shape.of(1L << 35), seed = Seed)
       val best = scores.topk(100)
       val positions = best.indices.toArray[Long]
       assert(scores.argmax().toLong == positions.head, "argmax and topk disagree")

@@ -277,10 +277,10 @@ object ShardedArray {
   def uniform(
       context: SparkContext,
       shape: Shape,
-      seed: Long,
       low: Scalar = 0,
       high: Scalar = 1,
       dtype: DType = DType.FLOAT64,
+      seed: Long,
       shardRows: Long = 0
   ): ShardedArray =
     generate(context, shape, shardRows)(NDArray.uniform(_, low, high, dtype, seed, _))
@@ -289,10 +289,10 @@ object ShardedArray {
   def normal(
       context: SparkContext,
       shape: Shape,
-      seed: Long,
       mean: Scalar = 0,
       std: Scalar = 1,
       dtype: DType = DType.FLOAT64,
+      seed: Long,
       shardRows: Long = 0
   ): ShardedArray =
     generate(context, shape, shardRows)(NDArray.normal(_, mean, std, dtype, seed, _))
@@ -301,10 +301,10 @@ object ShardedArray {
   def randint(
       context: SparkContext,
       shape: Shape,
-      seed: Long,
       low: Scalar,
       high: Scalar,
       dtype: DType = DType.INT64,
+      seed: Long,
       shardRows: Long = 0
   ): ShardedArray =
     generate(context, shape, shardRows)(NDArray.randint(_, low, high, dtype, seed, _))

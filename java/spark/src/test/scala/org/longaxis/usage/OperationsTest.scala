@@ -195,7 +195,9 @@ class OperationsTest extends ClusterSuite {
     assertRefused("more than once")(huge.mean(Seq(0, -2)))
     assertRefused("topk: k is 3")(huge.topk(3))
     assertRefused("(1099511627776, 2)", "spark.driver.maxResultSize")(huge.collect())
-    assertRefused("raise shardRows")(ShardedArray.uniform(context, huge.shape, 1, shardRows = 1))
+    assertRefused("raise shardRows")(
+      ShardedArray.uniform(context, huge.shape, seed = 1, shardRows = 1)
+    )
     assertRefused("bins is 0")(huge.histogram(0))
   }
 
@@ -232,7 +234,7 @@ class OperationsTest extends ClusterSuite {
     survives(secondPass.collect(), x.cumsum(axis = 0))
     val products = (doomed * doomed).matmul(vector)
     survives(products.slice(2, 22).collect(), ((x * x) %*% vector)(2 until 22))
-    val drawn = ShardedArray.randint(context, x.shape, 7, -50, 50, shardRows = 4)
+    val drawn = ShardedArray.randint(context, x.shape, -50, 50, seed = 7, shardRows = 4)
     survives(trapped(drawn).collect(), x)
 
     val saved = folder.resolve("saved")

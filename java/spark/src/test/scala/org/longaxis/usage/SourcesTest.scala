@@ -14,15 +14,15 @@ class SourcesTest extends ClusterSuite {
   test("random values do not depend on the sharding") {
     for (rows <- Seq(0L, 1L, 5L)) {
       assertSame(
-        ShardedArray.uniform(context, shape, 7, -1, 2, DType.FLOAT16, rows).collect(),
+        ShardedArray.uniform(context, shape, -1, 2, DType.FLOAT16, 7, rows).collect(),
         NDArray.uniform(shape, -1, 2, DType.FLOAT16, seed = 7)
       )
       assertSame(
-        ShardedArray.normal(context, shape, 7, shardRows = rows).collect(),
+        ShardedArray.normal(context, shape, seed = 7, shardRows = rows).collect(),
         NDArray.normal(shape, seed = 7)
       )
       assertSame(
-        ShardedArray.randint(context, shape, 7, 0, 1L << 60, shardRows = rows).collect(),
+        ShardedArray.randint(context, shape, 0, 1L << 60, seed = 7, shardRows = rows).collect(),
         NDArray.randint(shape, 0, 1L << 60, seed = 7)
       )
     }

@@ -13,7 +13,8 @@ import org.longaxis.scaladsl._
 import org.longaxis.spark.ShardedArray
 
 class TasksTest extends ClusterSuite {
-  private def values = ShardedArray.uniform(context, Shape.of(4000, 100), 1, shardRows = 1000)
+  private def values =
+    ShardedArray.uniform(context, Shape.of(4000, 100), seed = 1, shardRows = 1000)
 
   /** Each task waits for the other, so both executors answer. */
   private def onEachExecutor(probe: () => Long): Map[Long, Long] = {
