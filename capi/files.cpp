@@ -15,6 +15,9 @@ using namespace lx::capi;
 
 namespace {
 
+static_assert(static_cast<lx_load_mode>(io::LoadMode::map) == LX_LOAD_MAP);
+static_assert(static_cast<lx_load_mode>(io::LoadMode::map_writable) == LX_LOAD_MAP_WRITABLE);
+
 io::LoadMode load_mode(lx_load_mode mode) {
   return checked_enum(mode, io::LoadMode::map_writable, "mode");
 }
@@ -48,25 +51,23 @@ lx_member* new_members(const std::vector<io::NamedArray>& arrays) {
 
 }  // namespace
 
-lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result) {
+lx_status lx_load(const char* path, const lx_load_options* options, lx_array* result) {
   return guarded("load", [&] {
     lx_array& place = required(result, "result");
-    place = new_handle(io::load(&required(path, "path"), std::nullopt, load_mode(mode)));
+    const auto given = over_defaults(options, lx_load_defaults());
+    std::optional<std::string> member;
+    if (given.member) member = given.member;
+    place = new_handle(io::load(&required(path, "path"), member, load_mode(given.mode)));
   });
 }
 
-lx_status lx_load_member(const char* path, const char* name, lx_load_mode mode, lx_array* result) {
-  return guarded("load_member", [&] {
-    lx_array& place = required(result, "result");
-    place = new_handle(io::load(&required(path, "path"), &required(name, "name"), load_mode(mode)));
-  });
-}
-
-lx_status lx_load_all(const char* path, lx_load_mode mode, lx_member** members, lx_dim_t* count) {
+lx_status lx_load_all(const char* path, const lx_load_all_options* options, lx_member** members,
+                      lx_dim_t* count) {
   return guarded("load_all", [&] {
     lx_member*& list = required(members, "members");
     lx_dim_t& length = required(count, "count");
-    const auto arrays = io::load_all(&required(path, "path"), load_mode(mode));
+    const auto given = over_defaults(options, lx_load_all_defaults());
+    const auto arrays = io::load_all(&required(path, "path"), load_mode(given.mode));
     list = new_members(arrays);
     length = std::ssize(arrays);
   });
@@ -83,13 +84,16 @@ lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_option
     const lx_dims shape = given.shape.count == LX_NONE ? lx_dims_of(&rest, 1) : given.shape;
     io::StoredArray stored = described(dtype, shape, given.order);
     stored.offset = given.offset;
-    stored.big_endian = given.big_endian;
+    stored.big_endian = given.big_endian && item_bytes(stored.dtype) > 1;
     place = new_handle(io::load_raw(&required(path, "path"), stored, load_mode(given.mode)));
   });
 }
 
-lx_status lx_save(const char* path, lx_array x) {
-  return guarded("save", [&] { io::save(&required(path, "path"), lookup(x, "x")); });
+lx_status lx_save(const char* path, lx_array x, const lx_save_options* options) {
+  return guarded("save", [&] {
+    const auto given = over_defaults(options, lx_save_defaults());
+    io::save(&required(path, "path"), lookup(x, "x"), given.compress);
+  });
 }
 
 lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count,

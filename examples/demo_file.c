@@ -125,8 +125,10 @@ static void run_insert(lx_array x) {
 
 void report_on_file(const char* path) {
   lx_array x;
-  const lx_status mapping = lx.load(path, LX_LOAD_MAP, &x);
-  check(mapping == LX_UNSUPPORTED ? lx.load(path, LX_LOAD_COPY, &x) : mapping);
+  lx_load_options mapped = lx_load_defaults();
+  mapped.mode = LX_LOAD_MAP;
+  const lx_status mapping = lx.load(path, &mapped, &x);
+  check(mapping == LX_UNSUPPORTED ? lx.load(path, NULL, &x) : mapping);
   describe(path, x, mapping == LX_OK ? "mapped (sum waits for the disk)" : "read into memory");
 
   run_sum(x);

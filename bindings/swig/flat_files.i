@@ -1,6 +1,27 @@
 /* The file calls that take a struct of options, with its fields as parameters, so that no language
  * needs typemaps for the structs. Valid C and C++. */
 %inline %{
+static inline lx_status flat_load(const char* path, lx_load_mode mode, lx_array* result) {
+  lx_load_options options = lx_load_defaults();
+  options.mode = mode;
+  return lx_load(path, &options, result);
+}
+
+static inline lx_status flat_load_member(const char* path, const char* name, lx_load_mode mode,
+                                         lx_array* result) {
+  lx_load_options options = lx_load_defaults();
+  options.mode = mode;
+  options.member = name;
+  return lx_load(path, &options, result);
+}
+
+static inline lx_status flat_load_all(const char* path, lx_load_mode mode, lx_member** members,
+                                      lx_dim_t* count) {
+  lx_load_all_options options = lx_load_all_defaults();
+  options.mode = mode;
+  return lx_load_all(path, &options, members, count);
+}
+
 static inline lx_status flat_load_raw(const char* path, lx_dtype dtype, lx_dims shape,
                                       lx_order order, lx_dim_t offset, lx_load_mode mode,
                                       bool big_endian, lx_array* result) {
@@ -12,6 +33,8 @@ static inline lx_status flat_load_raw(const char* path, lx_dtype dtype, lx_dims 
   options.big_endian = big_endian;
   return lx_load_raw(path, dtype, &options, result);
 }
+
+static inline lx_status flat_save(const char* path, lx_array x) { return lx_save(path, x, NULL); }
 
 static inline lx_status flat_save_all(const char* path, const lx_member* members, lx_dim_t count,
                                       bool compress) {

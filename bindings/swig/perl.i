@@ -152,7 +152,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %rename("$ignore", %$isenumitem) "";
 
 /* flat_files.i has these. */
-%rename("$ignore", regextarget=1) "^lx_(create_file|load_raw|save_all)(_options|_defaults)?$";
+%rename("$ignore", regextarget=1) "^lx_(create_file|(load|save)(_all|_raw)?)(_options|_defaults)?$";
 
 /* The one path that may be undef. */
 %typemap(in) const char* directory

@@ -96,10 +96,10 @@ typedef int int32_t;
 %quick(lx_array_shape)
 %quick(lx_array_strides)
 %quick(lx_array_text)
-%watched(lx_load)
-%watched(lx_load_member)
+%watched(flat_load)
+%watched(flat_load_member)
 %watched(flat_load_raw)
-%watched(lx_save)
+%watched(flat_save)
 %watched(flat_create_file)
 %watched(lx_flush)
 

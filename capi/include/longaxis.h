@@ -178,16 +178,39 @@ typedef struct lx_member {
   lx_array array;
 } lx_member;
 
-/* Opens a file that holds one array. An .npz file or a big-endian one cannot be mapped. */
-LX_API lx_status lx_load(const char* path, lx_load_mode mode, lx_array* result);
+typedef struct lx_load_options {
+  size_t struct_size;
+  lx_load_mode mode;
+  const char* member; /* the array's name; with NULL, the file must hold only one */
+} lx_load_options;
 
-/* Opens the array of that name, and reads no other's elements. */
-LX_API lx_status lx_load_member(const char* path, const char* name, lx_load_mode mode,
-                                lx_array* result);
+static inline lx_load_options lx_load_defaults(void) {
+  lx_load_options options;
+  options.struct_size = offsetof(lx_load_options, member) + sizeof options.member;
+  options.mode = LX_LOAD_COPY;
+  options.member = NULL;
+  return options;
+}
+
+/* Opens one array, and reads no other's elements. An .npz file or a big-endian one cannot be
+ * mapped. */
+LX_API lx_status lx_load(const char* path, const lx_load_options* options, lx_array* result);
+
+typedef struct lx_load_all_options {
+  size_t struct_size;
+  lx_load_mode mode;
+} lx_load_all_options;
+
+static inline lx_load_all_options lx_load_all_defaults(void) {
+  lx_load_all_options options;
+  options.struct_size = offsetof(lx_load_all_options, mode) + sizeof options.mode;
+  options.mode = LX_LOAD_COPY;
+  return options;
+}
 
 /* Opens every array, in the file's order. Release each, and give the list to lx_free_members(). */
-LX_API lx_status lx_load_all(const char* path, lx_load_mode mode, lx_member** members,
-                             lx_dim_t* count);
+LX_API lx_status lx_load_all(const char* path, const lx_load_all_options* options,
+                             lx_member** members, lx_dim_t* count);
 
 /* Frees the list and its names, but not its arrays. Freeing NULL does nothing. */
 LX_API void lx_free_members(lx_member* members);
@@ -198,7 +221,7 @@ typedef struct lx_load_raw_options {
   lx_order order;
   lx_dim_t offset; /* the byte at which the elements start */
   lx_load_mode mode;
-  bool big_endian; /* such elements cannot be mapped */
+  bool big_endian; /* such elements cannot be mapped, unless they have one byte */
 } lx_load_raw_options;
 
 static inline lx_load_raw_options lx_load_raw_defaults(void) {
@@ -216,9 +239,21 @@ static inline lx_load_raw_options lx_load_raw_defaults(void) {
 LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
                              lx_array* result);
 
+typedef struct lx_save_options {
+  size_t struct_size;
+  bool compress; /* for .npz alone */
+} lx_save_options;
+
+static inline lx_save_options lx_save_defaults(void) {
+  lx_save_options options;
+  options.struct_size = offsetof(lx_save_options, compress) + sizeof options.compress;
+  options.compress = false;
+  return options;
+}
+
 /* Writes .npz or safetensors to a path that ends in ".npz" or ".safetensors", and otherwise .npy.
  */
-LX_API lx_status lx_save(const char* path, lx_array x);
+LX_API lx_status lx_save(const char* path, lx_array x, const lx_save_options* options);
 
 typedef struct lx_save_all_options {
   size_t struct_size;

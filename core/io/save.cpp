@@ -45,8 +45,9 @@ int64_t check_members(std::span<const NamedArray> arrays) {
 
 }  // namespace
 
-void save(const std::string& path, const Array& x) {
-  if (names_archive(path)) return save_all(path, {{{unnamed(0), x}}}, false);
+void save(const std::string& path, const Array& x, bool compress) {
+  if (names_archive(path)) return save_all(path, {{{unnamed(0), x}}}, compress);
+  if (compress) fail(Status::invalid_argument, "compress is true, but .npy has no compression");
   const std::string header = npy_header(x.dtype(), x.shape(), npy_order(x));
   const WorkEstimate estimate(x.size());
   Replacement file(path);

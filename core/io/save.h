@@ -8,7 +8,7 @@
 namespace lx::io {
 
 /// The end of the path chooses the format.
-void save(const std::string& path, const Array& x);
+void save(const std::string& path, const Array& x, bool compress);
 void save_all(const std::string& path, std::span<const NamedArray> arrays, bool compress);
 
 /// A new .npy file of zeros, mapped for writing.

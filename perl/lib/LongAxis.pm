@@ -73,13 +73,13 @@ sub from_dlpack ( $address, @options ) {
 sub load ( $path, @options ) {
     my ( $member, $mode ) = options( \@options, member => undef, mode => 'copy' );
     return defined $member
-        ? LongAxis::C::lx_load_member( $path, $member, $mode )
-        : LongAxis::C::lx_load( $path, $mode );
+        ? LongAxis::C::flat_load_member( $path, $member, $mode )
+        : LongAxis::C::flat_load( $path, $mode );
 }
 
 sub load_all ( $path, @options ) {
     my ($mode) = options( \@options, mode => 'copy' );
-    my @pairs = LongAxis::C::lx_load_all( $path, $mode );
+    my @pairs = LongAxis::C::flat_load_all( $path, $mode );
     return wantarray ? @pairs : {@pairs};
 }
 
@@ -90,7 +90,7 @@ sub load_raw ( $path, @options ) {
 }
 
 sub save ( $path, $x ) {
-    return LongAxis::C::lx_save( $path, $x );
+    return LongAxis::C::flat_save( $path, $x );
 }
 
 sub save_all ( $path, $members, @options ) {

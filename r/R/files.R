@@ -48,7 +48,7 @@ lx_create_file <- function(path, shape, dtype = "float64", order = "column_major
 }
 
 lx_save <- function(x, path) {
-  native(R_swig_lx_save, c_path(path), array_argument(x, "x"))
+  native(R_swig_flat_save, c_path(path), array_argument(x, "x"))
   invisible(path)
 }
 
@@ -76,9 +76,9 @@ open_file <- function(file) {
       raw$big_endian
     )
   } else if (!is.null(file$member)) {
-    native(R_swig_lx_load_member, file$path, file$member, mode)
+    native(R_swig_flat_load_member, file$path, file$member, mode)
   } else {
-    native(R_swig_lx_load, file$path, mode)
+    native(R_swig_flat_load, file$path, mode)
   }
 }
 

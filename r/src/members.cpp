@@ -6,7 +6,9 @@ namespace longaxis {
 SEXP load_all(const char* path, lx_load_mode mode) {
   lx_member* members = nullptr;
   lx_dim_t count = 0;
-  run([&] { return lx_load_all(path, mode, &members, &count); });
+  lx_load_all_options options = lx_load_all_defaults();
+  options.mode = mode;
+  run([&] { return lx_load_all(path, &options, &members, &count); });
   SEXP arrays = PROTECT(Rf_allocVector(VECSXP, count));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, count));
   for (lx_dim_t i = 0; i < count; ++i) {

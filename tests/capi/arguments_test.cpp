@@ -203,10 +203,13 @@ TEST_CASE("a read-only array is never written") {
 
 TEST_CASE("a path that leads nowhere, or an unknown mode, is refused") {
   const char* path = "no-such-directory/x.npy";
-  CHECK_REFUSED(lx_load(path, LX_LOAD_COPY, result), LX_IO_ERROR, "load", path);
-  CHECK_REFUSED(lx_load(path, LX_LOAD_MAP, result), LX_IO_ERROR, "load", path);
-  CHECK_REFUSED(lx_load(path, 77, result), LX_INVALID_ARGUMENT, "mode", "77");
-  CHECK_REFUSED(lx_save(path, counting({3})), LX_IO_ERROR, "save", path);
+  CHECK_REFUSED(lx_load(path, nullptr, result), LX_IO_ERROR, "load", path);
+  auto options = lx_load_defaults();
+  options.mode = LX_LOAD_MAP;
+  CHECK_REFUSED(lx_load(path, &options, result), LX_IO_ERROR, "load", path);
+  options.mode = 77;
+  CHECK_REFUSED(lx_load(path, &options, result), LX_INVALID_ARGUMENT, "mode", "77");
+  CHECK_REFUSED(lx_save(path, counting({3}), nullptr), LX_IO_ERROR, "save", path);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ Run run_demo(const std::string& arguments, const std::string& memory_limit = "25
 
 // A file in the working directory, until the end of the scope.
 struct File {
-  explicit File(lx_array x) { ok(lx_save(path.c_str(), x)); }
+  explicit File(lx_array x) { ok(lx_save(path.c_str(), x, nullptr)); }
   explicit File(const std::string& bytes) { std::ofstream(path, std::ios::binary) << bytes; }
   File(const File&) = delete;
   File& operator=(const File&) = delete;

@@ -37,7 +37,7 @@ TEST_CASE("the arrays of a list outlive it") {
     ok(lx_save_all(path.c_str(), saved, 2, nullptr));
     lx_member* members = nullptr;
     lx_dim_t count = 0;
-    ok(lx_load_all(path.c_str(), LX_LOAD_COPY, &members, &count));
+    ok(lx_load_all(path.c_str(), nullptr, &members, &count));
     REQUIRE(count == 2);
     CHECK(std::string(members[0].name) + members[1].name == "za");
     const Array loaded[] = {Array(members[0].array), Array(members[1].array)};
@@ -46,6 +46,36 @@ TEST_CASE("the arrays of a list outlive it") {
     CHECK(elements(loaded[1]) == Integers{7, 7});
   }
   lx_free_members(nullptr);
+}
+
+TEST_CASE("a load opens the member that its options name") {
+  const Folder folder;
+  const std::string path = folder / "both.npz";
+  const Array first = counting({3});
+  const Array second = full({2}, 7);
+  const lx_member saved[] = {{"z", first}, {"a", second}};
+  ok(lx_save_all(path.c_str(), saved, 2, nullptr));
+  auto options = lx_load_defaults();
+  CHECK_REFUSED(lx_load(path.c_str(), &options, result), LX_INVALID_ARGUMENT, "2 arrays");
+  options.member = "a";
+  CHECK(elements(call(lx_load, path.c_str(), &options)) == Integers{7, 7});
+}
+
+TEST_CASE("a save of one array compresses .npz, and no other format") {
+  const Folder folder;
+  const Array x = full({1000}, 7);
+  auto options = lx_save_defaults();
+  options.compress = true;
+  for (const std::string& other : {folder / "x.npy", folder / "x.safetensors"})
+    CHECK_REFUSED(lx_save(other.c_str(), x, &options), LX_INVALID_ARGUMENT, "no compression");
+  CHECK(folder.empty());
+
+  const std::string path = folder / "x.npz";
+  ok(lx_save(path.c_str(), x, nullptr));
+  CHECK(std::filesystem::file_size(path) > 8000U);
+  ok(lx_save(path.c_str(), x, &options));
+  CHECK(std::filesystem::file_size(path) < 1000U);
+  CHECK(elements(call(lx_load, path.c_str(), nullptr)) == Integers(1000, 7));
 }
 
 TEST_CASE("with no options, a new file is float64 and a raw one is copied whole") {
@@ -63,14 +93,18 @@ TEST_CASE("a load with a bad argument is refused") {
   const Folder folder;
   const std::string file = folder / "x.npy";
   const char* path = file.c_str();
-  ok(lx_save(path, counting({3})));
+  ok(lx_save(path, counting({3}), nullptr));
   lx_member* members = nullptr;
   lx_dim_t count = -9;
-  CHECK_REFUSED(lx_load(path, 77, result), LX_INVALID_ARGUMENT, "mode", "77");
-  CHECK_REFUSED(lx_load_member(path, nullptr, LX_LOAD_COPY, result), LX_INVALID_ARGUMENT, "name");
-  CHECK_REFUSED(lx_load_all(nullptr, LX_LOAD_COPY, &members, &count), LX_INVALID_ARGUMENT, "path");
-  CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, nullptr, &count), LX_INVALID_ARGUMENT, "members");
-  CHECK_REFUSED(lx_load_all(path, LX_LOAD_COPY, &members, nullptr), LX_INVALID_ARGUMENT, "count");
+  auto absent = lx_load_defaults();
+  absent.member = "absent";
+  CHECK_REFUSED(lx_load(path, &absent, result), LX_INVALID_ARGUMENT, "absent", "arr_0");
+  auto unknown = lx_load_all_defaults();
+  unknown.mode = 77;
+  CHECK_REFUSED(lx_load_all(path, &unknown, &members, &count), LX_INVALID_ARGUMENT, "mode", "77");
+  CHECK_REFUSED(lx_load_all(nullptr, nullptr, &members, &count), LX_INVALID_ARGUMENT, "path");
+  CHECK_REFUSED(lx_load_all(path, nullptr, nullptr, &count), LX_INVALID_ARGUMENT, "members");
+  CHECK_REFUSED(lx_load_all(path, nullptr, &members, nullptr), LX_INVALID_ARGUMENT, "count");
   CHECK_REFUSED(lx_load_raw(path, 77, nullptr, result), LX_INVALID_ARGUMENT, "dtype", "77");
   auto far = lx_load_raw_defaults();
   far.offset = two_to(32);

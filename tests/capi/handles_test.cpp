@@ -32,7 +32,7 @@ void check_unusable(lx_array x, lx_status status) {
   CHECK_REFUSED(lx_data(x, &data), status, "data");
   CHECK_REFUSED(lx_to_dlpack(x, nullptr, &tensor), status, "to_dlpack");
   CHECK_REFUSED(lx_to_dlpack_legacy(x, nullptr, &legacy), status, "to_dlpack");
-  CHECK_REFUSED(lx_save("never-written.npy", x), status, "save");
+  CHECK_REFUSED(lx_save("never-written.npy", x, nullptr), status, "save");
   CHECK_REFUSED(lx_sum(x, nullptr, result), status, "sum");
   CHECK((dtype == -9 && device.kind == -9 && flag && number == -9 && value.as.integer == -9));
   CHECK((data == &number && !tensor && !legacy));
@@ -135,9 +135,9 @@ TEST_CASE("any other null pointer is an invalid argument") {
   CHECK_NULL(lx_to_dlpack_legacy(x, nullptr, nullptr), "tensor");
   CHECK_NULL(lx_from_dlpack(nullptr, result), "tensor");
   CHECK_NULL(lx_from_dlpack_legacy(nullptr, result), "tensor");
-  CHECK_NULL(lx_save(nullptr, x), "path");
-  CHECK_NULL(lx_load(nullptr, LX_LOAD_COPY, result), "path");
-  CHECK_NULL(lx_load("x.npy", LX_LOAD_COPY, nullptr), "result");
+  CHECK_NULL(lx_save(nullptr, x, nullptr), "path");
+  CHECK_NULL(lx_load(nullptr, nullptr, result), "path");
+  CHECK_NULL(lx_load("x.npy", nullptr, nullptr), "result");
   CHECK_NULL(lx_invoke(nullptr, &argument, 1, result, 1), "name");
   CHECK_NULL(lx_invoke("sum", nullptr, 1, result, 1), "arguments");
   CHECK_NULL(lx_invoke("sum", &argument, 1, nullptr, 1), "results");

@@ -47,12 +47,12 @@ void check_files(Fault fault, lx_status expected) {
 
   for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors"}) {
     const std::string path = folder + name;
-    const auto saved_total = [&] { return total(call(lx_load, path.c_str(), LX_LOAD_COPY)); };
+    const auto saved_total = [&] { return total(call(lx_load, path.c_str(), nullptr)); };
     lx_status status = LX_OK;
     bool reached = true;
     for (int64_t nth = 0; reached; ++nth) {
-      ok(lx_save(path.c_str(), earlier));
-      reached = fault(nth, [&] { status = lx_save(path.c_str(), x); });
+      ok(lx_save(path.c_str(), earlier, nullptr));
+      reached = fault(nth, [&] { status = lx_save(path.c_str(), x, nullptr); });
       CAPTURE(name, nth, lx_last_error());
       CHECK((status == LX_OK || status == expected));
       CHECK(saved_total() == (status == LX_OK ? triangle(size) : 3));
@@ -63,7 +63,7 @@ void check_files(Fault fault, lx_status expected) {
     reached = true;
     for (int64_t nth = 0; reached; ++nth) {
       lx_array loaded = nullptr;
-      reached = fault(nth, [&] { status = lx_load(path.c_str(), LX_LOAD_COPY, &loaded); });
+      reached = fault(nth, [&] { status = lx_load(path.c_str(), nullptr, &loaded); });
       CAPTURE(name, nth, lx_last_error());
       CHECK((status == LX_OK ? total(Array(loaded)) == triangle(size) : status == expected));
     }

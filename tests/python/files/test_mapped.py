@@ -63,6 +63,11 @@ def test_a_big_endian_raw_file_is_read_but_not_mapped(path, name):
         lx.load_raw(path, dtype, offset=3, mmap="r", big_endian=True)
 
 
+def test_single_bytes_are_mapped_whatever_their_byte_order(path):
+    path.write_bytes(b"\1\2\3")
+    assert lx.load_raw(path, lx.uint8, mmap="r", big_endian=True).tolist() == [1, 2, 3]
+
+
 def test_an_empty_raw_file_is_an_empty_array(path):
     path.touch()
     assert [lx.load_raw(path, lx.int16, mmap=mode).shape for mode in MODES] == [(0,)] * 3

@@ -44,7 +44,7 @@ def _options(**fields: Any) -> Any:
 
 
 def save(path: Path, x: Array) -> None:
-    check(library.lx_save(_c_text(path), x.handle))
+    check(library.lx_save(_c_text(path), x.handle, None))
 
 
 def save_all(path: Path, arrays: Mapping[str, Array], compress: bool = False) -> None:
@@ -55,14 +55,15 @@ def save_all(path: Path, arrays: Mapping[str, Array], compress: bool = False) ->
 
 
 def load(path: Path, mmap: str | None = None, name: str | None = None) -> Array:
-    if name is None:
-        return Array(ask(c_void_p, library.lx_load, _c_text(path), _mode(mmap)))
-    return Array(ask(c_void_p, library.lx_load_member, _c_text(path), _c_text(name), _mode(mmap)))
+    member = c_char_p(None if name is None else _c_text(name))
+    options = _options(mode=c_int32(_mode(mmap)), member=member)
+    return Array(ask(c_void_p, library.lx_load, _c_text(path), options))
 
 
 def load_all(path: Path, mmap: str | None = None) -> dict[str, Array]:
     members = POINTER(_Member)()
-    count = ask(c_int64, library.lx_load_all, _c_text(path), _mode(mmap), byref(members)).value
+    options = _options(mode=c_int32(_mode(mmap)))
+    count = ask(c_int64, library.lx_load_all, _c_text(path), options, byref(members)).value
     arrays = {each.name.decode(): Array(c_void_p(each.array)) for each in members[:count]}
     library.lx_free_members(members)
     return arrays

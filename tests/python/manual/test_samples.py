@@ -33,7 +33,7 @@ FRAMES = {
     ),
     ("files", "c"): (
         "const lx_dim_t size = 3;",
-        'lx_load("sums.npy", LX_LOAD_COPY, &sums); show(sums);',
+        'lx_load("sums.npy", NULL, &sums); show(sums);',
         ["[ 3.0 12.0 16.0]"],
     ),
     ("gradients", "c"): (

@@ -35,7 +35,7 @@ public final class ArrayFiles {
    * @param mode how to open it; an .npz file or a big-endian one cannot be mapped
    */
   public static NDArray load(Path path, LoadMode mode) {
-    return open(path, mode, () -> CApi.lx_load(path, mode));
+    return open(path, mode, () -> CApi.flat_load(path, mode));
   }
 
   /**
@@ -57,7 +57,7 @@ public final class ArrayFiles {
    */
   public static NDArray loadMember(Path path, String name, LoadMode mode) {
     requireNonNull(name, "name");
-    return open(path, mode, () -> CApi.lx_load_member(path, name, mode));
+    return open(path, mode, () -> CApi.flat_load_member(path, name, mode));
   }
 
   /**
@@ -79,7 +79,7 @@ public final class ArrayFiles {
   public static Map<String, NDArray> loadAll(Path path, LoadMode mode) {
     requireNonNull(path, "path");
     long[] count = {0};
-    long members = Collector.opening(mode, () -> CApi.lx_load_all(path, mode, count));
+    long members = Collector.opening(mode, () -> CApi.flat_load_all(path, mode, count));
     try {
       Map<String, NDArray> arrays = new LinkedHashMap<>();
       for (long i = 0; i < count[0]; i++) {
@@ -183,7 +183,7 @@ public final class ArrayFiles {
   public static void save(Path path, NDArray array) {
     requireNonNull(path, "path");
     requireNonNull(array, "array");
-    Collector.saving(() -> CApi.lx_save(path, array));
+    Collector.saving(() -> CApi.flat_save(path, array));
   }
 
   /**
