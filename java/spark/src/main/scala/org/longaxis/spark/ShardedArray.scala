@@ -16,7 +16,8 @@ import org.longaxis.spark.Shards.Recipe
   * are given to it run on the executors, with copies of the local arrays that they refer to, and
   * must give the same result every time. What they make is freed when they return.
   *
-  * Reductions take the arguments of `NDArray`'s, and give a local array with global indices.
+  * Reductions take the arguments of `NDArray`'s but for `dtype` and `out`, and give a local array
+  * with global indices.
   */
 final class ShardedArray private[spark] (private[spark] val layout: Layout, recipes: RDD[Recipe])
     extends Serializable {
@@ -152,7 +153,9 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
   def histogram(bins: Operand = 10, low: Scalar = None, high: Scalar = None): HistogramResult =
     Histogram(this, bins, low, high)
 
-  /** Running totals along an axis, or with none, of the flattened array. */
+  /** Running totals along an axis, or with none, of the flattened array. Unlike `NDArray`'s, it
+    * takes no `dtype`, `includeInitial` or `out`.
+    */
   def cumsum(
       axis: Maybe[Long] = None,
       reverse: Boolean = false,
