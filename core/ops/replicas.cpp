@@ -31,7 +31,7 @@ Array sources_from(int64_t first, int64_t source, const Array& ends, const Array
   backend(buffer).clear(buffer);
   fill(head, Scalar(source));
   scatter_add(buffer, subtract(inside, Scalar(first), inside), Scalar(true), 0, false);
-  return cumsum(buffer, 0, {}, false, {}, buffer, false);
+  return cumsum(buffer, 0, {}, false, {}, false, buffer);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
     const Array ends = sliced(all_ends, 0, 0, slab.count);
     const int64_t total = [&] {
       const Preparation preparation;
-      cumsum(sliced(counts, 0, slab.first, slab.end()), 0, {}, false, {}, ends, false);
+      cumsum(sliced(counts, 0, slab.first, slab.end()), 0, {}, false, {}, false, ends);
       return integer_at(ends, {-1});
     }();
     // Foreign memory could have been written to since the counts were checked.

@@ -73,7 +73,7 @@ class Lottery {
   Array running_tickets(const Array& weights) const {
     const Array shares = astype(weights, DType::float64, {});
     multiply(divide(shares, Scalar(unit_), shares), Scalar(0x1p58), shares);
-    return cumsum(shares, -1, DType::int64, false, {}, {}, false);
+    return cumsum(shares, -1, DType::int64, false, {}, false, {});
   }
 
   Array weights_;

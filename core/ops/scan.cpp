@@ -9,8 +9,8 @@ namespace lx::ops {
 namespace {
 
 Array scan(ScanOp op, const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype,
-           bool reverse, const std::optional<Scalar>& skip, const std::optional<Array>& out,
-           bool include_initial) {
+           bool reverse, const std::optional<Scalar>& skip, bool include_initial,
+           const std::optional<Array>& out) {
   const Axis along(x, axis);
   const Missing missing = missing_in(x.dtype(), skip);
   const int64_t length = along.length();
@@ -32,15 +32,15 @@ Array scan(ScanOp op, const Array& x, std::optional<int64_t> axis, std::optional
 }  // namespace
 
 Array cumsum(const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype, bool reverse,
-             const std::optional<Scalar>& skip, const std::optional<Array>& out,
-             bool include_initial) {
-  return scan(ScanOp::sum, x, axis, dtype, reverse, skip, out, include_initial);
+             const std::optional<Scalar>& skip, bool include_initial,
+             const std::optional<Array>& out) {
+  return scan(ScanOp::sum, x, axis, dtype, reverse, skip, include_initial, out);
 }
 
 Array cumprod(const Array& x, std::optional<int64_t> axis, std::optional<DType> dtype, bool reverse,
-              const std::optional<Scalar>& skip, const std::optional<Array>& out,
-              bool include_initial) {
-  return scan(ScanOp::product, x, axis, dtype, reverse, skip, out, include_initial);
+              const std::optional<Scalar>& skip, bool include_initial,
+              const std::optional<Array>& out) {
+  return scan(ScanOp::product, x, axis, dtype, reverse, skip, include_initial, out);
 }
 
 }  // namespace lx::ops

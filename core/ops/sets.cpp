@@ -63,7 +63,7 @@ class Uniques {
     Array earlier = zeros({}, DType::int64, Order::row_major, x_.device(), {});
     in_flat_order([&](const Slab& slab) {
       const Array is_nan = isnan(slab.of(x_), {});
-      const Array seen = add(cumsum(is_nan, {}, {}, false, {}, {}, false), earlier, {});
+      const Array seen = add(cumsum(is_nan, {}, {}, false, {}, false, {}), earlier, {});
       earlier = picked(seen, 0, seen.size() - 1);
       const Array before = subtract(*reshaped(seen, slab.shape), Scalar(int64_t{1}), {});
       const Array places = slab.of(inverse.array());

@@ -37,8 +37,8 @@ void multiply_back(const Array& g, const Array& x, int64_t axis, const std::opti
     overwrite_missing(gradient, x, skip, 1);
   };
   const auto sum_tails = [&] {
-    multiply(cumprod(gradient, axis, {}, false, {}, gradient, false), g, gradient);
-    cumsum(gradient, axis, {}, true, {}, gradient, false);
+    multiply(cumprod(gradient, axis, {}, false, {}, false, gradient), g, gradient);
+    cumsum(gradient, axis, {}, true, {}, false, gradient);
   };
 
   load_factors();
@@ -84,7 +84,7 @@ void rule(Step& step, const calls::Cumsum& call) {
   const auto summed_back = [x = Outline(call.x), axis = call.axis, reverse = call.reverse,
                             initial = call.include_initial](const Array& g) {
     const Array own = initial ? without_initial(g, axis, reverse) : g;
-    return reshape(cumsum(own, axis, x.dtype, !reverse, {}, {}, false), x.shape, Order::row_major,
+    return reshape(cumsum(own, axis, x.dtype, !reverse, {}, false, {}), x.shape, Order::row_major,
                    false);
   };
   if (!call.skip) return step.wrt(call.x, summed_back);

@@ -96,6 +96,13 @@ def test_differences_cross_slabs_and_both_joints(draw):
         assert np.array_equal(found, np.diff(x, 3, axis, **ends))
 
 
+@pytest.mark.parametrize(("scan", "wanted"), [(lx.cumsum, [0, 2, 5]), (lx.cumprod, [1, 2, 6])])
+def test_a_scan_takes_out_last(scan, wanted):
+    out = lx.zeros((3,), lx.int64)
+    scan(lx.asarray([2, 3]), None, None, False, None, True, out)
+    assert out.tolist() == wanted
+
+
 def test_diff_takes_n_before_the_axis():
     x = lx.asarray([[1, 4, 9], [2, 8, 18]])
     assert lx.diff(x, 2).tolist() == [[2], [4]]
