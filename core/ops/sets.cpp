@@ -25,10 +25,12 @@ void map_elements(const Array& x, const Array& result,
 
 /// Its size is known, so it can be refused before x is read.
 Output reserve_inverse(const Array& x, const std::optional<Array>& out) {
-  return {
-      out,
-      {.shape = x.shape(), .dtype = DType::int64, .device = x.device(), .out_name = "out_inverse"},
-      std::array{&x}};
+  return {out,
+          {.shape = x.shape(),
+           .dtype = DType::int64,
+           .device = x.device(),
+           .out_name = "out_inverse_indices"},
+          std::array{&x}};
 }
 
 /// The results of the unique operators. All are checked and allocated before any is written.
@@ -155,8 +157,8 @@ std::array<Array, 2> unique_counts(const Array& x, const std::optional<Array>& o
 }
 
 std::array<Array, 2> unique_inverse(const Array& x, const std::optional<Array>& out_values,
-                                    const std::optional<Array>& out_inverse) {
-  const Output inverse = reserve_inverse(x, out_inverse);
+                                    const std::optional<Array>& out_inverse_indices) {
+  const Output inverse = reserve_inverse(x, out_inverse_indices);
   Uniques uniques(x, false, {inverse.array()});
   const Output values = uniques.reserve(out_values, "out_values", x.dtype());
   uniques.write_inverse(inverse);
@@ -166,9 +168,9 @@ std::array<Array, 2> unique_inverse(const Array& x, const std::optional<Array>& 
 
 std::array<Array, 4> unique_all(const Array& x, const std::optional<Array>& out_values,
                                 const std::optional<Array>& out_indices,
-                                const std::optional<Array>& out_inverse,
+                                const std::optional<Array>& out_inverse_indices,
                                 const std::optional<Array>& out_counts) {
-  const Output inverse = reserve_inverse(x, out_inverse);
+  const Output inverse = reserve_inverse(x, out_inverse_indices);
   Uniques uniques(x, true, {inverse.array()});
   const Output values = uniques.reserve(out_values, "out_values", x.dtype());
   const Output indices = uniques.reserve(out_indices, "out_indices", DType::int64);

@@ -84,7 +84,7 @@ test_that("searching and counting agree with base R", {
     inverse_indices = matrix(match(m, values), 3) + 0, counts = as.double(table(m))
   ))
   out <- lx_zeros(dim(m), "int64")
-  expect_identical(lx_unique_inverse(m, out_inverse = out)$inverse_indices, out)
+  expect_identical(lx_unique_inverse(m, out_inverse_indices = out)$inverse_indices, out)
   expect_example(out, matrix(match(m, values), 3))
   expect_example(lx_bincount(m), tabulate(m + 1))
   expect_example(lx_histogram(m, c(0, 4.5, 10))$counts, c(sum(m < 4.5), sum(m > 4.5)))

@@ -119,7 +119,7 @@ def _inverse_file(path):
 @operators("unique_inverse")
 def test_unique_inverse_goes_into_a_file(path):
     x = echoing((N,), 255 - cycle())
-    values, inverse = lx._operators.unique_inverse(x, out_inverse=_inverse_file(path))
+    values, inverse = lx._operators.unique_inverse(x, out_inverse_indices=_inverse_file(path))
     assert values.tolist() == list(range(5, 256))
     assert_follows(inverse, lambda i: PERIOD - 1 - i % PERIOD)
 
@@ -129,7 +129,9 @@ def test_unique_inverse_goes_into_a_file(path):
 def test_unique_all_gives_a_far_first_position(x, path):
     far = EDGE + 5
     host(x)[far] = 254
-    values, first, inverse, counts = lx._operators.unique_all(x, out_inverse=_inverse_file(path))
+    values, first, inverse, counts = lx._operators.unique_all(
+        x, out_inverse_indices=_inverse_file(path)
+    )
     assert (values.tolist(), first.tolist()) == ([*range(PERIOD), 254], [*range(PERIOD), far])
     assert counts.tolist() == [*(TIMES - (cycle() == far % PERIOD)), 1]
     assert_follows(inverse, lambda i: np.where(i == far, PERIOD, i % PERIOD))
