@@ -39,6 +39,8 @@ WriteMakefile(
     META_MERGE       => {
         'meta-spec' => { version => 2 },
         prereqs     => { runtime => { suggests => { PDL => '2.081' } } },
+        no_index    =>
+            { package => [ map { "LongAxis::$_" } qw(C Call Elements Overloads PDL Pause) ] },
     },
 
     INC    => pkg_config('--cflags'),

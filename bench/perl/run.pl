@@ -30,12 +30,12 @@ sub compare_scatter_add ($k) {
 
     my $table = zeros( 4**$k, dtype => 'uint8' );
     my $ours  = best_seconds 9, sub {
-        $table->scatter_add( from_packed( $packed, dtype => 'int64' ), 1, saturate => 1 );
+        $table->scatter_add( from_packed( $packed, 'int64' ), 1, saturate => 1 );
     };
     undef $table;
 
     my $pdl     = PDL->zeroes( PDL::byte(), 4**$k );
-    my $indices = from_packed( $packed, dtype => 'int64' )->to_pdl->indx;
+    my $indices = from_packed( $packed, 'int64' )->to_pdl->indx;
     my $theirs  = best_seconds 9, sub { PDL::indadd( PDL::byte(1), $indices, $pdl ) };
     report( "scatter_add, 2^24 indices into 4^$k bytes", 1e9 * $ours / $count,   'ns an index' );
     report( "PDL's indadd, the same",                    1e9 * $theirs / $count, 'ns an index' );

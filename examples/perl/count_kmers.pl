@@ -65,7 +65,7 @@ sub window_codes ( $digits, $k ) {
 
 # The code of each k-mer that has only A, C, G and T.
 sub kmer_codes ( $letters, $k, $canonical ) {
-    my $digits = $DIGIT_OF->take( from_packed( $letters, dtype => 'uint8' ) );
+    my $digits = $DIGIT_OF->take( from_packed( $letters, 'uint8' ) );
     my $codes  = window_codes( $digits, $k );
     if ($canonical) {
         my $opposite = window_codes( 3 - $digits->slice('::-1'), $k )->slice('::-1');

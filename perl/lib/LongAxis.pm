@@ -50,9 +50,8 @@ sub array ( $values, @options ) {
     return defined $dtype ? astype( $values, $dtype ) : copy($values);
 }
 
-sub from_packed ( $packed, @options ) {
-    my ( $dtype, $shape, $order ) =
-        options( \@options, dtype => undef, shape => -1, order => 'row_major' );
+sub from_packed ( $packed, $dtype, @options ) {
+    my ( $shape, $order ) = options( \@options, shape => -1, order => 'row_major' );
     my $bytes = LongAxis::C::lxp_bytes($packed);
     my $flat  = empty( LongAxis::Elements::count_in( $bytes, $dtype ), dtype => $dtype );
     return $flat->write_packed($bytes)->reshape( $shape, order => $order );
@@ -83,10 +82,10 @@ sub load_all ( $path, @options ) {
     return wantarray ? @pairs : {@pairs};
 }
 
-sub load_raw ( $path, @options ) {
-    my @layout = ( dtype => undef, shape => -1, order => 'row_major', offset => 0 );
+sub load_raw ( $path, $dtype, @options ) {
+    my @layout = ( shape => -1, order => 'row_major', offset => 0 );
     my @values = options( \@options, @layout, mode => 'copy', big_endian => 0 );
-    return LongAxis::C::flat_load_raw( $path, @values );
+    return LongAxis::C::flat_load_raw( $path, $dtype, @values );
 }
 
 sub save ( $path, $x ) {
@@ -167,8 +166,9 @@ all that can be exported, and grows with each release.
 
 =head1 ARGUMENTS
 
-Required arguments go by position, and options by name. Options that are plain numbers and come
-first may also go by position, as in C<arange(2, 9, 3)>. An operator with several results, such as
+Required arguments go by position, and options by name. Options that come first and are values, such
+as bounds, may also go by position when given as numbers: C<arange(2, 9, 3)>. Optional axes and
+counts always go by name, as in C<< $x->sum(axis => 0) >>. An operator with several results, such as
 C<topk>, C<split> or C<grad>, returns a list; in scalar context, the first.
 
 =over
@@ -238,10 +238,9 @@ Another array is converted as by C<astype>.
 
 =head2 from_packed
 
-    from_packed( $packed, dtype => $dtype, shape => -1, order => 'row_major' )
+    from_packed( $packed, $dtype, shape => -1, order => 'row_major' )
 
-A new array from the bytes that C<pack> makes. The dtype must be given. One extent may be -1, for
-what is left.
+A new array from the bytes that C<pack> makes. One extent may be -1, for what is left.
 
 =head2 from_pdl
 
@@ -282,11 +281,11 @@ the file leaves unnamed are C<arr_0>, C<arr_1> and so on.
 
 =head2 load_raw
 
-    load_raw( $path, dtype => $dtype, shape => -1, order => 'row_major', offset => 0,
+    load_raw( $path, $dtype, shape => -1, order => 'row_major', offset => 0,
         mode => 'copy', big_endian => 0 )
 
-Elements that lie side by side from byte C<offset> of any file. The dtype must be given. One extent
-may be -1, for all that the file has left. Big-endian elements cannot be mapped.
+Elements that lie side by side from byte C<offset> of any file. One extent may be -1, for all that
+the file has left. Big-endian elements cannot be mapped.
 
 =head2 save
 

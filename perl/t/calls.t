@@ -92,7 +92,7 @@ subtest 'errors point at the caller' => sub {
     }
     refuses { zeros( 1 << 50 ) } 'out of memory', 'zeros: ';
     refuses { $m->at( 2, 0 ) } 'out of range', 'at: ';
-    refuses { from_packed( 'ab', dtype => 'int8', shape => 3 ) } 'invalid argument',
+    refuses { from_packed( 'ab', 'int8', shape => 3 ) } 'invalid argument',
         'from_packed: ';
 };
 

@@ -78,14 +78,14 @@ subtest 'many arrays' => sub {
 
 subtest 'raw' => sub {
     my $path = write_file( 'raw', "head$packed" );
-    is_deeply load_raw( $path, dtype => 'int16', offset => 4 )->to_list, [ 1 .. 6 ],
+    is_deeply load_raw( $path, 'int16', offset => 4 )->to_list, [ 1 .. 6 ],
         'all that is left';
-    my %layout = ( dtype => 'int16', offset => 4, shape => [ 2, -1 ], order => 'column_major' );
-    is_deeply load_raw( $path, %layout, mode => 'map' )->to_list, [ [ 1, 3, 5 ], [ 2, 4, 6 ] ],
-        'a layout';
-    is load_raw( $path, dtype => 'int16', big_endian => 1 )->at(0), unpack( 's>', 'he' ),
+    my %layout = ( offset => 4, shape => [ 2, -1 ], order => 'column_major' );
+    is_deeply load_raw( $path, 'int16', %layout, mode => 'map' )->to_list,
+        [ [ 1, 3, 5 ], [ 2, 4, 6 ] ], 'a layout';
+    is load_raw( $path, 'int16', big_endian => 1 )->at(0), unpack( 's>', 'he' ),
         'the other byte order';
-    refuses { load_raw($path) } 'invalid argument', 'dtype is undef';
+    refuses { load_raw( $path, undef ) } 'invalid argument', 'dtype is undef';
 };
 
 subtest 'refusals' => sub {

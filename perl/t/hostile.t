@@ -33,7 +33,7 @@ subtest 'tied and overloaded arguments' => sub {
         [ 0, 1, 4 ], 'or lists';
     is concat( computed_list( size => sub { 2 }, item => sub ($i) { zeros(2) } ) )->size, 4,
         'whose arrays last for the call';
-    is from_packed( 'abc' =~ /(b.)/ ? $1 : q{}, dtype => 'uint8' )->size, 2,
+    is from_packed( 'abc' =~ /(b.)/ ? $1 : q{}, 'uint8' )->size, 2,
         'a capture is a string';
 
     my $before = live_bytes();

@@ -7,12 +7,12 @@ use LongAxis qw(arange from_packed zeros);
 use Test::More;
 
 my $six = pack 's*', 1 .. 6;
-is_deeply from_packed( $six, dtype => 'int16' )->to_list, [ 1 .. 6 ], 'flat by default';
-is_deeply from_packed( $six, dtype => 'int16', shape => [ -1, 2 ], order => 'column_major' )
+is_deeply from_packed( $six, 'int16' )->to_list, [ 1 .. 6 ], 'flat by default';
+is_deeply from_packed( $six, 'int16', shape => [ -1, 2 ], order => 'column_major' )
     ->to_list,
     [ [ 1, 4 ], [ 2, 5 ], [ 3, 6 ] ], 'with a shape and an order';
-is from_packed( q{}, dtype => 'float32' )->size, 0, 'an empty string';
-is_deeply from_packed( "\0\2", dtype => 'bool' )->to_list, [ 0, 1 ], 'any nonzero byte is true';
+is from_packed( q{}, 'float32' )->size, 0, 'an empty string';
+is_deeply from_packed( "\0\2", 'bool' )->to_list, [ 0, 1 ], 'any nonzero byte is true';
 
 my $m = arange( 6, dtype => 'int16' )->reshape( [ 2, 3 ] );
 is $m->to_packed, pack( 's*', 0 .. 5 ), 'everything';
@@ -25,18 +25,18 @@ is_deeply $m->to_list, [ [ 0, 1, -1 ], [ -2, 4, 5 ] ], 'a part is written';
 
 my $upgraded = "\xE9\xFF";
 utf8::upgrade($upgraded);
-is_deeply from_packed( $upgraded, dtype => 'uint8' )->to_list, [ 0xE9, 0xFF ],
+is_deeply from_packed( $upgraded, 'uint8' )->to_list, [ 0xE9, 0xFF ],
     'it does not matter how Perl stores the string';
 ok utf8::is_utf8($upgraded), '... which is left as it was';
 
-refuses { from_packed( "a\x{263A}", dtype => 'uint8' ) } 'invalid argument', 'wide character';
+refuses { from_packed( "a\x{263A}", 'uint8' ) } 'invalid argument', 'wide character';
 refuses { $m->write_packed("a\x{263A}") } 'invalid argument', 'wide character';
-refuses { from_packed( undef, dtype => 'uint8' ) } 'invalid argument', 'the packed string is undef';
-refuses { from_packed( [1], dtype => 'uint8' ) } 'invalid argument', 'the packed string is a list';
-refuses { from_packed($six) } 'invalid argument', 'dtype is undef';
-refuses { from_packed( $six, dtype => 'int64' ) } 'invalid argument',
+refuses { from_packed( undef, 'uint8' ) } 'invalid argument', 'the packed string is undef';
+refuses { from_packed( [1], 'uint8' ) } 'invalid argument', 'the packed string is a list';
+refuses { from_packed( $six, undef ) } 'invalid argument', 'dtype is undef';
+refuses { from_packed( $six, 'int64' ) } 'invalid argument',
     '12 bytes, but each int64 takes 8';
-refuses { from_packed( $six, dtype => 'int16', shape => [4] ) } 'invalid argument', 'shape';
+refuses { from_packed( $six, 'int16', shape => [4] ) } 'invalid argument', 'shape';
 refuses { $m->write_packed( 'ab', count => 2 ) } 'out of range',
     'count is 2, but the packed string holds 1';
 refuses { $m->write_packed( $six, offset => 1 ) } 'out of range', 'offset is 1 and count is 6';

@@ -40,9 +40,9 @@ subtest 'a sparse file' => sub {
     seek $file, $far, 0 or die "$file: $!\n";
     print {$file} 'tail';
     close $file or die "$file: $!\n";
-    my $mapped = load_raw( $file, dtype => 'uint8', mode => 'map' );
+    my $mapped = load_raw( $file, 'uint8', mode => 'map' );
     is_deeply [ $mapped->size, $mapped->at($far) ], [ $n, ord 't' ], 'is mapped';
-    is load_raw( $file, dtype => 'uint8', offset => $far )->to_packed, 'tail',
+    is load_raw( $file, 'uint8', offset => $far )->to_packed, 'tail',
         'is read from an offset';
 };
 

@@ -24,7 +24,7 @@ my @good = (
     sub { $x->set( '0', '0' )->at(0) },
     sub { array( [ [1], [2.5] ], dtype => 'float16' ) },
     sub { concat( [ $x, [1] ] ) },
-    sub { from_packed( $x->to_packed, dtype => 'int64' ) },
+    sub { from_packed( $x->to_packed, 'int64' ) },
     sub { from_dlpack( $x->to_dlpack ) },
     sub { dclone($x) },
     sub { "$x" },

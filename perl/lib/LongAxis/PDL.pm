@@ -47,7 +47,7 @@ sub from_pdl ($pdl) {
     # Only a copy is sure to have a string of its own: not a slice, nor a mapped file.
     my $copy   = $pdl->copy;
     my $packed = $pdl->isempty ? q{} : $copy->get_dataref->$*;
-    return LongAxis::from_packed( $packed, dtype => $dtype, shape => [ reverse $pdl->dims ] );
+    return LongAxis::from_packed( $packed, $dtype, shape => [ reverse $pdl->dims ] );
 }
 
 1;
