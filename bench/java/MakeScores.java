@@ -17,7 +17,7 @@ public final class MakeScores {
       System.exit(2);
     }
     Shape shape = Shape.of(5_000_000_000L);
-    try (NDArray scores = ArrayFiles.create(Path.of(args[0]), DType.FLOAT16, shape)) {
+    try (NDArray scores = ArrayFiles.create(Path.of(args[0]), shape, DType.FLOAT16)) {
       NDArray.normal(shape, new NormalOptions().seed(1).out(scores)).close();
       ArrayFiles.flush(scores);
     }

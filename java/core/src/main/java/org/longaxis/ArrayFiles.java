@@ -155,17 +155,6 @@ public final class ArrayFiles {
   }
 
   /**
-   * {@return the same as {@link #create(Path, Shape, DType)}}
-   *
-   * @param path the file
-   * @param dtype the type of the elements
-   * @param shape the extents
-   */
-  public static NDArray create(Path path, DType dtype, Shape shape) {
-    return create(path, shape, dtype);
-  }
-
-  /**
    * Waits until the writes to a mapped array are on the disk.
    *
    * @param array any array; nothing happens if no file is behind it

@@ -116,7 +116,6 @@ object Positions extends FromRanges(new Positions(_)) {
   implicit def fromInt(position: Int): Positions = new Positions(position)
   implicit def fromLong(position: Long): Positions = new Positions(position)
   implicit def fromArray(positions: NDArray): Positions = new Positions(positions)
-  implicit def fromNone(none: None.type): Positions = new Positions(none)
 }
 
 /** What to pick from one axis: a position, a range, `::`, `NewAxis` or `Ellipsis`. */
