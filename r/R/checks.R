@@ -38,6 +38,17 @@ check_per_axis <- function(value, name, lowest = -Inf) {
   vapply(seq_along(value), function(i) check_whole(value[i], labels[[i]], lowest), 0)
 }
 
+check_within <- function(positions, extent, name, place) {
+  beyond <- positions[abs(positions) > extent]
+  if (length(beyond) > 0) {
+    fail(
+      name, " is out of bounds: it has ", beyond[[1]], ", but ", place, " has ", extent,
+      " elements",
+      status = "out of range"
+    )
+  }
+}
+
 check_flag <- function(value, name) {
   if (!isTRUE(value) && !isFALSE(value)) refuse(value, name, "TRUE or FALSE")
   isTRUE(value)

@@ -63,22 +63,3 @@ positions_in <- function(run, beside) {
   start <- run$first - 1
   core("arange", start, start + run$count * run$step, run$step, device = c_device_of(beside))
 }
-
-check_within <- function(positions, extent, name, place) {
-  beyond <- positions[abs(positions) > extent]
-  if (length(beyond) > 0) {
-    fail(
-      name, " is out of bounds: it has ", beyond[[1]], ", but ", place, " has ", extent,
-      " elements",
-      status = "out of range"
-    )
-  }
-}
-
-# The lowest and highest element, as doubles.
-bounds_of <- function(x) {
-  if (length(x) == 0) {
-    return(numeric())
-  }
-  c(read_as(core("min", x), "float64"), read_as(core("max", x), "float64"))
-}

@@ -54,6 +54,14 @@ read_integer64 <- function(x) {
   `oldClass<-`(read_as(x, "int64"), "integer64")
 }
 
+# The lowest and highest element, as doubles.
+bounds_of <- function(x) {
+  if (length(x) == 0) {
+    return(numeric())
+  }
+  c(read_as(core("min", x), "float64"), read_as(core("max", x), "float64"))
+}
+
 # Whether no element, missing ones aside, is further from 0 than `limit`.
 lies_within <- function(x, limit) {
   passes <- function(extreme, comparison, bound) {
