@@ -140,7 +140,12 @@ flat_positions <- function(index_matrix, x) {
     check_within(stats::na.omit(coordinates[, axis]), shape[[axis]], "a subscript", axis_name(axis))
   }
   strides <- cumprod(c(1, shape))[seq_along(shape)]
-  coordinates <- coordinates[base::rowSums(coordinates == 0, na.rm = TRUE) == 0, , drop = FALSE]
+  # As in base R, the first NA or 0 of a row decides: NA gives NA, and 0 drops the row.
+  is_dropped <- FALSE
+  for (axis in rev(seq_along(shape))) {
+    is_dropped <- !is.na(coordinates[, axis]) & (coordinates[, axis] == 0 | is_dropped)
+  }
+  coordinates <- coordinates[!is_dropped, , drop = FALSE]
   base::colSums((t(coordinates) - 1) * strides) + 1
 }
 

@@ -15,6 +15,7 @@ test_that("a subscript for each axis picks what base R picks", {
     x[2, 3], x[2, ], x[, 3], x[2, , drop = FALSE], x[-2, c(3, 1, 1)], x[4:1, -1], x[0, ],
     x[c(TRUE, FALSE, TRUE, TRUE), c(FALSE, TRUE, TRUE)], x[x[, 1] > 0, ], x[cbind(c(4, 1), 2:3)]
   )
+  expect_like_base(samples(), x[rbind(c(NA, 0), c(0, NA), c(2, 0), c(2, NA), c(4, 3))])
   expect_like_base(samples(c(7, 6)), x[-(2:5), ], x[-(3:6), -(2:5)], x[c(3, 1, 2), -(2:5)])
   expect_like_base(samples(c(7, 6)), `[<-`(x, -(2:5), -(2:5), value = x[1:6]))
   expect_like_base(samples(c(3, 4, 2)), x[, 2, ], x[c(3, 1, 2), -2, 2], x[1, 1, 1, drop = FALSE])
