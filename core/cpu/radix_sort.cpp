@@ -113,6 +113,7 @@ void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Item
   }
 
   const Split split = plan_split(source);
+  if (write_from_histogram(split, sorted)) return;
   int64_t largest = 0;
   for (const Span bucket : split.unsorted) largest = std::max(largest, bucket.count);
   const int64_t for_everyone = team_.size() * std::min(largest, 2 * bucket_size(source.count));
@@ -215,6 +216,34 @@ void RadixSort<K>::form_buckets(Split& split, int64_t count) const {
   }
 }
 
+/// Nothing need be moved where each bin stands for one element. False where one does not.
+template <class K>
+bool RadixSort<K>::write_from_histogram(const Split& split, Items<K> to) const {
+  if (to.indices || split.bins.shift > 0) return false;
+  const auto element = [&](int64_t bin) {
+    return kernels_.element(ranking_, split.bins.lowest + bin);
+  };
+  const std::span totals(spaces_[0].bin_totals, split.bins.last + 1);
+  for (int64_t bin = 0; bin < std::ssize(totals); ++bin) {
+    if (totals[bin] > 0 && !element(bin)) return false;
+  }
+
+  const std::span ends = totals;
+  std::inclusive_scan(totals.begin(), totals.end(), ends.begin());
+  const Cuts pieces(ends.back(), settings().chunk_bytes / bytes_of<K>);
+  team_.run(pieces.count(), [&](int64_t index, int64_t /*worker*/) {
+    const Span piece = pieces[index];
+    int64_t bin = std::ranges::upper_bound(ends, piece.first) - ends.begin();
+    for (int64_t at = piece.first; at < piece.end(); ++bin) {
+      const int64_t end = std::min(ends[bin], piece.end());
+      std::fill(to.bits + at, to.bits + end, static_cast<K>(element(bin).value_or(0)));
+      at = end;
+    }
+    checkpoint(piece.count * (passes - splitting_passes + 1));
+  });
+  return true;
+}
+
 template <class K>
 void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const {
   for_each_keyed_tile(
@@ -270,6 +299,7 @@ void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) con
   };
   const ItemSource<K> source{read, count, spare.items.indices};
   const Split split = plan_split(source);
+  if (write_from_histogram(split, items)) return;
   scatter(source, split, items);
   sort_buckets(split.unsorted, items, spare);
 }

@@ -64,6 +64,7 @@ class RadixSort {
                            const Visitor& visit) const;
   Split plan_split(const ItemSource<K>& source) const;
   void form_buckets(Split& split, int64_t count) const;
+  bool write_from_histogram(const Split& split, Items<K> to) const;
   void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
   void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;
   void sort_in_place(Items<K> items, int64_t count, Spare spare) const;

@@ -81,6 +81,13 @@ void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict in
 }
 
 template <class K, bool floats>
+std::optional<uint64_t> element(const Ranking& ranking, uint64_t key) {
+  K bits = 0;
+  if (!ranking.recover<floats>(static_cast<K>(key), bits)) return std::nullopt;
+  return bits;
+}
+
+template <class K, bool floats>
 bool repeat(const Ranking& given, KeyRange range, const uint32_t* counts, int64_t total,
             void* elements) {
   const Ranking ranking = given;
@@ -108,7 +115,8 @@ RankKernels find_rank(DType dtype) {
   return with_type(dtype, []<class T>(T) {
     using K = Bits<T>;
     return RankKernels{make_keys<K, Floating<T>>, lowest_keys<K, Floating<T>>,
-                       compete<K, Floating<T>>, within<K>, repeat<K, Floating<T>>};
+                       compete<K, Floating<T>>,   within<K>,
+                       element<K, Floating<T>>,   repeat<K, Floating<T>>};
   });
 }
 

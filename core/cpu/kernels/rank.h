@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "array/dtype.h"
 #include "exec/grid.h"
@@ -59,6 +60,8 @@ struct RankKernels {
                   Podiums podiums);
   /// Tells which keys lie in a range.
   void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
+  /// The bits of the element that has a key, unless several have it.
+  std::optional<uint64_t> (*element)(const Ranking& ranking, uint64_t key);
   /// Writes the element of each key in a range as many times as `counts` says, `total` in all.
   /// False, with nothing written, if a key that occurs stands for several elements.
   bool (*repeat)(const Ranking& ranking, KeyRange range, const uint32_t* counts, int64_t total,

@@ -102,16 +102,17 @@ def test_a_long_axis_sorts(draw, size, dtype, pattern):
 
 @pytest.mark.parametrize("dtype", [INT16, FLOAT16, INT32, FLOAT32, FLOAT64], ids=label_of)
 @pytest.mark.parametrize("middle", [0, 1, -1, np.inf])
-@pytest.mark.parametrize("descending", [False, True])
-def test_values_that_lie_densely_sort_with_their_exact_bits(draw, dtype, middle, descending):
+@pytest.mark.parametrize("size", [5003, 140_009])
+def test_values_that_lie_densely_sort_with_their_exact_bits(draw, dtype, middle, size):
     bits = np.dtype(f"i{np.dtype(dtype).itemsize}")
     is_float = np.dtype(dtype).kind == "f"
     centre = np.array(middle if is_float else min(middle, 1000), dtype).view(bits)
-    x = (centre + draw.numpy.integers(-400, 400, 5003)).astype(bits).view(dtype)
+    x = (centre + draw.numpy.integers(-400, 400, size)).astype(bits).view(dtype)
     if is_float and middle == 0:
         x = np.abs(x.view(bits)).view(dtype) * draw.numpy.choice(np.array([-1, 1], dtype), x.size)
     x[::7] = x[0]
-    check(draw, "sort", "row_major", x=x, descending=descending)
+    for descending in (False, True):
+        check(draw, "sort", "row_major", x=x, descending=descending)
 
 
 @pytest.mark.parametrize(("size", "dtype", "pattern"), SORTED[1:], ids=label_of)
