@@ -212,7 +212,10 @@ void write_safetensors(Replacement& file, std::span<const NamedArray> arrays) {
   std::string header = "{";
   for (const std::string& entry : entries) header += (header.size() > 1 ? "," : "") + entry;
   header += '}';
-  const int64_t length = round_up(8 + std::ssize(header), cache_line_bytes) - 8;
+  constexpr int64_t preamble_bytes = sizeof(int64_t);
+  constexpr int64_t data_alignment = 64;
+  const int64_t length =
+      round_up(preamble_bytes + std::ssize(header), data_alignment) - preamble_bytes;
   check_header_bytes(length, Status::invalid_argument);
   header.resize(length, ' ');
   file.append(std::as_bytes(std::span(&length, 1)));
