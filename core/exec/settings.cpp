@@ -32,14 +32,15 @@ std::optional<int64_t> number(const char* name, int64_t lowest, int64_t highest)
   return static_cast<int64_t>(scaled);
 }
 
-int64_t power_of_two(int64_t value) {
+int64_t floor_to_power_of_two(int64_t value) {
   return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(value)));
 }
 
 Settings read_environment() {
   const int64_t tile =
-      power_of_two(number("LONGAXIS_TILE_BYTES", 8, max_tile_bytes).value_or(16384));
-  const int64_t chunk = power_of_two(number("LONGAXIS_CHUNK_BYTES", 8, 1 << 30).value_or(2 << 20));
+      floor_to_power_of_two(number("LONGAXIS_TILE_BYTES", 8, max_tile_bytes).value_or(16384));
+  const int64_t chunk =
+      floor_to_power_of_two(number("LONGAXIS_CHUNK_BYTES", 8, 1 << 30).value_or(2 << 20));
   return {
       .tile_bytes = tile,
       .chunk_bytes = std::max(tile, chunk),
