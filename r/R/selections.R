@@ -139,7 +139,7 @@ flat_positions <- function(index_matrix, x) {
     if (any(coordinates[, axis] < 0, na.rm = TRUE)) fail("a matrix subscript has a negative number")
     check_within(stats::na.omit(coordinates[, axis]), shape[[axis]], "a subscript", axis_name(axis))
   }
-  strides <- cumprod(c(1, shape))[seq_along(shape)]
+  strides <- flat_strides(shape)
   # As in base R, the first NA or 0 of a row decides: NA gives NA, and 0 drops the row.
   is_dropped <- FALSE
   for (axis in rev(seq_along(shape))) {

@@ -57,7 +57,7 @@ element_at <- function(x, positions) {
     check_within(positions[[i]], axes[[i]]$extent, "a subscript", axes[[i]]$name)
   }
   starts <- positions - 1
-  if (length(starts) == 1) starts <- starts %/% cumprod(c(1, shape))[seq_along(shape)] %% shape
+  if (length(starts) == 1) starts <- starts %/% flat_strides(shape) %% shape
   part_of(x, starts, rep(1, length(shape)))
 }
 

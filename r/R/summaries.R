@@ -168,7 +168,7 @@ true_positions <- function(x, arr.ind = FALSE, useNames = TRUE) {
     return(positions)
   }
   shape <- shape_of(x)
-  strides <- cumprod(c(1, shape))[seq_along(shape)]
+  strides <- flat_strides(shape)
   coordinates <- t(base::outer(strides, positions - 1, function(s, p) p %/% s) %% shape) + 1
   labels <- if (length(shape) == 2) c("row", "col") else paste0("dim", seq_along(shape))
   if (check_flag(useNames, "useNames")) colnames(coordinates) <- labels

@@ -40,6 +40,11 @@ flattened <- function(x) {
   reshaped(x, length(x))
 }
 
+# How far a step along each axis moves in R's flat order.
+flat_strides <- function(shape) {
+  cumprod(c(1, shape))[seq_along(shape)]
+}
+
 has_flat_view <- function(x) {
   shape <- shape_of(x)
   strides <- strides_of(x)[shape > 1]
