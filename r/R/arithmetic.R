@@ -24,7 +24,7 @@ arithmetic <- function(symbol, operands) {
 arithmetic_type <- function(symbol, types) {
   r_types <- vapply(types, `[[`, "", "r_type")
   dtypes <- vapply(types, `[[`, "", "dtype")
-  if (!symbol %in% c("+", "-", "*") || any(vapply(dtypes, is_float, NA))) {
+  if (!symbol %in% c("+", "-", "*") || any(is_float(dtypes))) {
     return(element_type("float64"))
   }
   if ("integer64" %in% r_types) {
@@ -88,7 +88,7 @@ whole_division <- function(symbol, operands) {
   kernel <- division_kernels[[symbol]]
   dtypes <- vapply(operands, dtype_of, "")
   r_types <- vapply(operands, r_type_of, "")
-  is_64_bit <- "integer64" %in% r_types && !any(vapply(dtypes, is_float, NA))
+  is_64_bit <- "integer64" %in% r_types && !any(is_float(dtypes))
   if ("double" %in% r_types && !is_64_bit) {
     return(float_arithmetic(kernel, symbol, operands))
   }

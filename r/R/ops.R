@@ -108,7 +108,7 @@ comparison <- function(kernel, operands) {
 # The library compares a 64-bit integer with a float in float64.
 may_round_integers <- function(operands) {
   dtypes <- vapply(operands, dtype_of, "")
-  any(vapply(dtypes, is_float, NA)) && any(is_wide(dtypes)) &&
+  any(is_float(dtypes)) && any(is_wide(dtypes)) &&
     !lies_within(operands[is_wide(dtypes)][[1]], exact_limit)
 }
 

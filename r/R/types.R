@@ -27,7 +27,7 @@ limits_of <- function(dtype) {
 }
 
 is_float <- function(dtype) {
-  limits_of(dtype)[[2]] == Inf
+  dtypes$highest[match(dtype, dtypes$name)] == Inf
 }
 
 is_wide <- function(dtype) {
