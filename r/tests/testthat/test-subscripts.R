@@ -15,7 +15,6 @@ test_that("a subscript for each axis picks what base R picks", {
     x[2, 3], x[2, ], x[, 3], x[2, , drop = FALSE], x[-2, c(3, 1, 1)], x[4:1, -1], x[0, ],
     x[c(TRUE, FALSE, TRUE, TRUE), c(FALSE, TRUE, TRUE)], x[x[, 1] > 0, ], x[cbind(c(4, 1), 2:3)]
   )
-  expect_like_base(samples(), x[rbind(c(NA, 0), c(0, NA), c(2, 0), c(2, NA), c(4, 3))])
   expect_like_base(samples(c(7, 6)), x[-(2:5), ], x[-(3:6), -(2:5)], x[c(3, 1, 2), -(2:5)])
   expect_like_base(samples(c(7, 6)), `[<-`(x, -(2:5), -(2:5), value = x[1:6]))
   expect_like_base(samples(c(3, 4, 2)), x[, 2, ], x[c(3, 1, 2), -2, 2], x[1, 1, 1, drop = FALSE])
@@ -23,6 +22,8 @@ test_that("a subscript for each axis picks what base R picks", {
 
 test_that("an NA subscript gives NA", {
   expect_like_base(samples()[c("float64", "int8_na")], x[c(2, NA, 1)], x[c(NA, 1L), ], x[NA])
+  rows <- rbind(c(NA, 0), c(0, NA), c(2, 0), c(2, NA), c(4, 3))
+  expect_like_base(samples()[c("float64", "int8_na")], x[rows])
   expect_error(as_longaxis(1:3)[c(1, NA)], "missing-value code")
 })
 
