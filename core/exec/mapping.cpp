@@ -37,9 +37,14 @@ void Mapping::flush() const {
     fail(Status::io_error, "cannot flush '", path,
          "': it has been deleted or replaced since it was mapped; save the array to keep it");
   }
+  if (write_error_ != 0) fail_to("flush", path, write_error_);
   expect_work(bytes());
   for (const Span part : Cuts(bytes(), bytes_between_polls)) {
-    checked("flush", path, [&] { return msync(data() + part.first, part.count, MS_SYNC); });
+    checked("flush", path, [&] {
+      if (msync(data() + part.first, part.count, MS_SYNC) == 0) return 0;
+      if (errno != EINTR) write_error_ = errno;
+      return -1;
+    });
     checkpoint(part.count);
   }
 }

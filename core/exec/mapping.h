@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -42,6 +43,8 @@ class Mapping : public Storage {
   Pages pages_;
   /// Only if writes to it are meant to last.
   std::optional<File> written_;
+  /// The system reports a lost write only once, so a second flush would seem to succeed.
+  mutable std::atomic<int> write_error_ = 0;
 };
 
 }  // namespace lx

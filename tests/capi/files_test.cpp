@@ -1,9 +1,12 @@
 // The file calls' handles and arguments. What the formats hold is checked against NumPy.
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
 
 #include "catch.h"
 #include "refusal.h"
@@ -26,7 +29,29 @@ class Folder {
   std::string path_ = std::filesystem::temp_directory_path() / "longaxis-XXXXXX";
 };
 
+bool disk_has_lost_a_write = false;
+
 }  // namespace
+
+// Stands in for the C library's. Like Linux, it reports a lost write once.
+extern "C" [[gnu::visibility("default")]] int msync(void* start, size_t bytes, int flags) {
+  if (!std::exchange(disk_has_lost_a_write, false))
+    return static_cast<int>(syscall(SYS_msync, start, bytes, flags));
+  errno = EIO;
+  return -1;
+}
+
+TEST_CASE("once a mapping has lost a write, every flush fails") {
+  const Folder folder;
+  const std::string path = folder / "x.npy";
+  lx_array created{};
+  ok(lx_create_file(path.c_str(), dims({3}), nullptr, &created));
+  const Array x(created);
+  ok(lx_flush(x));
+  disk_has_lost_a_write = true;
+  CHECK_REFUSED(lx_flush(x), LX_IO_ERROR, "x.npy");
+  CHECK_REFUSED(lx_flush(x), LX_IO_ERROR, "x.npy");
+}
 
 TEST_CASE("the arrays of a list outlive it") {
   const Folder folder;
