@@ -13,7 +13,7 @@ Ops.longaxis <- function(e1, e2) {
   if (nargs() == 1) {
     return(if (.Generic == "!") e1 == FALSE else e1 * if (.Generic == "-") -1L else 1L)
   }
-  if (.Generic == "^" && is_scalar(e2) && isTRUE(e2 == 2)) {
+  if (.Generic == "^" && is_scalar(e2) && isTRUE(e2 == 2) && !is_wide(dtype_of(e1))) {
     return(map_doubles(e1, "square"))
   }
   operands <- conformed(e1, e2)

@@ -24,7 +24,11 @@ Summary.longaxis <- function(..., na.rm = FALSE) {
     parts[is_plain] <- lapply(parts[is_plain], .Generic, na.rm = TRUE)
     na.rm <- FALSE
   }
-  if (any(vapply(parts, is.integer64, NA))) parts <- list(joined_integer64(parts))
+  if (any(vapply(parts, is.integer64, NA))) {
+    if (.Generic == "range") parts$finite <- NULL
+    if (finite) parts <- lapply(parts, function(x) x[is.finite(x)])
+    parts <- list(joined_integer64(parts))
+  }
   do.call(.Generic, c(parts, na.rm = na.rm))
 }
 

@@ -235,3 +235,15 @@ test_that("printing shows a corner, whatever the size", {
   expect_output(str(x), "1 NA 1 NA .*\\.\\.\\.")
   expect_output(print(lx_full(1, -2^63, "int64")), "-9223372036854775808")
 })
+
+test_that("range does not take its flag for 64-bit data", {
+  x <- as_longaxis(bit64::as.integer64(c(5, 7)))
+  expect_identical(as.double(range(x, finite = TRUE)), c(5, 7))
+  expect_identical(as.double(range(x, finite = FALSE)), c(5, 7))
+  expect_identical(as.double(range(x, c(Inf, 6, 9), finite = TRUE)), c(5, 9))
+})
+
+test_that("a square refuses an integer that a double would round", {
+  expect_identical(as.vector(as_longaxis(bit64::as.integer64(c(-3, 2^26)))^2), c(9, 2^52))
+  expect_error(as_longaxis(bit64::as.integer64("9007199254740993"))^2, "past 2\\^53")
+})
