@@ -9,7 +9,8 @@ from .table import NOTICE, Argument, Operator
 LEGEND = """\
 Every operator has a test on more than 2^32 elements, and so has every gradient. "Numbers" are all
 dtypes but bool. Scratch is the memory that a call needs beside its arguments and results: a tile is
-at most 64 KiB, and a slab 2^21 elements (2^24 on a GPU).
+at most 64 KiB, and a slab 2^21 elements (2^24 on a GPU). The examples are in the notation of the
+tests' Python layer; R's help and Perl's POD give them in those languages.
 
 | operator | dtypes | scratch | gradient | back ends |
 | --- | --- | --- | --- | --- |"""

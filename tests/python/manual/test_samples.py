@@ -11,7 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 SAMPLES = {}
-for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))):
+# The generator makes tests of the reference's examples.
+PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md"})
+for path in (ROOT / "README.md", *PAGES):
     for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
         if language not in ("sh", "json"):
             SAMPLES.setdefault((path.stem, language), []).append(code)
