@@ -10,8 +10,7 @@ const Backend& backend() {
 }
 
 DeviceFacts CpuBackend::describe() const {
-  const int64_t limit = memory_limit();
-  return {"cpu", limit, std::max<int64_t>(limit - live_bytes(), 0)};
+  return {"cpu", memory_limit(), std::max<int64_t>(spare_bytes(), 0)};
 }
 
 void CpuBackend::precede(void* other_stream) const {

@@ -73,10 +73,9 @@ void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const 
                                     least_tiles * sweep.tile_length());
 
   const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{
-        method.reader(carver, source, sweep.tile_size()),
-        {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
-         states_bytes}};
+    return Worker{method.reader(carver, source, sweep.tile_size()),
+                  {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
+                   states_bytes}};
   });
 
   expect_work(x.array.size());

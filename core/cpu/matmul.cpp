@@ -15,9 +15,6 @@ namespace {
 constexpr int64_t few_lanes = 16;
 constexpr int64_t short_line = 32;
 
-/// A tile of several long rows is this much larger, and lives in the L2 cache.
-constexpr int64_t panel_tiles = 8;
-
 /// 32 bits are enough if the result wraps within them, or if a run of bytes cannot fill them.
 DType terms_of(const MatrixProduct& product) {
   static_assert(max_tile_bytes / 4 * UINT8_MAX * UINT8_MAX <= INT32_MAX);

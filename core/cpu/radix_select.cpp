@@ -1,5 +1,5 @@
-// One read of the line, whatever its order, and O(k) memory. The read keeps the lowest key of each
-// group of elements, and only the k best groups are read again.
+// One read of the line, whatever its order, and O(k) memory. The read (shortlist.h) keeps the
+// lowest key of each group of elements, and only the k best groups are read again.
 //
 // Both choices are made by radix select: histograms narrow down a cut, such that every key below
 // it is chosen, and the first so many that equal it. For a large k that runs on the whole line.

@@ -1,4 +1,4 @@
-// What each elementwise operation does to built-in numbers, for any back end.
+// Arithmetic and comparisons of built-in numbers, as types that any back end makes kernels from.
 #pragma once
 
 #include <concepts>

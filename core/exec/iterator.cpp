@@ -9,9 +9,6 @@
 namespace lx {
 namespace {
 
-/// A tile with several long rows is this much larger, and lives in the L2 cache.
-constexpr int64_t panel_tiles = 8;
-
 /// Fewer elements than this in a row leave a vector loop nothing to do.
 constexpr int64_t short_row = 16;
 

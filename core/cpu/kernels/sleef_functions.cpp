@@ -30,7 +30,7 @@ template <class T>
 using Lanes = std::array<T, lanes<T>>;
 
 template <class T>
-HWY_INLINE Lanes<T> lanes_of(Vector<T> vector) {
+HWY_INLINE Lanes<T> values_in(Vector<T> vector) {
   Lanes<T> values;
   hn::StoreU(vector, sleef::Tag<T>(), values.data());
   return values;
@@ -81,8 +81,8 @@ HWY_INLINE void compute(T* results, V x, Others... others) {
   hn::StoreU(result, d, results);
   const auto chosen = doubtful<op>(x, result);
   if (HWY_LIKELY(hn::AllFalse(d, chosen))) return;
-  redo<op>(lanes_of<T>(hn::IfThenElseZero(chosen, hn::Set(d, 1))), results, lanes_of<T>(x),
-           lanes_of<T>(others)...);
+  redo<op>(values_in<T>(hn::IfThenElseZero(chosen, hn::Set(d, 1))), results, values_in<T>(x),
+           values_in<T>(others)...);
 }
 
 template <class T>

@@ -265,6 +265,7 @@ object ShardedArray {
   def generate(context: SparkContext, shape: Shape, shardRows: Long = 0)(
       make: (Shape, Long) => NDArray
   ): ShardedArray = {
+    // Asking for the size refuses a shape whose product overflows.
     refuseUnless(shape.rank > 0 && shape.size >= 0, "shape () has no axis 0 to split")
     val extents = shape.toArray.toVector.tail
     val rowType = RowType(scoped(make(Shape.of(0L +: extents: _*), 0).dtype), extents)
