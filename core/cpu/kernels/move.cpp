@@ -3,6 +3,7 @@
 #include "cpu/kernels/move.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -165,6 +166,29 @@ void transpose(const std::byte* from, int64_t from_pitch, std::byte* to, int64_t
   }
 }
 
+/// The source's columns have gaps, or run backwards, so each patch is packed first.
+template <class K>
+void transpose_spaced(const std::byte* from, Steps from_steps, std::byte* to, int64_t to_pitch,
+                      int64_t rows, int64_t columns) {
+  constexpr int64_t item = bytes_of<K>;
+  constexpr int64_t band = cache_line_bytes / item;
+  constexpr int64_t height = 256;
+  constexpr int64_t pitch = height * item;
+  alignas(cache_line_bytes) std::byte packed[band * pitch];
+  for (const Span across : Cuts(columns, band)) {
+    for (const Span down : Cuts(rows, height)) {
+      const std::byte* corner =
+          from + down.first * from_steps.row + across.first * from_steps.column;
+      for (int64_t c = 0; c < across.count; ++c) {
+        move_row<K>(corner + c * from_steps.column, from_steps.row, packed + c * pitch, item,
+                    down.count);
+      }
+      transpose<K>(packed, pitch, to + down.first * to_pitch + across.first * item, to_pitch,
+                   down.count, across.count);
+    }
+  }
+}
+
 template <class K>
 void move(const std::byte* from, Steps from_steps, std::byte* to, Steps to_steps, int64_t rows,
           int64_t columns) {
@@ -173,6 +197,10 @@ void move(const std::byte* from, Steps from_steps, std::byte* to, Steps to_steps
     transpose<K>(from, from_steps.column, to, to_steps.row, rows, columns);
   } else if (rows > 1 && from_steps.column == item && to_steps.row == item) {
     transpose<K>(from, from_steps.row, to, to_steps.column, columns, rows);
+  } else if (std::min(rows, columns) >= 16 && to_steps.column == item &&
+             std::abs(from_steps.row) < cache_line_bytes &&
+             std::abs(from_steps.column) > cache_line_bytes) {
+    transpose_spaced<K>(from, from_steps, to, to_steps.row, rows, columns);
   } else {
     move_elements<K>(from, from_steps, to, to_steps, rows, columns);
   }

@@ -87,6 +87,14 @@ def test_columns_that_are_a_power_of_two_apart_are_transposed(draw, dtype):
     check(draw, "copy", "column_major", x=draw.array((2**14, 83), dtype, "bits"))
 
 
+@pytest.mark.parametrize("dtype", [UINT8, INT16, FLOAT32, INT64], ids=label_of)
+@pytest.mark.parametrize("step", [2, 3, -1, -2])
+def test_spaced_rows_of_a_column_major_array_are_copied(draw, dtype, step):
+    x = draw.array((203, 1801), dtype, "bits").T
+    copied = lx.copy(lx.from_dlpack(x)[::step])
+    assert np.from_dlpack(copied).tobytes() == x[::step].tobytes()
+
+
 def test_all_and_any_see_the_last_element(draw):
     x = np.arange(3_000_000, dtype=INT32) == 2_999_999
     check(draw, "any", "row_major", x=x)
