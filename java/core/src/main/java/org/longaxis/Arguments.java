@@ -101,7 +101,7 @@ final class Arguments {
     int at = 0;
     for (Subscript subscript : subscripts) {
       Objects.requireNonNull(subscript, "one of the subscripts");
-      if (subscript instanceof Subscript.Position position) {
+      if (subscript instanceof Position position) {
         words[at + 1] = position.index();
       } else if (subscript instanceof Slice slice) {
         words[at] = 1;
@@ -109,7 +109,7 @@ final class Arguments {
         words[at + 2] = slice.stop;
         words[at + 3] = slice.step;
       } else {
-        words[at] = subscript == Subscript.Marker.NEW_AXIS ? 2 : 3;
+        words[at] = subscript == Marker.NEW_AXIS ? 2 : 3;
       }
       at += SUBSCRIPT_WORDS;
     }

@@ -3,8 +3,7 @@ package org.longaxis;
 import java.io.Serializable;
 
 /** What {@code slice} and {@code assign} pick from one axis: a position or a {@link Slice}. */
-public sealed interface Subscript extends Serializable
-    permits Slice, Subscript.Position, Subscript.Marker {
+public sealed interface Subscript extends Serializable permits Slice, Position, Marker {
   /**
    * {@return the subscript that picks one position, and drops the axis}
    *
@@ -22,20 +21,5 @@ public sealed interface Subscript extends Serializable
   /** {@return the subscript that keeps the axes which the others leave over} */
   static Subscript ellipsis() {
     return Marker.ELLIPSIS;
-  }
-
-  /**
-   * One position.
-   *
-   * @param index counted from the end if negative
-   */
-  record Position(long index) implements Subscript {}
-
-  /** The subscripts that pick nothing. */
-  enum Marker implements Subscript {
-    /** See {@link Subscript#newAxis}. */
-    NEW_AXIS,
-    /** See {@link Subscript#ellipsis}. */
-    ELLIPSIS
   }
 }
