@@ -172,7 +172,7 @@ Array exponential(const Dims& shape, const Scalar& scale, std::optional<DType> d
               new_array(shape, float_dtype(dtype, out), order, device, out), out);
 }
 
-Array gamma(const Dims& shape, const Scalar& concentration, const Scalar& scale,
+Array random_gamma(const Dims& shape, const Scalar& concentration, const Scalar& scale,
             std::optional<DType> dtype, const std::optional<Scalar>& seed, int64_t offset,
             Order order, std::optional<Device> device, const std::optional<Array>& out) {
   const double given = positive(concentration, "concentration");

@@ -55,10 +55,10 @@ def test_exponential_has_a_long_tail(oracle):
     assert math.log(N / 12) < lx.max(x).item() < 37
 
 
-@operators("gamma")
+@operators("random_gamma")
 def test_gamma_depends_on_the_whole_position(oracle):
     half = np.dtype("float16")
-    x = lx.gamma((N,), 30, seed=1, out=poisoned((N,), lx.float16))
+    x = lx.random_gamma((N,), 30, seed=1, out=poisoned((N,), lx.float16))
     assert_drawn(x, lambda shape, offset: oracle.gamma(shape, 30, 1, half, 1, offset))
 
 

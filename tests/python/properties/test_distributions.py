@@ -42,7 +42,7 @@ def test_golden_values_never_change():
     far = {"seed": 42, "offset": 2**34}
     here = far | {"device": TEST_DEVICE}
     assert lx.bernoulli((8,), 0.4, lx.uint8, **here).tolist() == [0, 0, 1, 0, 0, 1, 0, 0]
-    waits, amounts = lx.exponential((2,), **here), lx.gamma((2,), 0.5, **here)
+    waits, amounts = lx.exponential((2,), **here), lx.random_gamma((2,), 0.5, **here)
     assert waits.tolist() == pytest.approx([0.6980357897621121, 0.8115539839387563], rel=2e-15)
     assert amounts.tolist() == pytest.approx([0.04473119220090296, 0.027684866964140138], rel=1e-13)
     assert lx.poisson((4,), 5, **here).tolist() == [5, 3, 7, 8]
@@ -68,7 +68,7 @@ def test_exponential_follows_its_distribution_within_its_bound(draw):
 
 @pytest.mark.parametrize("concentration", [0.05, 0.5, 1, 3.7, 40])
 def test_gamma_follows_its_distribution_within_its_bound(draw, concentration):
-    x = to_numpy(lx.gamma((DRAWS,), concentration, 2, **SEEDED)) / 2
+    x = to_numpy(lx.random_gamma((DRAWS,), concentration, 2, **SEEDED)) / 2
     assert abs(x.mean() - concentration) < 4.5 * math.sqrt(concentration / DRAWS)
     # The power series of the incomplete gamma function.
     term = np.exp(concentration * np.log(x) - x - math.lgamma(concentration + 1))
@@ -77,7 +77,7 @@ def test_gamma_follows_its_distribution_within_its_bound(draw, concentration):
         below += term
         term *= x / (concentration + k)
     assert_even(below)
-    check(draw, "gamma", shape=(DRAWS,), concentration=concentration, dtype=FLOAT64, seed=5)
+    check(draw, "random_gamma", shape=(DRAWS,), concentration=concentration, dtype=FLOAT64, seed=5)
 
 
 @pytest.mark.parametrize("rate", [0.02, 1, 15.99, 16, 33.3, 1000])
@@ -91,7 +91,7 @@ def test_poisson_follows_its_distribution(rate):
 
 def test_huge_parameters_give_the_normal_limit():
     mean = 1e15
-    for x in (lx.poisson((DRAWS,), mean, **SEEDED), lx.gamma((DRAWS,), mean, **SEEDED)):
+    for x in (lx.poisson((DRAWS,), mean, **SEEDED), lx.random_gamma((DRAWS,), mean, **SEEDED)):
         assert_normal((to_numpy(x) - mean) / math.sqrt(mean))
 
 
@@ -154,7 +154,7 @@ def test_each_call_advances_the_shared_stream_by_its_draws():
     offset = 0
     for call, draws in [
         (lambda **seeding: lx.bernoulli((50,), x / 50, **seeding), 50),
-        (lambda **seeding: lx.gamma((7,), 0.5, **seeding), 7),
+        (lambda **seeding: lx.random_gamma((7,), 0.5, **seeding), 7),
         (lambda **seeding: lx.permutation(20, **seeding), 20),
         (lambda **seeding: lx.shuffle(x, **seeding), 50),
         (lambda **seeding: lx.choice(x, (9,), True, x, **seeding), 9),
@@ -189,8 +189,8 @@ THREE = lx.ones((3,))
         ("bernoulli", {"p": THREE}, "(3)"),
         ("exponential", {"scale": -2.5}, "-2.5"),
         ("exponential", {"dtype": lx.int32}, "int32"),
-        ("gamma", {"concentration": 0}, "concentration"),
-        ("gamma", {"concentration": 1, "scale": math.inf}, "inf"),
+        ("random_gamma", {"concentration": 0}, "concentration"),
+        ("random_gamma", {"concentration": 1, "scale": math.inf}, "inf"),
         ("poisson", {"rate": math.nan}, "nan"),
         ("poisson", {"rate": 2e15}, "rate"),
         ("poisson", {"dtype": lx.bool}, "bool"),

@@ -29,7 +29,7 @@ RECORDS = {
     "randint": Record(makers.randint, philox.randint, INTEGERS),
     "bernoulli": Record(_bernoulli, philox.bernoulli),
     "exponential": Record(_with(scale=SCALES), philox.exponential, FLOATS, exact=False),
-    "gamma": Record(
+    "random_gamma": Record(
         _with(concentration=[0.01, 0.5, 1, 2.5, 1e4], scale=SCALES),
         philox.gamma,
         FLOATS,
