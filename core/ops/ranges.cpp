@@ -51,7 +51,10 @@ Sequence integer_sequence(const Scalar& start, const Scalar& stop, const Scalar&
   if (is_integer(dtype) && !fits(dtype)) {
     fail(Status::overflow, dtype, " cannot hold every value from ", start, " to ", stop);
   }
-  if (!fits(DType::int64) && !fits(DType::uint64)) {
+  // Doubles are exact for these, and narrow faster than 64-bit integers do.
+  const auto is_small = [](int128 value) { return std::abs(static_cast<double>(value)) < 0x1p52; };
+  const bool exact_in_doubles = is_float(dtype) && is_small(first) && is_small(first + distance);
+  if (exact_in_doubles || (!fits(DType::int64) && !fits(DType::uint64))) {
     return {static_cast<int64_t>(count), RealSteps{start.real(), step.real()}};
   }
   return {static_cast<int64_t>(count),

@@ -33,10 +33,11 @@ void integer_steps(const Generator& generator, int64_t first, int64_t count, voi
 
 void real_steps(const Generator& generator, int64_t first, int64_t count, void* out) {
   const auto steps = std::get<RealSteps>(generator);
-  for (int64_t i = 0; i < count; ++i) {
-    static_cast<double*>(out)[i] =
-        std::fma(static_cast<double>(first + i), steps.step, steps.start);
-  }
+  // AVX2 converts only 32-bit integers to doubles.
+  const auto base = static_cast<double>(first);
+  const auto length = narrow<int32_t>(count);
+  for (int32_t i = 0; i < length; ++i)
+    static_cast<double*>(out)[i] = std::fma(base + i, steps.step, steps.start);
 }
 
 /// Consecutive Philox blocks, with each 128 bits seen as words of any width.

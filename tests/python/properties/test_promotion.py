@@ -109,6 +109,13 @@ def test_arange_spans_all_of_int64(draw):
     check(draw, "arange", start=2**63 - 1, stop=-(2**63), step=-(2**63))
 
 
+@pytest.mark.parametrize("dtype", FLOATS, ids=name_of)
+@pytest.mark.parametrize("start", [-35, 2**52 - 36, 2**52 - 20, 2**53 - 20, 2**60 + 2**36 - 20])
+def test_arange_of_whole_numbers_rounds_once(draw, dtype, start):
+    check(draw, "arange", start=start, stop=start + 35, step=1, dtype=dtype)
+    check(draw, "arange", start=-start, stop=-start - 70, step=-7, dtype=dtype)
+
+
 def _kind(dtype):
     return 3 if is_float(dtype) else "bui".index(dtype.kind)
 
