@@ -28,7 +28,9 @@ class MaskWalk {
       : grid_(Grid::of_lines({mask, mask.rank()})),
         selected_(selected),
         tile_length_(tile_length),
-        pieces_(Cuts::at_most(plenty_of_tasks, mask.size(), 16 * tile_length)),
+        pieces_(Cuts::at_most(
+            plenty_of_tasks, mask.size(),
+            round_up(std::max(16 * tile_length, ReadAhead::band_length(grid_)), tile_length))),
         starts_(pieces_.count() + 1) {
     const Team team = Team::for_work(mask.size(), mask.item_bytes());
     const Scratch readers(team.size(), [&](Carver& carver) { return reader(carver); });

@@ -8,19 +8,24 @@
 
 namespace lx::cpu {
 
+int64_t ReadAhead::band_length(const Grid& grid) {
+  if (!grid.folded()) return 0;
+  // Threads share out a small line in pieces of less than a chunk.
+  return std::min(settings().chunk_bytes, grid.bytes() / 16) / item_bytes(grid.dtype());
+}
+
 ReadAhead::ReadAhead(Carver& carver, const Grid& grid) {
   const std::optional<Grid> folded = grid.folded();
   if (!folded) return;
   const int64_t item = item_bytes(grid.dtype());
   const int64_t length = folded->columns().size();
-  // Threads share out a small line in pieces of less than a chunk.
-  const int64_t bytes = std::min(settings().chunk_bytes, grid.bytes() / 16);
-  const int64_t rows = bytes / item / length;
+  const int64_t elements = band_length(grid);
+  const int64_t rows = elements / length;
   const bool tile_spans_enough = length <= settings().tile_bytes / cache_line_bytes;
   if (rows < 2 || tile_spans_enough) return;
 
   // A thread's chunk may start and end inside a row. Transposition likes rows in 16 bytes.
-  const bool whole_rows = rows * length * item == bytes;
+  const bool whole_rows = rows * length == elements;
   most_rows_ = whole_rows ? rows : round_up(rows + 2, std::min(rows, 16 / item));
   // Rows that are a power of two apart would contend for a few sets of the cache.
   const int64_t pitch = length + cache_line_bytes / item;

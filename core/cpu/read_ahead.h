@@ -15,6 +15,9 @@ class ReadAhead {
  public:
   ReadAhead(Carver& carver, const Grid& grid);
 
+  /// How many elements a thread should read in a row, to use all that it transposes.
+  static int64_t band_length(const Grid& grid);
+
   /// Packs a tile into `to`. False if the tile is better fetched on its own.
   bool serve(const Grid& grid, const Tile& tile, std::byte* to) {
     return most_rows_ > 0 && serve_from_band(grid, tile, to);
