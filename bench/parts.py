@@ -8,7 +8,7 @@ from functools import partial
 import longaxis as lx
 from cases import CASES, size_and_dtype
 from data import FLOATS, FULL_SIZE, INTEGERS, PATTERNS, Data
-from measure import Measurement, check, in_turns, measure
+from measure import ROUNDS, Measurement, check, in_turns, measure
 from programs import call_microseconds, memory_seconds
 from table import Cell, Table
 
@@ -30,7 +30,9 @@ def _contenders(name: str) -> dict[str, Measurement]:
     }
     if case.torch:
         runs["PyTorch"] = partial(timed, "torch", THP_MEM_ALLOC_ENABLE="1")
-    found = dict(zip(runs, in_turns(*runs.values()), strict=True))
+    # Where all are at the limit of memory, it takes more rounds to tell them apart.
+    rounds = 2 * ROUNDS if case.target == 1 else ROUNDS
+    found = dict(zip(runs, in_turns(*runs.values(), rounds=rounds), strict=True))
     if case.sorts and lx.simd_target() == "avx512":
         narrower = timed("numpy", **WITHOUT_AVX512)
         found["NumPy"] = min(found["NumPy"], narrower, key=lambda each: each.seconds)
@@ -72,19 +74,21 @@ def peers(names: list[str]) -> Iterator[Table]:
 
 
 def resources(names: list[str]) -> Iterator[Table]:
-    columns = ["case", "all threads, ms", "one thread, ms", "AVX2, ms", "peak extra memory, MiB"]
+    settings = {
+        "all threads": {"LONGAXIS_NUM_THREADS": str(lx.threads())},
+        "one thread": {"LONGAXIS_NUM_THREADS": "1"},
+    }
+    if lx.simd_target() == "avx512":
+        settings["AVX2"] = {"LONGAXIS_SIMD": "avx2"}
+    columns = ["case", *(f"{label}, ms" for label in settings), "peak extra memory, MiB"]
     table = Table("Threads, instructions and memory", columns)
     for name in names:
-        check(name, Data(CHECKED_SIZE), LONGAXIS_NUM_THREADS="1")
-        seconds = [
-            measure(name, Data(), LONGAXIS_NUM_THREADS=str(n)).seconds for n in (lx.threads(), 1)
-        ]
-        avx2 = None
-        if lx.simd_target() == "avx512":
-            check(name, Data(CHECKED_SIZE), LONGAXIS_SIMD="avx2")
-            avx2 = measure(name, Data(), LONGAXIS_SIMD="avx2").seconds / MILLISECOND
+        for variables in settings.values():
+            check(name, Data(CHECKED_SIZE), **variables)
+        runs = (partial(measure, name, Data(), "longaxis", **each) for each in settings.values())
+        milliseconds = [each.seconds / MILLISECOND for each in in_turns(*runs, rounds=2)]
         extra = measure(name, Data(), **WITHOUT_CACHE).extra_bytes / MIB
-        table.add(CASES[name].title, *(each / MILLISECOND for each in seconds), avx2, extra)
+        table.add(CASES[name].title, *milliseconds, extra)
     yield table
 
 
