@@ -96,16 +96,21 @@ sealed abstract class FromRanges[A](make: Slice => A) {
 
   private def slice(start: Long, end: Long, step: Long, inclusive: Boolean): Slice = {
     val open = Slice.from(start).withStep(step)
-    // The stop after the last position is 0 or -1, which a slice would read as the other end.
+    def reaches(position: Long) =
+      if (position == end) inclusive else (position < end) == (step > 0)
+    // Going up through negative positions, or down through the others, leads off the axis.
+    val nearsZero = (start < 0) == (step > 0)
     val edge = if (step > 0) -1L else 0L
-    if (if (step > 0) end < start else end > start) Slice.of(0, 0)
-    else if (inclusive) {
-      val saturated = end == (if (step > 0) Long.MaxValue else Long.MinValue)
-      if (end == edge || saturated) open else open.withStop(end + step.sign)
-    } else {
-      val reachesEdge = end == edge + step.sign && (start < 0) == (edge < 0)
-      if (reachesEdge) open else open.withStop(end)
-    }
+    val pastEdge = if (step < 0 && start % step == 0) step else Math.floorMod(start, step)
+    val saturated = inclusive && end == (if (step > 0) Long.MaxValue else Long.MinValue)
+    if (!reaches(start)) Slice.of(0, 0)
+    else if (nearsZero && reaches(pastEdge))
+      throw new IllegalArgumentException(
+        s"the range lists both $start and $pastEdge, which count from opposite ends; " +
+          "for NumPy's start:stop, write Slice.of(start, stop)"
+      )
+    else if (saturated || nearsZero && reaches(edge)) open
+    else open.withStop(if (inclusive) end + step.sign else end)
   }
 }
 

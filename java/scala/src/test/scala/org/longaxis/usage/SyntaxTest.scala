@@ -111,6 +111,19 @@ class SyntaxTest extends ArraySuite {
     } assertEquals(longs(x(range)), range.map(Math.floorMod(_, 5).toLong), range)
   }
 
+  test("a range is refused just if it lists positions from both ends") {
+    val x = NDArray.arange(5)
+    for {
+      start <- -5 to 4
+      end <- -5 to 4
+      step <- Seq(-3, -2, -1, 1, 2, 3)
+      range <- Seq(start to end by step, start until end by step)
+    } {
+      if (range.exists(_ < 0) && range.exists(_ >= 0)) intercept[IllegalArgumentException](x(range))
+      else assertEquals(longs(x(range)), range.map(Math.floorMod(_, 5).toLong), range)
+    }
+  }
+
   test("an empty range picks nothing, and a Slice may count from both ends") {
     val x = NDArray.arange(5)
     assertEquals(x(0 to -1).size, 0L)
