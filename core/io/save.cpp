@@ -23,6 +23,11 @@ bool names_archive(const std::string& path) {
   return has_extension(path, ".npz") || has_extension(path, ".safetensors");
 }
 
+void refuse_params(const std::string& path) {
+  if (has_extension(path, ".params"))
+    fail(Status::unsupported, "'", path, "' ends in .params, a format that is read but not written");
+}
+
 /// Gives the number of elements in all.
 int64_t check_members(std::span<const NamedArray> arrays) {
   if (std::ssize(arrays) > max_members) {
@@ -46,6 +51,7 @@ int64_t check_members(std::span<const NamedArray> arrays) {
 }  // namespace
 
 void save(const std::string& path, const Array& x, bool compress) {
+  refuse_params(path);
   if (names_archive(path)) return save_all(path, {{{unnamed(0), x}}}, compress);
   if (compress) fail(Status::invalid_argument, "compress is true, but .npy has no compression");
   const std::string header = npy_header(x.dtype(), x.shape(), npy_order(x));
@@ -57,6 +63,7 @@ void save(const std::string& path, const Array& x, bool compress) {
 }
 
 void save_all(const std::string& path, std::span<const NamedArray> arrays, bool compress) {
+  refuse_params(path);
   const bool safetensors = has_extension(path, ".safetensors");
   if (has_extension(path, ".npy")) {
     fail(Status::invalid_argument, "'", path,
@@ -75,6 +82,7 @@ void save_all(const std::string& path, std::span<const NamedArray> arrays, bool 
 }
 
 Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order) {
+  refuse_params(path);
   if (names_archive(path))
     fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
   const int64_t bytes = checked_bytes(shape, dtype);

@@ -117,3 +117,11 @@ def test_what_a_format_cannot_hold_is_refused(folder, file, name, compress, caus
     with refused(lx.Status.INVALID_ARGUMENT, cause):
         lx.save_all(folder / file, {name: lx.arange(2)}, compress)
     assert list(folder.iterdir()) == []
+
+
+def test_no_other_format_is_written_under_the_name_of_params(folder):
+    path, x = folder / "net.params", lx.arange(2)
+    for write, *rest in ((lx.save, x), (lx.save_all, {"x": x}), (lx.create_file, lx.int8, (2,))):
+        with refused(lx.Status.UNSUPPORTED, "read but not written"):
+            write(path, *rest)
+    assert list(folder.iterdir()) == []
