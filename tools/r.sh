@@ -2,6 +2,8 @@
 # The R package. CMake stages its sources in build/r/longaxis, and R installs it in build/r/library.
 
 r_tree=$build/r
+# A background job starts with Ctrl-C ignored, which R 4.5 keeps, and a test sends one.
+interruptible=(env --default-signal=INT)
 
 prepare_r() {
   install_packages r-base-core make r-cran-bit64
@@ -23,7 +25,7 @@ test_r() (
   install_packages r-cran-testthat r-cran-withr
   say "R"
   cd "$r_tree/longaxis/tests" || exit
-  LONGAXIS_TEST_LARGE=true Rscript testthat.R
+  LONGAXIS_TEST_LARGE=true "${interruptible[@]}" Rscript testthat.R
   say "R: the example, on a small file"
   Rscript "$root/examples/r/allele_frequencies.R" 20000 100
 )
@@ -53,7 +55,8 @@ test_installed_r() {
   grep -q "needs pkg-config, and the longaxis C library" refusal ||
     fail "the R package does not say what to install"
 
-  PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) R CMD check --no-manual longaxis_*.tar.gz
+  PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) \
+    "${interruptible[@]}" R CMD check --no-manual longaxis_*.tar.gz
   if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
     fail "R CMD check is not clean"
   fi

@@ -37,7 +37,11 @@ test_that("Ctrl-C stops a call, and the next one works", {
   ready <- withr::local_tempfile()
   x <- endless()
   child <- parallel::mcparallel(tryCatch(
-    file.create(ready) && sum(x),
+    {
+      # Where the signal is ignored, this fails the test, which would otherwise hang.
+      setTimeLimit(elapsed = 60)
+      file.create(ready) && sum(x)
+    },
     interrupt = function(signal) sum(lx_ones(2^22))
   ))
   while (!file.exists(ready)) Sys.sleep(0.05)
