@@ -57,8 +57,20 @@ test_spark() {
   say "Spark, with two executors"
   spark_maven test -Dlongaxis.onlySpark
   grep --no-filename 'Tests run' "$spark_tree"/surefire-reports/*.txt >&2
+  in_empty_folder try_spark_package
+}
 
-  say "Spark: the best 100 of 2^35 values"
+try_spark_package() {
+  package_spark "$PWD"
+  copy_jars "$PWD" longaxis longaxis-scala
+  expect_in_jar longaxis-spark-*-sources.jar org/longaxis/spark/ShardedArray.scala
+  expect_in_jar longaxis-spark-*-javadoc.jar org/longaxis/spark/ShardedArray.html
+  local java_jar scala_jar spark_jar
+  java_jar=$(realpath longaxis-[0-9]*[0-9].jar)
+  scala_jar=$(realpath longaxis-scala-*[0-9].jar)
+  spark_jar=$(realpath longaxis-spark-*[0-9].jar)
+
+  say "Spark: the best 100 of 2^35 values, with the packaged JARs"
   local output=$spark_tree/best.txt peak
   spark_submit BestOfBillions >"$output" 2>"$spark_tree/best.log" &
   peak=$(peak_mib $!)
