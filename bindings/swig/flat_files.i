@@ -34,7 +34,11 @@ static inline lx_status flat_load_raw(const char* path, lx_dtype dtype, lx_dims 
   return lx_load_raw(path, dtype, &options, result);
 }
 
-static inline lx_status flat_save(const char* path, lx_array x) { return lx_save(path, x, NULL); }
+static inline lx_status flat_save(const char* path, lx_array x, bool compress) {
+  lx_save_options options = lx_save_defaults();
+  options.compress = compress;
+  return lx_save(path, x, &options);
+}
 
 static inline lx_status flat_save_all(const char* path, const lx_member* members, lx_dim_t count,
                                       bool compress) {

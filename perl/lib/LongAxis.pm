@@ -88,8 +88,9 @@ sub load_raw ( $path, $dtype, @options ) {
     return LongAxis::C::flat_load_raw( $path, $dtype, @values );
 }
 
-sub save ( $path, $x ) {
-    return LongAxis::C::flat_save( $path, $x );
+sub save ( $path, $x, @options ) {
+    my ($compress) = options( \@options, compress => 0 );
+    return LongAxis::C::flat_save( $path, $x, $compress );
 }
 
 sub save_all ( $path, $members, @options ) {
@@ -289,10 +290,10 @@ the file has left. Big-endian elements cannot be mapped.
 
 =head2 save
 
-    save( $path, $x )
+    save( $path, $x, compress => 0 )
 
 Writes F<.npz> or safetensors to a path that ends in C<.npz> or C<.safetensors>, and otherwise
-F<.npy>.
+F<.npy>. Only F<.npz> can be compressed.
 
 =head2 save_all
 

@@ -72,6 +72,8 @@ subtest 'many arrays' => sub {
     cmp_ok -s $path, '<', 8000, 'compress';
     unzip( $path => \my $member, Name => 'm.npy' );
     is substr( $member, -12 ), $packed, '... makes a zip file that Perl reads';
+    save( $path, zeros(100_000), compress => 1 );
+    cmp_ok -s $path, '<', 8000, '... and works for one array';
     refuses { save_all( $path, [$m] ) } 'invalid argument', 'name => array pairs';
     refuses { save_all( $path, { m => 1 } ) } 'invalid argument', '"m" is 1, but must be an array';
 };

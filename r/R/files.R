@@ -41,14 +41,15 @@ lx_load_all <- function(path, mode = "copy") {
 
 lx_create_file <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL) {
   path <- c_path(path)
+  dtype <- dtype %||% "float64"
   type <- c_dtype(dtype)
   check_na_code(na_code, dtype)
   x <- native(R_swig_flat_create_file, path, check_per_axis(shape, "shape"), type, c_order(order))
   with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
 }
 
-lx_save <- function(x, path) {
-  native(R_swig_flat_save, c_path(path), array_argument(x, "x"))
+lx_save <- function(x, path, compress = FALSE) {
+  native(R_swig_flat_save, c_path(path), array_argument(x, "x"), check_flag(compress, "compress"))
   invisible(path)
 }
 

@@ -10,7 +10,7 @@ makes a \file{.npy} file of zeros, reserves its space, and maps it for writing.
 \code{lx_flush} waits until writes to a mapped file are on the disk.
 }
 \usage{
-lx_save(x, path)
+lx_save(x, path, compress = FALSE)
 
 lx_save_all(arrays, path, compress = FALSE)
 

@@ -24,6 +24,17 @@ test_that("archives keep their arrays and names", {
   }
 })
 
+test_that("one array can be saved compressed", {
+  path <- withr::local_tempfile(fileext = ".npz")
+  lx_save(numeric(1e4), path, compress = TRUE)
+  expect_lt(file.size(path), 8000)
+  expect_identical(plain(lx_load(path)), numeric(1e4))
+})
+
+test_that("a created file is float64 when its dtype is NULL, as other new arrays are", {
+  expect_identical(lx_dtype(lx_create_file(withr::local_tempfile(), 2, dtype = NULL)), "float64")
+})
+
 test_that("writes reach a created file, and a read-only mapping refuses them", {
   path <- withr::local_tempfile(pattern = "with space")
   x <- lx_create_file(path, c(2, 2), "int8", na_code = -1)

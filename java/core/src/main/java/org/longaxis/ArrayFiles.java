@@ -170,9 +170,20 @@ public final class ArrayFiles {
    * @param array the array
    */
   public static void save(Path path, NDArray array) {
+    save(path, array, new SaveOptions());
+  }
+
+  /**
+   * Saves an array, with options.
+   *
+   * @param path the file: .npz or safetensors if its name ends so, and otherwise .npy
+   * @param array the array
+   * @param options whether to compress
+   */
+  public static void save(Path path, NDArray array, SaveOptions options) {
     requireNonNull(path, "path");
     requireNonNull(array, "array");
-    Collector.saving(() -> CApi.flat_save(path, array));
+    Collector.saving(() -> CApi.flat_save(path, array, options.compress));
   }
 
   /**

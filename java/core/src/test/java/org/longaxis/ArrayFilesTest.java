@@ -73,6 +73,15 @@ class ArrayFilesTest {
   }
 
   @Test
+  void oneArrayCanBeSavedCompressed() throws IOException {
+    Path file = folder.resolve("one.npz");
+    ArrayFiles.save(file, NDArray.zeros(1000), new SaveOptions().compress(true));
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      assertEquals(ZipEntry.DEFLATED, zip.getEntry("arr_0.npy").getMethod());
+    }
+  }
+
+  @Test
   void aCreatedFileTakesResultsInItsOrder() throws IOException {
     Path file = folder.resolve("out.npy");
     try (NDArray out = ArrayFiles.create(file, Shape.of(2, 3), DType.INT8, Order.COLUMN_MAJOR)) {

@@ -6,7 +6,7 @@ import scala.collection.immutable.{SeqMap, VectorMap}
 import scala.jdk.CollectionConverters._
 
 import org.longaxis.{ArrayFiles => JavaFiles, DType, LoadMode, Order, Shape}
-import org.longaxis.{LoadRawOptions, SaveAllOptions}
+import org.longaxis.{LoadRawOptions, SaveAllOptions, SaveOptions}
 
 /** Arrays in files, as `org.longaxis.ArrayFiles` describes them. */
 object ArrayFiles {
@@ -48,8 +48,9 @@ object ArrayFiles {
   /** Waits until the writes to a mapped array are on the disk. */
   def flush(array: NDArray): Unit = JavaFiles.flush(array.asJava)
 
-  /** Saves as .npz or safetensors if the path ends so, and otherwise as .npy. */
-  def save(path: Path, array: NDArray): Unit = JavaFiles.save(path, array.asJava)
+  /** Saves as .npz, which can be compressed, or safetensors if the path ends so, or else .npy. */
+  def save(path: Path, array: NDArray, compress: Boolean = false): Unit =
+    JavaFiles.save(path, array.asJava, new SaveOptions().compress(compress))
 
   /** Saves as safetensors if the path ends so, and otherwise as .npz, which can be compressed. */
   def saveAll(path: Path, arrays: Map[String, NDArray], compress: Boolean = false): Unit = {

@@ -5,7 +5,7 @@ import java.nio.file.Files
 import scala.collection.immutable.SeqMap
 import scala.util.Using
 
-import org.longaxis.{DType, LoadMode, Shape}
+import org.longaxis.{DType, LongaxisException, LoadMode, Shape}
 import org.longaxis.scaladsl._
 
 class ResourcesTest extends ArraySuite {
@@ -59,6 +59,12 @@ class ResourcesTest extends ArraySuite {
     val loaded = ArrayFiles.loadAll(path).toSeq.map { case (name, x) => name -> longs(x) }
     assertEquals(loaded, Seq("z" -> Seq(1L), "a" -> Seq(2L), "m" -> Seq(3L)))
     assertEquals(longs(ArrayFiles.loadMember(path, "m")), Seq(3L))
+  }
+
+  file.test("only a save to .npz takes compression") { path =>
+    intercept[LongaxisException.InvalidArgument] {
+      ArrayFiles.save(path.resolveSibling("x.npy"), NDArray(1L), compress = true)
+    }
   }
 
   file.test("writes to a created file reach it") { path =>
