@@ -55,7 +55,8 @@ test_installed_r() {
   grep -q "needs pkg-config, and the longaxis C library" refusal ||
     fail "the R package does not say what to install"
 
-  PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) \
+  # In an ASCII locale the check wants en_US.UTF-8, which a bare system lacks.
+  LC_ALL=C.UTF-8 PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) \
     "${interruptible[@]}" R CMD check --no-manual longaxis_*.tar.gz
   if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
     fail "R CMD check is not clean"

@@ -5,7 +5,7 @@ import java.nio.file.Files
 import scala.collection.immutable.SeqMap
 import scala.util.Using
 
-import org.longaxis.{DType, LongaxisException, LoadMode, Shape}
+import org.longaxis.{DType, LoadMode, LongaxisException, Shape}
 import org.longaxis.scaladsl._
 
 class ResourcesTest extends ArraySuite {
