@@ -25,7 +25,8 @@ bool names_archive(const std::string& path) {
 
 void refuse_params(const std::string& path) {
   if (has_extension(path, ".params"))
-    fail(Status::unsupported, "'", path, "' ends in .params, a format that is read but not written");
+    fail(Status::unsupported, "'", path,
+         "' ends in .params, a format that is read but not written");
 }
 
 /// Gives the number of elements in all.

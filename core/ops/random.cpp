@@ -173,8 +173,8 @@ Array exponential(const Dims& shape, const Scalar& scale, std::optional<DType> d
 }
 
 Array random_gamma(const Dims& shape, const Scalar& concentration, const Scalar& scale,
-            std::optional<DType> dtype, const std::optional<Scalar>& seed, int64_t offset,
-            Order order, std::optional<Device> device, const std::optional<Array>& out) {
+                   std::optional<DType> dtype, const std::optional<Scalar>& seed, int64_t offset,
+                   Order order, std::optional<Device> device, const std::optional<Array>& out) {
   const double given = positive(concentration, "concentration");
   const double d = (given < 1 ? given + 1 : given) - 1.0 / 3;
   const double c = 1 / (3 * std::sqrt(d));
