@@ -33,3 +33,6 @@ set_source_files_properties(${own_kernels} PROPERTIES
   COMPILE_OPTIONS -Xptxas=--warn-on-spills,--warning-as-error)
 target_compile_options(longaxis_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
 set_target_properties(longaxis_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)
+# CMake cuts the runtime's folder short if its path has a space.
+list(TRANSFORM CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE runtime_folders)
+target_link_options(longaxis_cuda PRIVATE ${runtime_folders})
