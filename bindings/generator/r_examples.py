@@ -47,7 +47,7 @@ class Example:
         self.operator = operator
         self.given = dict(operator.example)
         first = operator.arguments[0]
-        subject = self.given.get(first.name, 0) if first.type in r_rules.ARRAY_TYPES else 0
+        subject: Any = self.given.get(first.name, 0) if first.type in r_rules.ARRAY_TYPES else 0
         self.shape = literal(subject[0] if first.type == "arrays" else subject).shape
         # A list of bools picks along the first axis in every language.
         picks_rows = "mask" in self.given and len(literal(self.given["mask"]).shape) == 1
