@@ -66,10 +66,10 @@ lint_perl() (
   say "perlcritic"
   perlcritic --quiet --profile perl/.perlcriticrc perl examples/perl bench/perl
   say "podchecker"
-  grep -rl '^=head1' "$perl_stage"/{lib,examples} | xargs podchecker -warnings -warnings >/dev/null
+  grep -rlZ '^=head1' "$perl_stage"/{lib,examples} | xargs -0 podchecker -warnings -warnings >/dev/null
   say "clang-tidy, for Perl"
-  local flags
-  read -ra flags <<<"$(pkg-config --cflags longaxis) $(perl -MExtUtils::Embed -e ccopts)"
+  local flags=()
+  eval "flags=($(pkg-config --cflags longaxis) $(perl -MExtUtils::Embed -e ccopts))"
   printf '%s\n' perl/src/*.c | xargs -P "$(nproc)" -I {} \
     clang-tidy-22 --quiet --header-filter=/perl/src/ {} -- -DPERL_NO_GET_CONTEXT \
     -Wall -Wextra -Wshorten-64-to-32 "${flags[@]/#-I/-isystem}"

@@ -75,8 +75,8 @@ lint_r() (
     -e 'quit(status = length(lints) > 0)'
   say "shellcheck and clang-tidy: R"
   shellcheck r/configure r/cleanup
-  local flags
-  read -ra flags <<<"$(pkg-config --cflags longaxis)"
+  local flags=()
+  eval "flags=($(pkg-config --cflags longaxis))"
   printf '%s\n' r/src/*.cpp | xargs -P "$(nproc)" -I{} \
     clang-tidy-22 --quiet --header-filter=/r/src/ {} -- -std=c++17 -Wall -Wextra \
     -Werror=conversion -Wno-sign-conversion "${flags[@]}" \
