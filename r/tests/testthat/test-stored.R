@@ -1,0 +1,27 @@
+# A string as R serializes it: its length in bytes, and then those.
+serialized_string <- function(text) {
+  c(writeBin(nchar(text, "bytes"), raw(), endian = "big"), charToRaw(text))
+}
+
+# Reads an RDS file as if it had recorded the path `to` instead of `from`.
+read_relocated <- function(rds, from, to) {
+  bytes <- memDecompress(readBin(rds, "raw", file.size(rds)), "gzip")
+  recorded <- serialized_string(from)
+  start <- grepRaw(recorded, bytes, fixed = TRUE, all = TRUE)
+  stopifnot(length(start) == 1)
+  after <- bytes[-seq_len(start - 1 + length(recorded))]
+  unserialize(c(bytes[seq_len(start - 1)], serialized_string(to), after))
+}
+
+test_that("a mapped view that release 1.0 saved comes back with its NA code", {
+  view <- read_relocated(
+    test_path("fixtures", "1.0", "view.rds"),
+    from = "/tmp/longaxis/genotypes.npy",
+    to = normalizePath(test_path("fixtures", "1.0", "genotypes.npy"))
+  )
+  expect_identical(as.array(view), matrix(c(NA, 5L, 125L, 80L), 2))
+  expect_identical(lx_dtype(view), "int8")
+  expect_equal(lx_na_code(view), -1)
+  expect_true(lx_is_read_only(view))
+  expect_equal(mean(view, na.rm = TRUE), 70)
+})
