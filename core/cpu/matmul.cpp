@@ -1,9 +1,9 @@
-// BLAS takes what is large in every direction, and the rest is read about once. A matrix meets a
-// few vectors, or wide integers, tile by tile. Inner products advance in pairs of tiles, and tiny
-// matrices are multiplied in registers, many to a tile.
+// What is large in every direction is packed in panels, and the rest is read about once. A matrix
+// meets a few vectors, or wide integers, tile by tile. Inner products advance in pairs of tiles,
+// and tiny matrices are multiplied in registers, many to a tile.
 #include "cpu/backend.h"
 #include "cpu/kernels/dot.h"
-#include "cpu/matmul_by_blas.h"
+#include "cpu/matmul_by_panels.h"
 #include "cpu/tile_io.h"
 #include "cpu/tiled_product.h"
 #include "exec/iterator.h"
@@ -201,7 +201,7 @@ bool multiply_short_rows(const MatrixProduct& product) {
 void CpuBackend::matmul(const Lines& rows, const Lines& columns, const Array& out) const {
   if (multiply_tiny_stack({rows, columns, out, false})) return;
   const MatrixProduct product(rows, columns, out, true);
-  if (multiply_short_rows(product) || multiply_by_blas(product)) return;
+  if (multiply_short_rows(product) || multiply_by_panels(product)) return;
   if (product.matrices() == out.size()) return multiply_pairs_of_lines(product.wide());
   multiply_by_vectors(product.wide());
 }

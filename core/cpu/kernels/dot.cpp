@@ -1,4 +1,4 @@
-// Inner products that are too thin for BLAS, in one read of each operand. One operand may be of
+// Inner products that are too thin to pack, in one read of each operand. One operand may be of
 // bytes, which are widened in registers.
 #include "cpu/kernels/dot.h"
 

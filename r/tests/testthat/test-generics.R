@@ -149,7 +149,7 @@ test_that("matrix products are base R's", {
   expect_error(lx_zeros(c(2, 3)) %*% lx_zeros(c(2, 3)), "do not conform")
 })
 
-test_that("the library's BLAS and R's own work side by side", {
+test_that("a large product agrees with that of R's own BLAS", {
   a <- matrix(sin(1:60000), 300)
   b <- matrix(cos(1:30000), 200)
   expected <- a %*% b

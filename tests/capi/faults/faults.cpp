@@ -6,13 +6,11 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <cstring>
 #include <ctime>
 #include <new>
 
 // The library must see these, and ASan calls them before it can check anything.
 #define STAND_IN extern "C" __attribute__((visibility("default"), no_sanitize("address")))
-#define FAILS() lx::test::allocation_fails(__builtin_return_address(0))
 #define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
 namespace lx::test {
@@ -24,12 +22,9 @@ thread_local int64_t last = 0;
 thread_local bool hurried = false;
 thread_local time_t seconds_skipped = 0;
 
-__attribute__((no_sanitize("address"))) bool allocation_fails(const void* caller) {
+__attribute__((no_sanitize("address"))) bool allocation_fails() {
   const int64_t left = chances_left--;
   if (left > 0 || left < last) return false;
-  // OpenBLAS does not check what it gets. Only under a sanitizer do its calls come here.
-  Dl_info library{};
-  if (dladdr(caller, &library) && std::strstr(library.dli_fname, "libopenblas")) return false;
   errno = ENOMEM;
   return true;
 }
@@ -75,15 +70,18 @@ STAND_IN int clock_gettime(clockid_t clock, timespec* time) noexcept {
   return status;
 }
 
-STAND_IN void* malloc(size_t bytes) noexcept { return FAILS() ? nullptr : NEXT(malloc)(bytes); }
+STAND_IN void* malloc(size_t bytes) noexcept {
+  return lx::test::allocation_fails() ? nullptr : NEXT(malloc)(bytes);
+}
 
 STAND_IN void* calloc(size_t count, size_t bytes) noexcept {
-  return FAILS() ? nullptr : NEXT(calloc)(count, bytes);
+  return lx::test::allocation_fails() ? nullptr : NEXT(calloc)(count, bytes);
 }
 
 STAND_IN void* mmap(void* at, size_t bytes, int access, int flags, int file,
                     off_t offset) noexcept {
-  return FAILS() ? MAP_FAILED : NEXT(mmap)(at, bytes, access, flags, file, offset);
+  return lx::test::allocation_fails() ? MAP_FAILED
+                                      : NEXT(mmap)(at, bytes, access, flags, file, offset);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

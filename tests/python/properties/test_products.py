@@ -55,7 +55,7 @@ def test_matmul_takes_each_shape_in_each_layout(draw, shapes):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_matmul_gives_blas_only_what_it_accepts(draw, layout):
+def test_matmul_packs_panels_of_any_strides(draw, layout):
     for draw.repeats in (False, False, True):
         a, b = factor(draw, (2, 40, 35), FLOAT64), factor(draw, (2, 35, 33), FLOAT64)
         Call(draw, "matmul", {"a": a, "b": b}, layout).add_outs(layout).check()

@@ -1,0 +1,157 @@
+// Each thread makes a tile of the result from panels of the factors, which it converts and packs.
+// Narrow integers are multiplied as floats, in runs so short that every sum is exact.
+#include "cpu/matmul_by_panels.h"
+
+#include "cpu/kernels/gemm.h"
+#include "cpu/tile_io.h"
+#include "cpu/tiled_product.h"
+#include "exec/iterator.h"
+
+namespace lx::cpu {
+namespace {
+
+struct Arithmetic {
+  DType terms;
+  int64_t run;
+};
+
+/// No element of an integer dtype is larger than 2 to this power.
+int64_t magnitude_bits(DType dtype) {
+  if (dtype == DType::boolean) return 0;
+  return 8 * item_bytes(dtype) - (kind_of(dtype) == Kind::signed_integer ? 1 : 0);
+}
+
+std::optional<Arithmetic> arithmetic_for(const MatrixProduct& product) {
+  if (is_float(product.result.dtype())) {
+    const DType terms = product.float_terms();
+    return Arithmetic{terms, terms == DType::float32 ? tile_elements(4) : INT64_MAX};
+  }
+  // Any shorter, and turning the sums into integers would cost more than it saves.
+  constexpr int64_t least_length = 16;
+  constexpr int64_t least_run_bits = 8;
+  if (product.length() < least_length) return std::nullopt;
+  const int64_t term_bits =
+      magnitude_bits(product.rows.dtype()) + magnitude_bits(product.columns.dtype());
+  for (const auto& [terms, digits] : {std::pair(DType::float32, 24), {DType::float64, 53}}) {
+    if (digits - term_bits >= least_run_bits)
+      return Arithmetic{terms, int64_t{1} << (digits - term_bits)};
+  }
+  return std::nullopt;
+}
+
+/// Both panels are packed for each tile, so larger tiles are faster, and smaller ones busy more
+/// cores. The larger the product, the more tasks it can afford.
+ProductCuts cut(const MatrixProduct& product, const Arithmetic& arithmetic) {
+  const int64_t height = product.rows.lines();
+  const int64_t width = product.columns.lines();
+  const int64_t item = item_bytes(arithmetic.terms);
+  const int64_t longest = std::clamp<int64_t>(tile_elements(16), 4, 1024);
+  // A strip of rows must stay in the L1 cache.
+  const int64_t step = std::max<int64_t>(2 * longest / item, 4);
+  const int64_t unit = ceil_div(longest, 64);
+  // A thin product does little with each element, and so should keep its panels in the cache.
+  const int64_t thinnest = std::min({height, width, product.length(), longest});
+  int64_t side = std::clamp(8 * thinnest, longest / 4, longest);
+
+  ProductCuts cuts{.result = {product.result, product.stack_axes, product.rows.result_axes,
+                              product.columns.result_axes},
+                   .matrices = product.matrices(),
+                   .rows = {},
+                   .columns = {},
+                   .steps = {product.length(), std::min(step, arithmetic.run)},
+                   .terms = arithmetic.terms,
+                   .run = arithmetic.run,
+                   .position_bytes = 0};
+  for (;; side /= 2) {
+    cuts.rows = Cuts::at_most(ceil_div(height, side), height, unit);
+    cuts.columns = Cuts::at_most(ceil_div(width, side), width, unit);
+    constexpr int64_t side_per_task = 64;
+    if (side <= side_per_task || cuts.tiles() * cuts.pieces().count() >= side / side_per_task)
+      break;
+  }
+  cuts.position_bytes = (cuts.rows.size() + cuts.columns.size()) * item + cuts.tile_size() / 4;
+  return cuts;
+}
+
+/// How many lines of a step stay in the L2 cache together.
+int64_t band_lines() { return std::max<int64_t>(tile_elements(128), 1); }
+
+/// A factor as a grid that follows its memory.
+struct Panels {
+  Panels(const MatrixProduct& product, const Factor& factor)
+      : across(factor.lies_across(factor.own_axes)),
+        grid(factor.array, product.stack_axes, across ? factor.inner_axes : factor.own_axes,
+             across ? factor.own_axes : factor.inner_axes) {}
+
+  bool across;
+  Grid grid;
+};
+
+/// Reads and packs up to `most_lines` at a time.
+class PanelReader {
+ public:
+  PanelReader(Carver& carver, const Panels& panels, const PanelPacker& packer, DType as,
+              int64_t most_lines, int64_t most_positions)
+      : across_(panels.across),
+        packer_(packer),
+        item_bytes_(item_bytes(as)),
+        band_lines_(round_up(std::min(most_lines, band_lines()), packer.strip_lines)),
+        reader_(carver, panels.grid, as, band_lines_ * most_positions),
+        packed_(carver.take<std::byte>(round_up(most_lines, packer.strip_lines) * most_positions *
+                                       item_bytes_)) {}
+
+  /// Valid until the next read.
+  const std::byte* read(int64_t matrix, Span lines, Span positions) {
+    for (const Span band : Cuts(lines, band_lines_)) {
+      const Tile tile = across_ ? Tile{matrix, positions, band} : Tile{matrix, band, positions};
+      packer_.pack({reader_.read(tile), across_},
+                   packed_ + (band.first - lines.first) * positions.count * item_bytes_);
+    }
+    return packed_;
+  }
+
+ private:
+  bool across_;
+  PanelPacker packer_;
+  int64_t item_bytes_;
+  int64_t band_lines_;
+  Reader reader_;
+  std::byte* packed_;
+};
+
+}  // namespace
+
+bool multiply_by_panels(const MatrixProduct& product) {
+  constexpr int64_t least_lines = 5;
+  constexpr int64_t tiny_volume = 1024;
+  const std::optional<Arithmetic> arithmetic = arithmetic_for(product);
+  if (!arithmetic || product.volume() <= tiny_volume ||
+      std::min(product.rows.lines(), product.columns.lines()) < least_lines) {
+    return false;
+  }
+  const ProductCuts cuts = cut(product, *arithmetic);
+  const Panels rows(product, product.rows);
+  const Panels columns(product, product.columns);
+  const GemmKernels kernels = gemm_kernels(cuts.terms, cuts.columns.size());
+  const int64_t width = Cuts(cuts.columns.size(), band_lines()).size();
+  const Team team = cuts.team();
+  struct Readers {
+    PanelReader rows;
+    PanelReader columns;
+  };
+  const Scratch readers(team.size(), [&](Carver& carver) {
+    return Readers{{carver, rows, kernels.rows, cuts.terms, cuts.rows.size(), cuts.steps.size()},
+                   {carver, columns, kernels.columns, cuts.terms, width, cuts.steps.size()}};
+  });
+  multiply_by_tiles(cuts, team, [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
+    const std::byte* packed_rows = readers[w].rows.read(tile.matrix, tile.rows, step);
+    for (const Span band : Cuts(tile.columns, width)) {
+      std::byte* corner = sums.data + (band.first - tile.columns.first) * item_bytes(cuts.terms);
+      kernels.multiply_add(packed_rows, readers[w].columns.read(tile.matrix, band, step),
+                           step.count, {corner, sums.rows, band.count, sums.pitch});
+    }
+  });
+  return true;
+}
+
+}  // namespace lx::cpu

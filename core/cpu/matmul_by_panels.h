@@ -1,0 +1,10 @@
+#pragma once
+
+#include "exec/matrix_product.h"
+
+namespace lx::cpu {
+
+/// False, with nothing written, if the product is too small to gain, or floats cannot get it right.
+bool multiply_by_panels(const MatrixProduct& product);
+
+}  // namespace lx::cpu
