@@ -142,7 +142,7 @@ void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) co
     return;
   }
 
-  const RowAccess rows = RowAccess::gathering(source);
+  const RowAccess rows = RowAccess::gathering({source, x, out.length()});
   walk.run(
       sweep.bundles(), x.array.size(), item,
       [&](Carver& carver) {
@@ -160,7 +160,7 @@ void CpuBackend::expand(const Lines& values, const Array& mask, const Lines& x) 
   const Sweep sweep = Sweep::across(x, x.length(), bytes_of<int64_t>);
   const Grid source = sweep.grid(values);
   const Grid target = sweep.grid(x);
-  const RowAccess rows = RowAccess::assigning(target);
+  const RowAccess rows = RowAccess::assigning({target, x, values.length()});
   MaskWalk(mask, values.length(), sweep.tile_length())
       .run(
           sweep.bundles(), x.array.size(), x.array.item_bytes(),

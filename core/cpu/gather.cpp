@@ -14,7 +14,7 @@ void CpuBackend::gather_each(const Lines& x, const Lines& indices, const Lines& 
   const Picks picks(x, indices, x.array.item_bytes());
   const Sweep& sweep = picks.sweep;
   const Grid target = sweep.grid(out);
-  const RowAccess rows = RowAccess::gathering(picks.x_grid);
+  const RowAccess rows = RowAccess::gathering({picks.x_grid, x, out.length()});
   const auto fetch = [&](const Sweep::Bundle& bundle, int64_t* offsets, const Block& block) {
     rows.run_at(bundle, offsets, block);
   };

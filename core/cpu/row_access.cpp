@@ -1,6 +1,8 @@
 // Random access is bound by the latency of memory, so these loops are scalar and fetch well ahead.
 #include "cpu/row_access.h"
 
+#include <cstdlib>
+
 #include "cpu/kernels/unaligned.h"
 #include "exec/map_types.h"
 
@@ -56,16 +58,25 @@ void access(std::byte* base, const int64_t* offsets, int64_t step, const Block& 
 
 }  // namespace
 
-RowAccess RowAccess::gathering(const Grid& grid) {
-  return {grid, with_bits(grid.dtype(), []<class K>(K) -> Kernel { return access<K, Fetch>; })};
+RowAccess::RowAccess(const Target& target, Kernel kernel)
+    : grid_(&target.grid),
+      kernel_(kernel),
+      requests_(target.x.array,
+                saturating_product(target.x.count() / target.grid.columns().size(), target.picks),
+                saturating_product(target.x.count(), target.picks)) {}
+
+RowAccess RowAccess::gathering(const Target& target) {
+  return {target,
+          with_bits(target.x.dtype(), []<class K>(K) -> Kernel { return access<K, Fetch>; })};
 }
 
-RowAccess RowAccess::assigning(const Grid& grid) {
-  return {grid, with_bits(grid.dtype(), []<class K>(K) -> Kernel { return access<K, Assign>; })};
+RowAccess RowAccess::assigning(const Target& target) {
+  return {target,
+          with_bits(target.x.dtype(), []<class K>(K) -> Kernel { return access<K, Assign>; })};
 }
 
-RowAccess RowAccess::adding(const Grid& grid, bool saturate) {
-  return {grid, with_addition(grid.dtype(), saturate, []<class T, class Op>(T, Op) -> Kernel {
+RowAccess RowAccess::adding(const Target& target, bool saturate) {
+  return {target, with_addition(target.x.dtype(), saturate, []<class T, class Op>(T, Op) -> Kernel {
             return access<T, Combine<Op>>;
           })};
 }
@@ -85,11 +96,19 @@ void RowAccess::run(const Sweep::Bundle& bundle, int64_t* positions, const Block
 void RowAccess::run_at(const Sweep::Bundle& bundle, const int64_t* offsets,
                        const Block& block) const {
   const Layout& columns = grid_->columns();
+  const int64_t item = item_bytes(grid_->dtype());
   columns.for_each_run(bundle.lanes, [&](Span lanes) {
-    const Block part{block.data + (lanes.first - bundle.lanes.first) * item_bytes(grid_->dtype()),
-                     block.rows, lanes.count, block.pitch};
-    kernel_(grid_->matrix(bundle.matrix) + columns.offset(lanes.first), offsets, columns.step(),
-            part);
+    std::byte* base = grid_->matrix(bundle.matrix) + columns.offset(lanes.first);
+    const auto visit = [&](Span rows) {
+      std::byte* values =
+          block.row(rows.first, grid_->dtype()) + (lanes.first - bundle.lanes.first) * item;
+      kernel_(base, offsets + rows.first, columns.step(),
+              {values, rows.count, lanes.count, block.pitch});
+    };
+    if (!requests_.are_worthwhile()) return visit({0, block.rows});
+    const int64_t last_lane = (lanes.count - 1) * columns.step();
+    requests_.for_each_batch(base, {offsets, offsets + block.rows},
+                             {std::min<int64_t>(last_lane, 0), std::abs(last_lane) + item}, visit);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cpu/page_requests.h"
 #include "exec/backend.h"
 #include "exec/iterator.h"
 
@@ -11,11 +12,18 @@ namespace lx::cpu {
 /// Moves rows between a block and chosen positions of a bundle, for a sweep that goes across.
 class RowAccess {
  public:
+  /// The grid is that of x, of whose lines `picks` positions each will be visited.
+  struct Target {
+    const Grid& grid;
+    const Lines& x;
+    int64_t picks;
+  };
+
   /// From the grid into the block.
-  static RowAccess gathering(const Grid& grid);
+  static RowAccess gathering(const Target& target);
   /// From the block, of the grid's dtype, into the grid, one row after another.
-  static RowAccess assigning(const Grid& grid);
-  static RowAccess adding(const Grid& grid, bool saturate);
+  static RowAccess assigning(const Target& target);
+  static RowAccess adding(const Target& target, bool saturate);
 
   /// Row r of the block goes with `positions[r]`. The positions are overwritten.
   void run(const Sweep::Bundle& bundle, int64_t* positions, const Block& block) const;
@@ -25,10 +33,11 @@ class RowAccess {
  private:
   using Kernel = void (*)(std::byte* base, const int64_t* offsets, int64_t step,
                           const Block& block);
-  RowAccess(const Grid& grid, Kernel kernel) : grid_(&grid), kernel_(kernel) {}
+  RowAccess(const Target& target, Kernel kernel);
 
   const Grid* grid_;
   Kernel kernel_;
+  PageRequests requests_;
 };
 
 }  // namespace lx::cpu

@@ -42,9 +42,10 @@ void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& in
   const Picks picks(x, indices, bytes_of<int64_t>);
   const Sweep& sweep = picks.sweep;
   const Grid source = sweep.grid(values);
+  const RowAccess::Target target{picks.x_grid, x, values.length()};
   const RowAccess rows = op == ScatterOp::assign
-                             ? RowAccess::assigning(picks.x_grid)
-                             : RowAccess::adding(picks.x_grid, op == ScatterOp::saturating_add);
+                             ? RowAccess::assigning(target)
+                             : RowAccess::adding(target, op == ScatterOp::saturating_add);
 
   // Sifting costs more than writing to lines that stay in the cache.
   const Team team = Team::for_work(values.array.size(), item + bytes_of<int64_t>);
