@@ -23,7 +23,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(hwy 1.0.3 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -77,7 +76,9 @@ target_include_directories(longaxis
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
   longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::sleef
-  OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+  Threads::Threads ${CMAKE_DL_LIBS})
+# OpenMP's directives for vector loops, without its runtime.
+target_compile_options(longaxis PRIVATE -fopenmp-simd)
 set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS core/cuda/*.cpp core/cuda/*.cu)

@@ -28,6 +28,7 @@ struct ForeignOwner {
 
 void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx_array* result) {
   lx_array& place = required(result, "result");
+  check_budget();
   const Backend& device = backend(elements.device);
   const auto storage = std::make_shared<StorageOf<ForeignOwner>>(elements.device);
   const Array x = adopt(elements, storage);
@@ -42,11 +43,18 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
   storage->owner.backend = &device;
 }
 
+/// An array whose address is about to be given out, through which it may be written to.
+Array exposed(lx_array handle) {
+  Array x = lookup(handle, "x");
+  if (!x.read_only()) x.storage().before_write();
+  return x;
+}
+
 template <class Managed>
 lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
   return guarded("to_dlpack", [&] {
     Managed*& place = required(tensor, "tensor");
-    const Array shared = lookup(x, "x");
+    const Array shared = exposed(x);
     const bool consumer_orders = reinterpret_cast<intptr_t>(stream) == -1;
     if (!consumer_orders) backend(shared).precede(stream);
     place = io::to_dlpack<Managed>(shared);
@@ -63,7 +71,7 @@ lx_status import_tensor(Managed* tensor, lx_array* result) {
 }  // namespace
 
 lx_status lx_data(lx_array x, void** data) {
-  return guarded("data", [&] { required(data, "data") = lookup(x, "x").data(); });
+  return guarded("data", [&] { required(data, "data") = exposed(x).data(); });
 }
 
 lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,

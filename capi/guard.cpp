@@ -27,6 +27,7 @@ lx_status guarded(const char* name, FunctionRef<void()> body) noexcept {
     Call call(name);
     const Call::Scope scope(call, Call::Scope::Role::caller);
     body();
+    call.confirm_inputs();
     return LX_OK;
   } catch (const Error& error) {
     return record(name, error.status(), error.what());

@@ -2,17 +2,24 @@
 #include "handles.h"
 
 #include <deque>
-#include <optional>
+#include <memory>
 
 #include "array/integers.h"
+#include "exec/memory.h"
 #include "exec/shared.h"
 
 namespace lx::capi {
 namespace {
 
+/// Apart from its slot, so that a release gives the memory back.
+struct Entry {
+  Array array;
+  HeapCharge charge{sizeof(Entry)};
+};
+
 class HandleTable {
  public:
-  uint64_t add(const Array& x) {
+  uint64_t add(std::unique_ptr<Entry>&& entry) {
     if (first_free_ == no_slot) {
       if (slots_.size() == no_slot)
         fail(Status::out_of_memory, "there are ", no_slot, " handles already");
@@ -22,35 +29,34 @@ class HandleTable {
     const uint32_t number = first_free_;
     Slot& slot = slots_[number];
     first_free_ = slot.next_free;
-    slot.array = x;
+    slot.entry = std::move(entry);
     return uint64_t{slot.generation} << 32 | number;
   }
 
   const Array& find(uint64_t handle, const char* name) const {
     const uint64_t number = handle & no_slot;
     if (number < slots_.size() && slots_[number].generation == handle >> 32) {
-      if (const auto& array = slots_[number].array) return *array;
+      if (const auto& entry = slots_[number].entry) return entry->array;
     }
     fail(Status::bad_handle, name, " is handle ", handle,
          ", which has been released or was never made");
   }
 
   /// Returns the array, so that its storage is let go after the table is unlocked.
-  Array remove(uint64_t handle) {
-    Array x = find(handle, "x");
+  std::unique_ptr<Entry> remove(uint64_t handle) {
+    find(handle, "x");
     const auto number = narrow<uint32_t>(handle & no_slot);
     Slot& slot = slots_[number];
-    slot.array.reset();
     // A slot that has used every generation is retired, so no handle is ever given out twice.
     if (++slot.generation != 0) slot.next_free = std::exchange(first_free_, number);
-    return x;
+    return std::move(slot.entry);
   }
 
  private:
   static constexpr uint32_t no_slot = UINT32_MAX;
 
   struct Slot {
-    std::optional<Array> array;
+    std::unique_ptr<Entry> entry;
     uint32_t generation = 1;
     uint32_t next_free = no_slot;
   };
@@ -62,16 +68,19 @@ class HandleTable {
 }  // namespace
 
 lx_array new_handle(const Array& x) {
-  return std::bit_cast<lx_array>(Shared<HandleTable>()->add(x));
+  std::unique_ptr<Entry> entry(new Entry{x});
+  return std::bit_cast<lx_array>(Shared<HandleTable>()->add(std::move(entry)));
 }
 
 Array lookup(lx_array handle, const char* name) {
   if (!handle) fail(Status::invalid_argument, name, " is null, but must be an array");
-  return Shared<HandleTable>()->find(std::bit_cast<uint64_t>(handle), name);
+  Array x = Shared<HandleTable>()->find(std::bit_cast<uint64_t>(handle), name);
+  x.storage().before_use();
+  return x;
 }
 
 void release(lx_array handle) {
-  const Array outlives_the_lock = Shared<HandleTable>()->remove(std::bit_cast<uint64_t>(handle));
+  const auto outlives_the_lock = Shared<HandleTable>()->remove(std::bit_cast<uint64_t>(handle));
 }
 
 }  // namespace lx::capi

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "exec/progress.h"
 #include "guard.h"
 #include "handles.h"
 
@@ -100,6 +101,7 @@ void Arguments::check_device(const Array& x, const char* name) const {
 }
 
 void hand_over(std::span<const Array> arrays, Results results) {
+  Call::current().confirm_inputs();
   if (const auto* each = std::get_if<EachResult>(&results)) return make_handles(arrays, *each);
   lx_arrays* list = std::get<ListResult>(results);
   if (!list) return;

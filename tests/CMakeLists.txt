@@ -1,5 +1,6 @@
 # Tests of the C ABI. Those that need more than 1 GiB have the label `large`.
 find_package(Catch2 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # Adds a test that passes when the command succeeds. The timeout turns a hang into a failure.
 function(longaxis_test name)
@@ -15,10 +16,10 @@ target_include_directories(test_support PUBLIC capi)
 target_link_libraries(test_support PUBLIC longaxis Catch2::Catch2WithMain Threads::Threads)
 
 # With these, arrays of a few thousand elements are shared between threads.
-set(small_chunks LONGAXIS_TILE_BYTES=1K LONGAXIS_CHUNK_BYTES=4K OMP_WAIT_POLICY=passive)
+set(small_chunks LONGAXIS_TILE_BYTES=1K LONGAXIS_CHUNK_BYTES=4K)
 
 if(LONGAXIS_SANITIZE STREQUAL threads)
-  add_executable(race_tests capi/threads_test.cpp capi/openmp_on_threads.cpp)
+  add_executable(race_tests capi/threads_test.cpp)
   target_link_libraries(race_tests PRIVATE test_support)
   # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
   longaxis_test(races setarch -R $<TARGET_FILE:race_tests>)

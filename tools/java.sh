@@ -86,7 +86,7 @@ test_installed_java() {
   package_java "$PWD"
   mv longaxis-[0-9]*[0-9].jar longaxis.jar
   mv longaxis-scala-*[0-9].jar longaxis-scala.jar
-  expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libgomp1,libsleef3,sources}.txt}
+  expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libhwy1,libsleef3,sources}.txt}
   expect_in_jar longaxis-[0-9]*-sources.jar org/longaxis/{NDArray,SumOptions}.java
   expect_in_jar longaxis-[0-9]*-javadoc.jar org/longaxis/NDArray.html
   expect_in_jar longaxis-scala-*-sources.jar org/longaxis/scaladsl/NDArray.scala

@@ -2,9 +2,7 @@
 # ./dev test
 
 # With these, an array of a thousand elements crosses every seam between tiles, chunks and threads.
-# There are then more threads than cores, so idle ones must not spin.
-shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3
-  OMP_WAIT_POLICY=passive)
+shrunken=(LONGAXIS_TILE_BYTES=64 LONGAXIS_CHUNK_BYTES=256 LONGAXIS_NUM_THREADS=3)
 pytest=("$python" -B -m pytest -q -p no:cacheprovider)
 # Small cases spend their time in Python, so they get a process for each core.
 parallel=(--numprocesses auto --maxprocesses 8)
@@ -43,6 +41,8 @@ test_best_target() {
   test_with_tiles "$(simd_target), shrunken" "${shrunken[@]}"
   test_files
   test_files "${shrunken[@]}"
+  say "In other people's processes"
+  "${pytest[@]}" "${parallel[@]}" "$root/tests/python/hosts"
 }
 
 # The seams between tiles are the same on every target, so these need only the default ones.

@@ -121,7 +121,7 @@ def _entry(operator: Operator) -> str:
     return (
         f"const Parameter {name}_parameters[] = {{\n{''.join(parameters)}}};\n\n"
         f"void run_{name}(const Arguments& given, Results results) {{\n"
-        f"{''.join(reads)}{statements}}}\n\n"
+        f"{''.join(reads)}  check_budget();\n{statements}}}\n\n"
         f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
         f"    {json.dumps(operator.doc)},\n"
         f"    {name}_parameters, {count}, run_{name}}};\n"

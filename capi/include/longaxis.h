@@ -39,8 +39,8 @@ LX_API lx_status lx_simd_target(const char** name);
 LX_API lx_status lx_threads(lx_dim_t* count);
 LX_API lx_status lx_set_threads(lx_dim_t count);
 
-/* The host bytes that arrays and running calls hold. Wrapped memory and mapped files do not count.
- */
+/* The host bytes that arrays, handles, the record of gradients and running calls hold. Wrapped
+ * memory and mapped files do not count. */
 LX_API lx_status lx_live_bytes(lx_dim_t* bytes);
 
 /* The budget for live bytes. An allocation past it gives LX_OUT_OF_MEMORY. */

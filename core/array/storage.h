@@ -41,6 +41,11 @@ class Storage {
   Device device() const { return device_; }
   /// Waits until the elements are on the disk, if they are meant to last there.
   virtual void flush() const {}
+  /// Whether only calls of this process are known to write to the elements.
+  virtual bool is_private() const { return false; }
+  /// Each call runs these on what it is given, and on what it will write to. They may refuse it.
+  virtual void before_use() const {}
+  virtual void before_write() const {}
 
   std::optional<MappedFile> file;
   /// Rises with each call that writes to the elements, so that a gradient can tell they changed.

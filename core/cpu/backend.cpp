@@ -3,6 +3,20 @@
 #include "exec/devices.h"
 
 namespace lx::cpu {
+namespace {
+
+class HostStorage final : public Storage {
+ public:
+  explicit HostStorage(Allocation block) : Storage(Device{}), block_(std::move(block)) {}
+
+  bool is_private() const override { return true; }
+
+ private:
+  Allocation block_;
+  HeapCharge charge_{sizeof(HostStorage) + sizeof(std::shared_ptr<Storage>)};
+};
+
+}  // namespace
 
 const Backend& backend() {
   static constexpr CpuBackend only;
@@ -19,10 +33,10 @@ void CpuBackend::precede(void* other_stream) const {
 }
 
 Backend::Memory CpuBackend::allocate(int64_t bytes, Contents contents) const {
-  auto storage = std::make_shared<StorageOf<Allocation>>(Device{}, bytes, contents);
-  storage->file = storage->owner.file();
-  std::byte* data = storage->owner.data();
-  return {std::move(storage), data};
+  Allocation block(bytes, contents);
+  std::byte* data = block.data();
+  if (block.spilled()) return {block.spilled(), data};
+  return {std::make_shared<HostStorage>(std::move(block)), data};
 }
 
 }  // namespace lx::cpu

@@ -2,11 +2,13 @@
 // cache keeps freed ones, because the kernel takes as long to clear a page as we take to fill it.
 #include "exec/memory.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdlib>
 #include <span>
 #include <utility>
@@ -17,7 +19,7 @@
 #include "exec/settings.h"
 #include "exec/shared.h"
 #include "exec/spill.h"
-#include "exec/system_memory.h"
+#include "exec/system_limits.h"
 
 namespace lx {
 namespace {
@@ -25,8 +27,21 @@ namespace {
 constexpr int64_t huge_page_bytes = 2 << 20;
 
 bool is_mapped(int64_t bytes) { return bytes >= huge_page_bytes; }
-size_t mapped_length(int64_t bytes) {
-  return ceil_div(bytes, huge_page_bytes) * size_t{huge_page_bytes};
+
+/// Sizes come in steps, so that a freed block suits the next result of about its size. A step
+/// wastes a 32nd at most.
+int64_t mapped_length(int64_t bytes) {
+  const auto octave = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(bytes)));
+  const int64_t step = std::min(octave / 32, huge_page_bytes);
+  return saturating_product(ceil_div(bytes, step), step);
+}
+
+/// With malloc's header and rounding.
+int64_t heap_length(int64_t bytes) { return round_up(bytes + 8, 16); }
+
+/// What the system gives for a block.
+int64_t footprint(int64_t bytes) {
+  return is_mapped(bytes) ? mapped_length(bytes) : heap_length(bytes + cache_line_bytes);
 }
 
 std::byte* map(size_t length) {
@@ -42,7 +57,12 @@ std::byte* map(size_t length) {
 }
 
 std::atomic<int64_t> live{0};
+std::atomic<int64_t> live_mapped{0};
 std::atomic<int64_t> cached{0};
+/// The most that has been live on the heap since it was last trimmed. An estimate will do.
+std::atomic<int64_t> heap_peak{0};
+
+int64_t live_on_heap() { return live - live_mapped; }
 
 std::atomic<int64_t> initial_limit() {
   return settings().memory_limit.value_or(system_memory() / 10 * 9);
@@ -89,6 +109,18 @@ int64_t cache_room() {
   return std::min(settings().cache_limit.value_or(limit() / 8), limit() - live);
 }
 
+/// Gives freed memory back to the system, where it and the live bytes would pass the budget.
+void release_idle_memory() {
+  if (cached > std::max<int64_t>(cache_room(), 0)) Shared<BlockCache>()->shrink_to(cache_room());
+  const int64_t idle = heap_peak - live_on_heap();
+  if (idle < 0) {
+    heap_peak.store(live_on_heap(), std::memory_order_relaxed);
+  } else if (idle > std::max(limit() / 32, 2 * huge_page_bytes) && idle + cached > spare_bytes()) {
+    heap_peak = live_on_heap();
+    malloc_trim(0);
+  }
+}
+
 /// Adds to the live bytes, or else gives the figure that left no room.
 std::optional<int64_t> charge(int64_t bytes, int64_t budget) {
   int64_t before = live;
@@ -98,15 +130,27 @@ std::optional<int64_t> charge(int64_t bytes, int64_t budget) {
   return std::nullopt;
 }
 
+void refund(int64_t block_bytes) {
+  if (is_mapped(block_bytes)) live_mapped -= footprint(block_bytes);
+  live -= footprint(block_bytes);
+}
+
+std::string no_room(int64_t in_use, int64_t budget) {
+  return to_text(in_use) + " are live and the limit (LONGAXIS_MEMORY_LIMIT) is " + to_text(budget);
+}
+
 thread_local int64_t most_overdrawn_block = -1;
 
-/// A file is not worth making for a small block, so where it would spill it may pass the budget.
+/// A file is not worth making for something small, so where that would spill it may pass the
+/// budget.
+constexpr int64_t least_spilled_bytes = 64 << 10;
+int64_t small_overdraft() { return spill_directory().empty() ? 0 : 256 << 20; }
+
 bool overdraw(int64_t bytes, int64_t budget) {
-  if (bytes <= most_overdrawn_block) return !charge(bytes, INT64_MAX);
-  constexpr int64_t small_bytes = 64 << 10;
-  constexpr int64_t overdraft = 256 << 20;
-  return bytes < small_bytes && !spill_directory().empty() &&
-         !charge(bytes, std::min(budget, INT64_MAX - overdraft) + overdraft);
+  if (bytes <= most_overdrawn_block) return !charge(footprint(bytes), INT64_MAX);
+  if (bytes >= least_spilled_bytes) return false;
+  const int64_t overdraft = small_overdraft();
+  return !charge(footprint(bytes), std::min(budget, INT64_MAX - overdraft) + overdraft);
 }
 
 std::byte* from_system(int64_t bytes, Contents contents) {
@@ -124,29 +168,31 @@ Overdraft::~Overdraft() { most_overdrawn_block = outer_; }
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
-  if (const auto in_use = charge(bytes, most); in_use && !overdraw(bytes, most)) {
-    spill_or_refuse("but " + to_text(*in_use) +
-                    " are live and the limit (LONGAXIS_MEMORY_LIMIT) is " + to_text(most));
+  if (const auto in_use = charge(footprint(bytes), most); in_use && !overdraw(bytes, most)) {
+    const bool fits_unrounded = bytes <= most - *in_use;
+    spill_or_refuse((fits_unrounded ? "which take " + to_text(footprint(bytes)) + ", " : "") +
+                    "but " + no_room(*in_use, most));
     return;
   }
+  if (is_mapped(bytes)) live_mapped += footprint(bytes);
   if (is_mapped(bytes) && contents == Contents::unspecified) {
     base_ = Shared<BlockCache>()->take(mapped_length(bytes));
   }
-  if (cached > cache_room()) Shared<BlockCache>()->shrink_to(cache_room());
+  release_idle_memory();
   if (!base_) base_ = from_system(bytes, contents);
   if (!base_) {
     Shared<BlockCache>()->shrink_to(0);
     base_ = from_system(bytes, contents);
   }
   if (!base_) {
-    live -= bytes;
+    refund(bytes);
     spill_or_refuse("which the system refused");
   }
 }
 
 void Allocation::spill_or_refuse(const std::string& reason) {
   Shared<BlockCache>()->shrink_to(0);
-  std::unique_ptr<Mapping> mapping;
+  std::shared_ptr<Mapping> mapping;
   try {
     mapping = spill(bytes_);
   } catch (const Error& error) {
@@ -160,7 +206,7 @@ void Allocation::spill_or_refuse(const std::string& reason) {
 
 Allocation::~Allocation() {
   if (!base_ || spilled_) return;
-  live -= bytes_;
+  refund(bytes_);
   if (!is_mapped(bytes_)) {
     std::free(base_);
     return;
@@ -175,6 +221,23 @@ Allocation::~Allocation() {
   const Shared<BlockCache> cache;
   cache->shrink_to(room);
   cache->keep(block);
+}
+
+HeapCharge::HeapCharge(int64_t object_bytes) : bytes_(heap_length(object_bytes)) { live += bytes_; }
+
+HeapCharge::~HeapCharge() {
+  if (bytes_ > 0) live -= bytes_;
+}
+
+void check_budget() {
+  // With this much grace, a spent budget still allows views and calls that are given `out`.
+  constexpr int64_t grace = 1 << 20;
+  release_idle_memory();
+  const int64_t excess = std::min(-spare_bytes(), live_on_heap());
+  if (excess > grace && excess - grace > small_overdraft()) {
+    fail(Status::out_of_memory, "needs some bytes for a handle, but ", no_room(live, limit()),
+         "; each handle and each recorded step counts");
+  }
 }
 
 int64_t live_bytes() { return live; }

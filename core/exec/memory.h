@@ -35,15 +35,32 @@ class Allocation {
     return base_ + (-reinterpret_cast<intptr_t>(base_) & (cache_line_bytes - 1));
   }
 
-  std::optional<MappedFile> file() const { return spilled_ ? spilled_->file : std::nullopt; }
+  /// The file that holds it, or null.
+  const std::shared_ptr<Storage>& spilled() const { return spilled_; }
 
  private:
   void spill_or_refuse(const std::string& reason);
 
   std::byte* base_ = nullptr;
   int64_t bytes_ = 0;
-  std::unique_ptr<Storage> spilled_;
+  std::shared_ptr<Storage> spilled_;
 };
+
+/// Counts an object on the heap, such as a handle or a step of the tape, against the budget. It is
+/// never refused, since the call that makes it may already have written its result.
+class HeapCharge {
+ public:
+  explicit HeapCharge(int64_t object_bytes);
+  HeapCharge(HeapCharge&& other) noexcept : bytes_(std::exchange(other.bytes_, 0)) {}
+  HeapCharge& operator=(HeapCharge&&) = delete;
+  ~HeapCharge();
+
+ private:
+  int64_t bytes_;
+};
+
+/// Refuses a call before it starts, if such objects have taken the live bytes past the budget.
+void check_budget();
 
 int64_t live_bytes();
 int64_t memory_limit();

@@ -41,6 +41,10 @@ void Call::Scope::poll() {
 
 Call& Call::current() { return innermost->call; }
 
+void Call::confirm_inputs() {
+  for (; !input_checks_.empty(); input_checks_.pop_back()) input_checks_.back()();
+}
+
 void Call::advance() {
   if (preparing_) return;
   reported_ = std::clamp(static_cast<double>(done_) / std::max(expected_, 1.0), reported_, 1.0);
@@ -53,7 +57,8 @@ void Call::report() {
   if (now < next_report_) return;
   advance();
   const InCallback inside;
-  if (callback.report(callback.context, name_, reported_)) stop();
+  const auto cancels = [&] { return callback.report(callback.context, name_, reported_); };
+  if (float_mode_.suspended(cancels)) stop();
   next_report_ = std::chrono::steady_clock::now() + report_interval;
 }
 

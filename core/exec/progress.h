@@ -3,6 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "exec/float_mode.h"
 
 namespace lx {
 
@@ -49,6 +53,11 @@ class Call {
   void expect(double work) { expected_ += estimated_ ? 0 : work; }
   void stop() { stopped_ = true; }
 
+  /// For an input that another process may change: `check` throws if it has.
+  void watch_input(std::function<void()> check) { input_checks_.push_back(std::move(check)); }
+  /// Runs those checks, once the inputs have been read and before the result is given out.
+  void confirm_inputs();
+
  private:
   friend class Preparation;
   friend class WorkEstimate;
@@ -65,6 +74,8 @@ class Call {
   bool preparing_ = false;
   double reported_ = 0;
   std::chrono::steady_clock::time_point next_report_;
+  DefaultFloatMode float_mode_;
+  std::vector<std::function<void()>> input_checks_;
 };
 
 /// Announces, on the calling thread, the work that checkpoints are about to add up to.

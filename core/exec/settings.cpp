@@ -32,6 +32,15 @@ std::optional<int64_t> number(const char* name, int64_t lowest, int64_t highest)
   return static_cast<int64_t>(scaled);
 }
 
+/// Job schedulers set OpenMP's variable for all of a program's libraries. It may list a count for
+/// each level of nesting, and a bad one is not ours to refuse.
+std::optional<int64_t> threads_for_openmp() {
+  const std::string_view text = variable("OMP_NUM_THREADS");
+  int64_t count = 0;
+  std::from_chars(text.begin(), text.end(), count);
+  return count > 0 ? std::optional(std::min(count, max_threads)) : std::nullopt;
+}
+
 int64_t floor_to_power_of_two(int64_t value) {
   return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(value)));
 }
@@ -41,10 +50,11 @@ Settings read_environment() {
       floor_to_power_of_two(number("LONGAXIS_TILE_BYTES", 8, max_tile_bytes).value_or(16384));
   const int64_t chunk =
       floor_to_power_of_two(number("LONGAXIS_CHUNK_BYTES", 8, 1 << 30).value_or(2 << 20));
+  const auto threads = number("LONGAXIS_NUM_THREADS", 1, max_threads);
   return {
       .tile_bytes = tile,
       .chunk_bytes = std::max(tile, chunk),
-      .threads = number("LONGAXIS_NUM_THREADS", 1, max_threads),
+      .threads = threads ? threads : threads_for_openmp(),
       .memory_limit = number("LONGAXIS_MEMORY_LIMIT", 0, INT64_MAX),
       .cache_limit = number("LONGAXIS_CACHE_LIMIT", 0, INT64_MAX),
       .spill_directory = std::string(variable("LONGAXIS_SPILL_DIR")),

@@ -10,6 +10,8 @@
 #include <optional>
 #include <set>
 
+#include "array/integers.h"
+#include "exec/progress.h"
 #include "exec/settings.h"
 #include "exec/shared.h"
 
@@ -22,45 +24,85 @@ struct Choice {
   std::optional<std::string> folder;
 };
 
-class Spill final : public Mapping {
+/// The bytes of whole pages that hold a block. One that no disk could hold need not be exact.
+int64_t in_pages(int64_t bytes) {
+  return round_up(std::min(bytes, INT64_MAX / 2), sysconf(_SC_PAGESIZE));
+}
+
+/// A forked child keeps its own writes to itself, but shares the pages that it has not written. So
+/// the file ends with a count of the calls that wrote to it, from which the child can tell.
+class Spill final : public Mapping, public std::enable_shared_from_this<Spill> {
  public:
-  explicit Spill(const File& source);
+  using WriteCount = std::atomic<int64_t>;
+
+  Spill(const File& source, int64_t block_bytes);
   ~Spill() override;
 
-  /// In a forked child, makes each page that it writes a copy.
-  void make_private() {
-    if (twin_ && mprotect(twin_.get(), bytes(), PROT_READ | PROT_WRITE) == 0)
-      mremap(twin_.release(), bytes(), bytes(), MREMAP_MAYMOVE | MREMAP_FIXED, data());
+  void before_use() const override {
+    if (!is_inherited_) return;
+    check_unchanged();
+    Call::current().watch_input([spill = shared_from_this()] { spill->check_unchanged(); });
+  }
+
+  void before_write() const override {
+    if (!is_inherited_) {
+      ++writes_to_file();
+      ++known_writes_;
+    } else if (twin_) {
+      fail(Status::out_of_memory, "the system refused this child its own copy of a spilled array");
+    }
+  }
+
+  /// Makes each page that the child writes a copy.
+  void after_fork_in_child() {
+    is_inherited_ = true;
+    const int64_t length = in_pages(block_bytes_);
+    if (twin_ && mprotect(twin_.get(), length, PROT_READ | PROT_WRITE) == 0)
+      mremap(twin_.release(), length, length, MREMAP_MAYMOVE | MREMAP_FIXED, data());
   }
 
  private:
-  /// An unused private mapping of the file, which costs less to keep than its descriptor.
+  WriteCount& writes_to_file() const {
+    return *reinterpret_cast<WriteCount*>(data() + in_pages(block_bytes_));
+  }
+
+  void check_unchanged() const {
+    if (writes_to_file() == known_writes_) return;
+    fail(Status::invalid_argument, "the parent process has written to a spilled array since the ",
+         "fork, so its elements are lost to this child; let the parent write to a copy");
+  }
+
+  int64_t block_bytes_;
+  /// An unused private mapping of the block, which costs less to keep than a descriptor.
   Pages twin_;
+  bool is_inherited_ = false;
+  mutable WriteCount known_writes_ = 0;
 };
 
 struct Spills {
   std::set<Spill*> all;
 
   void after_fork_in_child() const {
-    for (Spill* each : all) each->make_private();
+    for (Spill* each : all) each->after_fork_in_child();
   }
 };
 
-Spill::Spill(const File& source)
+Spill::Spill(const File& source, int64_t block_bytes)
     : Mapping(source, Access::scratch),
-      twin_(map_pages(source, bytes(), PROT_NONE, MAP_PRIVATE | MAP_NORESERVE)) {
+      block_bytes_(block_bytes),
+      twin_(map_pages(source, in_pages(block_bytes), PROT_NONE, MAP_PRIVATE | MAP_NORESERVE)) {
   // Linux allows a process 65,530 mappings, and the host needs its share.
   constexpr size_t most_spills = 10'000;
   const Shared<Spills> spills;
   if (spills->all.size() == most_spills)
     fail(Status::out_of_memory, "the limit of ", most_spills, " spilled arrays is reached");
   spills->all.insert(this);
-  spilled += bytes();
+  spilled += block_bytes_;
 }
 
 Spill::~Spill() {
   Shared<Spills>()->all.erase(this);
-  spilled -= bytes();
+  spilled -= block_bytes_;
 }
 
 int open_unnamed(const std::string& folder) {
@@ -89,12 +131,12 @@ void set_spill_directory(const std::string& path) {
   Shared<Choice>()->folder = folder;
 }
 
-std::unique_ptr<Mapping> spill(int64_t bytes) {
+std::shared_ptr<Mapping> spill(int64_t bytes) {
   const std::string folder = spill_directory();
   if (folder.empty()) return nullptr;
   const File file(open_unnamed(folder), folder);
-  file.reserve(0, bytes);
-  return std::make_unique<Spill>(file);
+  file.reserve(0, in_pages(bytes) + bytes_of<Spill::WriteCount>);
+  return std::make_shared<Spill>(file, bytes);
 }
 
 int64_t spilled_bytes() { return spilled; }

@@ -13,8 +13,9 @@ std::string spill_directory();
 void set_spill_directory(const std::string& path);
 
 /// Zeros in a file that has no name, and so ends with the mapping or the process. What a forked
-/// child writes to them stays in the child, as it would in memory.
-std::unique_ptr<Mapping> spill(int64_t bytes);
+/// child writes to them stays in the child, as it would in memory. Once the parent has written to
+/// them, the child is refused.
+std::shared_ptr<Mapping> spill(int64_t bytes);
 
 int64_t spilled_bytes();
 

@@ -1,23 +1,14 @@
-// OpenMP keeps its pool with the thread that enters a region, and a forked child that reuses that
-// pool hangs. So the host's threads never enter one: a launcher thread of ours does, and a child
-// starts launchers of its own. The caller works beside the region, and stays free to report.
 #include "exec/threads.h"
 
-#include <omp.h>
-
 #include <atomic>
-#include <condition_variable>
 #include <exception>
-#include <mutex>
-#include <system_error>
-#include <thread>
-#include <utility>
-#include <vector>
+#include <optional>
 
+#include "exec/once.h"
 #include "exec/progress.h"
 #include "exec/settings.h"
-#include "exec/shared.h"
-#include "exec/signals.h"
+#include "exec/system_limits.h"
+#include "exec/thread_pool.h"
 
 namespace lx {
 namespace {
@@ -25,41 +16,20 @@ namespace {
 std::atomic<int64_t> chosen_limit{0};
 
 int64_t default_limit() {
-  return settings().threads.value_or(std::min<int64_t>(omp_get_max_threads(), max_threads));
+  return settings().threads.value_or(std::min(once<system_cores>(), max_threads));
 }
 
-/// How many more threads the system will start, up to `wanted`. OpenMP would end the process on
-/// finding that out for itself.
-int startable_threads(int wanted) noexcept {
-  std::mutex gate;
-  std::vector<std::jthread> started;
-  const std::lock_guard closed(gate);
-  try {
-    while (std::ssize(started) < wanted)
-      started.emplace_back([&] { const std::lock_guard passing(gate); });
-  } catch (const std::exception&) {
-    return narrow<int>(started.size() / 2);  // leaves the host some room
-  }
-  return wanted;
-}
-
-class Job {
+/// Tasks that threads take in order, until one of them fails.
+class TaskQueue {
  public:
-  Job(int64_t tasks, FunctionRef<void(int64_t, int64_t)> body) : tasks_(tasks), body_(body) {}
+  TaskQueue(int64_t tasks, FunctionRef<void(int64_t, int64_t)> body) : tasks_(tasks), body_(body) {}
 
   void work(int64_t worker) noexcept {
+    std::optional<Call::Scope> scope;
+    if (worker > 0) scope.emplace(call_, Call::Scope::Role::worker);
     attempt([&] {
       for (int64_t task = next_++; task < tasks_ && !failed_; task = next_++) body_(task, worker);
     });
-  }
-
-  /// The pool may be larger than this job needs. Asking for less would end its spare threads.
-  void help(int helpers, int pool) noexcept {
-#pragma omp parallel num_threads(pool)
-    if (omp_get_thread_num() < helpers) {
-      const Call::Scope scope(call_, Call::Scope::Role::worker);
-      work(1 + omp_get_thread_num());
-    }
   }
 
   /// Keeps the first exception, and stops the other workers.
@@ -84,77 +54,6 @@ class Job {
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;
 };
-
-/// A thread that runs one job's OpenMP region at a time. It lives as long as the process.
-class Launcher {
- public:
-  Launcher() {
-    const SignalsBlocked blocked;
-    std::thread([this] { serve(); }).detach();
-  }
-
-  void run(Job& job, int helpers) {
-    std::unique_lock lock(mutex_);
-    offered_ = &job;
-    helpers_ = helpers;
-    lock.unlock();
-    changed_.notify_all();
-
-    job.work(0);
-
-    lock.lock();
-    offered_ = nullptr;  // a short job may be over before the launcher wakes
-    while (!changed_.wait_for(lock, report_interval / 2, [this] { return !busy_; })) {
-      lock.unlock();
-      job.attempt([] { poll(); });
-      lock.lock();
-    }
-  }
-
-  Launcher* next_idle = nullptr;
-
- private:
-  [[noreturn]] void serve() {
-    std::unique_lock lock(mutex_);
-    for (int pool = 1;;) {
-      changed_.wait(lock, [this] { return offered_ != nullptr; });
-      Job& job = *std::exchange(offered_, nullptr);
-      busy_ = true;
-      lock.unlock();
-      if (helpers_ > pool) pool += startable_threads(helpers_ - pool);
-      job.help(helpers_, pool);
-      lock.lock();
-      busy_ = false;
-      changed_.notify_all();
-    }
-  }
-
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  Job* offered_ = nullptr;
-  int helpers_ = 0;
-  bool busy_ = false;
-};
-
-class IdleLaunchers {
- public:
-  Launcher* take() { return first_ ? std::exchange(first_, first_->next_idle) : nullptr; }
-  void put(Launcher* launcher) { launcher->next_idle = std::exchange(first_, launcher); }
-  void after_fork_in_child() { first_ = nullptr; }
-
- private:
-  Launcher* first_ = nullptr;
-};
-
-/// Null if the system has no thread to spare, which only costs time.
-Launcher* take_launcher() {
-  if (Launcher* idle = Shared<IdleLaunchers>()->take()) return idle;
-  try {
-    return new Launcher;
-  } catch (const std::system_error&) {
-    return nullptr;
-  }
-}
 
 }  // namespace
 
@@ -182,15 +81,18 @@ int64_t Team::batch_size(int64_t count, int64_t bytes_each) const {
 }
 
 void Team::run(int64_t tasks, FunctionRef<void(int64_t, int64_t)> body) const {
-  Launcher* launcher = size_ > 1 && tasks > 1 ? take_launcher() : nullptr;
-  if (!launcher) {
+  const int64_t helpers = std::min(size_, tasks) - 1;
+  if (helpers < 1) {
     for (int64_t task = 0; task < tasks; ++task) body(task, 0);
     return;
   }
-  Job job(tasks, body);
-  launcher->run(job, narrow<int>(std::min(size_, tasks) - 1));
-  Shared<IdleLaunchers>()->put(launcher);
-  job.rethrow();
+  // Calls that each keep to a few threads may still fill the machine between them.
+  const int64_t most_helpers = std::max(thread_limit(), once<system_cores>()) - 1;
+  TaskQueue queue(tasks, body);
+  run_with_helpers(
+      helpers, most_helpers, [&](int64_t worker) { queue.work(worker); },
+      [&] { queue.attempt([] { poll(); }); });
+  queue.rethrow();
 }
 
 }  // namespace lx

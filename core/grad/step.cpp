@@ -28,9 +28,10 @@ bool Step::records(std::span<Array> results) {
   return true;
 }
 
-void Step::connect(const Array& x, TapeNode::Pullback pullback) {
+void Step::connect(const Array& x, TapeNode::Pullback pullback, int64_t closure_bytes) {
   const auto source = sources_.find(&x);
-  if (source != sources_.end()) node_->inputs.push_back({source->second, std::move(pullback)});
+  if (source == sources_.end()) return;
+  node_->inputs.push_back({source->second, std::move(pullback), HeapCharge(closure_bytes)});
 }
 
 void Step::lacks_rule() {

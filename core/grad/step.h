@@ -41,6 +41,7 @@ class Kept {
  public:
   const T& operator*() const {
     for_each_array(value_, [&](const Array& x) {
+      x.storage().before_use();
       if (x.storage().version != x.trace.version) refuse_changed(operator_name_, x);
     });
     return value_;
@@ -70,9 +71,11 @@ class Step {
   void wrt(const Input& input, const Function& pullback) {
     for_each_array(input, [&](const Array& x) {
       if constexpr (std::invocable<Function, const Array&>) {
-        connect(x, [pullback](std::span<const Array> gradients) { return pullback(gradients[0]); });
+        connect(
+            x, [pullback](std::span<const Array> gradients) { return pullback(gradients[0]); },
+            sizeof(Function));
       } else {
-        connect(x, pullback);
+        connect(x, pullback, sizeof(Function));
       }
     });
   }
@@ -126,7 +129,7 @@ class Step {
  private:
   void note_tracked(const Array& x);
   void note_writes() const;
-  void connect(const Array& x, TapeNode::Pullback pullback);
+  void connect(const Array& x, TapeNode::Pullback pullback, int64_t closure_bytes);
   bool holds_result(const Array& x) const;
   uint64_t version_of(const Array& x, bool is_result) const;
   bool views_a_variable(const Array& result) const;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "array/array.h"
+#include "exec/memory.h"
 
 namespace lx {
 
@@ -28,12 +29,15 @@ class TapeNode {
   struct Input {
     Trace source;
     Pullback pullback;
+    HeapCharge closure_charge{0};
+    HeapCharge charge{sizeof(Input)};
   };
 
   struct Result {
     Outline outline;
     /// A view of what `track` was given may change, as parameters do between steps.
     bool is_variable = false;
+    HeapCharge charge{sizeof(Result)};
   };
 
   static std::shared_ptr<TapeNode> make();
@@ -48,6 +52,7 @@ class TapeNode {
   static void destroy(TapeNode* node);
 
   TapeNode* next_to_destroy_ = nullptr;
+  HeapCharge charge_{sizeof(TapeNode) + 2 * sizeof(std::shared_ptr<TapeNode>)};
 };
 
 namespace grad {

@@ -96,6 +96,7 @@ Dims layout_like(std::span<const Array* const> inputs) {
 }
 
 void check_writable(const Array& x, const char* name) {
+  x.storage().before_write();
   if (x.read_only())
     fail(Status::read_only, name, " is read-only; copy it to get an array that can change");
 }

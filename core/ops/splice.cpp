@@ -12,8 +12,10 @@
 namespace lx::ops {
 namespace {
 
-/// An int64 vector, counted from the start.
-Array checked_positions(const Array& where, const Axis& axis, bool may_be_end) {
+/// An int64 vector, counted from the start. The kernels trust it, so it is not memory that others
+/// could change after the check.
+Array checked_positions(const Array& given, const Axis& axis, bool may_be_end) {
+  const Array where = given.storage().is_private() ? given : astype(given, given.dtype(), {});
   const bool some_negative = axis.check_positions(where, "where", may_be_end);
   Array flat = reshape(where, {where.size()}, Order::row_major, {});
   if (!some_negative && flat.dtype() == DType::int64) return flat;

@@ -337,7 +337,7 @@ These hold for the whole process.
 
 =head2 live_bytes
 
-The bytes that arrays hold. Mapped files do not count.
+The bytes that arrays, their handles and the record of gradients hold. Mapped files do not count.
 
 =head2 memory_limit
 

@@ -27,9 +27,11 @@ Array dirty(lx_dim_t bytes) {
 TEST_CASE("live bytes count an array once, however many views it has") {
   const lx_dim_t before = live_bytes();
   Array x = dirty(8 * mebibyte);
-  CHECK(live_bytes() == before + 8 * mebibyte);
+  const lx_dim_t with_array = live_bytes();
+  CHECK(with_array > before + 8 * mebibyte);
+  CHECK(with_array < before + 8 * mebibyte + 1024);
   Array view = slice(x, {{0, 10, 2}});
-  CHECK(live_bytes() == before + 8 * mebibyte);
+  CHECK(live_bytes() == with_array + handle_bytes());
   x.release();
   view.release();
   CHECK(live_bytes() == before);
@@ -108,7 +110,7 @@ TEST_CASE("a budget below what is live refuses new arrays and spares the old") {
 }
 
 TEST_CASE("freed blocks never cause a refusal") {
-  const MemoryLimit limit(live_bytes() + 64 * mebibyte);
+  const MemoryLimit limit(live_bytes() + 64 * mebibyte + 3 * handle_bytes());
   for (const lx_dim_t first : {40, 64, 8, 33, 62, 2, 48}) {
     CAPTURE(first);
     Array parts[2];

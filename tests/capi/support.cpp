@@ -129,6 +129,13 @@ lx_dim_t live_bytes() {
   return bytes;
 }
 
+lx_dim_t handle_bytes() {
+  const Array x = zeros({}, LX_INT8);
+  const lx_dim_t before = live_bytes();
+  const Array view = call(lx_detach, x);
+  return live_bytes() - before;
+}
+
 void count_deletion(void* context) { ++*static_cast<int*>(context); }
 
 bool contains(std::string_view text, std::string_view part) {

@@ -80,6 +80,8 @@ Integers elements(lx_array x);
 lx_dim_t total(lx_array x);
 
 lx_dim_t live_bytes();
+// What the budget counts for a handle alone.
+lx_dim_t handle_bytes();
 // An lx_deleter that increments the int at `context`.
 void count_deletion(void* context);
 bool contains(std::string_view text, std::string_view part);

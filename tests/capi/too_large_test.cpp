@@ -21,7 +21,8 @@ bool allocates_in_proportion(const Operator& called) {
   lx_array handles[4] = {};
   call.run(handles);
   const std::vector<Array> results(std::begin(handles), std::end(handles));
-  return live_bytes() - live_before >= length;
+  const lx_dim_t made = std::ranges::count_if(handles, [](lx_array each) { return each; });
+  return live_bytes() - live_before - made * handle_bytes() >= length;
 }
 
 bool are_all_refused_at_once() {

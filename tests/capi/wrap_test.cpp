@@ -17,7 +17,7 @@ TEST_CASE("wrapped memory is shared, row-major by default, and not counted") {
   Integers memory{0, 1, 2, 3, 4, 5};
   const lx_dim_t live_before = live_bytes();
   const Array x = wrap(memory.data(), LX_INT64, {2, 3});
-  CHECK(live_bytes() == live_before);
+  CHECK(live_bytes() == live_before + handle_bytes());
   CHECK(data_of(x) == memory.data());
   CHECK(strides_of(x) == Integers{3, 1});
   ok(lx_set(x, dims({1, 0}), lx_int(30)));

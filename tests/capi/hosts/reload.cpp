@@ -1,5 +1,4 @@
-// Idle workers must survive a dlclose. This program has no OpenMP of its own, which would keep
-// their code loaded and hide a crash.
+// Idle workers must survive a dlclose.
 #include "host.h"
 
 int main(int argc, char** argv) {

@@ -8,7 +8,7 @@ import pytest
 from draws import EMPTY_SHAPES
 from dtypes import ALL, BFLOAT16, name_of
 from expectations import assert_matches, refused
-from memory import canonical, place, to_longaxis
+from memory import canonical, handle_bytes, place, to_longaxis
 
 DTYPES = [dtype for dtype in ALL if dtype != BFLOAT16]
 SHAPES = [(), (1,), (1000,), (7, 5), (2, 3, 4), (1,) * 31 + (2,), *EMPTY_SHAPES[:5]]
@@ -112,7 +112,7 @@ def test_a_mapping_does_not_count_as_live_memory(path):
     np.save(path, np.ones(100_000))
     before = lx.live_bytes()
     x = lx.load(path, mmap="r")
-    assert lx.live_bytes() == before and x.item(-1) == 1
+    assert lx.live_bytes() == before + handle_bytes() and x.item(-1) == 1
 
 
 def test_a_mapped_array_can_be_saved_over_its_own_file(path):

@@ -1,5 +1,6 @@
 """Arrays past the memory budget."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from expectations import assert_matches, refused
+from memory import address, handle_bytes
 
 N = 2**22 + 1
 
@@ -31,7 +33,11 @@ def test_a_result_past_the_budget_lives_in_an_unnamed_file(folder):
     before = lx.live_bytes()
     assert _spilled(folder) == 0
     sums = lx.cumsum(ones)
-    assert (_spilled(folder), lx.live_bytes(), list(folder.iterdir())) == (1, before, [])
+    assert (_spilled(folder), lx.live_bytes(), list(folder.iterdir())) == (
+        1,
+        before + handle_bytes(),
+        [],
+    )
     assert_matches(sums, np.arange(1, N + 1, dtype=np.float32))
     assert lx.spilled_bytes() == 4 * N
     del sums
@@ -51,6 +57,80 @@ def test_what_a_forked_child_writes_stays_there():
             os._exit(status)
     assert os.waitpid(child, 0)[1] == 0
     assert lx.sum(x).item() == N
+
+
+def _holds_in_child(check, meanwhile):
+    """The child starts its check once the parent has done `meanwhile`."""
+    wait, go = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            os.read(wait, 1)
+            check()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    meanwhile()
+    os.write(go, b"!")
+    os.close(wait)
+    os.close(go)
+    return os.waitpid(child, 0)[1] == 0
+
+
+WRITES = {
+    "out": lambda x: lx.add(x, 1, out=x),
+    "view": lambda x: lx.assign(x[5:], (), 2),
+    "scatter": lambda x: lx.scatter_add(x, lx.arange(3), 1),
+    "address": lambda x: ctypes.memset(address(x), 2, 1),
+}
+
+
+@pytest.mark.usefixtures("_tight")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("write", WRITES)
+def test_a_child_never_sees_what_its_parent_writes_after_the_fork(write):
+    x, other = lx.ones((N,), lx.int64), lx.ones((N,), lx.int64)
+
+    def is_refused_only_the_changed_one():
+        with refused(lx.Status.INVALID_ARGUMENT, "spilled", "fork"):
+            lx.sum(x)
+        assert lx.sum(other).item() == N
+
+    assert _holds_in_child(is_refused_only_the_changed_one, lambda: WRITES[write](x))
+    total = lx.sum(x).item()
+
+    def sees_the_earlier_write():
+        assert lx.sum(x).item() == total > N
+
+    assert _holds_in_child(sees_the_earlier_write, lambda: lx.sum(x))
+
+
+@pytest.mark.usefixtures("_tight")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_childs_call_fails_if_the_parent_writes_during_it():
+    x = lx.ones((N,), lx.int64)
+    (is_reading, reading), (is_written, written) = os.pipe(), os.pipe()
+    reports = []
+
+    def pause_once(*_):
+        if not reports:
+            reports.append((os.write(reading, b"!"), os.read(is_written, 1)))
+
+    if (child := os.fork()) == 0:
+        try:
+            with lx.progress(pause_once):
+                for doublings in range(20):
+                    repeated = lx.broadcast_to(x, (2**doublings, N))
+                    lx.sum(repeated)
+                    assert not reports
+        except lx.Error as error:
+            os._exit(not str(error).startswith("sum: the parent"))
+        finally:
+            os._exit(1)
+    os.close(reading)
+    os.read(is_reading, 1)
+    x[0] = 2
+    os.write(written, b"!")
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_small_arrays_stay_in_memory(folder):

@@ -30,6 +30,13 @@ def address(x):
     return ask(ctypes.c_void_p, library.lx_data, x.handle).value
 
 
+def handle_bytes():
+    """What the budget counts for a handle alone."""
+    x = lx.zeros(())
+    before, _view = lx.live_bytes(), lx.detach(x)
+    return lx.live_bytes() - before
+
+
 def wrap_at(start, device, view, read_only=False):
     """Adopts the memory at an address, with the dtype, shape and strides of a NumPy array."""
     strides = (ctypes.c_int64 * view.ndim)(*(stride // view.itemsize for stride in view.strides))

@@ -75,7 +75,7 @@ def test_device_memory_is_outside_the_budget_of_the_host(cuda):
     before = lx.live_bytes()
     lx.set_memory_limit(before + 2**20)
     x = lx.zeros((2**26,), lx.uint8, device=cuda)
-    assert (lx.live_bytes(), x.item(-1)) == (before, 0)
+    assert (lx.live_bytes(), x.item(-1)) == (before + handle_bytes(), 0)
 
 
 def test_a_full_device_refuses_and_then_recovers(cuda):

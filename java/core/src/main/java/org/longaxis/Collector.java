@@ -7,9 +7,6 @@ import java.util.function.Supplier;
 final class Collector {
   private static final int STEPS_IN_BUDGET = 16;
 
-  /** About what the library keeps for any array, a view too, and leaves out of its live bytes. */
-  private static final long BYTES_PER_HANDLE = 1024;
-
   /** Far below the 65,530 mappings that Linux allows a process. */
   private static final int MAPPINGS_BETWEEN_COLLECTIONS = 8192;
 
@@ -68,7 +65,7 @@ final class Collector {
   }
 
   private static long bytesHeld() {
-    return CApi.lx_live_bytes() + CApi.lx_spilled_bytes() + BYTES_PER_HANDLE * Handle.openCount();
+    return CApi.lx_live_bytes() + CApi.lx_spilled_bytes();
   }
 
   private static boolean hasGrown() {

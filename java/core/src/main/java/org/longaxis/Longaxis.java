@@ -34,7 +34,7 @@ public final class Longaxis {
     CApi.lx_set_threads(count);
   }
 
-  /** {@return the host bytes that arrays hold, without wrapped memory and files} */
+  /** {@return the host bytes that arrays and the record of gradients hold, but not files} */
   public static long liveBytes() {
     return CApi.lx_live_bytes();
   }

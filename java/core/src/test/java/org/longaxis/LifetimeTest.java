@@ -58,10 +58,12 @@ class LifetimeTest {
   void closeFreesOnceNoViewIsLeft() {
     long before = Longaxis.liveBytes();
     NDArray x = mebibytes(8);
+    long withArray = Longaxis.liveBytes();
+    assertEquals(8 * MIB / 1024, (withArray - before) / 1024);
     NDArray view = x.slice(Slice.from(1));
     x.close();
     x.close();
-    assertEquals(before + 8 * MIB, Longaxis.liveBytes());
+    assertEquals(withArray, Longaxis.liveBytes());
     assertEquals(0, view.getLong(0));
     view.close();
     assertEquals(before, Longaxis.liveBytes());

@@ -67,7 +67,7 @@ class NativeLibraryTest {
   void bundledLibrariesHaveNamesOfTheirOwn() throws IOException {
     assertEquals(1, NDArray.ones(1).size());
     List<String> mapped = Files.readAllLines(Path.of("/proc/self/maps"));
-    for (String library : List.of("liblongaxis", "libgomp")) {
+    for (String library : List.of("liblongaxis", "libsleef")) {
       assertTrue(mapped.stream().anyMatch(line -> line.contains(library + "-longaxis-")), library);
       assertFalse(mapped.stream().anyMatch(line -> line.contains(library + ".so")), library);
     }

@@ -1,0 +1,60 @@
+"""A call gives some result or an error, though another process rewrites its mapped input."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+# Enough that a sort or a selection reads its input more than once.
+SIZE = int(os.environ.get("LONGAXIS_CHUNK_BYTES", 2 << 20)) // 8 + 3000
+
+WRITER = """
+import os, sys, numpy as np
+positions, parent = np.load(sys.argv[1], "r+"), os.getppid()
+size, random = positions.size, np.random.default_rng(1)
+states = [random.integers(low, high, size) for low, high in [(0, size), (0, 3), (size - 9, size)]]
+states += [np.full(size, 7), np.arange(size), -1 - np.arange(size)]
+print(flush=True)
+while os.getppid() == parent:
+    positions[:] = states[random.integers(len(states))]
+"""
+
+READER = """
+import sys, longaxis as lx
+p = lx.load(sys.argv[1], "r")
+bytes_of_p = lx.load_raw(sys.argv[1], lx.bool, p.shape, offset=128, mmap="r")
+x = lx.arange(p.size)
+lx.set_memory_limit(2**28)
+for call in sys.argv[2:]:
+    for _ in range(12):
+        lx.full(p.shape, 2**62)  # what the next result's block holds until it is written
+        try:
+            eval(call)
+        except lx.Error as error:
+            assert error.status != lx.Status.INTERNAL_ERROR, (call, error)
+"""
+
+CALLS = {
+    "insert": ["lx.insert(x, p, 0)", "lx.insert(x, p, x)"],
+    "delete": ["lx.delete(x, p)", "lx.delete(x, p[1:])"],
+    "indices": ["lx.take(x, p)", "lx.scatter_add(x, p, 1)", "lx.searchsorted(x, x, sorter=p)"],
+    "counts": ["lx.bincount(p)", "lx.histogram(p, 10)", "lx.unique_all(p)", "lx.isin(x, p)"],
+    "repeats": ["lx.repeat(x[:1000], p[:1000])", "lx.choice(x, (1000,), weights=p)"],
+    "order": ["lx.argsort(p)", "lx.topk(p, 9)", "lx.topk_mask(p, 2000)", "lx.median(p)"],
+    "masks": ["lx.nonzero(p)", "x[bytes_of_p]", "lx.mask_assign(x, bytes_of_p, 1)"],
+}
+
+
+@pytest.mark.parametrize("kind", CALLS)
+def test_valid_values_that_change_meanwhile_crash_nothing(folder, kind):
+    path = folder / "positions.npy"
+    np.save(path, np.arange(SIZE))
+    with subprocess.Popen([sys.executable, "-c", WRITER, path], stdout=subprocess.PIPE) as writer:
+        try:
+            assert writer.stdout.readline() == b"\n"
+            reader = [sys.executable, "-B", "-c", READER, path, *CALLS[kind]]
+            subprocess.run(reader, check=True, timeout=240)
+        finally:
+            writer.kill()
