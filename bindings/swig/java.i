@@ -139,6 +139,7 @@ using namespace lx::java;
 %returned(DLManagedTensorVersioned**, std::bit_cast<jlong>(*$1))
 %returned(lx_arrays*, to_handles(jenv, *$1))
 %returned(const char**, jenv->ExceptionCheck() || !*$1 ? nullptr : to_bytes(jenv, *$1))
+%typemap(argout) const lx_dim_t* strides "" // an input, which may be null
 
 // A second result, or one of several words, is written into a long[] of the caller's.
 %define %filled(C_TYPE, ASSIGNMENTS)
@@ -270,7 +271,9 @@ lx_status lx_release(lx_array handle);
 %include "flat_files.i"
 
 %rename("%s") operator_name;
+%rename("%s") operator_signature;
 %rename("%s") result_count;
+%rename("%s") seed_name;
 %rename("%s") text_at;
 %rename("%s") member_name;
 %rename("%s") member_array;
@@ -292,11 +295,17 @@ static void* operator_name(lx_dim_t i) {
   lx_operator_describe(i, &name, nullptr, nullptr, nullptr);
   return const_cast<char*>(name);
 }
+static const char* operator_signature(lx_dim_t i) {
+  const char* signature = "";
+  lx_operator_describe(i, nullptr, &signature, nullptr, nullptr);
+  return signature;
+}
 static lx_dim_t result_count(lx_dim_t i) {
   lx_dim_t count = 0;
   lx_operator_describe(i, nullptr, nullptr, nullptr, &count);
   return count;
 }
+static void* seed_name() { return const_cast<char*>("seed"); }
 static const char* text_at(void* address) { return static_cast<char*>(address); }
 static const char* member_name(lx_member* members, lx_dim_t i) { return members[i].name; }
 static lx_array member_array(lx_member* members, lx_dim_t i) { return members[i].array; }

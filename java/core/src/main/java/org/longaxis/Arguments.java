@@ -18,10 +18,13 @@ final class Arguments {
   private static final int SUBSCRIPTS = 9;
   private static final int DEVICE = 10;
 
-  /** A name, which stays null, a kind, and three words of content. */
+  /** A name, which may stay null, a kind, and three words of content. */
   private static final int ARGUMENT_WORDS = 5;
 
   private static final int SUBSCRIPT_WORDS = 4;
+
+  /** An argument that goes by name, which is the address of a static C string. */
+  record Named(long name, Object value) {}
 
   private long[] words;
   private int next = 1;
@@ -63,6 +66,9 @@ final class Arguments {
       putList(ARRAYS, arrays.length, handlesOf(arrays));
     } else if (value instanceof Subscript[] subscripts) {
       putList(SUBSCRIPTS, subscripts.length, wordsOf(subscripts));
+    } else if (value instanceof Named named) {
+      words[next] = named.name();
+      add(named.value());
     } else {
       throw new LongaxisException.InvalidArgument(
           "no operator takes a " + value.getClass().getTypeName());

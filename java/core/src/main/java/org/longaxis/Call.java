@@ -9,9 +9,13 @@ import java.util.Map;
 /** Runs an operator by name. Every generated method ends here. */
 final class Call {
   /** With the address of the library's own copy of its name, a call converts no text. */
-  private record Operator(long name, long resultCount) {
+  private record Operator(long name, long resultCount, int seedPosition) {
     boolean givesList() {
       return resultCount < 0;
+    }
+
+    Object[] seeded(Object[] arguments) {
+      return seedPosition < 0 ? arguments : Seeds.supplied(arguments, seedPosition);
     }
   }
 
@@ -31,8 +35,10 @@ final class Call {
         arguments[i] = arraysOf(list);
       }
     }
+    // Seeded once, so that a call that is repeated for lack of memory draws the same values.
+    Object[] seeded = operator.seeded(arguments);
     try {
-      return adopt(Collector.allocating(() -> invoke(operator, arguments)));
+      return adopt(Collector.allocating(() -> invoke(operator, seeded)));
     } finally {
       Reference.reachabilityFence(arguments);
     }
@@ -48,7 +54,8 @@ final class Call {
     Map<String, Operator> table = new HashMap<>();
     for (long i = 0; i < CApi.lx_operator_count(); i++) {
       long name = CApi.operator_name(i);
-      table.put(CApi.text_at(name), new Operator(name, CApi.result_count(i)));
+      int seedPosition = Seeds.positionIn(CApi.operator_signature(i));
+      table.put(CApi.text_at(name), new Operator(name, CApi.result_count(i), seedPosition));
     }
     return table;
   }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The library as a whole. Its settings hold for the process, whatever the class loader. */
 public final class Longaxis {
@@ -79,12 +80,26 @@ public final class Longaxis {
   }
 
   /**
-   * Restarts the stream that random operators use when they get no seed.
+   * Restarts the stream that random operators use when they get no seed. Within {@link
+   * #withSeed}, that is this thread's own.
    *
    * @param seed any 64 bits
    */
   public static void seed(long seed) {
-    CApi.lx_seed(seed);
+    Seeds.restart(seed);
+  }
+
+  /**
+   * Runs some work with a random stream of its own. Operators on this thread that get no seed take
+   * one from there, so the work draws the same values each time, whatever other threads do.
+   *
+   * @param <T> the type of the result
+   * @param seed any 64 bits
+   * @param work what to run
+   * @return what the work returns
+   */
+  public static <T> T withSeed(long seed, Supplier<T> work) {
+    return Seeds.with(seed, work);
   }
 
   /**
