@@ -15,7 +15,8 @@ private object Histogram {
     }.head
     def bound(stated: Scalar, found: => NDArray): Scalar =
       if (hasEdges || stated.content.nonEmpty || x.size == 0) stated
-      else found.astype(DType.FLOAT64).toDouble
+      else if (x.dtype.isFloat || x.dtype == DType.BOOL) found.astype(DType.FLOAT64).toDouble
+      else found.toBigInt
     val (from, to) = (bound(low, extremes.min()), bound(high, extremes.max()))
 
     val edges = emptyHistogram(from, to).edges

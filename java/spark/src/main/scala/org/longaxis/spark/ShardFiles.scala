@@ -9,7 +9,7 @@ import scala.math.Ordering.Implicits.seqOrdering
 import scala.util.Using
 
 import org.apache.commons.io.FileUtils
-import org.apache.spark.SparkContext
+import org.apache.spark.{SparkContext, TaskContext}
 import org.longaxis.{LoadMode, Slice}
 import org.longaxis.scaladsl._
 import org.longaxis.spark.Shards.Recipe
@@ -18,23 +18,29 @@ import org.longaxis.spark.Shards.Recipe
 private object ShardFiles {
 
   /** Some of the rows of a file that has `fileRows`. */
-  private final case class Piece(file: String, fileRows: Long, span: Span)
+  private final case class Piece(file: String, version: FileVersion, fileRows: Long, span: Span) {
+    def map(rowType: RowType): NDArray = {
+      val path = Path.of(file)
+      val whole = rowType.check(file, fileRows, ArrayFiles.load(path, LoadMode.MAP))
+      version.check(path)
+      // The elements are read later, and may be rewritten meanwhile.
+      TaskContext.get().addTaskCompletionListener[Unit](_ => version.check(path))
+      whole(Slice.of(span.offset, span.offset + span.rows))
+    }
+  }
 
   def load(context: SparkContext, path: Path, shardRows: Long): ShardedArray = {
+    ShardPaths.refuseUrl("load", path)
     val isSaved = Files.exists(path.resolve(Manifest.FileName))
     val (files, layout) = if (isSaved) saved(path) else discovered(path)
     val rowType = layout.rowType
     val pieces = for {
-      (file, rows) <- files.zip(layout.rowsOfShards)
+      ((file, version), rows) <- files.zip(FileVersion.settled(files)).zip(layout.rowsOfShards)
       cut = if (isSaved && shardRows == 0) rows else shardRows
       span <- Layout.even(rowType, rows, cut).spans
-    } yield Piece(file.toAbsolutePath.toString, rows, span)
+    } yield Piece(file.toAbsolutePath.toString, version, rows, span)
 
-    val recipes = Shards.spread(context, pieces).map[Recipe] { case Piece(file, fileRows, span) =>
-      () =>
-        val whole = rowType.check(file, fileRows, ArrayFiles.load(Path.of(file), LoadMode.MAP))
-        whole(Slice.of(span.offset, span.offset + span.rows))
-    }
+    val recipes = Shards.spread(context, pieces).map[Recipe] (piece => () => piece.map(rowType))
     new ShardedArray(Layout(rowType, pieces.map(_.span.rows)), recipes)
   }
 
@@ -42,6 +48,8 @@ private object ShardFiles {
     * files move to a second, which then takes its name in one step.
     */
   def save(x: ShardedArray, folder: Path): Unit = {
+    ShardPaths.refuseUrl("save", folder)
+    ShardPaths.refuseOtherFormat(folder)
     if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS))
       throw new FileAlreadyExistsException(folder.toString, null, "a save replaces nothing")
     val staging = folder.toAbsolutePath.resolveSibling(s".longaxis-${UUID.randomUUID}")

@@ -14,7 +14,8 @@ import org.longaxis.spark.Shards.Recipe
   *
   * Like an RDD it holds no data, and is computed again each time that it is used. Functions that
   * are given to it run on the executors, with copies of the local arrays that they refer to, and
-  * must give the same result every time. What they make is freed when they return.
+  * must give the same result every time, as random operators do there even without a seed. What
+  * they make is freed when they return.
   *
   * Reductions take the arguments of `NDArray`'s but for `dtype` and `out`, and give a local array
   * with global indices.
@@ -46,18 +47,18 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
 
   /** The same, for a function that is also told the global index of its shard's first row. */
   def mapWithOffset(function: (NDArray, Long) => NDArray): ShardedArray = {
-    val shipped = new Parcel(function)
+    val shipped = new ShardFunction(function)
     derive(shards.map { shard =>
-      (shard.span, () => shipped.open()(shard.compute(), shard.span.offset))
+      (shard.span, () => shipped.on(shard.span)(_(shard.compute(), shard.span.offset)))
     })
   }
 
   /** Like `map`, for a function that gives any number of rows. A job counts them at once. */
   def flatMap(function: NDArray => NDArray): ShardedArray = {
-    val shipped = new Parcel(function)
+    val shipped = new ShardFunction(function)
     val isEmpty = shape.get(0) == 0
-    RddSource(shards.map { shard => () =>
-      if (shard.span.rows > 0 || isEmpty) Seq(shipped.open()(shard.compute())) else Nil
+    RddSource.counted(shards.map { shard => () =>
+      if (shard.span.rows > 0 || isEmpty) Seq(shipped.on(shard.span)(_(shard.compute()))) else Nil
     })
   }
 
@@ -69,9 +70,9 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
         s"shard $index has ${ours(index)} rows in one array, but ${theirs(index)} in the other"
       )
     refuseUnless(ours == theirs, s"shard ${ours.length.min(theirs.length)} is in only one array")
-    val shipped = new Parcel(function)
+    val shipped = new ShardFunction(function)
     derive(shards.zip(other.shards).map { case (left, right) =>
-      (left.span, () => shipped.open()(left.compute(), right.compute()))
+      (left.span, () => shipped.on(left.span)(_(left.compute(), right.compute())))
     })
   }
 
@@ -184,11 +185,15 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     * are freed when it returns, so it must copy out what it wants to keep.
     */
   def toRDD[A: ClassTag](function: (NDArray, Long) => A): RDD[A] = {
-    val shipped = new Parcel(function)
-    shards.map(shard => Shards.inTask(shipped.open()(shard.compute(), shard.span.offset)))
+    val shipped = new ShardFunction(function)
+    shards.map { shard =>
+      Shards.inTask(shipped.on(shard.span)(_(shard.compute(), shard.span.offset)))
+    }
   }
 
-  /** Writes a new folder of .npy shards, which appears only when it is complete. */
+  /** Writes a new folder of .npy shards, which appears only when it is complete. A URL is refused,
+    * and so is a name that says another format, such as `scores.parquet`.
+    */
   def save(folder: Path): Unit = ShardFiles.save(this, folder)
 
   override def toString: String = s"ShardedArray($dtype, shape $shape, $shardCount shards)"
@@ -251,13 +256,17 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
 object ShardedArray {
 
   /** Maps a .npy file, or joins those of a folder along axis 0. Every executor must see them at the
-    * same path. A folder from `save` keeps its shards, unless `shardRows` is given.
+    * same path, and a job fails if one has changed since. A folder from `save` keeps its shards,
+    * unless `shardRows` is given.
     */
   def load(context: SparkContext, path: Path, shardRows: Long = 0): ShardedArray =
     ShardFiles.load(context, path, shardRows)
 
-  /** Makes a shard of each partition's arrays, joined along axis 0. A job finds their shapes. */
-  def fromRDD(arrays: RDD[NDArray]): ShardedArray = RddSource(new Deferred(arrays))
+  /** Makes a shard of each partition's arrays, joined along axis 0. A job finds their shapes, and
+    * after a shuffle leaves the shards on the executors' disks. A later job that finds other
+    * elements in a partition fails.
+    */
+  def fromRDD(arrays: RDD[NDArray]): ShardedArray = RddSource(arrays)
 
   /** Makes each shard from its shape and the flat position of its first element, which is the
     * `offset` that random operators take. A call for no rows, on the driver, gives the dtype.
@@ -270,9 +279,9 @@ object ShardedArray {
     val extents = shape.toArray.toVector.tail
     val rowType = RowType(scoped(make(Shape.of(0L +: extents: _*), 0).dtype), extents)
     val layout = Layout.even(rowType, shape.get(0), shardRows)
-    val shipped = new Parcel(make)
+    val shipped = new ShardFunction(make)
     val recipes = Shards.spread(context, layout.spans).map[Recipe] { span => () =>
-      shipped.open()(rowType.shapeOf(span.rows), span.offset * rowType.size)
+      shipped.on(span)(_(rowType.shapeOf(span.rows), span.offset * rowType.size))
     }
     new ShardedArray(layout, recipes)
   }

@@ -29,11 +29,12 @@ private object Shards {
 
   /** Runs `work` with the task's share of the cores, until it ends or the task is killed. */
   def supervised[A](work: => A): A = {
-    val task = TaskContext.get()
-    Longaxis.setThreads(task.cpus())
-    withProgress((_, _) => if (task.isInterrupted()) throw new TaskKilledException)(work)
+    Longaxis.setThreads(TaskContext.get().cpus())
+    withProgress((_, _) => stopIfKilled())(work)
   }
 
   /** The same, and then frees every array that it made. */
   def inTask[A](work: => A): A = Using.resource(Scope.open())(_ => supervised(work))
+
+  def stopIfKilled(): Unit = if (TaskContext.get().isInterrupted()) throw new TaskKilledException
 }

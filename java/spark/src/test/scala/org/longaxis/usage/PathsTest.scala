@@ -1,0 +1,32 @@
+package org.longaxis.usage
+
+import java.nio.file.{Files, Path}
+
+import org.longaxis.scaladsl._
+import org.longaxis.spark.ShardedArray
+
+class PathsTest extends ClusterSuite {
+  private def sharded = shard(NDArray.arange(3), Seq(3))
+
+  test("a URL is refused, and makes no local folder") {
+    for (scheme <- Seq("s3a", "hdfs", "file")) {
+      val url = Path.of(s"$scheme://bucket/out")
+      assertRefused(s"load: $url is a URL")(ShardedArray.load(context, url))
+      assertRefused(s"save: $url is a URL")(sharded.save(url))
+      assert(!Files.exists(url.getName(0)))
+    }
+  }
+
+  inFolder.test("a name that says another format is refused") { folder =>
+    for (name <- Seq("o.parquet", "o.zarr", "o.csv", "o.H5", "o.npz", "o.safetensors"))
+      assertRefused(name, ".npy files")(sharded.save(folder.resolve("new").resolve(name)))
+    assertEquals(folder.toFile.list.toSeq, Nil)
+  }
+
+  inFolder.test("other names with a dot or a colon are folders like any") { folder =>
+    for (name <- Seq("o.npy", "run.2", "at:/noon", "o.csv/inner")) {
+      sharded.save(folder.resolve(name))
+      assertSame(ShardedArray.load(context, folder.resolve(name)).collect(), NDArray.arange(3))
+    }
+  }
+}
