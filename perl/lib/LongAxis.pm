@@ -182,7 +182,7 @@ as an integer, so give a C<dtype> to get floats from C<1.0>. Perl's own true and
 C<undef>, C<""> and C<"abc"> are errors.
 
 Put a Math::BigInt to the right of an array. On the left, as is any literal there under
-C<use bigint>, its own operator runs, and gives NaN.
+C<use bigint>, its own operator runs, and dies unless the array has no axes.
 
 =item Sizes, indices and 64-bit values
 

@@ -3,8 +3,7 @@ use v5.36;
 use Storable qw(retrieve);
 use Test::More;
 
-my @dtypes =
-    qw(int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64);
+my @dtypes = qw(int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64);
 my %expected = (
     ( map { $_ => [ $_, [ 2, 3 ], [ [ 0, 5, 20 ], [ 45, 80, 125 ] ] ] } @dtypes ),
     bool   => [ 'bool',    [ 2, 3 ], [ [ 0, 1, 1 ], [ 1, 1, 1 ] ] ],

@@ -255,8 +255,8 @@ Work on each element too. C<int> is C<trunc>, and keeps the dtype.
 
 =item C<x>
 
-The matrix product, as in PDL. In list context Perl reads C<($m + 1) x $v> as a repeated list, so
-write C<< ($m + 1)->matmul($v) >> there.
+The matrix product, as in PDL. After C<use LongAxis>, C<($m + 1) x $v> is one in list context too,
+while C<($m) x 3> still repeats a list.
 
 =item C<+=> and its kin, C<++> and C<-->
 

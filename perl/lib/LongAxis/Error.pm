@@ -4,16 +4,20 @@ use v5.36;
 
 use overload q{""} => \&to_string, bool => sub (@) { !!1 }, fallback => 1;
 
-# The user's call into LongAxis: its file and line, and the sub that it called.
+# The user's call into LongAxis: its file and line, and the sub that it called. Math::BigInt's
+# operators may lie between.
 sub _entry () {
     my $depth = 0;
-    ++$depth while caller($depth) =~ /\A LongAxis (?: :: | \z )/x && caller( $depth + 1 );
+    ++$depth
+        while caller($depth) =~ /\A (?: LongAxis (?: :: | \z ) | Math::Big )/x
+        && caller( $depth + 1 );
     return ( caller $depth )[ 1 .. 3 ];
 }
 
 sub new ( $class, $status, $cause ) {
     my ( $file, $line, $sub ) = _entry();
-    my $message = ( $sub =~ s/\A.*:://r ) . ": $cause";
+    my $name    = $sub =~ s/\A.*:://r;
+    my $message = $name eq '__ANON__' ? $cause : "$name: $cause";
     return bless { status => $status, message => $message, file => $file, line => $line }, $class;
 }
 

@@ -38,6 +38,8 @@ my %UNARY = (
     map { $_ => $_ } qw(abs cos exp log sin sqrt),
 );
 
+LongAxis::C::lxp_watch_repetition();
+
 sub _unary ( $symbol, $name ) {
     my $operator = operator($name);
     return $symbol => set_subname $name, sub ( $x, @ ) { $operator->($x) };
@@ -80,6 +82,16 @@ sub compare_as_text ( $x, $other, $swapped, @ ) {
     return $swapped ? $other cmp $x->to_string : $x->to_string cmp $other;
 }
 
+# Math::BigInt and its kin never yield to a right operand. They parse its text, and make a NaN of
+# what is no number.
+sub as_text ( $x, @ ) {
+    my $class = caller;
+    refuse(   "a $class on the left takes an array for one number; put the array first, "
+            . 'or call the operator by name, as in subtract($big, $x)' )
+        if $class =~ /\AMath::Big(?:Int|Float|Rat)\z/x && $x->rank > 0;
+    return $x->to_string;
+}
+
 sub table () {
     return (
         ( map { _unary( $_, $UNARY{$_} ) } keys %UNARY ),
@@ -89,7 +101,7 @@ sub table () {
         bool  => \&bool,
         cmp   => \&compare_as_text,
         q{0+} => set_subname( 'item',      sub ( $x, @ ) { $x->item } ),
-        q{""} => set_subname( 'to_string', sub ( $x, @ ) { $x->to_string } ),
+        q{""} => set_subname( 'to_string', \&as_text ),
 
         # Perl asks for a copy before += changes a shared object. An array is changed in place.
         q{=}     => sub ( $x, @ ) { $x },
