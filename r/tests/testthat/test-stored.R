@@ -16,7 +16,7 @@ read_relocated <- function(rds, from, to) {
 test_that("a mapped view that release 1.0 saved comes back with its NA code", {
   view <- read_relocated(
     test_path("fixtures", "1.0", "view.rds"),
-    from = "/tmp/longaxis/genotypes.npy",
+    from = "/tmp/longaxis/genotypes.npy", # nolint: absolute_path_linter.
     to = normalizePath(test_path("fixtures", "1.0", "genotypes.npy"))
   )
   expect_identical(as.array(view), matrix(c(NA, 5L, 125L, 80L), 2))

@@ -12,7 +12,7 @@ import org.longaxis.spark.RddSource.Arrays
   */
 private object DiskCache {
 
-  /** A run of a shard's elements, with the shape of the whole. Only one is on the heap at a time. */
+  /** A run of a shard's elements, with the shape of the whole. One is on the heap at a time. */
   private type Piece = Parcel[(Shape, NDArray)]
   private val PieceSize = 1L << 19
 
