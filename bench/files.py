@@ -62,7 +62,7 @@ def spill(folder: Path) -> None:
 def stream(folder: Path) -> None:
     n, path = 5 * 10**9, folder / "arange.npy"
     with timed("arange of 5e9 int64 into a new file, and flush", 8 * n):
-        lx.flush(lx.arange(n, out=lx.create_file(path, lx.int64, (n,))))
+        lx.flush(lx.arange(n, out=lx.create_file(path, lx.int64, (n,), overwrite=True)))
     expect(lx.load(path, "r").item(-1), n - 1)
 
     rows = 10_000

@@ -2,6 +2,7 @@
 #include <longaxis.h>
 
 #include <cstring>
+#include <utility>
 
 #include "guard.h"
 #include "handles.h"
@@ -49,6 +50,33 @@ lx_member* new_members(const std::vector<io::NamedArray>& arrays) {
   return list.release();
 }
 
+/// One block, with the texts after the entries.
+lx_metadata new_metadata(const io::Metadata& metadata) {
+  size_t bytes = metadata.size() * sizeof(lx_metadata_entry);
+  for (const auto& [key, value] : metadata) {
+    if (key.find('\0') != std::string::npos || value.find('\0') != std::string::npos)
+      fail(Status::unsupported, "the metadata at key ", io::excerpt(key), " holds a null byte");
+    bytes += key.size() + value.size() + 2;
+  }
+  auto* const entries = static_cast<lx_metadata_entry*>(::operator new(bytes));
+  char* texts = reinterpret_cast<char*>(entries + metadata.size());
+  const auto keep = [&](const std::string& text) {
+    return std::exchange(texts, stpcpy(texts, text.c_str()) + 1);
+  };
+  for (lx_metadata_entry* next = entries; const auto& [key, value] : metadata)
+    *next++ = {keep(key), keep(value)};
+  return {entries, std::ssize(metadata)};
+}
+
+io::SaveOptions save_options(bool compress, lx_metadata given) {
+  if (given.count == LX_NONE) return {compress, std::nullopt};
+  check_list(given.items, given.count, "metadata");
+  io::Metadata metadata;
+  for (const auto& [key, value] : std::span(given.items, given.count))
+    metadata.emplace_back(&required(key, "a metadata key"), &required(value, "a metadata value"));
+  return {compress, std::move(metadata)};
+}
+
 }  // namespace
 
 lx_status lx_load(const char* path, const lx_load_options* options, lx_array* result) {
@@ -89,10 +117,21 @@ lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_option
   });
 }
 
+lx_status lx_load_metadata(const char* path, lx_metadata* metadata) {
+  return guarded("load_metadata", [&] {
+    lx_metadata& place = required(metadata, "metadata");
+    place = new_metadata(io::load_metadata(&required(path, "path")));
+  });
+}
+
+void lx_free_metadata(lx_metadata metadata) {
+  ::operator delete(const_cast<lx_metadata_entry*>(metadata.items));
+}
+
 lx_status lx_save(const char* path, lx_array x, const lx_save_options* options) {
   return guarded("save", [&] {
     const auto given = over_defaults(options, lx_save_defaults());
-    io::save(&required(path, "path"), lookup(x, "x"), given.compress);
+    io::save(&required(path, "path"), lookup(x, "x"), save_options(given.compress, given.metadata));
   });
 }
 
@@ -106,7 +145,7 @@ lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count
       const std::string name = &required(member.name, "a member's name");
       arrays.push_back({name, lookup(member.array, ("member " + io::excerpt(name)).c_str())});
     }
-    io::save_all(&required(path, "path"), arrays, given.compress);
+    io::save_all(&required(path, "path"), arrays, save_options(given.compress, given.metadata));
   });
 }
 
@@ -117,8 +156,8 @@ lx_status lx_create_file(const char* path, lx_dims shape, const lx_create_file_o
     const auto given = over_defaults(options, lx_create_file_defaults());
     const io::StoredArray wanted =
         described(given.dtype == LX_NO_DTYPE ? LX_FLOAT64 : given.dtype, shape, given.order);
-    place = new_handle(
-        io::create_file(&required(path, "path"), wanted.dtype, wanted.shape, wanted.order));
+    place = new_handle(io::create_file(&required(path, "path"), wanted.dtype, wanted.shape,
+                                       wanted.order, given.overwrite));
   });
 }
 

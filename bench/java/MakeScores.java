@@ -3,6 +3,7 @@
 //   ./dev exec java bench/java/MakeScores.java SCORES.npy
 import java.nio.file.Path;
 import org.longaxis.ArrayFiles;
+import org.longaxis.CreateOptions;
 import org.longaxis.DType;
 import org.longaxis.NDArray;
 import org.longaxis.NormalOptions;
@@ -17,7 +18,8 @@ public final class MakeScores {
       System.exit(2);
     }
     Shape shape = Shape.of(5_000_000_000L);
-    try (NDArray scores = ArrayFiles.create(Path.of(args[0]), shape, DType.FLOAT16)) {
+    CreateOptions options = new CreateOptions().dtype(DType.FLOAT16).overwrite(true);
+    try (NDArray scores = ArrayFiles.create(Path.of(args[0]), shape, options)) {
       NDArray.normal(shape, new NormalOptions().seed(1).out(scores)).close();
       ArrayFiles.flush(scores);
     }

@@ -34,24 +34,28 @@ static inline lx_status flat_load_raw(const char* path, lx_dtype dtype, lx_dims 
   return lx_load_raw(path, dtype, &options, result);
 }
 
-static inline lx_status flat_save(const char* path, lx_array x, bool compress) {
+static inline lx_status flat_save(const char* path, lx_array x, bool compress,
+                                  lx_metadata metadata) {
   lx_save_options options = lx_save_defaults();
   options.compress = compress;
+  options.metadata = metadata;
   return lx_save(path, x, &options);
 }
 
 static inline lx_status flat_save_all(const char* path, const lx_member* members, lx_dim_t count,
-                                      bool compress) {
+                                      bool compress, lx_metadata metadata) {
   lx_save_all_options options = lx_save_all_defaults();
   options.compress = compress;
+  options.metadata = metadata;
   return lx_save_all(path, members, count, &options);
 }
 
 static inline lx_status flat_create_file(const char* path, lx_dims shape, lx_dtype dtype,
-                                         lx_order order, lx_array* result) {
+                                         lx_order order, bool overwrite, lx_array* result) {
   lx_create_file_options options = lx_create_file_defaults();
   options.dtype = dtype;
   options.order = order;
+  options.overwrite = overwrite;
   return lx_create_file(path, shape, &options, result);
 }
 %}

@@ -89,6 +89,7 @@ using namespace lx::java;
        $1 = link_arguments(elements.data()); $2 = elements.data()[0])
 %longs((const lx_member* members, lx_dim_t count),
        $1 = link_members(elements.data()); $2 = elements.data()[0])
+%longs(lx_metadata, $1 = link_metadata(elements.data()))
 
 %crossing(const char*, "String", "CStrings.encode($javainput)", "byte[]", "jbyteArray")
 %elements(const char*, jbyte,
@@ -138,6 +139,7 @@ using namespace lx::java;
 %returned(DLManagedTensor**, std::bit_cast<jlong>(*$1))
 %returned(DLManagedTensorVersioned**, std::bit_cast<jlong>(*$1))
 %returned(lx_arrays*, to_handles(jenv, *$1))
+%returned(lx_metadata*, to_texts(jenv, *$1))
 %returned(const char**, jenv->ExceptionCheck() || !*$1 ? nullptr : to_bytes(jenv, *$1))
 %typemap(argout) const lx_dim_t* strides "" // an input, which may be null
 
@@ -226,6 +228,7 @@ using namespace lx::java;
 %gives_long(flat_load_all)
 %rename("%s") lx_free_members;
 %gives_long(flat_load_raw)
+%function(lx_load_metadata, "byte[]", "byte[]", "jbyteArray", return $jnicall)
 %gives_nothing(flat_save)
 %gives_nothing(flat_save_all)
 %gives_long(flat_create_file)
@@ -249,6 +252,7 @@ using namespace lx::java;
 %cancellable(flat_load_member)
 %cancellable(flat_load_all)
 %cancellable(flat_load_raw)
+%cancellable(lx_load_metadata)
 %cancellable(flat_save)
 %cancellable(flat_save_all)
 %cancellable(flat_create_file)

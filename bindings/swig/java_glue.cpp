@@ -12,6 +12,7 @@ namespace {
 static_assert(sizeof(lx_argument) == 5 * sizeof(jlong) && offsetof(lx_value, as) == sizeof(jlong));
 static_assert(sizeof(lx_subscript) == 4 * sizeof(jlong));
 static_assert(sizeof(lx_member) == 2 * sizeof(jlong));
+static_assert(sizeof(lx_metadata_entry) == 2 * sizeof(jlong));
 
 template <class Struct>
 std::span<Struct> structs_in(jlong* words) {
@@ -57,11 +58,39 @@ lx_member* link_members(jlong* words) {
   return members.data();
 }
 
+lx_metadata link_metadata(jlong* words) {
+  if (!words) return {nullptr, LX_NONE};
+  const auto entries = structs_in<lx_metadata_entry>(words);
+  for (lx_metadata_entry& entry : entries) {
+    link(entry.key, words);
+    link(entry.value, words);
+  }
+  return {entries.data(), std::ssize(entries)};
+}
+
 jbyteArray to_bytes(JNIEnv* env, const char* text) {
   const auto length = static_cast<jsize>(strnlen(text, INT32_MAX));
   jbyteArray bytes = env->NewByteArray(length);
   if (bytes) env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(text));
   return bytes;
+}
+
+jbyteArray to_texts(JNIEnv* env, lx_metadata metadata) {
+  const std::span entries(metadata.items, metadata.count);
+  // A header's limit keeps the total far below 2^31.
+  const auto length = [](const char* text) { return static_cast<jsize>(std::strlen(text) + 1); };
+  jsize total = 0;
+  for (const auto& [key, value] : entries) total += length(key) + length(value);
+  jbyteArray texts = env->ExceptionCheck() ? nullptr : env->NewByteArray(total);
+  jsize filled = 0;
+  for (const auto& [key, value] : texts ? entries : entries.first(0)) {
+    for (const char* text : {key, value}) {
+      env->SetByteArrayRegion(texts, filled, length(text), reinterpret_cast<const jbyte*>(text));
+      filled += length(text);
+    }
+  }
+  lx_free_metadata(metadata);
+  return texts;
 }
 
 jlongArray to_handles(JNIEnv* env, lx_arrays list) {

@@ -57,12 +57,17 @@ class Elements {
 // to, with each pointer given as an index into that long[]. These turn the indices into addresses.
 lx_argument* link_arguments(jlong* words);
 lx_member* link_members(jlong* words);
+/// Null words stand for none given.
+lx_metadata link_metadata(jlong* words);
 
 /// Text crosses as bytes, because JNI's strings are not quite UTF-8.
 jbyteArray to_bytes(JNIEnv* env, const char* text);
 
 /// Frees a list that a call gave, and its arrays too if Java cannot take them.
 jlongArray to_handles(JNIEnv* env, lx_arrays list);
+
+/// Frees metadata that a call gave, and gives its keys and values in turn, each with its null byte.
+jbyteArray to_texts(JNIEnv* env, lx_metadata metadata);
 
 /// Throws the exception for a status, unless a listener's is on its way already.
 void raise(JNIEnv* env, jclass bridge, lx_status status);

@@ -19,6 +19,12 @@ static void put_result(pTHX_ SSize_t place, SV* value) {
   PL_stack_base[place] = value;
 }
 
+static SV* new_text(pTHX_ const char* utf8) {
+  SV* text = newSVpv(utf8, 0);
+  sv_utf8_decode(text);
+  return text;
+}
+
 #define GIVE(value) put_result(aTHX_ ax + argvi++, (value))
 #define GIVE_NEW(value) GIVE(sv_2mortal(value))
 
@@ -47,6 +53,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
   "$1 = lxp_to_arguments(aTHX_ $input, &$2);"
 %typemap(in) (const lx_member* members, lx_dim_t count)
   "$1 = lxp_to_members(aTHX_ $input, &$2);"
+%typemap(in) lx_metadata "$1 = lxp_to_metadata(aTHX_ $input);"
 
 %typemap(in) void* stream "$1 = INT2PTR(void*, lxp_to_int64(aTHX_ $input, \"stream\"));"
 %typemap(in) struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
@@ -110,12 +117,19 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 }
 %typemap(argout) (lx_member** members, lx_dim_t* count) {
   for (const lx_member* member = *$1; member < *$1 + *$2; ++member) {
-    SV* name = newSVpv(member->name, 0);
-    sv_utf8_decode(name);
-    GIVE_NEW(name);
+    GIVE_NEW(new_text(aTHX_ member->name));
     GIVE(lxp_new_object(aTHX_ member->array));
   }
   lx_free_members(*$1);
+}
+
+%typemap(in, numinputs=0) lx_metadata* (lx_metadata list) "$1 = &list;"
+%typemap(argout) lx_metadata* {
+  for (lx_dim_t i = 0; i < $1->count; ++i) {
+    GIVE_NEW(new_text(aTHX_ $1->items[i].key));
+    GIVE_NEW(new_text(aTHX_ $1->items[i].value));
+  }
+  lx_free_metadata(*$1);
 }
 
 /* ---- What is wrapped ---- */
@@ -135,6 +149,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_data;
 %ignore lx_free_arrays;
 %ignore lx_free_members;
+%ignore lx_free_metadata;
 %ignore lx_invoke;
 %ignore lx_last_error;
 %ignore lx_operator_count;
@@ -149,6 +164,8 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_write;
 %ignore lx_argument;
 %ignore lx_member;
+%ignore lx_metadata;
+%ignore lx_metadata_entry;
 %rename("$ignore", %$isenumitem) "";
 
 /* flat_files.i has these. */

@@ -23,6 +23,7 @@ typedef int int32_t;
 %typemap(in) lx_dims "$1 = longaxis::to_dims($input, \"$1_name\");"
 %typemap(in) lx_array "$1 = longaxis::to_array($input, \"$1_name\");"
 %typemap(in) lx_device "$1 = longaxis::to_device($input, \"$1_name\");"
+%typemap(in) lx_metadata "$1 = longaxis::to_metadata($input);"
 %typemap(in) lx_dtype, lx_order, lx_load_mode, lx_device_kind
   "$1 = longaxis::to_enum($input, \"$1_name\");"
 %typemap(in) const char* path "$1 = const_cast<char*>(longaxis::to_native_text($input, \"path\"));"
@@ -39,6 +40,7 @@ typedef int int32_t;
 
 %result(lx_array*, lx_array, longaxis::from_array(*$1))
 %result(lx_dim_t*, lx_dim_t, longaxis::from_dim(*$1, "$1_name"))
+%result(lx_metadata*, lx_metadata, longaxis::from_metadata(*$1))
 %result(lx_dtype*, lx_dtype, Rf_ScalarInteger(*$1))
 %result(bool*, bool, Rf_ScalarLogical(*$1))
 %result(void**, void*, R_MakeExternalPtr(*$1, R_NilValue, R_NilValue))
@@ -99,6 +101,7 @@ typedef int int32_t;
 %watched(flat_load)
 %watched(flat_load_member)
 %watched(flat_load_raw)
+%watched(lx_load_metadata)
 %watched(flat_save)
 %watched(flat_create_file)
 %watched(lx_flush)

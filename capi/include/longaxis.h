@@ -161,8 +161,10 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
  *
  * Paths are bytes, as the system takes them, and names of arrays are UTF-8. A file that is read may
  * be .npy, .npz, safetensors or MXNet's .params: its first bytes tell which. A file that is written
- * replaces the one at `path` only when it is whole and on the disk. Options are passed as an
- * operator's are: NULL, or the result of lx_NAME_defaults() with some fields changed.
+ * replaces the one at `path` only when it is whole and on the disk. Writing is refused for a URL,
+ * an ending that names another format, such as ".csv", and a file that is mapped for writing; but
+ * saving such a mapping to its own file flushes it. Options are passed as an operator's are: NULL,
+ * or the result of lx_NAME_defaults() with some fields changed.
  */
 
 typedef int32_t lx_load_mode;
@@ -239,15 +241,35 @@ static inline lx_load_raw_options lx_load_raw_defaults(void) {
 LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
                              lx_array* result);
 
+typedef struct lx_metadata_entry {
+  const char* key;
+  const char* value;
+} lx_metadata_entry;
+
+/* The __metadata__ of a safetensors file, in UTF-8. Arrays that are loaded from the file carry it,
+ * as do their views. Where its count is LX_NONE, a save writes all that its arrays carry, but for
+ * keys on which they differ. */
+typedef struct lx_metadata {
+  const lx_metadata_entry* items;
+  lx_dim_t count;
+} lx_metadata;
+
+/* Reads a file's metadata, in its order. Other formats have none. Give it to lx_free_metadata(). */
+LX_API lx_status lx_load_metadata(const char* path, lx_metadata* metadata);
+LX_API void lx_free_metadata(lx_metadata metadata);
+
 typedef struct lx_save_options {
   size_t struct_size;
-  bool compress; /* for .npz alone */
+  bool compress;        /* for .npz alone */
+  lx_metadata metadata; /* for safetensors alone */
 } lx_save_options;
 
 static inline lx_save_options lx_save_defaults(void) {
   lx_save_options options;
-  options.struct_size = offsetof(lx_save_options, compress) + sizeof options.compress;
+  options.struct_size = offsetof(lx_save_options, metadata) + sizeof options.metadata;
   options.compress = false;
+  options.metadata.items = NULL;
+  options.metadata.count = LX_NONE;
   return options;
 }
 
@@ -257,13 +279,16 @@ LX_API lx_status lx_save(const char* path, lx_array x, const lx_save_options* op
 
 typedef struct lx_save_all_options {
   size_t struct_size;
-  bool compress; /* for .npz alone */
+  bool compress;        /* for .npz alone */
+  lx_metadata metadata; /* for safetensors alone */
 } lx_save_all_options;
 
 static inline lx_save_all_options lx_save_all_defaults(void) {
   lx_save_all_options options;
-  options.struct_size = offsetof(lx_save_all_options, compress) + sizeof options.compress;
+  options.struct_size = offsetof(lx_save_all_options, metadata) + sizeof options.metadata;
   options.compress = false;
+  options.metadata.items = NULL;
+  options.metadata.count = LX_NONE;
   return options;
 }
 
@@ -276,13 +301,15 @@ typedef struct lx_create_file_options {
   size_t struct_size;
   lx_dtype dtype; /* not given, it is float64 */
   lx_order order;
+  bool overwrite; /* without it, a path that exists is refused */
 } lx_create_file_options;
 
 static inline lx_create_file_options lx_create_file_defaults(void) {
   lx_create_file_options options;
-  options.struct_size = offsetof(lx_create_file_options, order) + sizeof options.order;
+  options.struct_size = offsetof(lx_create_file_options, overwrite) + sizeof options.overwrite;
   options.dtype = LX_NO_DTYPE;
   options.order = LX_ROW_MAJOR;
+  options.overwrite = false;
   return options;
 }
 

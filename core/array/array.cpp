@@ -23,7 +23,7 @@ bool may_repeat_elements(const Dims& shape, const Dims& strides) {
   return false;
 }
 
-/// In bytes. Two mappings of one file are the same bytes at different addresses.
+/// In bytes. Two mappings of one file may be the same bytes at different addresses.
 int128 distance_between(const Array& from, const Array& to) {
   const auto& a = from.storage().file;
   const auto& b = to.storage().file;
@@ -118,7 +118,7 @@ bool Array::may_overlap(const Array& other) const {
          distance + other.reach_above_ > -reach_below_;
 }
 
-bool Array::coincides_with(const Array& other) const {
+bool Array::lines_up_with(const Array& other) const {
   if (distance_between(*this, other) != 0 || item_bytes() != other.item_bytes() ||
       shape_ != other.shape_) {
     return false;
@@ -127,6 +127,10 @@ bool Array::coincides_with(const Array& other) const {
     if (shape_[axis] > 1 && strides_[axis] != other.strides_[axis]) return false;
   }
   return true;
+}
+
+bool Array::coincides_with(const Array& other) const {
+  return data_ == other.data_ && lines_up_with(other);
 }
 
 }  // namespace lx

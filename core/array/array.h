@@ -63,7 +63,10 @@ class Array {
 
   /// Whether the ranges of bytes meet, in memory or in a file. Those of interleaved arrays do.
   bool may_overlap(const Array& other) const;
-  /// Whether each index names the same bytes in both.
+  /// Whether each index names the same place, in memory or in a file, in both. The bytes may still
+  /// differ: on overlayfs, a file and the copy that is made for writing share an inode number.
+  bool lines_up_with(const Array& other) const;
+  /// Whether each index names the same address in both.
   bool coincides_with(const Array& other) const;
   /// Whether no other array has this storage.
   bool is_sole_owner() const { return storage_.use_count() == 1; }

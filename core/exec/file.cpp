@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include <system_error>
+#include <vector>
 
 #include "array/integers.h"
+#include "exec/cuts.h"
+#include "exec/progress.h"
 
 namespace lx {
 namespace {
@@ -28,14 +31,11 @@ void check_size_limit(const std::string& path, int128 size) {
   }
 }
 
-/// A reservation that fails would first fill the disk, for everyone.
-void check_room(const File& file, int64_t bytes) {
-  struct statvfs disk{};
-  if (fstatvfs(file.descriptor(), &disk) != 0 || disk.f_blocks == 0) return;
-  const uint64_t room = disk.f_bavail * disk.f_frsize;
-  if (std::cmp_greater(bytes, room)) {
-    fail(Status::io_error, "cannot reserve space for '", file.path(), "': it needs ", bytes,
-         " more bytes, and the disk has ", room);
+void write_zeros(const File& file, Span range) {
+  const std::vector<std::byte> zeros(std::min<int64_t>(range.count, 1 << 20));
+  for (const Span part : Cuts(range, std::ssize(zeros))) {
+    file.write(part.first, std::span(zeros).first(part.count));
+    poll();
   }
 }
 
@@ -44,6 +44,10 @@ void check_room(const File& file, int64_t bytes) {
 void fail_to(const char* action, const std::string& path, int error) {
   fail(Status::io_error, "cannot ", action, " '", path,
        "': ", std::system_category().message(error));
+}
+
+bool is_unsupported(int error) {
+  return error == ENOSYS || error == EOPNOTSUPP || error == EINVAL || error == EPERM;
 }
 
 void check_not_special(const std::string& path) {
@@ -84,20 +88,38 @@ void File::write(int64_t offset, std::span<const std::byte> bytes) const {
   }
 }
 
+void File::sync() const {
+  checked("sync", path_, [&] { return fsync(descriptor_) == 0 || is_unsupported(errno) ? 0 : -1; });
+}
+
+int64_t File::room() const {
+  struct statvfs disk{};
+  if (fstatvfs(descriptor_, &disk) != 0 || disk.f_blocks == 0) return INT64_MAX;
+  return static_cast<int64_t>(std::min<uint128>(uint128{disk.f_bavail} * disk.f_frsize, INT64_MAX));
+}
+
+void File::check_room(int64_t size, int64_t new_bytes) const {
+  check_size_limit(path_, size);
+  if (const int64_t free = room(); new_bytes > free) {
+    fail(Status::io_error, "there is no space for '", path_, "': it needs ", new_bytes,
+         " more bytes, and the disk has ", free);
+  }
+}
+
 void File::reserve(int64_t offset, int64_t bytes) const {
   if (bytes == 0) return;
+  if (bytes > INT64_MAX - offset) fail_to("write", path_, EFBIG);
   const struct stat before = facts();
-  const int64_t allocated = before.st_blocks * S_BLKSIZE;
-  const bool grows = bytes > before.st_size - offset;
-  if (grows) check_size_limit(path_, int128{offset} + bytes);
-  check_room(*this, bytes - allocated);
+  const Span growth{before.st_size, offset + bytes - before.st_size};
+  // A reservation that fails would first fill the disk, for everyone.
+  check_room(growth.count > 0 ? growth.end() : 0, bytes - before.st_blocks * S_BLKSIZE);
+  bool reserved = false;
   checked("reserve space for", path_, [&] {
-    const int result = fallocate(descriptor_, 0, offset, bytes);
-    if (result == 0 || errno != EOPNOTSUPP) return result;
-    // The C library then writes to each block, which a file without holes can be spared.
-    errno = grows || allocated < before.st_size ? posix_fallocate(descriptor_, offset, bytes) : 0;
-    return errno == 0 ? 0 : -1;
+    reserved = fallocate(descriptor_, 0, offset, bytes) == 0;
+    return reserved || is_unsupported(errno) ? 0 : -1;
   });
+  // Holes stay: zeros in them, as posix_fallocate writes, could land on another process's data.
+  if (!reserved && growth.count > 0) write_zeros(*this, growth);
 }
 
 }  // namespace lx

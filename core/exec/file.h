@@ -23,6 +23,9 @@ auto checked(const char* action, const std::string& path, const SystemCall& call
   }
 }
 
+/// Whether a call failed because the kernel, the file system or a sandbox does not offer it.
+bool is_unsupported(int error);
+
 /// Refuses a path at which there is anything but a regular file.
 void check_not_special(const std::string& path);
 
@@ -45,8 +48,15 @@ class File {
   void read(int64_t offset, std::span<std::byte> to) const;
   void write(int64_t offset, std::span<const std::byte> bytes) const;
 
+  /// Waits until what was written is on the disk, where the file system can tell.
+  void sync() const;
+
+  /// The bytes that its disk has free, or INT64_MAX if that does not say.
+  int64_t room() const;
+  /// Refuses a size that the process may not write, or more new bytes than there is room for.
+  void check_room(int64_t size, int64_t new_bytes) const;
   /// Gives a range its space on the disk, and grows the file to hold it. Without that, a full disk
-  /// would turn a write to a mapping into a signal.
+  /// would turn a write to a mapping into a signal. Only a file's sole writer may grow it.
   void reserve(int64_t offset, int64_t bytes) const;
 
  private:

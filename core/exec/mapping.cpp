@@ -1,6 +1,5 @@
 #include "exec/mapping.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "exec/cuts.h"
@@ -23,17 +22,14 @@ Mapping::Mapping(const File& source, Access access) : Storage(Device{}) {
   file = {facts.st_dev, facts.st_ino, data()};
   // Fewer faults, at the price of writing 2 MiB back for a change to one element.
   if (access == Access::fill || access == Access::scratch) madvise(data(), bytes(), MADV_HUGEPAGE);
-  if (access == Access::write || access == Access::fill) {
-    const auto duplicate = [&] { return fcntl(source.descriptor(), F_DUPFD_CLOEXEC, 0); };
-    written_.emplace(checked("map", source.path(), duplicate), source.path());
-  }
+  if (access == Access::write || access == Access::fill) written_.emplace(source);
 }
 
 void Mapping::flush() const {
   constexpr int64_t bytes_between_polls = 64 << 20;
   if (!written_) return;
-  const std::string& path = written_->path();
-  if (written_->facts().st_nlink == 0) {
+  const std::string& path = written_->file.path();
+  if (written_->file.facts().st_nlink == 0) {
     fail(Status::io_error, "cannot flush '", path,
          "': it has been deleted or replaced since it was mapped; save the array to keep it");
   }

@@ -8,6 +8,7 @@
 
 #include "array/storage.h"
 #include "exec/file.h"
+#include "exec/write_claim.h"
 
 namespace lx {
 
@@ -42,7 +43,7 @@ class Mapping : public Storage {
  private:
   Pages pages_;
   /// Only if writes to it are meant to last.
-  std::optional<File> written_;
+  std::optional<WriteClaim> written_;
   /// The system reports a lost write only once, so a second flush would seem to succeed.
   mutable std::atomic<int> write_error_ = 0;
 };

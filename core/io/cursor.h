@@ -27,6 +27,8 @@ class Cursor {
     return std::exchange(offset_, offset_ + bytes);
   }
 
+  void read(std::span<std::byte> to) { read_(skip(std::ssize(to)), to); }
+
   std::string text(int64_t bytes) {
     const int64_t start = skip(bytes);
     std::string text(bytes, '\0');
@@ -38,7 +40,7 @@ class Cursor {
   template <std::integral T>
   T number() {
     T value{};
-    read_(skip(sizeof value), std::as_writable_bytes(std::span(&value, 1)));
+    read(std::as_writable_bytes(std::span(&value, 1)));
     return value;
   }
 

@@ -2,6 +2,7 @@
 #include "io/load.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <map>
 
@@ -20,14 +21,18 @@ namespace {
 
 /// Of two members with one name the later counts, as it does for the programs that write them.
 std::vector<Member> without_repeats(std::vector<Member> listed) {
-  std::vector<Member> members;
-  std::map<std::string, size_t> places;
+  std::vector<Member*> latest;
+  std::map<std::string_view, size_t> places;
   for (Member& member : listed) {
     check_name(member.name, Status::format_error);
-    const auto [place, is_new] = places.try_emplace(member.name, members.size());
-    if (is_new) members.emplace_back();
-    members[place->second] = std::move(member);
+    const auto [place, is_new] = places.try_emplace(member.name, latest.size());
+    if (is_new) latest.emplace_back();
+    latest[place->second] = &member;
+    poll();
   }
+  std::vector<Member> members;
+  members.reserve(latest.size());
+  for (Member* member : latest) members.push_back(std::move(*member));
   return members;
 }
 
@@ -48,6 +53,24 @@ void for_each_chunk(const Array& x, const Visitor& visit) {
   });
 }
 
+Array allocate_copy(const StoredArray& stored, bool can_map) try {
+  return allocate(stored.shape, stored.dtype, Device{},
+                  axis_order(stored.shape.size(), stored.order));
+} catch (const Error& error) {
+  if (error.status() != Status::out_of_memory || !can_map) throw;
+  fail(error.status(), error.what(), "; map the file instead, since a mapping needs no memory");
+}
+
+Format format_of(std::string_view start) {
+  if (start.starts_with(npy_magic)) return Format::npy;
+  // Before the other two, whose magic numbers are also possible lengths of its header.
+  if (starts_like_safetensors(start)) return Format::safetensors;
+  if (starts_like_zip(start)) return Format::npz;
+  if (start.starts_with(params_magic)) return Format::params;
+  fail(Status::format_error, "it is not a .npy, .npz, safetensors or .params file: it ",
+       start.empty() ? "is empty" : "starts with " + excerpt(start));
+}
+
 class Source {
  public:
   Source(const std::string& path, LoadMode mode)
@@ -58,9 +81,11 @@ class Source {
   /// All are checked before any is read.
   std::vector<NamedArray> open(std::span<const Member> members) {
     int128 bytes = 0;
+    bool can_map = !zip_;
     for (const Member& member : members) {
       if (member.refusal) throw Error(*member.refusal);
-      if (mode_ != LoadMode::copy && (zip_ || member.stored.big_endian)) {
+      can_map = can_map && !member.stored.big_endian;
+      if (mode_ != LoadMode::copy && !can_map) {
         fail(Status::unsupported, "it is ", zip_ ? "an .npz file" : "big-endian",
              ", so it can be read but not mapped");
       }
@@ -68,9 +93,18 @@ class Source {
     }
     const WorkEstimate estimate(static_cast<int64_t>(std::min<int128>(bytes, INT64_MAX)));
     std::vector<NamedArray> arrays;
-    for (const Member& member : members)
-      arrays.push_back({member.name, mode_ == LoadMode::copy ? read(member) : map(member.stored)});
+    const std::shared_ptr<const MetadataText> text = metadata();
+    for (const Member& member : members) {
+      const Array x = mode_ == LoadMode::copy ? read(member, can_map) : map(member.stored);
+      arrays.push_back({member.name, text ? with_metadata(x, text) : x});
+    }
     return arrays;
+  }
+
+  // These two are known once the file has been listed.
+  Format format() const { return format_; }
+  std::shared_ptr<const MetadataText> metadata() const {
+    return metadata_ ? std::make_shared<MetadataText>(file, *metadata_) : nullptr;
   }
 
   const File file;
@@ -79,20 +113,18 @@ class Source {
   std::vector<Member> list_by_format() {
     const auto read = [&](int64_t offset, std::span<std::byte> to) { file.read(offset, to); };
     Cursor cursor(read, file.size());
-    const std::string start = Cursor(cursor).text(std::min<int64_t>(cursor.left(), 24));
-    if (start.starts_with(npy_magic)) return {{unnamed(0), read_npy_header(cursor)}};
-    // Before the other two, whose magic numbers are also possible lengths of its header.
-    if (starts_like_safetensors(start)) return list_safetensors(cursor);
-    if (starts_like_zip(start)) return list_npz(zip_.emplace(file));
-    if (start.starts_with(params_magic)) return list_params(cursor);
-    fail(Status::format_error, "it is not a .npy, .npz, safetensors or .params file: it ",
-         start.empty() ? "is empty" : "starts with " + excerpt(start));
+    format_ = format_of(Cursor(cursor).text(std::min<int64_t>(cursor.left(), 24)));
+    if (format_ == Format::npy) return {{unnamed(0), read_npy_header(cursor)}};
+    if (format_ == Format::npz) return list_npz(zip_.emplace(file));
+    if (format_ == Format::params) return list_params(cursor);
+    SafetensorsHeader header = list_safetensors(cursor);
+    metadata_ = header.metadata;
+    return std::move(header.members);
   }
 
-  Array read(const Member& member) {
+  Array read(const Member& member, bool can_map) {
     const StoredArray& stored = member.stored;
-    Array x = allocate(stored.shape, stored.dtype, Device{},
-                       axis_order(stored.shape.size(), stored.order));
+    Array x = allocate_copy(stored, can_map);
     if (zip_) read_npz(*zip_, member, {x.data(), x.data() + x.bytes()});
     if (zip_ && !stored.big_endian) return x;
     for_each_chunk(x, [&](int64_t offset, std::span<std::byte> bytes) {
@@ -114,6 +146,8 @@ class Source {
   }
 
   LoadMode mode_;
+  Format format_ = Format::npy;
+  std::optional<Span> metadata_;
   std::optional<ZipReader> zip_;
   /// One for all members, since a process may have only so many.
   std::shared_ptr<Mapping> mapping_;
@@ -122,6 +156,7 @@ class Source {
 /// Calls `use(Source&)`, and puts the path into the messages that lack it.
 template <class Use>
 auto with_source(const std::string& path, LoadMode mode, const Use& use) {
+  if (access(path.c_str(), F_OK) != 0) check_not_url(path);
   Source source(path, mode);
   try {
     return use(source);
@@ -184,6 +219,32 @@ Array load_raw(const std::string& path, StoredArray stored, LoadMode mode) {
     const Member only{unnamed(0), stored};
     return source.open({&only, 1}).front().array;
   });
+}
+
+Metadata load_metadata(const std::string& path) {
+  return with_source(path, LoadMode::copy, [](Source& source) {
+    source.list();
+    const auto text = source.metadata();
+    return text ? parse_metadata(text->json()) : Metadata();
+  });
+}
+
+bool are_mapped_from(const std::string& path, Format format,
+                     std::span<const NamedArray> arrays) try {
+  Source source(path, LoadMode::map);
+  const std::vector<Member> members = source.list();
+  if (source.format() != format || members.size() != arrays.size()) return false;
+  std::map<std::string_view, const Array*> by_name;
+  for (const auto& [name, x] : arrays) by_name[name] = &x;
+  return std::ranges::all_of(source.open(members), [&](const NamedArray& stored) {
+    const Array* x = by_name[stored.name];
+    // A read-only one may show an older copy of the file, on overlayfs.
+    return x && !x->read_only() && x->dtype() == stored.array.dtype() &&
+           x->lines_up_with(stored.array);
+  });
+} catch (const Error& error) {
+  if (error.status() != Status::format_error && error.status() != Status::unsupported) throw;
+  return false;
 }
 
 }  // namespace lx::io

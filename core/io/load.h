@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "io/members.h"
+#include "io/metadata.h"
+#include "io/paths.h"
 
 namespace lx::io {
 
@@ -16,5 +18,10 @@ Array load(const std::string& path, const std::optional<std::string>& name, Load
 std::vector<NamedArray> load_all(const std::string& path, LoadMode mode);
 /// One extent may be -1.
 Array load_raw(const std::string& path, StoredArray stored, LoadMode mode);
+/// Only a safetensors file has any.
+Metadata load_metadata(const std::string& path);
+
+/// Whether the arrays are writable mappings of all that a file of this format holds, by name.
+bool are_mapped_from(const std::string& path, Format format, std::span<const NamedArray> arrays);
 
 }  // namespace lx::io

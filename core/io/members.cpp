@@ -34,11 +34,14 @@ void check_member_count(uint64_t count) {
     fail(Status::unsupported, "it has more arrays than the limit of ", max_members);
 }
 
+bool is_utf8(std::string_view text) {
+  return escaped(text, Invalid::replace) == escaped(text, Invalid::ignore);
+}
+
 void check_name(std::string_view name, Status status) {
   if (std::ssize(name) > max_name_bytes)
     fail(status, "the name ", excerpt(name), " is longer than ", max_name_bytes, " bytes");
-  if (escaped(name, Invalid::replace) != escaped(name, Invalid::ignore) ||
-      name.find('\0') != std::string_view::npos)
+  if (!is_utf8(name) || name.find('\0') != std::string_view::npos)
     fail(status, "the name ", excerpt(name), " is not UTF-8 text");
 }
 

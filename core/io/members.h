@@ -48,6 +48,7 @@ struct NamedArray {
 std::string unnamed(int64_t position);
 
 void check_member_count(uint64_t count);
+bool is_utf8(std::string_view text);
 /// Refuses what a host language could not take as a string.
 void check_name(std::string_view name, Status status);
 void check_rank(uint64_t rank);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "exec/cuts.h"
 #include "io/cursor.h"
 #include "io/members.h"
 #include "io/replacement.h"
@@ -15,7 +17,15 @@ inline bool starts_like_safetensors(std::string_view start) {
   return start.size() > 8 && start[8] == '{';
 }
 
-std::vector<Member> list_safetensors(Cursor& file);
-void write_safetensors(Replacement& file, std::span<const NamedArray> arrays);
+struct SafetensorsHeader {
+  std::vector<Member> members;
+  /// Where in the file the JSON object of its metadata lies, if it has one.
+  std::optional<Span> metadata;
+};
+
+SafetensorsHeader list_safetensors(Cursor& file);
+/// `metadata` is a JSON object, or empty.
+void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
+                       const std::string& metadata);
 
 }  // namespace lx::io

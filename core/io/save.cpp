@@ -1,32 +1,27 @@
 #include "io/save.h"
 
-#include <strings.h>
-
 #include <set>
 
 #include "exec/mapping.h"
 #include "exec/progress.h"
+#include "exec/write_claim.h"
 #include "io/element_stream.h"
+#include "io/load.h"
 #include "io/npy.h"
 #include "io/npz.h"
+#include "io/paths.h"
 #include "io/safetensors.h"
 
 namespace lx::io {
 namespace {
 
-bool has_extension(const std::string& path, std::string_view extension) {
-  return path.size() >= extension.size() &&
-         strcasecmp(&path[path.size() - extension.size()], to_text(extension).c_str()) == 0;
-}
-
-bool names_archive(const std::string& path) {
-  return has_extension(path, ".npz") || has_extension(path, ".safetensors");
-}
-
-void refuse_params(const std::string& path) {
-  if (has_extension(path, ".params"))
-    fail(Status::unsupported, "'", path,
-         "' ends in .params, a format that is read but not written");
+void check_options(Format format, const SaveOptions& options) {
+  if (options.compress && format != Format::npz) {
+    fail(Status::invalid_argument, "compress is true, but ",
+         format == Format::npy ? ".npy" : "safetensors", " has no compression");
+  }
+  if (options.metadata && !options.metadata->empty() && format != Format::safetensors)
+    fail(Status::invalid_argument, "metadata is given, but only .safetensors has a place for it");
 }
 
 /// Gives the number of elements in all.
@@ -49,45 +44,70 @@ int64_t check_members(std::span<const NamedArray> arrays) {
   return elements;
 }
 
-}  // namespace
+/// Whether the file is mapped for writing, by these very arrays, and so has all that a save would
+/// write. Syncing it then keeps the arrays and the file together.
+bool is_saved_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays,
+                       const SaveOptions& options) {
+  return WriteClaim::exists(path) && are_mapped_from(path, format, arrays) &&
+         (!options.metadata || options.metadata == load_metadata(path));
+}
 
-void save(const std::string& path, const Array& x, bool compress) {
-  refuse_params(path);
-  if (names_archive(path)) return save_all(path, {{{unnamed(0), x}}}, compress);
-  if (compress) fail(Status::invalid_argument, "compress is true, but .npy has no compression");
+void flush_each(std::span<const NamedArray> arrays) {
+  std::set<const std::byte*> mappings;
+  for (const auto& [name, x] : arrays) {
+    const std::optional<MappedFile>& file = x.storage().file;
+    if (file && mappings.insert(file->start).second) x.storage().flush();
+  }
+}
+
+void write_npy(Replacement& file, const Array& x) {
   const std::string header = npy_header(x.dtype(), x.shape(), npy_order(x));
-  const WorkEstimate estimate(x.size());
-  Replacement file(path);
+  file.expect_size(std::ssize(header) + x.bytes());
   file.append(header);
   ElementStream(x, npy_order(x)).append_to(file);
+}
+
+void write(const std::string& path, Format format, std::span<const NamedArray> arrays,
+           const SaveOptions& options) {
+  check_options(format, options);
+  const int64_t elements = check_members(arrays);
+  if (is_saved_in_place(path, format, arrays, options)) return flush_each(arrays);
+  const WorkEstimate estimate(elements);
+  Replacement file(path, /*overwrite=*/true);
+  if (format == Format::npy) {
+    write_npy(file, arrays.front().array);
+  } else if (format == Format::npz) {
+    write_npz(file, arrays, options.compress);
+  } else {
+    write_safetensors(
+        file, arrays,
+        options.metadata ? metadata_json(*options.metadata) : carried_metadata(arrays));
+  }
   file.commit();
 }
 
-void save_all(const std::string& path, std::span<const NamedArray> arrays, bool compress) {
-  refuse_params(path);
-  const bool safetensors = has_extension(path, ".safetensors");
-  if (has_extension(path, ".npy")) {
+}  // namespace
+
+void save(const std::string& path, const Array& x, const SaveOptions& options) {
+  write(path, format_to_write(path).value_or(Format::npy), {{{unnamed(0), x}}}, options);
+}
+
+void save_all(const std::string& path, std::span<const NamedArray> arrays,
+              const SaveOptions& options) {
+  const Format format = format_to_write(path).value_or(Format::npz);
+  if (format == Format::npy) {
     fail(Status::invalid_argument, "'", path,
          "' ends in .npy, which holds no names; use .npz or .safetensors");
   }
-  if (safetensors && compress)
-    fail(Status::invalid_argument, "compress is true, but safetensors has no compression");
-  const WorkEstimate estimate(check_members(arrays));
-  Replacement file(path);
-  if (safetensors) {
-    write_safetensors(file, arrays);
-  } else {
-    write_npz(file, arrays, compress);
-  }
-  file.commit();
+  write(path, format, arrays, options);
 }
 
-Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order) {
-  refuse_params(path);
-  if (names_archive(path))
+Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order,
+                  bool overwrite) {
+  if (format_to_write(path).value_or(Format::npy) != Format::npy)
     fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
   const int64_t bytes = checked_bytes(shape, dtype);
-  Replacement replacement(path);
+  Replacement replacement(path, overwrite);
   replacement.append(npy_header(dtype, shape, order));
   const StoredArray stored{
       .dtype = dtype, .shape = shape, .order = order, .offset = replacement.size()};

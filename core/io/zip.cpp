@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <cerrno>
+#include <cstring>
 #include <deque>
 #include <exception>
 #include <functional>
@@ -10,12 +11,11 @@
 
 #include "array/integers.h"
 #include "exec/progress.h"
+#include "io/zip_repair.h"
 
 namespace lx::io {
 namespace {
 
-/// libzip reads the whole directory before it says how many entries there are.
-constexpr int64_t max_directory_bytes = 64 << 20;
 constexpr uint64_t best_deflate_ratio = 1032;
 /// zlib's default, and NumPy's. libzip's is several times slower.
 constexpr uint32_t deflate_level = 6;
@@ -90,10 +90,10 @@ class Callbacks {
   zip_error_t error_{};
 };
 
-int64_t tell_size(std::span<std::byte> data, int64_t size) {
+int64_t tell_size(std::span<std::byte> data, int64_t size, bool known = true) {
   auto* facts = reinterpret_cast<zip_stat_t*>(data.data());
   zip_stat_init(facts);
-  facts->valid = ZIP_STAT_SIZE;
+  facts->valid = known ? ZIP_STAT_SIZE : 0;
   facts->size = size;
   return sizeof *facts;
 }
@@ -110,7 +110,9 @@ int64_t seek(std::span<std::byte> data, int64_t& position, int64_t size) {
 
 struct ZipReader::State {
   const File& file;
-  int64_t size = file.size();
+  /// Stands in for the file's own.
+  std::optional<ZipTail> tail = repaired_tail(file);
+  int64_t size = tail ? tail->offset + std::ssize(tail->bytes) : file.size();
   int64_t position = 0;
   int64_t directory_bytes = 0;
   Callbacks callbacks{};
@@ -125,7 +127,11 @@ struct ZipReader::State {
            max_directory_bytes, " bytes");
     }
     poll();
-    file.read(std::exchange(position, position + count), to.first(count));
+    const int64_t own = tail ? std::clamp<int64_t>(tail->offset - position, 0, count) : count;
+    file.read(position, to.first(own));
+    if (tail && own < count)
+      std::memcpy(&to[own], &tail->bytes[position + own - tail->offset], count - own);
+    position += count;
     return count;
   }
 
@@ -211,6 +217,17 @@ void ZipReader::expect_end() {
     fail(Status::format_error, "it inflates past its stated size");
 }
 
+void check_zip_directory(std::span<const ZipEntry> entries) {
+  constexpr int64_t most_bytes_beside_name = 46 + 28;
+  int64_t bytes = 1 << 17;  // opening also reads the file's end, in search of the directory
+  for (const ZipEntry& entry : entries) bytes += most_bytes_beside_name + std::ssize(entry.name);
+  if (bytes > max_directory_bytes) {
+    fail(Status::invalid_argument,
+         "the names would make the zip directory larger than the limit of ", max_directory_bytes,
+         " bytes");
+  }
+}
+
 void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflate,
                FunctionRef<std::span<const std::byte>(int64_t)> next) {
   // libzip deletes an archive with no entries, where we want the end record of its directory.
@@ -236,7 +253,9 @@ void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflat
   for (int64_t index = 0; index < std::ssize(entries); ++index) {
     const auto contents = [&, index](zip_source_cmd_t command,
                                      std::span<std::byte> data) -> int64_t {
-      if (command == ZIP_SOURCE_STAT) return tell_size(data, entries[index].size);
+      // Told this one size, libzip would leave the zip64 field of the entry's own header empty.
+      const int64_t size = entries[index].size;
+      if (command == ZIP_SOURCE_STAT) return tell_size(data, size, size != UINT32_MAX);
       if (command != ZIP_SOURCE_READ) return 0;
       poll();
       if (pending.empty()) pending = next(index);
@@ -256,6 +275,8 @@ void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflat
   }
   check(zip_close(archive.get()));
   std::ignore = archive.release();  // closing has freed it
+  if (const auto tail = repaired_tail(file.file()))
+    file.write(tail->offset, std::as_bytes(std::span(tail->bytes)));
 }
 
 }  // namespace lx::io

@@ -39,6 +39,9 @@ struct ZipEntry {
   int64_t size;
 };
 
+/// Refuses entries that ZipReader could not list.
+void check_zip_directory(std::span<const ZipEntry> entries);
+
 /// `next(entry)` gives more of an entry's bytes. Entries are asked for in order, each to its end.
 void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflate,
                FunctionRef<std::span<const std::byte>(int64_t)> next);

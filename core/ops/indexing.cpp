@@ -60,8 +60,9 @@ void assign(const Array& x, const std::vector<Subscript>& index, const Operand& 
   check_writable(x, "x");
   const Array part = slice(x, index);
   const auto* array = std::get_if<Array>(&values);
-  if (array && array->dtype() == x.dtype() && array->coincides_with(part)) return;
-  const Array source = values_for(part, values, part.shape());
+  const bool in_place = array && array->dtype() == x.dtype() && array->lines_up_with(part);
+  if (in_place && array->coincides_with(part)) return;
+  const Array source = in_place ? *array : values_for(part, values, part.shape());
   if (part.size() > 0) backend(x).copy(source, part);
 }
 

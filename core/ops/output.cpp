@@ -21,7 +21,7 @@ bool check_out(const Array& out, const ResultSpec& spec, std::span<const Array* 
   }
   check_writable(out, spec.out_name);
   return std::ranges::any_of(inputs, [&](const Array* input) {
-    return input->may_overlap(out) && !(spec.works_in_place && input->coincides_with(out));
+    return input->may_overlap(out) && !(spec.works_in_place && input->lines_up_with(out));
   });
 }
 

@@ -15,7 +15,7 @@ use Symbol              qw(qualify_to_ref);
 
 our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
-    load load_all load_raw save save_all create_file
+    load load_all load_raw load_metadata save save_all create_file
     no_grad is_recording
     live_bytes spilled_bytes memory_limit set_memory_limit spill_directory set_spill_directory
     thread_count set_thread_count seed simd_target library_version
@@ -88,20 +88,30 @@ sub load_raw ( $path, $dtype, @options ) {
     return LongAxis::C::flat_load_raw( $path, $dtype, @values );
 }
 
+sub load_metadata ($path) {
+    my @pairs = LongAxis::C::lx_load_metadata($path);
+    return wantarray ? @pairs : {@pairs};
+}
+
+sub _in_order ($pairs) {
+    return ref $pairs eq 'HASH' ? [ $pairs->%{ sort keys %$pairs } ] : $pairs;
+}
+
 sub save ( $path, $x, @options ) {
-    my ($compress) = options( \@options, compress => 0 );
-    return LongAxis::C::flat_save( $path, $x, $compress );
+    my ( $compress, $metadata ) = options( \@options, compress => 0, metadata => undef );
+    return LongAxis::C::flat_save( $path, $x, $compress, _in_order($metadata) );
 }
 
 sub save_all ( $path, $members, @options ) {
-    my ($compress) = options( \@options, compress => 0 );
-    $members = [ $members->%{ sort keys %$members } ] if ref $members eq 'HASH';
-    return LongAxis::C::flat_save_all( $path, $members, $compress );
+    my ( $compress, $metadata ) = options( \@options, compress => 0, metadata => undef );
+    return LongAxis::C::flat_save_all( $path, _in_order($members), $compress,
+        _in_order($metadata) );
 }
 
 sub create_file ( $path, $shape, @options ) {
-    my ( $dtype, $order ) = options( \@options, dtype => undef, order => 'row_major' );
-    return LongAxis::C::flat_create_file( $path, $shape, $dtype // 'float64', $order );
+    my ( $dtype, @others )
+        = options( \@options, dtype => undef, order => 'row_major', overwrite => 0 );
+    return LongAxis::C::flat_create_file( $path, $shape, $dtype // 'float64', @others );
 }
 
 sub no_grad : prototype(&) ($code) {
@@ -288,26 +298,37 @@ the file leaves unnamed are C<arr_0>, C<arr_1> and so on.
 Elements that lie side by side from byte C<offset> of any file. One extent may be -1, for all that
 the file has left. Big-endian elements cannot be mapped.
 
+=head2 load_metadata
+
+    my %metadata = load_metadata($path);
+
+The C<__metadata__> of a safetensors file, as pairs of strings; in scalar context, a hash reference.
+Other formats have none.
+
 =head2 save
 
-    save( $path, $x, compress => 0 )
+    save( $path, $x, compress => 0, metadata => undef )
 
 Writes F<.npz> or safetensors to a path that ends in C<.npz> or C<.safetensors>, and otherwise
-F<.npy>. Only F<.npz> can be compressed.
+F<.npy>. Only F<.npz> can be compressed. A URL, or the ending of another format, such as C<.csv>, is
+refused. So is a file that is mapped for writing, but saving that array to its own file flushes it.
+
+A safetensors file gets the metadata that its arrays carry from a load, or C<metadata>: a hash of
+strings, empty for none.
 
 =head2 save_all
 
-    save_all( $path, { name => $x, ... }, compress => 0 )
+    save_all( $path, { name => $x, ... }, compress => 0, metadata => undef )
 
 Writes safetensors to a path that ends in C<.safetensors>, and otherwise F<.npz>, which alone can be
 compressed. A hash is written in the order of its names; give C<< [ name => $x, ... ] >> for another.
 
 =head2 create_file
 
-    create_file( $path, $shape, dtype => 'float64', order => 'row_major' )
+    create_file( $path, $shape, dtype => 'float64', order => 'row_major', overwrite => 0 )
 
-Makes a F<.npy> file of zeros, reserves its space, and maps it for writing. See
-L<LongAxis::Array/flush>.
+Makes a F<.npy> file of zeros, reserves its space, and maps it for writing. A path that exists is
+refused without C<overwrite>. See L<LongAxis::Array/flush>.
 
 =head1 GRADIENTS
 

@@ -113,6 +113,8 @@ void* lxp_scratch(pTHX_ SSize_t count, size_t item_bytes);
 lx_dims lxp_to_dims(pTHX_ SV* value, const char* name);
 lx_subscripts lxp_to_subscripts(pTHX_ SV* value, const char* name);
 lx_member* lxp_to_members(pTHX_ SV* pairs, lx_dim_t* count);
+/* undef stands for none given. */
+lx_metadata lxp_to_metadata(pTHX_ SV* pairs);
 
 /* Reads a settled "start:stop:step". */
 bool lxp_read_range(pTHX_ SV* value, lx_range* range);

@@ -88,20 +88,38 @@ lx_subscripts lxp_to_subscripts(pTHX_ SV* value, const char* name) {
   return (lx_subscripts){items, count};
 }
 
-lx_member* lxp_to_members(pTHX_ SV* pairs, lx_dim_t* count) {
-  pairs = lxp_settle(aTHX_ pairs);
+static AV* to_pairs(pTHX_ SV* pairs, const char* name, const char* wanted, SSize_t* count) {
   AV* list = lxp_find_list(pairs);
   const SSize_t length = list ? (SSize_t)av_count(list) : 0;
-  if (!list || length % 2 != 0) {
-    lxp_refuse_value(aTHX_ "members", pairs, "a hash, or a list of name => array pairs");
-  }
+  if (!list || length % 2 != 0) lxp_refuse_value(aTHX_ name, pairs, wanted);
   *count = length / 2;
-  lx_member* members = lxp_scratch(aTHX_ length / 2, sizeof *members);
-  for (SSize_t i = 0; i < *count; ++i) {
+  return list;
+}
+
+lx_member* lxp_to_members(pTHX_ SV* pairs, lx_dim_t* count) {
+  pairs = lxp_settle(aTHX_ pairs);
+  SSize_t listed = 0;
+  AV* list = to_pairs(aTHX_ pairs, "members", "a hash, or a list of name => array pairs", &listed);
+  *count = listed;
+  lx_member* members = lxp_scratch(aTHX_ listed, sizeof *members);
+  for (SSize_t i = 0; i < listed; ++i) {
     SV* name = lxp_item(aTHX_ list, 2 * i);
     members[i].name = lxp_to_utf8(aTHX_ name, "a member's name");
     const char* quoted = lxp_describe(aTHX_ name);
     members[i].array = lxp_to_array(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), quoted);
   }
   return members;
+}
+
+lx_metadata lxp_to_metadata(pTHX_ SV* pairs) {
+  pairs = lxp_settle(aTHX_ pairs);
+  if (!SvOK(pairs)) return (lx_metadata){NULL, LX_NONE};
+  SSize_t count = 0;
+  AV* list = to_pairs(aTHX_ pairs, "metadata", "a hash, or a list of key => value pairs", &count);
+  lx_metadata_entry* entries = lxp_scratch(aTHX_ count, sizeof *entries);
+  for (SSize_t i = 0; i < count; ++i) {
+    entries[i].key = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 2 * i), "a metadata key");
+    entries[i].value = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), "a metadata value");
+  }
+  return (lx_metadata){entries, count};
 }

@@ -78,6 +78,29 @@ subtest 'many arrays' => sub {
     refuses { save_all( $path, { m => 1 } ) } 'invalid argument', '"m" is 1, but must be an array';
 };
 
+subtest 'replacing' => sub {
+    my $path = "$folder/kept.npy";
+    save( $path, $m );
+    refuses { create_file( $path, [2] ) } 'I/O error', 'overwrite';
+    is_deeply load($path)->to_list, $rows, 'a file is not created over';
+    my $new = create_file( $path, [2], overwrite => 1 );
+    refuses { save( $path, $m ) } 'I/O error', 'mapped for writing';
+    save( $path, $new );
+    $new->set( [0], 7 );
+    is_deeply load($path)->to_list, [ 7, 0 ], 'a mapping that is saved to its file stays on it';
+};
+
+subtest 'metadata' => sub {
+    my $path     = "$folder/model.safetensors";
+    my %metadata = ( format => 'pt', "caf\xE9" => "\x{65E5}", epoch => 3 );
+    save( $path, $m, metadata => \%metadata );
+    save_all( $path, [ load_all($path) ] );
+    is_deeply scalar load_metadata($path), \%metadata, 'it is read and written back';
+    save_all( $path, [ load_all($path) ], metadata => {} );
+    is_deeply [ load_metadata($path) ], [], '... unless it is cleared';
+    refuses { save( $path, $m, metadata => 'pt' ) } 'invalid argument', 'key => value pairs';
+};
+
 subtest 'raw' => sub {
     my $path = write_file( 'raw', "head$packed" );
     is_deeply load_raw( $path, 'int16', offset => 4 )->to_list, [ 1 .. 6 ],

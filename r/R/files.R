@@ -13,6 +13,20 @@ c_path <- function(path) {
   path.expand(path)
 }
 
+c_metadata <- function(metadata) {
+  if (is.null(metadata)) {
+    return(NULL)
+  }
+  if (is.list(metadata) && all(lengths(metadata) == 1) && all(vapply(metadata, is.character, NA))) {
+    metadata <- vapply(metadata, identity, "")
+  }
+  named <- length(names(metadata)) == length(metadata)
+  if (!is.character(metadata) || !named || anyNA(c(metadata, names(metadata)))) {
+    refuse(metadata, "metadata", "named strings, with no NA")
+  }
+  metadata
+}
+
 lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {
   if (!is.null(member)) check_string(member, "member")
   file <- list(path = c_path(path), mode = mode, member = member)
@@ -39,27 +53,40 @@ lx_load_all <- function(path, mode = "copy") {
   )
 }
 
-lx_create_file <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL) {
+lx_load_metadata <- function(path) {
+  native(R_swig_lx_load_metadata, c_path(path))
+}
+
+lx_create_file <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL,
+                           overwrite = FALSE) {
   path <- c_path(path)
   dtype <- dtype %||% "float64"
   type <- c_dtype(dtype)
   check_na_code(na_code, dtype)
-  x <- native(R_swig_flat_create_file, path, check_per_axis(shape, "shape"), type, c_order(order))
+  x <- native(
+    R_swig_flat_create_file, path, check_per_axis(shape, "shape"), type, c_order(order),
+    check_flag(overwrite, "overwrite")
+  )
   with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
 }
 
-lx_save <- function(x, path, compress = FALSE) {
-  native(R_swig_flat_save, c_path(path), array_argument(x, "x"), check_flag(compress, "compress"))
+lx_save <- function(x, path, compress = FALSE, metadata = NULL) {
+  native(
+    R_swig_flat_save, c_path(path), array_argument(x, "x"), check_flag(compress, "compress"),
+    c_metadata(metadata)
+  )
   invisible(path)
 }
 
-lx_save_all <- function(arrays, path, compress = FALSE) {
+lx_save_all <- function(arrays, path, compress = FALSE, metadata = NULL) {
   if (!is.list(arrays)) refuse(arrays, "arrays", "a list of arrays")
   labels <- names(arrays) %||% character(length(arrays))
   unnamed <- is.na(labels) | labels == ""
   labels[unnamed] <- paste0("arr_", seq_len(sum(unnamed)) - 1)
   arrays <- stats::setNames(lapply(arrays, array_argument, "an element of arrays"), labels)
-  native(R_swig_save_all, c_path(path), arrays, check_flag(compress, "compress"))
+  native(
+    R_swig_save_all, c_path(path), arrays, check_flag(compress, "compress"), c_metadata(metadata)
+  )
   invisible(path)
 }
 

@@ -2,12 +2,14 @@
 \alias{lx_load}
 \alias{lx_load_all}
 \alias{lx_load_raw}
+\alias{lx_load_metadata}
 \title{Read or Map Files}
 \description{
 \code{lx_load} opens one array of a \file{.npy}, \file{.npz}, safetensors or
 MXNet \file{.params} file, and \code{lx_load_all} opens them all. The first bytes
 tell the format. \code{lx_load_raw} opens elements that lie side by side in any
-file.
+file. \code{lx_load_metadata} reads the \code{__metadata__} of a safetensors
+file, which its arrays also carry to \code{\link{lx_save}}.
 }
 \usage{
 lx_load(path, mode = "copy", member = NULL, na_code = NULL)
@@ -16,6 +18,8 @@ lx_load_all(path, mode = "copy")
 
 lx_load_raw(path, dtype, shape = -1, order = "column_major", offset = 0,
   mode = "copy", big_endian = FALSE, na_code = NULL)
+
+lx_load_metadata(path)
 }
 \arguments{
   \item{path}{The file.}
@@ -41,6 +45,7 @@ truncates a mapped file, touching the lost part kills R.
 }
 \value{
 An array or, from \code{lx_load_all}, a named list of them.
+\code{lx_load_metadata} gives a named character vector.
 }
 \seealso{\code{\link{lx_save}}}
 \examples{

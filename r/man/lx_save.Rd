@@ -10,12 +10,12 @@ makes a \file{.npy} file of zeros, reserves its space, and maps it for writing.
 \code{lx_flush} waits until writes to a mapped file are on the disk.
 }
 \usage{
-lx_save(x, path, compress = FALSE)
+lx_save(x, path, compress = FALSE, metadata = NULL)
 
-lx_save_all(arrays, path, compress = FALSE)
+lx_save_all(arrays, path, compress = FALSE, metadata = NULL)
 
 lx_create_file(path, shape, dtype = "float64", order = "column_major",
-  na_code = NULL)
+  na_code = NULL, overwrite = FALSE)
 
 lx_flush(x)
 }
@@ -23,10 +23,15 @@ lx_flush(x)
   \item{x}{An array. \code{lx_save} takes R's own too.}
   \item{path}{The file. An ending of \file{.npz} or \file{.safetensors} picks that
     format. Otherwise \code{lx_save} writes \file{.npy}, and \code{lx_save_all}
-    \file{.npz}.}
+    \file{.npz}. A URL, or the ending of another format, such as \file{.csv}, is
+    an error.}
   \item{arrays}{A list. Those without names become \code{arr_0}, \code{arr_1} and
     so on.}
   \item{compress}{Whether to deflate an \file{.npz} file.}
+  \item{metadata}{Named strings, for a safetensors file; \code{character()} for
+    none. By default it is what the arrays carry from \code{\link{lx_load}}.}
+  \item{overwrite}{Whether to replace a file that exists, which is otherwise an
+    error.}
   \item{shape}{The extent of each axis.}
   \item{dtype}{The element type; see \code{\link{lx_dtype}}.}
   \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
@@ -36,6 +41,10 @@ lx_flush(x)
 \details{
 A new file replaces the old one only when it is whole and on the disk, so an
 error or an interrupt loses nothing.
+
+A file that is mapped for writing cannot be replaced, since later writes would be
+lost: remove that array and its views first. Saving the array to its own file
+flushes it.
 }
 \value{
 \code{lx_create_file} gives an array. Invisibly, \code{lx_flush} gives \code{x}, and

@@ -38,6 +38,14 @@ SEXP from_array(lx_array handle);
 /// Borrows a handle, first reopening the file of an array that was deserialized.
 lx_array to_array(SEXP x, const char* name);
 
+// ---- members.cpp ----
+
+/// From a named character vector, or NULL for none given.
+lx_metadata to_metadata(SEXP texts);
+
+/// Frees what a call gave.
+SEXP from_metadata(lx_metadata metadata);
+
 // ---- values.cpp ----
 
 template <class T>

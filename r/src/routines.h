@@ -30,7 +30,7 @@ SEXP has_step(SEXP values, lx_dim_t first, lx_dim_t step);
 
 SEXP describe_device(lx_device device);
 SEXP load_all(const char* path, lx_load_mode mode);
-SEXP save_all(const char* path, SEXP arrays, bool compress);
+SEXP save_all(const char* path, SEXP arrays, bool compress, lx_metadata metadata);
 SEXP export_tensor(lx_array x, SEXP stream, bool legacy);
 SEXP import_tensor(SEXP tensor);
 

@@ -114,6 +114,34 @@ TEST_CASE("with no options, a new file is float64 and a raw one is copied whole"
   CHECK(elements(call(lx_load_raw, path.c_str(), LX_INT8, nullptr)) == Integers{1, 2, 3, 4});
 }
 
+TEST_CASE("options that end before overwrite do not overwrite") {
+  const Folder folder;
+  const std::string path = folder / "x.npy";
+  ok(lx_save(path.c_str(), counting({3}), nullptr));
+  auto options = lx_create_file_defaults();
+  options.overwrite = true;
+  auto earlier = options;
+  earlier.struct_size = offsetof(lx_create_file_options, overwrite);
+  CHECK_REFUSED(lx_create_file(path.c_str(), dims({2}), &earlier, result), LX_IO_ERROR, "exists");
+  CHECK(elements(call(lx_create_file, path.c_str(), dims({2}), &options)) == Integers{0, 0});
+}
+
+TEST_CASE("metadata with a bad entry is refused") {
+  const Folder folder;
+  const std::string path = folder / "x.safetensors";
+  const Array x = counting({3});
+  const lx_metadata_entry entries[] = {{"key", "1"}, {"key", "2"}, {"other", nullptr}};
+  auto options = lx_save_defaults();
+  options.metadata = {entries, 2};
+  CHECK_REFUSED(lx_save(path.c_str(), x, &options), LX_INVALID_ARGUMENT, "'key' twice");
+  options.metadata = {entries + 1, 2};
+  CHECK_REFUSED(lx_save(path.c_str(), x, &options), LX_INVALID_ARGUMENT, "metadata value");
+  options.metadata = {nullptr, 1};
+  CHECK_REFUSED(lx_save(path.c_str(), x, &options), LX_INVALID_ARGUMENT, "metadata");
+  CHECK_REFUSED(lx_load_metadata(path.c_str(), nullptr), LX_INVALID_ARGUMENT, "metadata");
+  CHECK(folder.empty());
+}
+
 TEST_CASE("a load with a bad argument is refused") {
   const Folder folder;
   const std::string file = folder / "x.npy";

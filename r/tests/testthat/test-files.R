@@ -45,6 +45,41 @@ test_that("writes reach a created file, and a read-only mapping refuses them", {
   expect_error(mapped[1] <- 1, "lx_copy")
 })
 
+test_that("creating over a file takes overwrite", {
+  path <- withr::local_tempfile()
+  lx_save(1:3, path)
+  expect_error(lx_create_file(path, 2), "overwrite", class = "longaxis_io")
+  expect_identical(plain(lx_load(path)), 1:3)
+  lx_create_file(path, 2, overwrite = TRUE)
+  expect_identical(plain(lx_load(path)), c(0, 0))
+})
+
+test_that("a writable mapping holds off a save until it is dropped", {
+  path <- withr::local_tempfile()
+  x <- lx_create_file(path, 2)
+  expect_error(lx_save(1:3, path), "mapped for writing", class = "longaxis_io")
+  lx_save(x, path)
+  x[1] <- 7
+  expect_identical(plain(lx_load(path)), c(7, 0))
+  rm(x)
+  lx_save(1:3, path)
+  expect_identical(plain(lx_load(path)), 1:3)
+})
+
+test_that("metadata is read and written back", {
+  path <- withr::local_tempfile(fileext = ".safetensors")
+  metadata <- c(format = "pt", "\u00e9" = "\u4e16")
+  lx_save(diag(2), path, metadata = as.list(metadata))
+  lx_save_all(lx_load_all(path), path)
+  lx_save(lx_load(path), path)
+  expect_identical(lx_load_metadata(path), metadata)
+  lx_save_all(lx_load_all(path), path, metadata = character())
+  expect_length(lx_load_metadata(path), 0)
+  for (wrong in list("pt", c(epoch = 1), c(format = NA_character_))) {
+    expect_error(lx_save(1, path, metadata = wrong), "named strings")
+  }
+})
+
 test_that("a raw file is copied, in either byte order", {
   path <- withr::local_tempfile()
   for (endian in c("little", "big")) {
@@ -82,6 +117,7 @@ test_that("every kind of mapped array reopens after readRDS()", {
   expect_identical(created[1], 9L)
   expect_match(error_of(sum(round_trip(created[1:2]))), "serializing does not keep")
 
+  unlink(paths[1])
   lx_save(lx_zeros(c(3, 2), "int8"), paths[1])
   expect_match(error_of(sum(round_trip(created))), "no longer matches .* shape has changed")
 })

@@ -39,7 +39,7 @@ def test_space_is_reserved_before_anything_is_written(path):
 def test_a_file_that_the_disk_cannot_hold_is_refused_and_keeps_the_old_one(path, size):
     path.write_bytes(b"old")
     with refused(lx.Status.IO_ERROR, path):
-        lx.create_file(path, lx.uint8, (size,))
+        lx.create_file(path, lx.uint8, (size,), overwrite=True)
     assert path.read_bytes() == b"old" and list(path.parent.iterdir()) == [path]
 
 
@@ -157,6 +157,7 @@ def test_topk_down_the_columns_of_a_file_that_does_not_fit(path, shape, largest,
 
 def test_flushing_a_file_that_was_replaced_is_an_error(path):
     x = lx.create_file(path, lx.int8, (3,))
+    path.unlink()
     lx.save(path, x)
     x[0] = 7
     with refused(lx.Status.IO_ERROR, path, "replaced"):

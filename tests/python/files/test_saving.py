@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from expectations import assert_matches, refused
 
-# It would take hours to write, so a save of it always stops midway.
-ENDLESS = "lx.broadcast_to(lx.arange(1000), (2**34, 1000))"
+# A gigabyte, which the disk has room for, but cannot take before the first report of progress.
+ENDLESS = "lx.broadcast_to(lx.arange(1000), (2**17, 1000))"
 
 
 @pytest.fixture(params=["x.npy", "x.npz", "x.safetensors"])

@@ -12,6 +12,7 @@ from ._files import (
     flush,
     load,
     load_all,
+    load_metadata,
     load_raw,
     save,
     save_all,

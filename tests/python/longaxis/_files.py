@@ -2,7 +2,18 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from ctypes import POINTER, Structure, byref, c_bool, c_char_p, c_int32, c_int64, c_size_t, c_void_p
+from ctypes import (
+    POINTER,
+    Structure,
+    byref,
+    c_bool,
+    c_char_p,
+    c_int32,
+    c_int64,
+    c_size_t,
+    c_void_p,
+    cast,
+)
 from typing import Any
 
 from ._array import Array
@@ -16,6 +27,10 @@ LOAD_MODES = {None: 0, "r": 1, "r+": 2}
 
 class _Member(Structure):
     _fields_ = (("name", c_char_p), ("array", c_void_p))
+
+
+class _MetadataEntry(Structure):
+    _fields_ = (("key", c_char_p), ("value", c_char_p))
 
 
 def _c_text(text: Path) -> bytes:
@@ -43,14 +58,28 @@ def _options(**fields: Any) -> Any:
     return byref(struct(last.offset + last.size, **fields))
 
 
-def save(path: Path, x: Array) -> None:
-    check(library.lx_save(_c_text(path), x.handle, None))
+def _save_options(compress: bool, metadata: Mapping[str, str] | None) -> Any:
+    if metadata is None:
+        return _options(compress=c_bool(compress))
+    entries = [_MetadataEntry(_c_text(key), _c_text(value)) for key, value in metadata.items()]
+    return _options(compress=c_bool(compress), metadata=List.of(_MetadataEntry, entries))
 
 
-def save_all(path: Path, arrays: Mapping[str, Array], compress: bool = False) -> None:
+def save(
+    path: Path, x: Array, compress: bool = False, metadata: Mapping[str, str] | None = None
+) -> None:
+    check(library.lx_save(_c_text(path), x.handle, _save_options(compress, metadata)))
+
+
+def save_all(
+    path: Path,
+    arrays: Mapping[str, Array],
+    compress: bool = False,
+    metadata: Mapping[str, str] | None = None,
+) -> None:
     listed = [_Member(_c_text(name), x.handle) for name, x in arrays.items()]
     members = (_Member * len(listed))(*listed)
-    options = _options(compress=c_bool(compress))
+    options = _save_options(compress, metadata)
     check(library.lx_save_all(_c_text(path), members, c_int64(len(arrays)), options))
 
 
@@ -67,6 +96,14 @@ def load_all(path: Path, mmap: str | None = None) -> dict[str, Array]:
     arrays = {each.name.decode(): Array(c_void_p(each.array)) for each in members[:count]}
     library.lx_free_members(members)
     return arrays
+
+
+def load_metadata(path: Path) -> dict[str, str]:
+    listed = ask(List, library.lx_load_metadata, _c_text(path))
+    entries = cast(listed.items, POINTER(_MetadataEntry))[: listed.count]
+    metadata = {each.key.decode(): each.value.decode() for each in entries}
+    library.lx_free_metadata(listed)
+    return metadata
 
 
 def load_raw(
@@ -88,8 +125,12 @@ def load_raw(
     return Array(ask(c_void_p, library.lx_load_raw, _c_text(path), dtype.value, options))
 
 
-def create_file(path: Path, dtype: DType, shape: Sequence[int], order: str = "C") -> Array:
-    options = _options(dtype=c_int32(dtype.value), order=c_int32("CF".index(order)))
+def create_file(
+    path: Path, dtype: DType, shape: Sequence[int], order: str = "C", overwrite: bool = False
+) -> Array:
+    # Left out, the field is missing as it is from a program built with an earlier header.
+    last = {"overwrite": c_bool(True)} if overwrite else {}
+    options = _options(dtype=c_int32(dtype.value), order=c_int32("CF".index(order)), **last)
     return Array(ask(c_void_p, library.lx_create_file, _c_text(path), _extents(shape), options))
 
 

@@ -3,8 +3,6 @@ package org.longaxis;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.Reference;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,7 +12,9 @@ import java.util.function.Supplier;
 
 /**
  * Arrays in files. It reads .npy, .npz, safetensors and MXNet's .params, told apart by their first
- * bytes. A file that it writes replaces the old one only when it is whole and on the disk.
+ * bytes. A file that it writes replaces the old one only when it is whole and on the disk. It
+ * refuses to write to a URL, to a name that ends as another format's does, and over a file that is
+ * mapped for writing; but saving such a mapping to its own file flushes it.
  */
 public final class ArrayFiles {
   private ArrayFiles() {}
@@ -92,6 +92,23 @@ public final class ArrayFiles {
   }
 
   /**
+   * {@return the {@code __metadata__} of a safetensors file, in its order} Other formats have none.
+   * Arrays that are loaded from the file carry it, and a save writes it back.
+   *
+   * @param path the file
+   */
+  public static Map<String, String> loadMetadata(Path path) {
+    requireNonNull(path, "path");
+    byte[] bytes = Collector.allocating(() -> CApi.lx_load_metadata(path));
+    String[] texts = CStrings.decode(bytes).split("\0", -1);
+    Map<String, String> metadata = new LinkedHashMap<>();
+    for (int i = 0; i + 1 < texts.length; i += 2) {
+      metadata.put(texts[i], texts[i + 1]);
+    }
+    return Collections.unmodifiableMap(metadata);
+  }
+
+  /**
    * {@return a whole file, read into memory as little-endian elements on one axis}
    *
    * @param path the file
@@ -122,7 +139,7 @@ public final class ArrayFiles {
   /**
    * {@return a new row-major .npy file of float64 zeros, mapped for writing}
    *
-   * @param path the file, whose space is reserved now
+   * @param path the file, which must not exist; its space is reserved now
    * @param shape the extents
    */
   public static NDArray create(Path path, Shape shape) {
@@ -132,7 +149,7 @@ public final class ArrayFiles {
   /**
    * {@return a new row-major .npy file of zeros, mapped for writing}
    *
-   * @param path the file, whose space is reserved now
+   * @param path the file, which must not exist; its space is reserved now
    * @param shape the extents
    * @param dtype the type of the elements
    */
@@ -143,15 +160,30 @@ public final class ArrayFiles {
   /**
    * {@return a new .npy file of zeros, mapped for writing}
    *
-   * @param path the file, whose space is reserved now
+   * @param path the file, which must not exist; its space is reserved now
    * @param shape the extents
    * @param dtype the type of the elements
    * @param order the layout
    */
   public static NDArray create(Path path, Shape shape, DType dtype, Order order) {
+    return create(path, shape, new CreateOptions().dtype(dtype).order(order));
+  }
+
+  /**
+   * {@return a new .npy file of zeros, mapped for writing}
+   *
+   * @param path the file, whose space is reserved now
+   * @param shape the extents
+   * @param options its dtype and layout, and whether it may replace a file
+   */
+  public static NDArray create(Path path, Shape shape, CreateOptions options) {
     long[] extents = shape.toArray();
+    Supplier<Long> call =
+        () -> CApi.flat_create_file(path, extents, options.dtype, options.order, options.overwrite);
     return open(
-        path, LoadMode.MAP_WRITABLE, () -> CApi.flat_create_file(path, extents, dtype, order));
+        path,
+        LoadMode.MAP_WRITABLE,
+        options.overwrite ? () -> Collector.replacing(path, call) : call);
   }
 
   /**
@@ -178,12 +210,13 @@ public final class ArrayFiles {
    *
    * @param path the file: .npz or safetensors if its name ends so, and otherwise .npy
    * @param array the array
-   * @param options whether to compress
+   * @param options whether to compress, and the metadata
    */
   public static void save(Path path, NDArray array, SaveOptions options) {
     requireNonNull(path, "path");
     requireNonNull(array, "array");
-    Collector.saving(() -> CApi.flat_save(path, array, options.compress));
+    long[] metadata = encode(options.metadata);
+    Collector.saving(path, () -> CApi.flat_save(path, array, options.compress, metadata));
   }
 
   /**
@@ -201,13 +234,15 @@ public final class ArrayFiles {
    *
    * @param path the file: safetensors if its name ends so, and otherwise .npz
    * @param arrays the arrays, written in the map's order
-   * @param options whether to compress
+   * @param options whether to compress, and the metadata
    */
   public static void saveAll(Path path, Map<String, NDArray> arrays, SaveAllOptions options) {
     requireNonNull(path, "path");
     List<Member> members = arrays.entrySet().stream().map(Member::new).toList();
+    long[] metadata = encode(options.metadata);
     try {
-      Collector.saving(() -> CApi.flat_save_all(path, encode(members), options.compress));
+      Collector.saving(
+          path, () -> CApi.flat_save_all(path, encode(members), options.compress, metadata));
     } finally {
       Reference.reachabilityFence(members);
     }
@@ -224,25 +259,27 @@ public final class ArrayFiles {
           CStrings.encode(requireNonNull(entry.getKey(), "one of the names")),
           requireNonNull(entry.getValue(), entry.getKey()));
     }
-
-    int nameWords() {
-      return (name.length - 1) / Long.BYTES + 1;
-    }
   }
 
-  /** A list of lx_member, in the form that java_glue.h describes. */
   private static long[] encode(List<Member> members) {
-    int nextName = 1 + 2 * members.size();
-    int length = members.stream().mapToInt(Member::nameWords).reduce(nextName, Math::addExact);
-    ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(length, Long.BYTES));
-    bytes.order(ByteOrder.nativeOrder()).putLong(members.size());
+    StructList list = new StructList(members.size());
     for (Member member : members) {
-      bytes.putLong(nextName).putLong(member.array().handle());
-      bytes.put(nextName * Long.BYTES, member.name());
-      nextName += member.nameWords();
+      list.addText(member.name());
+      list.addWord(member.array().handle());
     }
-    long[] words = new long[length];
-    bytes.rewind().asLongBuffer().get(words);
-    return words;
+    return list.words();
+  }
+
+  private static long[] encode(Map<String, String> metadata) {
+    if (metadata == null) {
+      return null;
+    }
+    StructList list = new StructList(metadata.size());
+    metadata.forEach(
+        (key, value) -> {
+          list.addText(CStrings.encode(requireNonNull(key, "one of the keys")));
+          list.addText(CStrings.encode(requireNonNull(value, key)));
+        });
+    return list.words();
   }
 }

@@ -8,9 +8,12 @@ import java.net.URLDecoder;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /** Text and paths as C takes them. */
 final class CStrings {
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.:-]*:");
+
   private CStrings() {}
 
   static String decode(byte[] bytes) {
@@ -49,6 +52,9 @@ final class CStrings {
     if (path.getFileSystem() != FileSystems.getDefault()) {
       throw new LongaxisException.InvalidArgument(
           "path is " + path.toUri() + ", but must be in the default file system");
+    }
+    if (!path.isAbsolute() && SCHEME.matcher(path.getName(0).toString()).matches()) {
+      return encode(path.toString()); // made absolute, a URL would pass for a local path
     }
     String escaped = path.toUri().getRawPath().replace("+", "%2B");
     return terminated(URLDecoder.decode(escaped, ISO_8859_1).getBytes(ISO_8859_1));

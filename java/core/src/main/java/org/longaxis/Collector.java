@@ -1,5 +1,7 @@
 package org.longaxis;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
@@ -41,15 +43,29 @@ final class Collector {
   }
 
   /** The same for a call that writes a file. */
-  static void saving(Runnable call) {
-    allocating(
+  static void saving(Path path, Runnable call) {
+    Supplier<Void> save =
         () -> {
           call.run();
           return null;
-        });
+        };
+    allocating(() -> replacing(path, save));
   }
 
-  /** The same for a call that opens a file, whose mapping the bytes held do not show. */
+  /** Makes a call that replaces a file, which a dropped array may still map for writing. */
+  static <T> T replacing(Path path, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (LongaxisException.IoFailure refusal) {
+      if (refusal.cameFromListener || !Files.exists(path)) {
+        throw refusal;
+      }
+      collect();
+      return call.get();
+    }
+  }
+
+  /** Makes a call that opens a file, whose mapping the bytes held do not show. */
   static <T> T opening(LoadMode mode, Supplier<T> call) {
     int cost = mode == LoadMode.COPY ? 0 : mode == LoadMode.MAP ? 1 : WRITABLE_MAPPING_COST;
     if (mappingCosts.addAndGet(cost) >= MAPPINGS_BETWEEN_COLLECTIONS) {

@@ -4,6 +4,9 @@ package org.longaxis;
 public class LongaxisException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** It then ended a call midway, which must not be repeated as a refused one is. */
+  transient boolean cameFromListener;
+
   LongaxisException(String message) {
     super(message);
   }
@@ -56,9 +59,6 @@ public class LongaxisException extends RuntimeException {
   /** The memory budget, the system or a device has no room, even after a collection. */
   public static final class OutOfMemory extends LongaxisException {
     private static final long serialVersionUID = 1;
-
-    /** It then ended a call midway, which must not be repeated as a refused one is. */
-    transient boolean cameFromListener;
 
     OutOfMemory(String message) {
       super(message);

@@ -70,7 +70,7 @@ public final class Progress {
     LISTENER.set(null);
     try {
       listener.onProgress(operation, fraction);
-    } catch (LongaxisException.OutOfMemory refusal) {
+    } catch (LongaxisException refusal) {
       refusal.cameFromListener = true;
       throw refusal;
     } finally {

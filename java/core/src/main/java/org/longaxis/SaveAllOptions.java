@@ -1,8 +1,12 @@
 package org.longaxis;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** The optional arguments of {@code ArrayFiles.saveAll}. */
 public final class SaveAllOptions {
   boolean compress;
+  Map<String, String> metadata;
 
   /** Starts from the defaults. */
   public SaveAllOptions() {}
@@ -15,6 +19,17 @@ public final class SaveAllOptions {
    */
   public SaveAllOptions compress(boolean compress) {
     this.compress = compress;
+    return this;
+  }
+
+  /**
+   * Sets {@code metadata}, which by default is what the arrays carry from a load.
+   *
+   * @param metadata the {@code __metadata__} of a safetensors file; empty for none
+   * @return these options
+   */
+  public SaveAllOptions metadata(Map<String, String> metadata) {
+    this.metadata = new LinkedHashMap<>(metadata);
     return this;
   }
 }

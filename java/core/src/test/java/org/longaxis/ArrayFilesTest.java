@@ -31,6 +31,7 @@ import org.longaxis.LongaxisException.InvalidArgument;
 import org.longaxis.LongaxisException.IoFailure;
 import org.longaxis.LongaxisException.OutOfMemory;
 import org.longaxis.LongaxisException.ReadOnly;
+import org.longaxis.LongaxisException.Unsupported;
 
 class ArrayFilesTest {
   @TempDir Path folder;
@@ -93,6 +94,50 @@ class ArrayFilesTest {
         new byte[] {0, 3, 1, 4, 2, 5}, Arrays.copyOfRange(bytes, bytes.length - 6, bytes.length));
     NDArray mapped = ArrayFiles.load(file, LoadMode.MAP);
     assertThrows(ReadOnly.class, () -> mapped.assign(Slice.ALL, 1));
+  }
+
+  @Test
+  void creatingOverAFileTakesOverwrite() {
+    Path file = folder.resolve("kept.npy");
+    ArrayFiles.save(file, matrix);
+    assertRefused(IoFailure.class, "overwrite", () -> ArrayFiles.create(file, Shape.of(2)));
+    assertAlike(matrix, ArrayFiles.load(file));
+    ArrayFiles.create(file, Shape.of(2), new CreateOptions().dtype(DType.INT8).overwrite(true));
+    assertLongs(ArrayFiles.load(file), 0, 0);
+  }
+
+  @Test
+  void aWritableMappingHoldsOffASaveUntilItIsDropped() {
+    Path file = folder.resolve("busy.npy");
+    try (NDArray held = ArrayFiles.create(file, Shape.of(2), DType.INT8)) {
+      assertRefused(IoFailure.class, "mapped for writing", () -> ArrayFiles.save(file, matrix));
+      ArrayFiles.save(file, held);
+      held.assign(Slice.ALL, 7);
+    }
+    assertLongs(ArrayFiles.load(file), 7, 7);
+    ArrayFiles.load(file, LoadMode.MAP_WRITABLE);
+    ArrayFiles.save(file, matrix);
+    assertAlike(matrix, ArrayFiles.load(file));
+  }
+
+  @Test
+  void aUrlIsRefused() {
+    Path url = Path.of("s3a://bucket/out");
+    assertRefused(Unsupported.class, "URL", () -> ArrayFiles.save(url, matrix));
+    assertRefused(Unsupported.class, "URL", () -> ArrayFiles.create(url, Shape.of(1)));
+    assertRefused(Unsupported.class, "URL", () -> ArrayFiles.load(url));
+  }
+
+  @Test
+  void metadataIsReadAndWrittenBack() {
+    Path first = folder.resolve("first.safetensors");
+    Path second = folder.resolve("second.safetensors");
+    Map<String, String> metadata = Map.of("format", "pt", "数 😀", "", "", "8 bytes.");
+    ArrayFiles.save(first, matrix, new SaveOptions().metadata(metadata));
+    ArrayFiles.saveAll(second, ArrayFiles.loadAll(first));
+    assertEquals(metadata, ArrayFiles.loadMetadata(second));
+    ArrayFiles.saveAll(second, ArrayFiles.loadAll(first), new SaveAllOptions().metadata(Map.of()));
+    assertEquals(Map.of(), ArrayFiles.loadMetadata(second));
   }
 
   @Test

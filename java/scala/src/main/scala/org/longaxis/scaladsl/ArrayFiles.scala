@@ -6,7 +6,7 @@ import scala.collection.immutable.{SeqMap, VectorMap}
 import scala.jdk.CollectionConverters._
 
 import org.longaxis.{ArrayFiles => JavaFiles, DType, LoadMode, Order, Shape}
-import org.longaxis.{LoadRawOptions, SaveAllOptions, SaveOptions}
+import org.longaxis.{CreateOptions, LoadRawOptions, SaveAllOptions, SaveOptions}
 
 /** Arrays in files, as `org.longaxis.ArrayFiles` describes them. */
 object ArrayFiles {
@@ -37,24 +37,48 @@ object ArrayFiles {
     NDArray.fromJava(JavaFiles.loadRaw(path, dtype, layout.mode(mode)))
   }
 
-  /** A new .npy file of zeros, mapped for writing. */
+  /** The `__metadata__` of a safetensors file, in its order. */
+  def loadMetadata(path: Path): SeqMap[String, String] =
+    JavaFiles.loadMetadata(path).asScala.to(VectorMap)
+
+  /** A new .npy file of zeros, mapped for writing. A path that exists takes `overwrite`. */
   def create(
       path: Path,
       shape: Shape,
       dtype: DType = DType.FLOAT64,
-      order: Order = Order.ROW_MAJOR
-  ): NDArray = NDArray.fromJava(JavaFiles.create(path, shape, dtype, order))
+      order: Order = Order.ROW_MAJOR,
+      overwrite: Boolean = false
+  ): NDArray = {
+    val options = new CreateOptions().dtype(dtype).order(order).overwrite(overwrite)
+    NDArray.fromJava(JavaFiles.create(path, shape, options))
+  }
 
   /** Waits until the writes to a mapped array are on the disk. */
   def flush(array: NDArray): Unit = JavaFiles.flush(array.asJava)
 
-  /** Saves as .npz, which can be compressed, or safetensors if the path ends so, or else .npy. */
-  def save(path: Path, array: NDArray, compress: Boolean = false): Unit =
-    JavaFiles.save(path, array.asJava, new SaveOptions().compress(compress))
+  /** Saves as .npz, which can be compressed, or safetensors if the path ends so, or else .npy.
+    * Without `metadata`, a safetensors file gets what the array carries from a load.
+    */
+  def save(
+      path: Path,
+      array: NDArray,
+      compress: Boolean = false,
+      metadata: Option[Map[String, String]] = None
+  ): Unit = {
+    val options = new SaveOptions().compress(compress)
+    metadata.foreach(entries => options.metadata(entries.asJava))
+    JavaFiles.save(path, array.asJava, options)
+  }
 
-  /** Saves as safetensors if the path ends so, and otherwise as .npz, which can be compressed. */
-  def saveAll(path: Path, arrays: Map[String, NDArray], compress: Boolean = false): Unit = {
-    val members = arrays.view.mapValues(_.asJava).to(VectorMap).asJava
-    JavaFiles.saveAll(path, members, new SaveAllOptions().compress(compress))
+  /** Saves as safetensors if the path ends so, or else as .npz, with the options of `save`. */
+  def saveAll(
+      path: Path,
+      arrays: Map[String, NDArray],
+      compress: Boolean = false,
+      metadata: Option[Map[String, String]] = None
+  ): Unit = {
+    val options = new SaveAllOptions().compress(compress)
+    metadata.foreach(entries => options.metadata(entries.asJava))
+    JavaFiles.saveAll(path, arrays.view.mapValues(_.asJava).to(VectorMap).asJava, options)
   }
 }

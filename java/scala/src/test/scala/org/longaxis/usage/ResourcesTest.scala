@@ -67,8 +67,23 @@ class ResourcesTest extends ArraySuite {
     }
   }
 
+  file.test("creating over a file takes overwrite") { path =>
+    ArrayFiles.save(path, NDArray(1L))
+    intercept[LongaxisException.IoFailure](ArrayFiles.create(path, Shape.of(2)))
+    ArrayFiles.create(path, Shape.of(2), DType.INT8, overwrite = true).close()
+    assertEquals(longs(ArrayFiles.load(path)), Seq(0L, 0L))
+  }
+
+  file.test("metadata is read and written back") { path =>
+    val model = path.resolveSibling(s"${path.getFileName}.safetensors")
+    ArrayFiles.save(model, NDArray(1L), metadata = Some(Map("format" -> "pt")))
+    ArrayFiles.saveAll(model, ArrayFiles.loadAll(model))
+    assertEquals(ArrayFiles.loadMetadata(model), SeqMap("format" -> "pt"))
+    Files.delete(model)
+  }
+
   file.test("writes to a created file reach it") { path =>
-    Using.resource(ArrayFiles.create(path, Shape.of(3), DType.INT16)) { x =>
+    Using.resource(ArrayFiles.create(path, Shape.of(3), DType.INT16, overwrite = true)) { x =>
       x(-1) = 258
       ArrayFiles.flush(x)
     }

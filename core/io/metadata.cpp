@@ -1,0 +1,114 @@
+#include "io/metadata.h"
+
+#include <map>
+#include <set>
+
+#include "exec/progress.h"
+#include "exec/settings.h"
+#include "io/json.h"
+
+namespace lx::io {
+namespace {
+
+/// An entry takes some thirty times the bytes that a file needs for it.
+constexpr int64_t max_entries = 1'000'000;
+
+class AnnotatedStorage final : public Storage {
+ public:
+  AnnotatedStorage(const Array& x, std::shared_ptr<const MetadataText> text)
+      : Storage(x.device()), metadata(std::move(text)), elements_(x) {
+    file = x.storage().file;
+  }
+
+  void flush() const override { elements_.storage().flush(); }
+
+  const std::shared_ptr<const MetadataText> metadata;
+
+ private:
+  Array elements_;
+};
+
+Metadata agreed(const std::vector<std::string_view>& texts) {
+  Metadata all;
+  std::map<std::string, size_t> places;
+  std::set<std::string> disputed;
+  for (const std::string_view text : texts) {
+    for (auto& [key, value] : parse_metadata(text)) {
+      const auto [place, is_new] = places.try_emplace(key, all.size());
+      if (is_new) {
+        all.emplace_back(std::move(key), std::move(value));
+      } else if (all[place->second].second != value) {
+        disputed.insert(std::move(key));
+      }
+    }
+  }
+  std::erase_if(all, [&](const auto& entry) { return disputed.contains(entry.first); });
+  return all;
+}
+
+}  // namespace
+
+MetadataText::MetadataText(const File& file, Span place) : text_(place.count), size_(place.count) {
+  for (const Span chunk : Cuts(place.count, settings().chunk_bytes)) {
+    file.read(place.first + chunk.first,
+              std::as_writable_bytes(std::span(&text_[chunk.first], chunk.count)));
+    poll();
+  }
+}
+
+Metadata parse_metadata(std::string_view json) {
+  const auto read = [&](int64_t offset, std::span<std::byte> to) {
+    json.copy(reinterpret_cast<char*>(to.data()), to.size(), offset);
+  };
+  Cursor cursor(read, std::ssize(json));
+  JsonReader reader(cursor, cursor.left());
+  const auto read_value = [&] {
+    if (reader.peek() == '"') return reader.string(INT64_MAX);
+    const int64_t start = reader.position();
+    reader.skip_value();
+    return std::string(json.substr(start, reader.position() - start));
+  };
+  Metadata metadata;
+  std::map<std::string, size_t> places;
+  reader.object(INT64_MAX, [&](std::string& key) {
+    const auto [place, is_new] = places.try_emplace(key, metadata.size());
+    if (std::ssize(places) > max_entries)
+      fail(Status::unsupported, "the metadata has more keys than the limit of ", max_entries);
+    if (is_new) metadata.emplace_back(std::move(key), "");
+    metadata[place->second].second = read_value();
+  });
+  return metadata;
+}
+
+std::string metadata_json(const Metadata& metadata) {
+  std::string json;
+  std::set<std::string_view> keys;
+  for (const auto& [key, value] : metadata) {
+    if (!is_utf8(key) || !is_utf8(value))
+      fail(Status::invalid_argument, "the metadata at key ", excerpt(key), " is not UTF-8 text");
+    if (!keys.insert(key).second)
+      fail(Status::invalid_argument, "the metadata has the key ", excerpt(key), " twice");
+    json += (json.empty() ? '{' : ',') + json_quoted(key) + ':' + json_quoted(value);
+    poll();
+  }
+  return json.empty() ? json : json + '}';
+}
+
+Array with_metadata(const Array& x, std::shared_ptr<const MetadataText> metadata) {
+  auto storage = std::make_shared<AnnotatedStorage>(x, std::move(metadata));
+  return {std::move(storage), x.data(), x.dtype(), x.shape(), x.strides(), x.read_only()};
+}
+
+std::string carried_metadata(std::span<const NamedArray> arrays) {
+  std::set<const MetadataText*> sources;
+  std::set<std::string_view> seen;
+  std::vector<std::string_view> texts;
+  for (const NamedArray& each : arrays) {
+    const auto* storage = dynamic_cast<const AnnotatedStorage*>(&each.array.storage());
+    if (!storage || !sources.insert(storage->metadata.get()).second) continue;
+    if (seen.insert(storage->metadata->json()).second) texts.push_back(storage->metadata->json());
+  }
+  return texts.size() == 1 ? std::string(texts[0]) : metadata_json(agreed(texts));
+}
+
+}  // namespace lx::io

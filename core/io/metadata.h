@@ -1,0 +1,42 @@
+// The `__metadata__` of a safetensors file. Arrays carry it from a load to a save.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "exec/cuts.h"
+#include "exec/file.h"
+#include "exec/scratch.h"
+#include "io/members.h"
+
+namespace lx::io {
+
+/// Keys and their values, in the file's order.
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
+/// As a file has it: a JSON object, which counts against the budget.
+class MetadataText {
+ public:
+  MetadataText(const File& file, Span place);
+  std::string_view json() const { return {text_.data(), size_}; }
+
+ private:
+  Buffer<char> text_;
+  size_t size_;
+};
+
+/// A value that is no string is given as its JSON. Of two with one key the later counts.
+Metadata parse_metadata(std::string_view json);
+/// Empty if there are no entries.
+std::string metadata_json(const Metadata& metadata);
+
+/// The same elements. They and their views carry the metadata.
+Array with_metadata(const Array& x, std::shared_ptr<const MetadataText> metadata);
+/// The JSON of all that the arrays carry, without the keys on which they differ.
+std::string carried_metadata(std::span<const NamedArray> arrays);
+
+}  // namespace lx::io
