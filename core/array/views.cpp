@@ -44,7 +44,10 @@ Dims broadcast_shapes(const Dims& a, const Dims& b) {
     if (extent == 1) {
       extent = shorter[axis];
     } else if (shorter[axis] != 1 && shorter[axis] != extent) {
-      fail(Status::invalid_argument, "shapes ", a, " and ", b, " do not broadcast together");
+      const int64_t from_end = axis - shorter.size();
+      fail(Status::invalid_argument, "shapes ", a, " and ", b,
+           " do not broadcast together: the extents ", a[a.size() + from_end], " and ",
+           b[b.size() + from_end], " differ, and neither is 1");
     }
   }
   return shape;
@@ -54,12 +57,17 @@ Array broadcast(const Array& x, const Dims& shape, const char* name) {
   if (x.shape() == shape) return x;
   const int64_t added = shape.size() - x.rank();
   Dims strides = Dims::filled(shape.size(), 0);
+  const auto refuse = [&](const auto&... cause) {
+    fail(Status::invalid_argument, name, " has shape ", x.shape(), ", which does not broadcast to ",
+         shape, ": ", cause...);
+  };
+  if (added < 0) refuse("it has more axes");
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (added >= 0 && x.shape()[axis] == shape[added + axis]) {
+    const int64_t extent = x.shape()[axis];
+    if (extent == shape[added + axis]) {
       strides[added + axis] = x.strides()[axis];
-    } else if (added < 0 || x.shape()[axis] != 1) {
-      fail(Status::invalid_argument, name, " has shape ", x.shape(),
-           ", which does not broadcast to ", shape);
+    } else if (extent != 1) {
+      refuse("an extent of ", extent, " cannot stretch to ", shape[added + axis]);
     }
   }
   return x.view(0, shape, strides);

@@ -12,10 +12,18 @@ Dims fitted_shape(const Dims& shape, const Array& x) {
   if (unknown != fitted.end()) *unknown = 1;
   if (fitted.contains(-1)) fail(Status::invalid_argument, "shape ", shape, " has more than one -1");
   const int64_t known = checked_bytes(fitted, x.dtype()) / x.item_bytes();
-  if (unknown != fitted.end() ? known == 0 || x.size() % known != 0 : known != x.size()) {
-    fail(Status::invalid_argument, "shape is ", shape, ", but ", Axis(x, std::nullopt));
+  const auto refuse = [&](const auto&... cause) {
+    fail(Status::invalid_argument, "shape is ", shape, ", but ", Axis(x, std::nullopt), cause...);
+  };
+  if (unknown == fitted.end()) {
+    if (known != x.size()) refuse(", not ", known);
+    return fitted;
   }
-  if (unknown != fitted.end()) *unknown = x.size() / known;
+  if (known == 0)
+    fail(Status::invalid_argument, "shape is ", shape,
+         ", but -1 has no one value beside an extent of 0");
+  if (x.size() % known != 0) refuse(", and ", known, " does not divide ", x.size());
+  *unknown = x.size() / known;
   return fitted;
 }
 

@@ -45,7 +45,7 @@ std::vector<int64_t> equal_ends(const Scalar& sections, const Axis& along) {
   check_part_count(count);
   if (along.length() % count != 0) {
     fail(Status::invalid_argument, "indices_or_sections asks for ", count, " equal parts, but ",
-         along);
+         along, ", and ", count, " does not divide ", along.length());
   }
   std::vector<int64_t> ends(count, along.length() / count);
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
