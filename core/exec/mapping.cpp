@@ -20,6 +20,7 @@ Mapping::Mapping(const File& source, Access access) : Storage(Device{}) {
   const int protection = access == Access::read ? PROT_READ : PROT_READ | PROT_WRITE;
   pages_ = map_pages(source, std::max<int64_t>(facts.st_size, 1), protection, MAP_SHARED);
   file = {facts.st_dev, facts.st_ino, data()};
+  if (access != Access::scratch) alias_.emplace(*this, *file);
   // Fewer faults, at the price of writing 2 MiB back for a change to one element.
   if (access == Access::fill || access == Access::scratch) madvise(data(), bytes(), MADV_HUGEPAGE);
   if (access == Access::write || access == Access::fill) written_.emplace(source);

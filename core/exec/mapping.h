@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "array/storage.h"
+#include "exec/aliases.h"
 #include "exec/file.h"
 #include "exec/write_claim.h"
 
@@ -42,6 +43,7 @@ class Mapping : public Storage {
 
  private:
   Pages pages_;
+  std::optional<Alias> alias_;
   /// Only if writes to it are meant to last.
   std::optional<WriteClaim> written_;
   /// The system reports a lost write only once, so a second flush would seem to succeed.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/aliases.h"
+
 namespace lx::grad {
 
 void refuse_changed(const char* operator_name, const Array& kept) {
@@ -13,8 +15,10 @@ void Step::note_tracked(const Array& x) { sources_.emplace(&x, checked_trace(x))
 
 void Step::note_writes() const {
   for (const Array* x : std::span(written_).first(written_count_)) {
-    const uint64_t version = ++x->storage().version;
-    if (!sources_.empty()) x->storage().tracked_version = version;
+    for_each_alias(x->storage(), [&](const Storage& storage) {
+      const uint64_t version = ++storage.version;
+      if (!sources_.empty()) storage.tracked_version = version;
+    });
   }
 }
 
