@@ -1,9 +1,7 @@
-#include <cmath>
-#include <limits>
-
 #include "exec/bins.h"
 #include "exec/reduce_rules.h"
 #include "ops/checks.h"
+#include "ops/edges.h"
 #include "ops/elements.h"
 #include "ops/inspection.h"
 #include "ops/operands.h"
@@ -37,22 +35,17 @@ void add_counts(const Array& x, const Bins& bins, const std::optional<Array>& we
   backend(x).histogram(permuted(x, axes), bins, weights ? &each : nullptr, totals);
 }
 
-/// A new result is already the contiguous zeros that the primitive adds to.
-void write_counts(const Array& x, const Bins& bins, const std::optional<Array>& weights,
-                  const Array& result, bool is_new) {
-  if (is_new) return add_counts(x, bins, weights, result);
-  const Array totals = zeros(result.shape(), result.dtype(), Order::row_major, x.device(), {});
-  add_counts(x, bins, weights, totals);
-  backend(x).copy(totals, result);
+/// Calls `add(totals)`, with contiguous zeros for the primitive to add to. A new result is that.
+template <class Add>
+void write_counts(const Array& result, bool is_new, const Add& add) {
+  if (is_new) return add(result);
+  const Array totals = zeros(result.shape(), result.dtype(), Order::row_major, result.device(), {});
+  add(totals);
+  backend(result).copy(totals, result);
 }
 
-/// Bins that have edges.
-struct EdgedBins {
-  Array edges;
-  std::optional<EvenSpacing> spacing;
-};
-
-EdgedBins given_bins(const Array& x, const Array& edges) {
+/// A copy of the edges, promoted with x.
+Array checked_edges(const Array& x, const Array& edges) {
   const int64_t count = edges.size();
   if (edges.rank() != 1 || count < 2) {
     fail(Status::invalid_argument, "bins has shape ", edges.shape(),
@@ -67,52 +60,7 @@ EdgedBins given_bins(const Array& x, const Array& edges) {
   const DType dtype = straddle_int64(x.dtype(), edges.dtype())
                           ? DType::float64
                           : ranked_as(promote(x.dtype(), edges.dtype()));
-  return {astype(edges, dtype, allocate({count}, dtype, x.device())), std::nullopt};
-}
-
-/// None if rounding could move an element's place among the edges by half a bin.
-template <std::floating_point T>
-std::optional<EvenSpacing> spacing_of(T low, T high, int64_t count) {
-  const double width = double{high} - double{low};
-  const double bins_per_unit = static_cast<double>(count) / width;
-  const double reach = std::max(std::abs(low), std::abs(high)) * bins_per_unit;
-  const double error = 4 * std::numeric_limits<T>::epsilon() * (reach + static_cast<double>(count));
-  const double safe = std::numeric_limits<T>::max() / 4;
-  if (!(error < 0.5 && width < safe && bins_per_unit < safe) || count >= INT32_MAX)
-    return std::nullopt;
-  return EvenSpacing{low, high, bins_per_unit, narrow<int32_t>(count)};
-}
-
-EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<Scalar>& given_low,
-                     const std::optional<Scalar>& given_high) {
-  const int128 whole = number.whole().value_or(0);
-  if (whole < 1 || whole >= INT64_MAX)
-    fail(Status::invalid_argument, "bins is ", number, ", but must be a whole number from 1 up");
-  const auto count = static_cast<int64_t>(whole);
-
-  const bool empty = x.size() == 0;
-  double low = given_low ? given_low->real() : empty ? 0 : lowest_of(x).real();
-  double high = given_high ? given_high->real() : empty ? 1 : highest_of(x).real();
-  const DType dtype = summarized_as(x.dtype());
-  const bool is_single = dtype == DType::float32;
-  const double largest =
-      is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (!(-largest <= low && low <= high && high <= largest && std::isfinite(high - low))) {
-    fail(Status::invalid_argument, "the bins run from ", Scalar(low), " to ", Scalar(high),
-         ", but low and high must be in order, and span a finite range of ", dtype);
-  }
-  if (low == high) {
-    low -= 0.5;
-    high += 0.5;
-  }
-
-  const Array exact = arange(Scalar(count + 1), {}, Scalar(1.0), DType::float64, x.device(), {});
-  multiply(exact, Scalar((high - low) / static_cast<double>(count)), exact);
-  minimum(add(exact, Scalar(low), exact), Scalar(high), exact);
-  set(exact, {count}, Scalar(high));
-  return {is_single ? astype(exact, dtype, {}) : exact,
-          is_single ? spacing_of(static_cast<float>(low), static_cast<float>(high), count)
-                    : spacing_of(low, high, count)};
+  return astype(edges, dtype, allocate({count}, dtype, x.device()));
 }
 
 }  // namespace
@@ -135,8 +83,9 @@ Array bincount(const Array& x, const std::optional<Array>& weights, int64_t minl
     length = std::max(length, static_cast<int64_t>(needed));
   }
   // The inputs are read before `out` is written, so it may overlap them.
-  return produce(out, counts_of(x, weights, length, "out"), Inputs{},
-                 [&](const Array& result) { write_counts(x, {}, weights, result, !out); });
+  return produce(out, counts_of(x, weights, length, "out"), Inputs{}, [&](const Array& result) {
+    write_counts(result, !out, [&](const Array& totals) { add_counts(x, {}, weights, totals); });
+  });
 }
 
 std::array<Array, 2> histogram(const Array& x, const Operand& bins,
@@ -148,8 +97,11 @@ std::array<Array, 2> histogram(const Array& x, const Operand& bins,
   const auto* number = std::get_if<Scalar>(&bins);
   if (!number && (low || high))
     fail(Status::invalid_argument, "bins gives the edges, so low and high must be none");
+  const auto* given = std::get_if<Array>(&bins);
   const auto [edges, spacing] =
-      number ? equal_bins(x, *number, low, high) : given_bins(x, std::get<Array>(bins));
+      given ? EdgedBins{checked_edges(x, *given)} : equal_bins(x, *number, low, high);
+  const std::optional<Array> compared =
+      given && promotion_rounds(x.dtype(), given->dtype()) ? exact_edges(*given, x.dtype()) : edges;
 
   const Output counts(out_counts, counts_of(x, weights, edges.size() - 1, "out_counts"), {});
   const Output reported(out_edges,
@@ -158,7 +110,10 @@ std::array<Array, 2> histogram(const Array& x, const Operand& bins,
                          .device = x.device(),
                          .out_name = "out_edges"},
                         std::array{&counts.array()});
-  write_counts(x, {.edges = edges, .spacing = spacing}, weights, counts.array(), !out_counts);
+  const Bins counted{.edges = compared, .spacing = spacing};
+  write_counts(counts.array(), !out_counts, [&](const Array& totals) {
+    if (compared) add_counts(x, counted, weights, sliced(totals, 0, 0, compared->size() - 1));
+  });
   backend(x).copy(edges, reported.array());
   return {counts.finish(), reported.finish()};
 }

@@ -71,17 +71,36 @@ def bincount(x, weights=None, minlength=0):
     return _totals(bins, max(minlength, bins.max(initial=-1) + 1), weights)
 
 
+def _whole_edges(dtype, count, low, high):
+    if low == high:
+        low = min(max(low - count // 2, limits(dtype)[0]), limits(dtype)[1] - count)
+        high = low + count
+    if high - low < count:
+        raise RefusedError(lx.Status.INVALID_ARGUMENT)
+    return np.array([low - i * (low - high) // count for i in range(count + 1)], dtype)
+
+
 def _equal_edges(x, count, low, high):
-    dtype = FLOAT32 if x.dtype in (*HALVES, FLOAT32) else FLOAT64
-    values = convert(x, FLOAT64) if x.size > 0 else np.array([0.0, 1.0])
-    low = float(values.min() if low is None else low)
-    high = float(values.max() if high is None else high)
+    values = numeric(x) if x.size > 0 else np.array([0.0, 1.0])
+    low = values.min().item() if low is None else low
+    high = values.max().item() if high is None else high
+    step = max(abs(low), abs(high)) * 2.0**-52
+    if x.dtype in (INT64, UINT64) and step >= 2 and high - low < 1024 * step * count:
+        return _whole_edges(x.dtype, count, low, high)
+    low, high = float(low), float(high)
     if not (low <= high and math.isfinite(high - low)):
         raise RefusedError(lx.Status.INVALID_ARGUMENT)
+    dtypes = [FLOAT32, FLOAT64] if x.dtype in (*HALVES, FLOAT32) else [FLOAT64]
     if low == high:
-        low, high = low - 0.5, high + 0.5
+        margin, largest = max(0.5, 16 * step * count), float(np.finfo(dtypes[0]).max)
+        low, high = max(low - margin, -largest), min(high + margin, largest)
     inner = np.minimum(np.arange(count) * ((high - low) / count) + low, high)
-    return np.append(inner, high).astype(dtype)
+    for dtype in dtypes:
+        edges = np.append(inner, high).astype(dtype)
+        widths = np.diff(edges.astype(FLOAT64))
+        if widths.min() > 0 and widths.max() - widths.min() <= widths.min() / 4:
+            return edges
+    raise RefusedError(lx.Status.INVALID_ARGUMENT)
 
 
 class _EqualEdges(Computed):
@@ -98,7 +117,8 @@ def histogram(x, bins=10, low=None, high=None, weights=None):
         pair = {x.dtype, bins.dtype}
         dtype = FLOAT64 if pair == {INT64, UINT64} else promote(x.dtype, bins.dtype)
         edges = convert(bins, UINT8 if dtype == BOOL else dtype)
-    values, bounds = numeric(convert(x, edges.dtype)).reshape(-1), numeric(edges)
+    compared = (convert(x, edges.dtype), edges) if isinstance(bins, int) else (x, bins)
+    values, bounds = (numeric(each).reshape(-1).astype(np.longdouble) for each in compared)
     found = np.searchsorted(bounds, values, "right") - 1 - (values == bounds[-1])
     reported = _EqualEdges(edges) if isinstance(bins, int) else Computed(edges)
     return _totals(found, edges.size - 1, weights), reported
