@@ -14,7 +14,8 @@ void summarize_by(const Gpu& gpu, const Rule& rule, const Lines& x, DType reads,
   const Batch batch(x);
   const Plan plan = batch.plan_few_pieces(gpu, x.length(), bytes_of<T>);
   const Operand source = batch.operand(x, reads).blanking(missing, stand_in);
-  const Operand results = batch.operand({out, 0}, is_float(reads) ? DType::float64 : DType::uint64);
+  const Operand results =
+      batch.operand({out, 0}, dtype_of<decltype(rule.result(rule.nothing()))>());
   if (plan.pieces == 1)
     return launch(gpu, FoldPieces<T, Rule>{plan, rule, source, nullptr, results});
   running_states<T>(gpu, plan, rule, source, results);
@@ -30,10 +31,19 @@ void CudaBackend::summarize(const Statistic& statistic, const Lines& x, Missing 
       summarize_by<T>(gpu_, rules::Product<T>{}, x, reads, missing, 1, out);
     });
   }
-  rules::with_rule(statistic, x.dtype(), missing, [&](const auto& rule) {
-    rules::with_summarized_type(x.dtype(), [&]<class T>(T) {
-      summarize_by<T>(gpu_, rule, x, dtype_of<T>(), missing, rule.stand_in(), out);
+  if (statistic.kind == Statistic::Kind::sum) {
+    return rules::with_wide_type(x.dtype(), [&]<class T>(T) {
+      summarize_by<T>(gpu_, rules::WideSum<T>{statistic.parameter}, x, x.dtype(), missing, 0, out);
     });
+  }
+  if (statistic.is_spread() && is_long_whole(x.dtype())) {
+    return rules::with_long_type(x.dtype(), [&]<class T>(T) {
+      summarize_by<T>(gpu_, rules::variance_rule<T>(statistic, x.dtype(), missing), x, x.dtype(),
+                      std::nullopt, 0, out);
+    });
+  }
+  rules::with_rule(statistic, x.dtype(), missing, [&]<class T>(const auto& rule, T) {
+    summarize_by<T>(gpu_, rule, x, dtype_of<T>(), missing, rule.stand_in(), out);
   });
 }
 

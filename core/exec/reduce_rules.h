@@ -8,6 +8,9 @@ namespace lx {
 /// Bools, and integers whose sums and squares are exact in 64 bits.
 constexpr bool is_narrow_whole(DType dtype) { return !is_float(dtype) && item_bytes(dtype) <= 2; }
 
+/// Integers that a double may not hold.
+constexpr bool is_long_whole(DType dtype) { return is_integer(dtype) && item_bytes(dtype) == 8; }
+
 /// Integers are summed as they are when that is exact, or when the result wraps anyway.
 constexpr DType summed_as(ReduceOp op, DType input, DType result) {
   if (is_float(input)) return is_float(result) ? input : result;

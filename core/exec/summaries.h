@@ -5,12 +5,14 @@
 // is read as `stand_in()`, which changes no result.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "array/scalar.h"
 #include "exec/reduce_rules.h"
 #include "exec/statistic.h"
+#include "exec/totals.h"
 
 namespace lx::rules {
 
@@ -18,11 +20,12 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// Chan, Golub and LeVeque's update. The mean is kept in two parts, so that data far from zero
-/// loses no digits.
-struct Variance {
+/// loses no digits. T is double, or a 64-bit integer, which a double might not hold.
+template <class T>
+struct VarianceOf {
   struct State {
     double count;
-    double origin;
+    T origin;
     double offset;   // of the mean from the origin
     double squares;  // of the distances from the mean
   };
@@ -31,19 +34,18 @@ struct Variance {
   bool takes_root;
   /// No number leaves a variance as it is, so this rule looks for its stand-in.
   bool skips;
-  double marker;
+  T marker;
 
-  constexpr double stand_in() const { return marker; }
+  constexpr T stand_in() const { return marker; }
   static constexpr State nothing() { return {0, 0, 0, 0}; }
-  constexpr State of(double x) const {
-    const bool missing = skips && (x == marker || (std::isnan(x) && std::isnan(marker)));
-    return missing ? nothing() : State{1, x, 0, x * 0};
+  constexpr State of(T x) const {
+    return skips && is_marker(x, marker) ? nothing() : State{1, x, 0, static_cast<double>(x * 0)};
   }
   static constexpr State join(State a, State b) {
     const double count = a.count + b.count;
-    const double origin = a.count == 0 ? b.origin : a.origin;
+    const T origin = a.count == 0 ? b.origin : a.origin;
     const double share = b.count / (count == 0 ? 1 : count);
-    const double gap = b.count == 0 ? 0 : (b.origin - origin) + (b.offset - a.offset);
+    const double gap = b.count == 0 ? 0 : difference(b.origin, origin) + (b.offset - a.offset);
     return {count, origin, a.offset + gap * share,
             a.squares + b.squares + gap * share * (gap * a.count)};
   }
@@ -51,6 +53,74 @@ struct Variance {
     if (line.count == 0 || line.count <= correction) return not_a_number;
     const double variance = line.squares / (line.count - correction);
     return takes_root ? std::sqrt(variance) : variance;
+  }
+};
+
+using Variance = VarianceOf<double>;
+
+/// For float64 elements, whose squared distances may overflow or underflow. Such a state has minus
+/// the standard deviation, which always fits, in place of `squares`, and is scaled to be joined.
+struct WideVariance {
+  using State = Variance::State;
+
+  static constexpr double least_plain = 0x1p-400;
+  static constexpr double greatest_plain = 0x1p400;
+
+  Variance plain;
+
+  constexpr double stand_in() const { return plain.stand_in(); }
+  static constexpr State nothing() { return Variance::nothing(); }
+  constexpr State of(double x) const { return plain.of(x); }
+
+  /// The power of two that brings elements of up to this magnitude into the plain range.
+  static constexpr double scale_for(double peak) {
+    if (peak > greatest_plain) return 0x1p-600;
+    return peak < least_plain ? 0x1p600 : 1;
+  }
+
+  static constexpr State scaled(State part, double scale) {
+    const double root = part.squares * scale;
+    return {part.count, part.origin * scale, part.offset * scale,
+            part.squares < 0 ? root * root * part.count : root * scale};
+  }
+
+  static constexpr State unscaled(auto part, double scale) {
+    // The origin moves to the mean, as the distance between them might overflow.
+    const double mean = part.origin + part.offset;
+    const double offset = (part.origin - mean) + part.offset;
+    const double root = std::sqrt(part.squares / std::max(part.count, 1.0)) / scale;
+    const bool is_plain = root >= least_plain && root <= greatest_plain;
+    return {part.count, mean / scale, offset / scale,
+            is_plain ? part.squares / scale / scale
+                     : 0 - std::min(root, std::numeric_limits<double>::max())};
+  }
+
+  /// Whether its distance from any other such state can be squared as it is.
+  static constexpr bool is_plain(State part) {
+    const double size = std::max(part.origin, -part.origin);
+    if (part.squares < 0 || size > greatest_plain) return false;
+    return size >= least_plain || size == 0 || part.squares != 0;
+  }
+
+  static constexpr State join(State a, State b) {
+    if (is_plain(a) && is_plain(b)) return Variance::join(a, b);
+    if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+    const double scale = scale_for(std::max(peak_of(a), peak_of(b)));
+    return unscaled(Variance::join(scaled(a, scale), scaled(b, scale)), scale);
+  }
+
+  constexpr double result(State line) const {
+    if (!(line.squares < 0)) return plain.result(line);
+    const double root = -line.squares;
+    const double factor = plain.result({line.count, 0, 0, line.count});
+    return plain.takes_root ? root * factor : root * factor * root;
+  }
+
+ private:
+  /// Roughly the largest magnitude among a state's elements.
+  static constexpr double peak_of(auto part) {
+    const double root = part.squares < 0 ? -part.squares : std::sqrt(part.squares / part.count);
+    return std::max(std::abs(part.origin) + std::abs(part.offset), root);
   }
 };
 
@@ -130,7 +200,12 @@ struct SumOfPowers {
   double order;
 
   constexpr ExtremeMagnitude keys() const { return {order > 0 ? 1.0 : -1.0}; }
-  constexpr double weight(auto key, auto peak) const { return std::pow(key / peak, order); }
+  /// With an order near 0, even a ratio that no double holds has some weight.
+  constexpr double weight(auto key, auto peak) const {
+    const double ratio = key / peak;
+    if (is_normal(ratio)) return std::pow(ratio, order);
+    return std::exp(order * (std::log(std::abs(key)) - std::log(std::abs(peak))));
+  }
 
   constexpr double stand_in() const { return keys().stand_in(); }
   constexpr State nothing() const { return {keys().nothing(), 0}; }
@@ -139,8 +214,12 @@ struct SumOfPowers {
   constexpr double result(auto line) const {
     const double scale = keys().result(line.peak);
     const double root = std::pow(line.total, 1 / order);
-    const bool in_range = root >= std::numeric_limits<double>::min() && root < infinity;
-    return in_range ? scale * root : std::exp(std::log(scale) + std::log(line.total) / order);
+    return is_normal(root) ? scale * root
+                           : std::exp(std::log(scale) + std::log(line.total) / order);
+  }
+
+  static constexpr bool is_normal(double size) {
+    return size >= std::numeric_limits<double>::min() && size < infinity;
   }
 };
 
@@ -168,25 +247,42 @@ decltype(auto) with_summarized_type(DType input, const Visitor& visit) {
   return summarized_as(input) == DType::float32 ? visit(float{}) : visit(double{});
 }
 
-inline Variance variance_rule(const Statistic& statistic, DType input, Missing missing) {
-  // Two 64-bit integers can be the same double, but none is NaN.
-  const double marker =
-      missing && is_float(input) ? Scalar::of_bits(*missing, input).real() : not_a_number;
-  return {statistic.parameter, statistic.kind == Statistic::Kind::deviation, missing.has_value(),
-          marker};
+/// What a missing element of `input` is read as, in T.
+template <class T>
+T marker_of(DType input, Missing missing) {
+  if constexpr (std::integral<T>) {
+    return from_bits<T>(missing.value_or(0));
+  } else {
+    return missing && is_float(input) ? Scalar::of_bits(*missing, input).real() : not_a_number;
+  }
 }
 
-/// Calls `visit(rule)` for any statistic but a product, whose rule depends on the dtypes.
+template <class T = double>
+VarianceOf<T> variance_rule(const Statistic& statistic, DType input, Missing missing) {
+  return {statistic.parameter, statistic.kind == Statistic::Kind::deviation, missing.has_value(),
+          marker_of<T>(input, missing)};
+}
+
+/// Calls `visit(rule, T{})`, where T is the type that `summarized_as` names. It is not for sums,
+/// products or the spread of 64-bit integers, which read other types.
 template <class Visitor>
 void with_rule(const Statistic& statistic, DType input, Missing missing, const Visitor& visit) {
   using Kind = Statistic::Kind;
+  const auto visit_either = [&](const auto& rule) {
+    with_summarized_type(input, [&](auto element) { visit(rule, element); });
+  };
   const auto [kind, parameter] = statistic;
-  if (kind == Kind::log_sum_exp) return visit(SumOfExponentials{});
-  if (kind != Kind::norm) return visit(variance_rule(statistic, input, missing));
-  if (parameter == 1) return visit(SumOfMagnitudes{});
-  if (parameter == 2) return visit(SumOfSquares{});
-  if (std::isinf(parameter)) return visit(ExtremeMagnitude{std::copysign(1.0, parameter)});
-  visit(SumOfPowers{parameter});
+  if (kind == Kind::mean_of_present)
+    return visit(MeanOfPresent{marker_of<double>(input, missing)}, double{});
+  if (statistic.is_spread()) {
+    const Variance rule = variance_rule(statistic, input, missing);
+    return input == DType::float64 ? visit(WideVariance{rule}, double{}) : visit_either(rule);
+  }
+  if (kind == Kind::log_sum_exp) return visit_either(SumOfExponentials{});
+  if (parameter == 1) return visit_either(SumOfMagnitudes{});
+  if (parameter == 2) return visit_either(SumOfSquares{});
+  if (std::isinf(parameter)) return visit_either(ExtremeMagnitude{std::copysign(1.0, parameter)});
+  visit_either(SumOfPowers{parameter});
 }
 
 }  // namespace lx::rules

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "exec/reduce_rules.h"
+#include "exec/statistic.h"
 #include "ops/axes.h"
 #include "ops/inspection.h"
 #include "ops/operands.h"
@@ -16,6 +17,24 @@ Array reduced(ReduceOp op, const Lines& lines, Missing missing, DType dtype) {
   Array result = allocate(lines.batch_shape(), dtype, lines.array.device());
   backend(result).reduce(op, lines, missing, result);
   return result;
+}
+
+/// A sum or a mean of each line. A plain double is too small to carry one of 64-bit elements.
+void add_up(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
+  if (lines.array.item_bytes() < 8 || !is_float(result.dtype()))
+    return backend(result).reduce(op, lines, missing, result);
+  const double divisor = op == ReduceOp::mean ? static_cast<double>(lines.length()) : 1;
+  backend(result).summarize({Statistic::Kind::sum, divisor}, lines, missing, result);
+}
+
+void average_present(const Lines& lines, Missing missing, const Array& result) {
+  if (lines.dtype() == DType::float64)  // whose sum may overflow
+    return backend(result).summarize({Statistic::Kind::mean_of_present}, lines, missing, result);
+  const bool in_floats = is_float(summed_as(ReduceOp::mean, lines.dtype(), DType::float64));
+  const Array totals =
+      allocate(lines.batch_shape(), in_floats ? DType::float64 : DType::int64, result.device());
+  add_up(ReduceOp::sum, lines, missing, totals);
+  divide(totals, reduced(ReduceOp::count, lines, missing, DType::int64), result);
 }
 
 /// Whether reading lines in flat order would jump across memory at every element.
@@ -69,8 +88,11 @@ Array extreme_position(ReduceOp op, const Reduction& reduction, const std::optio
 
 Array sum(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
           bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return Reduction(x, axis, keepdims, skip)
-      .run_unordered(ReduceOp::sum, sum_dtype(x.dtype(), dtype, out), Scalar(false), out);
+  const Reduction reduction(x, axis, keepdims, skip);
+  return reduction.run(
+      sum_dtype(x.dtype(), dtype, out), Scalar(false), out, [&](const Array& result) {
+        add_up(ReduceOp::sum, reduction.in_memory_order(), reduction.missing(), result);
+      });
 }
 
 Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
@@ -81,12 +103,10 @@ Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType>
   const Reduction reduction(x, axis, keepdims, skip);
   const Scalar nan(std::numeric_limits<double>::quiet_NaN());
   const Missing missing = reduction.missing();
-  if (!missing) return reduction.run_unordered(ReduceOp::mean, chosen, nan, out);
   return reduction.run(chosen, nan, out, [&](const Array& result) {
     const Lines lines = reduction.in_memory_order();
-    const bool in_floats = is_float(summed_as(ReduceOp::mean, x.dtype(), DType::float64));
-    divide(reduced(ReduceOp::sum, lines, missing, in_floats ? DType::float64 : DType::int64),
-           reduced(ReduceOp::count, lines, missing, DType::int64), result);
+    if (missing) return average_present(lines, missing, result);
+    add_up(ReduceOp::mean, lines, std::nullopt, result);
   });
 }
 

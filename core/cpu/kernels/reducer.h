@@ -51,13 +51,18 @@ const Reducer& count_reducer(DType dtype);
 const Reducer& extreme_reducer(DType dtype);
 /// For integers, float32 and float64. A state is that of rules::Product.
 const Reducer& product_reducer(DType dtype);
-/// Calls `use(reducer, stand-in for missing elements)` for any statistic but a product. The reducer
-/// reads `summarized_as(input)`.
+/// For rules::WideSum. The reducer reads `input`.
+void with_wide_sum(DType input, double divisor, FunctionRef<void(const Reducer&)> use);
+/// Calls `use(reducer, stand-in for missing elements)` for a statistic of `rules::with_rule`. The
+/// reducer reads `summarized_as(input)`.
 void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
                           FunctionRef<void(const Reducer&, double)> use);
 /// For the variance or deviation of integers of up to 16 bits, which the reducer reads as they are.
 void with_integer_variance(const Statistic& statistic, DType input, Missing missing,
                            FunctionRef<void(const Reducer&)> use);
+/// The same for 64-bit integers.
+void with_long_variance(const Statistic& statistic, DType input, Missing missing,
+                        FunctionRef<void(const Reducer&)> use);
 
 /// A reducer whose state is one running total.
 template <class Total>

@@ -1,5 +1,5 @@
 // Sums, in one read. Floats are added as doubles. Narrow integers are added in 32 bits, which one
-// tile cannot overflow, and carried in 64.
+// tile cannot overflow, and carried in 64. A float total of 64-bit elements has two parts.
 #include "cpu/kernels/reducer.h"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
 #include "exec/settings.h"
+#include "exec/totals.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/sum.cpp"
@@ -31,8 +32,9 @@ HWY_INLINE Subtotal<T> term(T element) {
   return static_cast<Subtotal<T>>(widen(element));
 }
 
+/// Floats are first multiplied by `scale`.
 template <class T>
-HWY_INLINE Total<T> sum_row(const T* row, int64_t count) {
+HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) {
   Subtotal<T> total = 0;
   int64_t i = 0;
   if constexpr (Floating<T>) {
@@ -42,7 +44,8 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count) {
       double totals[chains] = {};
       for (; i + chains <= count; i += chains) {
         prefetch_beyond(row + i, chains);
-        for (int64_t chain = 0; chain < chains; ++chain) totals[chain] += term(row[i + chain]);
+        for (int64_t chain = 0; chain < chains; ++chain)
+          totals[chain] += term(row[i + chain]) * scale;
       }
       const hn::ScalableTag<double> d;
       auto folded = hn::Zero(d);
@@ -55,22 +58,51 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count) {
       for (int64_t at = i; at < i + run; ++at) total += term(row[at]);
     }
   }
-  for (; i < count; ++i) total += term(row[i]);
+  for (; i < count; ++i) total += term(row[i]) * scale;
   return static_cast<Total<T>>(total);
 }
 
+/// The parts of rules::WideSum for one row, of which the second comes from the cache if need be.
+template <class T>
+HWY_INLINE auto wide_sum_row(const T* row, int64_t count) -> typename rules::WideSum<T>::State {
+  using Rule = rules::WideSum<T>;
+  const Total<T> total = sum_row(row, count);
+  if constexpr (Floating<T>) {
+    if (HWY_LIKELY(std::isfinite(total))) return Rule::of(total);
+    return {total, sum_row(row, count, Rule::scale)};
+  } else {
+    int64_t highs = 0;
+    for (int64_t i = 0; i < count; ++i) highs += static_cast<int64_t>(row[i] >> 32);
+    const auto lows = static_cast<int64_t>(total - (static_cast<uint64_t>(highs) << 32));
+    return {total, static_cast<double>(highs) * 0x1p32 + static_cast<double>(lows)};
+  }
+}
+
+/// A rule for `sum_short_lines`, of a total that needs only one part.
+template <class T>
+struct PlainSum {
+  using State = Subtotal<T>;
+
+  HWY_INLINE static State nothing() { return 0; }
+  HWY_INLINE static State of(T element) { return term(element); }
+  HWY_INLINE static State join(State a, State b) { return a + b; }
+  HWY_INLINE static Total<T> result(State line) { return static_cast<Total<T>>(line); }
+};
+
 /// With the length known, the compiler deals the lines out to the lanes of its vectors.
-template <class T, int64_t length>
+template <class T, class Rule, int64_t length>
 void sum_short_lines(const void* elements, int64_t lines, void* results) {
   const auto* __restrict source = static_cast<const T*>(elements);
-  auto* __restrict totals = static_cast<Total<T>*>(results);
+  auto* __restrict totals = static_cast<decltype(Rule{}.result({}))*>(results);
+  const auto sum_line = [&](int64_t line) HWY_ATTR {
+    auto total = Rule::nothing();
+    for (int64_t i = 0; i < length; ++i)
+      total = Rule::join(total, Rule::of(source[line * length + i]));
+    return Rule{}.result(total);
+  };
   const auto sum_lines = [&](int64_t first, int64_t count) HWY_ATTR {
 #pragma omp simd
-    for (int64_t line = first; line < first + count; ++line) {
-      Subtotal<T> total = 0;
-      for (int64_t i = 0; i < length; ++i) total += term(source[line * length + i]);
-      totals[line] = static_cast<Total<T>>(total);
-    }
+    for (int64_t line = first; line < first + count; ++line) totals[line] = sum_line(line);
   };
   int64_t done = 0;
   for (constexpr int64_t run = cache_line_bytes / bytes_of<T>; done + run <= lines; done += run) {
@@ -78,6 +110,13 @@ void sum_short_lines(const void* elements, int64_t lines, void* results) {
     sum_lines(done, run);
   }
   sum_lines(done, lines - done);
+}
+
+template <class T, class Rule>
+Reducer::ShortLines short_lines_kernel(int64_t length) {
+  if (length == 2) return sum_short_lines<T, Rule, 2>;
+  if (length == 3) return sum_short_lines<T, Rule, 3>;
+  return length == 4 ? sum_short_lines<T, Rule, 4> : nullptr;
 }
 
 template <class T>
@@ -128,14 +167,65 @@ class Sum final : public TotalReducer<Total<T>> {
 
   Reducer::ShortLines short_lines(const Question& question) const override {
     if (question.op != ReduceOp::sum) return nullptr;
-    if (question.length == 2) return sum_short_lines<T, 2>;
-    if (question.length == 3) return sum_short_lines<T, 3>;
-    return question.length == 4 ? sum_short_lines<T, 4> : nullptr;
+    return short_lines_kernel<T, PlainSum<T>>(question.length);
   }
 
  private:
   using Signed = std::conditional_t<std::signed_integral<T>, int64_t, Total<T>>;
 };
+
+template <class T>
+class WideSum final : public RuleReducer<rules::WideSum<T>> {
+ public:
+  using Rule = rules::WideSum<T>;
+  using State = typename Rule::State;
+  using RuleReducer<Rule>::RuleReducer;
+
+  void along(const Question&, const Block& block, int64_t, void* states) const override {
+    auto* totals = static_cast<State*>(states);
+    for (int64_t r = 0; r < block.rows; ++r) {
+      if constexpr (Floating<T>) {
+        if (std::isnan(totals[r].scaled)) continue;  // nothing further can change it
+      }
+      totals[r] = Rule::join(totals[r], wide_sum_row(block.row<T>(r), block.columns));
+    }
+  }
+
+  void across(const Question&, const Block& block, int64_t, void* states) const override {
+    int64_t r = 0;
+    for (; r + 8 <= block.rows; r += 8) add_rows<8>(block, r, static_cast<State*>(states));
+    for (; r + 2 <= block.rows; r += 2) add_rows<2>(block, r, static_cast<State*>(states));
+    for (; r < block.rows; ++r) add_rows<1>(block, r, static_cast<State*>(states));
+  }
+
+  Reducer::ShortLines short_lines(const Question& question) const override {
+    return this->rule_.divisor == 1 ? short_lines_kernel<T, Rule>(question.length) : nullptr;
+  }
+
+ private:
+  template <int64_t rows>
+  HWY_INLINE static State sum_column(const T* top, int64_t pitch) {
+    if constexpr (rows == 1) {
+      return Rule::of(*top);
+    } else {
+      return Rule::join(sum_column<rows / 2>(top, pitch),
+                        sum_column<rows / 2>(top + rows / 2 * pitch, pitch));
+    }
+  }
+
+  template <int64_t rows>
+  HWY_INLINE static void add_rows(const Block& block, int64_t first, State* __restrict totals) {
+    const T* row = block.row<T>(first);
+    const int64_t columns = block.columns;
+    const int64_t pitch = block.pitch;
+    for (int64_t c = 0; c < columns; ++c)
+      totals[c] = Rule::join(totals[c], sum_column<rows>(row + c, pitch));
+  }
+};
+
+void lend_wide_sum(DType dtype, double divisor, FunctionRef<void(const Reducer&)> use) {
+  rules::with_wide_type(dtype, [&]<class T>(T) { use(WideSum<T>(rules::WideSum<T>{divisor})); });
+}
 
 const Reducer& find_sum(DType dtype) {
   return with_type(dtype, [&]<class T>(T) -> const Reducer& {
@@ -155,8 +245,13 @@ HWY_AFTER_NAMESPACE();
 namespace lx::cpu {
 
 HWY_EXPORT(find_sum);
+HWY_EXPORT(lend_wide_sum);
 
 const Reducer& sum_reducer(DType dtype) { return LX_DISPATCH(find_sum)(dtype); }
+
+void with_wide_sum(DType input, double divisor, FunctionRef<void(const Reducer&)> use) {
+  LX_DISPATCH(lend_wide_sum)(input, divisor, use);
+}
 
 }  // namespace lx::cpu
 #endif

@@ -1,4 +1,4 @@
-// Variances, norms and sums of exponentials, in one read of memory. Each strip of a block is
+// Means, variances, norms and sums of exponentials, in one read of memory. Each strip of a block is
 // summed up in vectors, in a second pass over the cache where its terms need a peak or a better
 // origin, and joined to the states of its lines.
 #include "cpu/kernels/reducer.h"
@@ -29,30 +29,83 @@ HWY_INLINE void join_lanes(const Rule& rule, State* states, int64_t lines,
     states[lane] = rule.join(states[lane], State{members[lane]...});
 }
 
+HWY_INLINE auto are_markers(Doubles x, Doubles marker) {
+  return hn::Or(x == marker, hn::And(hn::IsNaN(x), hn::IsNaN(marker)));
+}
+
+template <class Strip>
+HWY_INLINE void tally(const MeanOfPresent& rule, const Strip& strip, MeanOfPresent::State* states) {
+  const Doubles marker = splat<double>(rule.marker);
+  Doubles plain = splat<double>(0);
+  Doubles scaled = plain;
+  Doubles count = plain;
+  strip.for_each(marker, [&](Doubles x) HWY_ATTR {
+    const auto missing = are_markers(x, marker);
+    x = hn::IfThenZeroElse(missing, x);
+    plain += x;
+    scaled += x * splat<double>(MeanOfPresent::Sum::scale);
+    count += hn::IfThenZeroElse(missing, splat<double>(1));
+  });
+  join_lanes(rule, states, strip.lines, spill(strip.sum(plain)), spill(strip.sum(scaled)),
+             spill(strip.sum(count)));
+}
+
+/// A state of a variance for each lane.
 struct Moments {
   Doubles count;
+  Doubles origin;
   Doubles offset;
   Doubles squares;
   bool accurate;
+  /// Whether no square can have overflowed, or lost digits to underflow.
+  bool in_range;
 };
 
-template <bool skips, class Strip>
-HWY_INLINE Moments moments_about(Doubles origin, const Strip& strip, Doubles marker) {
+/// What is done to elements before their moments are taken, and what that has to watch for.
+struct Unwatched {
+  static constexpr bool watches_range = false;
+  HWY_INLINE Doubles operator()(Doubles x) const { return x; }
+};
+struct Watched : Unwatched {
+  static constexpr bool watches_range = true;
+};
+struct Rescaled {
+  static constexpr bool watches_range = false;
+  Doubles scale;
+  HWY_INLINE Doubles operator()(Doubles x) const { return x * scale; }
+};
+
+/// `WideVariance::is_plain` for all lanes, which must also have lost no digits to underflow.
+HWY_INLINE bool are_plain(Doubles origin, Doubles squares, Doubles any_distance) {
+  const Doubles least = splat<double>(WideVariance::least_plain);
+  const Doubles greatest = splat<double>(WideVariance::greatest_plain);
+  const Doubles reach = hn::MulAdd(origin, origin, squares);
+  const auto all_zero = hn::Or(origin, any_distance) == splat<double>(0);
+  const auto too_small = hn::AndNot(all_zero, reach < least * least);
+  return hn::AllFalse(sleef::Tag<double>(), hn::Or(too_small, reach > greatest * greatest));
+}
+
+template <bool skips, class Strip, class Scaling>
+HWY_INLINE Moments moments_about(Doubles origin, const Strip& strip, Doubles marker,
+                                 const Scaling& scaling) {
   const Doubles zero = splat<double>(0);
   const Doubles one = splat<double>(1);
   Doubles count = zero;
   Doubles sum = zero;
   Doubles squares = zero;
+  Doubles any_distance = zero;
   strip.for_each(skips ? marker : origin, [&](Doubles x) HWY_ATTR {
-    Doubles distance = x - origin;
+    Doubles distance = scaling(x) - origin;
     if constexpr (skips) {
-      const auto missing = hn::Or(x == marker, hn::And(hn::IsNaN(x), hn::IsNaN(marker)));
+      const auto missing = are_markers(x, marker);
       distance = hn::IfThenZeroElse(missing, distance);
       count += hn::IfThenZeroElse(missing, one);
     }
     sum += distance;
     squares = hn::MulAdd(distance, distance, squares);
+    any_distance = hn::Or(any_distance, distance);
   });
+  const bool in_range = !Scaling::watches_range || are_plain(origin, squares, any_distance);
   count = skips ? strip.sum(count) : splat<double>(static_cast<double>(strip.length));
   sum = strip.sum(sum);
   squares = strip.sum(squares);
@@ -60,31 +113,80 @@ HWY_INLINE Moments moments_about(Doubles origin, const Strip& strip, Doubles mar
   const Doubles central = squares - sum * offset;
   // A float32 result has bits to spare, but a double may lose only three of them.
   const double least_share = sizeof(typename Strip::Element) == 4 ? 0x1p-13 : 0x1p-3;
-  const auto settled =
-      hn::Or(central >= squares * splat<double>(least_share), hn::Not(hn::IsFinite(offset)));
-  const auto overflowed = hn::And(hn::IsInf(squares), hn::IsFinite(offset));
-  return {count, offset, hn::IfThenElse(overflowed, squares, central),
-          hn::AllTrue(sleef::Tag<double>(), settled)};
+  const auto unsettled = central < squares * splat<double>(least_share);
+  return {count,
+          origin,
+          offset,
+          hn::IfThenZeroElse(central < zero, central),
+          hn::AllFalse(sleef::Tag<double>(), unsettled),
+          in_range};
 }
 
 /// Distances are taken from the first element, and if that proves far off, again from the mean.
-template <bool skips, class Strip>
-HWY_INLINE void tally_moments(const Variance& rule, const Strip& strip, Variance::State* states) {
+template <bool skips, class Strip, class Scaling>
+HWY_INLINE Moments settled_moments(const Strip& strip, Doubles marker, const Scaling& scaling) {
+  const Doubles first = strip.first();
+  const Doubles origin =
+      hn::IfThenElseZero(hn::AndNot(first == marker, hn::IsFinite(first)), first);
+  Moments moments = moments_about<skips>(scaling(origin), strip, marker, scaling);
+  for (int retries = 2; retries > 0 && moments.in_range && !moments.accurate; --retries)
+    moments = moments_about<skips>(moments.origin + moments.offset, strip, marker, scaling);
+  return moments;
+}
+
+template <class Strip, class Scaling>
+HWY_INLINE Moments moments_of(const Variance& rule, const Strip& strip, const Scaling& scaling) {
   const Doubles marker = splat<double>(rule.marker);
-  Doubles origin = strip.first();
-  origin = hn::IfThenElseZero(hn::AndNot(origin == marker, hn::IsFinite(origin)), origin);
-  Moments moments = moments_about<skips>(origin, strip, marker);
-  for (int retries = 2; retries > 0 && !moments.accurate; --retries) {
-    origin += moments.offset;
-    moments = moments_about<skips>(origin, strip, marker);
-  }
-  join_lanes(rule, states, strip.lines, spill(moments.count), spill(origin), spill(moments.offset),
-             spill(hn::IfThenZeroElse(moments.squares < splat<double>(0), moments.squares)));
+  return rule.skips ? settled_moments<true>(strip, marker, scaling)
+                    : settled_moments<false>(strip, marker, scaling);
 }
 
 template <class Strip>
 HWY_INLINE void tally(const Variance& rule, const Strip& strip, Variance::State* states) {
-  rule.skips ? tally_moments<true>(rule, strip, states) : tally_moments<false>(rule, strip, states);
+  const Moments moments = moments_of(rule, strip, Unwatched{});
+  join_lanes(rule, states, strip.lines, spill(moments.count), spill(moments.origin),
+             spill(moments.offset), spill(moments.squares));
+}
+
+/// The rare way, on which each line is first scaled to suit its largest magnitude.
+template <class Strip>
+HWY_NOINLINE void tally_rescaled(const WideVariance& rule, const Strip strip,
+                                 Variance::State* states) {
+  const auto is_lost = [](const Variance::State& line) { return std::isnan(line.squares); };
+  if (std::all_of(states, states + strip.lines, is_lost)) return;
+
+  // A marker is needed even without `skip`, to pad with. It is then NaN, which is counted apart.
+  const Doubles marker = splat<double>(rule.plain.marker);
+  Doubles peak = splat<double>(0);
+  strip.for_each(marker, [&](Doubles x) HWY_ATTR {
+    peak = hn::Max(peak, hn::IfThenZeroElse(hn::Or(x == marker, hn::IsNaN(x)), hn::Abs(x)));
+  });
+  auto scales = spill(strip.max(peak));
+  for (double& scale : scales) scale = WideVariance::scale_for(scale);
+  const Rescaled scaling{hn::LoadU(sleef::Tag<double>(), scales.data())};
+  const Moments moments = settled_moments<true>(strip, marker, scaling);
+
+  const auto counts = spill(moments.count);
+  const auto origins = spill(moments.origin);
+  const auto offsets = spill(moments.offset);
+  const auto squares = spill(moments.squares);
+  for (int64_t lane = 0; lane < strip.lines; ++lane) {
+    const bool has_nan = !rule.plain.skips && counts[lane] < static_cast<double>(strip.length);
+    const Variance::State part{counts[lane], origins[lane], offsets[lane], squares[lane]};
+    states[lane] = WideVariance::join(
+        states[lane], has_nan ? rule.of(not_a_number) : WideVariance::unscaled(part, scales[lane]));
+  }
+}
+
+template <class Strip>
+HWY_INLINE void tally(const WideVariance& rule, const Strip& strip, Variance::State* states) {
+  const Moments moments = moments_of(rule.plain, strip, Watched{});
+  bool is_plain = moments.in_range;
+  for (int64_t lane = 0; lane < strip.lines; ++lane)
+    is_plain &= WideVariance::is_plain(states[lane]);
+  if (HWY_UNLIKELY(!is_plain)) return tally_rescaled(rule, strip, states);
+  join_lanes(rule.plain, states, strip.lines, spill(moments.count), spill(moments.origin),
+             spill(moments.offset), spill(moments.squares));
 }
 
 template <class Strip>
@@ -140,11 +242,20 @@ template <class Strip>
 HWY_INLINE void tally(const SumOfPowers& rule, const Strip& strip, PeakedSum* states) {
   const Doubles peak = highest_key(rule.keys(), strip);
   const Doubles scale = hn::Abs(peak);
+  const Doubles order = splat<double>(rule.order);
   Doubles total = splat<double>(0);
   strip.for_each(splat<double>(rule.stand_in()), [&](Doubles x) HWY_ATTR {
     const Doubles size = hn::Abs(x);
     const Doubles ratio = hn::IfThenElse(size == scale, splat<double>(1), size / scale);
-    total += sleef::pow(ratio, splat<double>(rule.order));
+    const auto underflowed = ratio < splat<double>(std::numeric_limits<double>::min());
+    const auto lost = hn::AndNot(hn::Or(size == splat<double>(0), hn::IsInf(size)),
+                                 hn::Or(underflowed, hn::IsInf(ratio)));
+    Doubles weight = sleef::pow(ratio, order);
+    if (HWY_UNLIKELY(!hn::AllFalse(sleef::Tag<double>(), lost))) {
+      const Doubles by_logarithms = sleef::exp(order * (sleef::log(size) - sleef::log(scale)));
+      weight = hn::IfThenElse(lost, by_logarithms, weight);
+    }
+    total += weight;
   });
   join_lanes(rule, states, strip.lines, spill(peak), spill(strip.sum(total)));
 }
@@ -196,10 +307,86 @@ class Summary final : public RuleReducer<Rule> {
   static constexpr int64_t longest_chain = 256;
 };
 
+/// The variance of 64-bit integers. A part of a line goes into a buffer as its distances from one
+/// of its elements, which are as exact as its spread needs.
+template <class T>
+class LongVariance final : public RuleReducer<VarianceOf<T>> {
+ public:
+  using Rule = VarianceOf<T>;
+  using State = typename Rule::State;
+  using RuleReducer<Rule>::RuleReducer;
+
+  void along(const Question&, const Block& block, int64_t, void* states) const override {
+    const Rule rule = this->rule_;
+    double distances[buffer_size];
+    for (int64_t r = 0; r < block.rows; ++r) {
+      for (const Span part : Cuts(block.columns, buffer_size)) {
+        const T* row = block.row<T>(r) + part.first;
+        const auto is_present = [&](T x) { return !is_missing(rule, x); };
+        const T origin = *std::find_if(row, row + part.count - 1, is_present);
+        prefetch_beyond(row, part.count);
+        for (int64_t i = 0; i < part.count; ++i) distances[i] = distance(rule, row[i], origin);
+        join(Row<double, double>{distances, part.count, 0}, &origin,
+             static_cast<State*>(states) + r);
+      }
+    }
+  }
+
+  void across(const Question&, const Block& block, int64_t, void* states) const override {
+    constexpr int64_t width = 32;
+    const Rule rule = this->rule_;
+    double distances[buffer_size];
+    T origins[width];
+    for (const Span rows : Cuts(block.rows, buffer_size / width)) {
+      for (const Span lines : Cuts(block.columns, width)) {
+        const auto row = [&](int64_t r) { return block.row<T>(rows.first + r) + lines.first; };
+        std::copy_n(row(0), lines.count, origins);
+        for (int64_t r = 1; rule.skips && r < rows.count; ++r) {
+          for (int64_t c = 0; c < lines.count; ++c)
+            origins[c] = origins[c] == rule.marker ? row(r)[c] : origins[c];
+        }
+        for (int64_t r = 0; r < rows.count; ++r) {
+          for (int64_t c = 0; c < lines.count; ++c)
+            distances[r * width + c] = distance(rule, row(r)[c], origins[c]);
+        }
+        for (const Span some : Cuts(lines.count, lanes_of<double>)) {
+          join(Columns<double, double>{distances + some.first, rows.count, width, some.count},
+               origins + some.first, static_cast<State*>(states) + lines.first + some.first);
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr int64_t buffer_size = 512;
+
+  HWY_INLINE static bool is_missing(const Rule& rule, T x) {
+    return rule.skips & (x == rule.marker);
+  }
+  HWY_INLINE static double distance(const Rule& rule, T x, T origin) {
+    return difference(x, origin) + (is_missing(rule, x) ? not_a_number : 0);
+  }
+
+  template <class Strip>
+  HWY_INLINE void join(const Strip& distances, const T* origins, State* states) const {
+    const Variance of_distances{0, false, this->rule_.skips, not_a_number};
+    const Moments moments = moments_of(of_distances, distances, Unwatched{});
+    join_lanes(this->rule_, states, distances.lines, spill(moments.count), origins,
+               spill(moments.origin + moments.offset), spill(moments.squares));
+  }
+};
+
 void lend_summary(const Statistic& statistic, DType input, Missing missing,
                   FunctionRef<void(const Reducer&, double)> use) {
-  with_rule(statistic, input, missing, [&]<class Rule>(const Rule& rule) {
-    with_summarized_type(input, [&]<class T>(T) { use(Summary<Rule, T>(rule), rule.stand_in()); });
+  with_rule(statistic, input, missing, [&]<class Rule, class T>(const Rule& rule, T) {
+    use(Summary<Rule, T>(rule), rule.stand_in());
+  });
+}
+
+void lend_long_variance(const Statistic& statistic, DType input, Missing missing,
+                        FunctionRef<void(const Reducer&)> use) {
+  with_long_type(input, [&]<class T>(T) {
+    use(LongVariance<T>(variance_rule<T>(statistic, input, missing)));
   });
 }
 
@@ -211,10 +398,16 @@ HWY_AFTER_NAMESPACE();
 namespace lx::cpu {
 
 HWY_EXPORT(lend_summary);
+HWY_EXPORT(lend_long_variance);
 
 void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
                           FunctionRef<void(const Reducer&, double)> use) {
   LX_DISPATCH(lend_summary)(statistic, input, missing, use);
+}
+
+void with_long_variance(const Statistic& statistic, DType input, Missing missing,
+                        FunctionRef<void(const Reducer&)> use) {
+  LX_DISPATCH(lend_long_variance)(statistic, input, missing, use);
 }
 
 }  // namespace lx::cpu

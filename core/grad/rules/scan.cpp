@@ -1,65 +1,13 @@
-#include "exec/devices.h"
-#include "grad/formulas.h"
+#include "grad/gradients.h"
 #include "grad/rules.h"
+#include "grad/scans.h"
 #include "ops/axes.h"
-#include "ops/inspection.h"
-#include "ops/slabs.h"
 
 namespace lx::grad {
 
 using namespace ops;
 
 namespace {
-
-/// The part of a scan's result that depends on its input.
-Array without_initial(const Array& totals, std::optional<int64_t> axis, bool reverse) {
-  const Axis along(totals, axis);
-  return sliced(totals, along.first(), reverse ? 0 : 1, along.length() - (reverse ? 1 : 0));
-}
-
-/// Writes `value` into `target` wherever x is missing.
-void overwrite_missing(const Array& target, const Array& x, const std::optional<Scalar>& skip,
-                       double value) {
-  if (!skip) return;
-  const Presence present(x.dtype(), *skip);
-  for_each_slab(target, [&](const Slab& slab) {
-    where(present(slab.of(x)), slab.of(target), Term(value), slab.of(target));
-  });
-}
-
-/// With y the running products, element k gets the sum of g[i] y[i] from k on, over x[k]. For the
-/// first zero of a line, that sum is taken with a 1 in its place, and later zeros get nothing. All
-/// steps work in the memory of `gradient`.
-void multiply_back(const Array& g, const Array& x, int64_t axis, const std::optional<Scalar>& skip,
-                   const Array& gradient) {
-  const auto load_factors = [&] {
-    assign(gradient, {}, x);
-    overwrite_missing(gradient, x, skip, 1);
-  };
-  const auto sum_tails = [&] {
-    multiply(cumprod(gradient, axis, {}, false, {}, false, gradient), g, gradient);
-    cumsum(gradient, axis, {}, true, {}, false, gradient);
-  };
-
-  load_factors();
-  std::optional<Array> smallest;
-  std::optional<Array> its_gradient;
-  if (!is_all_nonzero(gradient)) {
-    smallest = argmin(abs(gradient, gradient), Dims{axis}, true, {}, {});
-    load_factors();
-    scatter_along_axis(gradient, *smallest, Term(1.0), axis);
-    sum_tails();
-    its_gradient = take_along_axis(gradient, *smallest, axis, {});
-    load_factors();
-  }
-  sum_tails();
-  for_each_slab(gradient, [&](const Slab& slab) {
-    const Array factors = slab.of(x);
-    where(factors, slab.of(gradient) / factors, Term(0.0), slab.of(gradient));
-  });
-  if (smallest && its_gradient) scatter_along_axis(gradient, *smallest, *its_gradient, axis);
-  overwrite_missing(gradient, x, skip, 0);
-}
 
 /// The gradient of positions [start, stop) of what diff joined: the differences of g with n zeros
 /// at each end, negated n times.
@@ -92,21 +40,6 @@ void rule(Step& step, const calls::Cumsum& call) {
     Array gradient = summed_back(g);
     overwrite_missing(gradient, *x, skip, 0);
     return gradient;
-  });
-}
-
-void rule(Step& step, const calls::Cumprod& call) {
-  step.wrt(call.x, [x = step.keep(call.x), axis = call.axis, reverse = call.reverse,
-                    skip = call.skip, initial = call.include_initial](const Array& whole) {
-    const Array g = initial ? without_initial(whole, axis, reverse) : whole;
-    const Array gradient = allocate(g.shape(), promote(x->dtype(), g.dtype()), g.device());
-    const int64_t along = Axis(g, axis).first();
-    const auto forward = [&](const Array& array) {
-      return reverse ? flipped(array, {along}) : array;
-    };
-    multiply_back(forward(g), forward(reshape(*x, g.shape(), Order::row_major, {})), along, skip,
-                  forward(gradient));
-    return reshape(gradient, x->shape(), Order::row_major, false);
   });
 }
 

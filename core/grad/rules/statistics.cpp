@@ -26,12 +26,6 @@ Array share(const Term& a, const Array& b) {
   return where(less_equal(b, Term(0.0), {}), Term(0.0), a / b, {});
 }
 
-/// Of the elements that are present and not zero.
-Array nonzero_product(const Reduced& input) {
-  const Array factors = input.skip ? input.each([](const Array& x) { return x; }) : input.x;
-  return prod(factors, input.axis, DType::float64, true, Scalar(0.0), {});
-}
-
 /// Whether rounding to float64 has moved no mean by much beside the spread of its line. One element
 /// far enough from the mean proves that, and costs no pass.
 bool are_precise_enough(const Array& means, const Reduced& input) {
@@ -61,6 +55,29 @@ Array of_variance(const Reduced& input, double correction, const Array& twice_g)
                     means, input.total(distance, means) / counts, factors);
 }
 
+/// That of a deviation does not depend on the scale of a line. So one whose distances might
+/// overflow, or the reciprocal of whose deviation might, is first scaled by a power of two.
+Array of_deviation(const Reduced& input, double correction, const Array& g,
+                   const Array& deviations) {
+  const auto unscaled = [&] { return of_variance(input, correction, share(g, deviations)); };
+  if (input.x.dtype() != DType::float64) return unscaled();
+  const Array is_huge = greater(deviations, Term(0x1p800), {});
+  const Array is_tiny = logical_and(deviations, less(deviations, Term(0x1p-800), {}), {});
+  if (nonzeros_in(logical_or(is_huge, is_tiny, {})) == 0) return unscaled();
+
+  const Array scales =
+      where(is_huge, Term(0x1p-600), where(is_tiny, Term(0x1p600), Term(1.0), {}), {});
+  const Array counts = input.count();
+  const Array means = mean(input.x, input.axis, DType::float64, true, input.skip, {}) * scales;
+  const auto distance = [](const Array& x, const Array& scale, const Array& mean) {
+    return x * scale - mean;
+  };
+  return input.each([&](const Array& x, const Array& scale, const Array& mean, const Array& lost,
+                        const Array& factor) { return (distance(x, scale, mean) - lost) * factor; },
+                    scales, means, input.total(distance, scales, means) / counts,
+                    share(share(g, deviations * scales), counts - correction));
+}
+
 /// Elements whose magnitude is the norm share its gradient equally.
 Array of_extreme_magnitude(const Reduced& input, const Array& norms, const Array& g) {
   const auto attains = [](const Array& x, const Array& norm) {
@@ -77,7 +94,10 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
   const auto formula = [order](const Array& x, const Array& norm, const Array& factor) {
     if (order == 1) return sign(x, {}) * factor;
     if (order == 2) return share(x, norm) * factor;
-    const Array slope = sign(x, {}) * pow(abs(x, {}) / norm, Term(order - 1), {});
+    // Here the smallest ratios have the steepest slopes, and their roots do not underflow.
+    const bool by_roots = order > 0 && order < 1;
+    const Array ratio = by_roots ? sqrt(abs(x, {}), {}) / sqrt(norm, {}) : abs(x, {}) / norm;
+    const Array slope = sign(x, {}) * pow(ratio, Term((order - 1) * (by_roots ? 2 : 1)), {});
     return only_where(not_equal(x, Term(0.0), {}), slope * factor);
   };
   if (order < 0 || order == 1 || is_all_nonzero(isfinite(norms, {})))
@@ -101,21 +121,6 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
 
 }  // namespace
 
-/// Each element gets the product of the others, which is 0 unless it is their line's only zero or
-/// the line has none.
-void rule(Step& step, const calls::Prod& call) {
-  wrt_reduced(step, call, [](const Reduced& input, const Array& g) {
-    const auto is_zero = [](const Array& x) { return equal(x, Term(0.0), {}); };
-    const Array products = nonzero_product(input) * g;
-    return input.each(
-        [&](const Array& x, const Array& zeros, const Array& product) {
-          const Array zero = is_zero(x);
-          return only_where(equal(zeros, zero, {}), product / where(zero, Term(1.0), x, {}));
-        },
-        input.total(is_zero), products);
-  });
-}
-
 void rule(Step& step, const calls::Var& call) {
   wrt_reduced(step, call,
               [correction = call.correction.real()](const Reduced& input, const Array& g) {
@@ -126,7 +131,7 @@ void rule(Step& step, const calls::Var& call) {
 void rule(Step& step, const calls::Std& call) {
   const auto of_lines = [correction = call.correction.real()](const Reduced& input, const Array& g,
                                                               const Array& deviations) {
-    return of_variance(input, correction, share(g, converted(deviations, DType::float64)));
+    return of_deviation(input, correction, g, converted(deviations, DType::float64));
   };
   wrt_reduced(step, call, of_lines, call.result);
 }

@@ -28,7 +28,8 @@ def _float_dtype(x):
 def _terms(x, axis, keepdims, skip):
     """A row of long doubles for each result, which of them are present, and the result's shape."""
     rows, shape = _reduced_rows(x, axis, keepdims)
-    return convert(rows, FLOAT64).astype(np.longdouble), ~_missing(rows, skip), shape
+    exact = rows if rows.dtype in INTEGERS else convert(rows, FLOAT64)
+    return exact.astype(np.longdouble), ~_missing(rows, skip), shape
 
 
 def _rounded(values, error, shape, dtype):
@@ -51,8 +52,6 @@ def prod(x, axis=None, dtype=None, keepdims=False, skip=None):
 
 def make_var(draw, shape, dtype):
     x = draw.array(shape, dtype)
-    if dtype == FLOAT64:  # whether squares overflow would depend on the order of the work
-        x = np.where(abs(x) > 1e150, x * 1e-160, x)
     options = {"x": x, "skip": draw.skip(x), "correction": draw.choice([0, 0, 1, 1, 2.5])}
     return makers.reduction(draw, shape, dtype) | options
 
