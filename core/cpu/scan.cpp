@@ -1,6 +1,7 @@
 // One read and one write of memory, on all cores even for a single line. A thread totals a piece,
 // which leaves it in the cache, passes the running total on to the next piece's thread, and only
 // then scans its own. Pieces depend on the shape alone, so the bits do not depend on the threads.
+// The total that is passed on is, bit for bit, the piece's last result.
 #include "cpu/kernels/scan.h"
 
 #include <atomic>
@@ -53,21 +54,21 @@ struct Worker {
   Reader reader;
   Writer writer;
   States carries;
-  std::byte* totals;
+  std::byte* bases;
 };
 
 }  // namespace
 
 void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
-  const ScanKernels kernels = op == ScanOp::sum ? running_sums(dtype) : running_products(dtype);
-  const Reducer& reducer = op == ScanOp::sum ? sum_reducer(dtype) : product_reducer(dtype);
   const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));
   const Sweep sweep = Sweep::of(x, item);
+  const ScanKernels kernels =
+      (op == ScanOp::sum ? running_sums : running_products)(dtype, sweep.direction());
   const Grid source = sweep.grid(x);
   const Grid target = sweep.grid(out);
   const int64_t carries_bytes =
-      round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
+      round_up(sweep.tile_lanes() * kernels.carry_bytes, cache_line_bytes);
   const Cuts groups = sweep.groups({&x.array, &out.array});
   const int64_t length = x.length();
   const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
@@ -82,16 +83,16 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
                    carries_bytes},
                   carver.take<std::byte>(carries_bytes)};
   });
-  const auto kernel = sweep.direction() == Sweep::Direction::along ? kernels.along : kernels.across;
-  const auto scan_piece = [&](Span group, Span positions, Worker& worker) {
+  const auto scan_piece = [&](const ScanKernels::Pass& pass, Span group, Span positions,
+                              States carries, Worker& worker) {
     for_each_abreast(sweep, group, positions,
                      [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
-                       std::byte* carries = worker.carries[place];
-                       if (part.first == 0) kernels.start(carries, bundle.lanes.count);
+                       if (part.first == 0) kernels.start(carries[place], bundle.lanes.count);
                        const Tile tile = sweep.tile(bundle, part);
                        const Block elements = worker.reader.read(tile);
-                       worker.writer.produce(
-                           tile, [&](const Block& totals) { kernel(elements, totals, carries); });
+                       worker.writer.produce(tile, [&](const Block& totals) {
+                         pass.scan(elements, totals, carries[place], worker.bases);
+                       });
                      });
   };
 
@@ -99,7 +100,9 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   if (task_per_group) {
     team.for_each(
         groups.count(), saturating_product(length * sweep.tile_lanes() * groups.size(), item),
-        [&](int64_t index, int64_t w) { scan_piece(groups[index], {0, length}, workers[w]); });
+        [&](int64_t index, int64_t w) {
+          scan_piece(kernels.plain, groups[index], {0, length}, workers[w].carries, workers[w]);
+        });
     return;
   }
 
@@ -109,15 +112,33 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
     const Sweep::Task task = Sweep::task(groups, pieces.count(), index);
     const int64_t lanes = sweep.bundle(task.bundle).lanes.count;
     const Span alone{task.bundle, 1};
+    const Span positions = pieces[task.piece];
+    const bool based = task.piece > 0 && kernels.based.scan;
+    const ScanKernels::Pass& pass = based ? kernels.based : kernels.plain;
+    std::byte* so_far = &running[task.bundle % groups.size() * carries_bytes];
     Worker& worker = workers[w];
-    fold(reducer, Question{}, sweep, worker.reader, alone, pieces[task.piece], {worker.totals, 0});
-    relay.in_turn(index, [&] {
-      std::byte* so_far = &running[task.bundle % groups.size() * carries_bytes];
-      if (task.piece == 0) kernels.start(so_far, lanes);
-      std::memcpy(worker.carries[0], so_far, carries_bytes);
-      reducer.merge(so_far, worker.totals, lanes);
+    std::byte* own = worker.carries[0];
+
+    bool may_overflow = false;
+    kernels.start(own, lanes);
+    for_each_abreast(sweep, alone, positions, [&](const Sweep::Bundle& bundle, Span part, int64_t) {
+      const Block elements = worker.reader.read(sweep.tile(bundle, part));
+      pass.total(elements, own);
+      may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });
-    scan_piece(alone, pieces[task.piece], worker);
+    if (may_overflow) {  // the later pieces wait, while this one goes on from the running total
+      relay.in_turn(index,
+                    [&] { scan_piece(kernels.plain, alone, positions, {so_far, 0}, worker); });
+      return;
+    }
+
+    relay.in_turn(index, [&] {
+      if (task.piece == 0) kernels.start(so_far, lanes);
+      std::memcpy(worker.bases, so_far, carries_bytes);
+      kernels.join(so_far, own, lanes);
+    });
+    if (based) kernels.start(own, lanes);
+    scan_piece(pass, alone, positions, {based ? own : worker.bases, 0}, worker);
   });
 }
 

@@ -18,7 +18,7 @@ void sum_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Operan
 void rank_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Ranking& ranking,
                  const Operand& out);
 
-/// `out` may be x. Both are seen as the same integer dtype, float32 or float64.
+/// `out` may be x. Both are seen as the same integer dtype.
 void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
                 const Operand& out);
 

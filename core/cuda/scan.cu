@@ -1,7 +1,7 @@
-// Running sums and products. If a line has several pieces, one read totals them and the totals are
-// scanned; then each piece is scanned from its carry. No block waits for another, and floats, which
-// are carried as doubles, are always joined in one order.
+// Running sums and products of integers. If a line has several pieces, one read totals them and the
+// totals are scanned; then each piece is scanned from its carry. No block waits for another.
 #include "cuda/backend.h"
+#include "cuda/float_scan.h"
 #include "cuda/fold.cuh"
 #include "cuda/pieces.h"
 #include "exec/products.h"
@@ -13,10 +13,9 @@ namespace {
 template <class T>
 struct Sum {
   /// Narrow integers wrap anyway, and a 32-bit sum is cheaper to shuffle.
-  using State = std::conditional_t<std::integral<T> && sizeof(T) <= 4, uint32_t, Total<T>>;
+  using State = std::conditional_t<sizeof(T) <= 4, uint32_t, uint64_t>;
 
-  /// -0 is the float that changes no sum, not even that of a lone -0.
-  __device__ static State nothing() { return -State{0}; }
+  __device__ static State nothing() { return 0; }
   __device__ static State of(T element) { return element; }
   __device__ static State join(State a, State b) { return a + b; }
   __device__ static State result(State sum) { return sum; }
@@ -73,7 +72,7 @@ struct Scan {
 void multiply_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
                     const Operand& out) {
   const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
-  rules::with_factor_type(x.as, [&]<class T>(T) {
+  with_bits(x.as, [&]<class T>(T) {
     const auto totals = running_states<T>(gpu, plan, rules::Product<T>{}, x);
     launch(gpu, Scan<T, rules::Product<T>>{plan, x, out, totals.data()});
   });
@@ -86,18 +85,12 @@ void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operan
   const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
   const DeviceBuffer<uint64_t> buffer(gpu, plan.pieces > 1 ? plan.lines * plan.pieces : 0);
   if (plan.pieces > 1) {
-    const Operand totals = Operand::matrix(buffer.data(), total_dtype(x.as), plan.pieces);
+    const Operand totals = Operand::matrix(buffer.data(), DType::uint64, plan.pieces);
     sum_pieces(gpu, plan, x, totals);
     scan_lines(gpu, Batch(plan.lines), plan.pieces, totals, totals);
   }
-  with_type(x.as, [&]<class T>(T) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      using U = Unsigned<T>;
-      const auto* totals = reinterpret_cast<const Total<U>*>(buffer.data());
-      launch(gpu, Scan<U, Sum<U>, Total<U>>{plan, x, out, totals});
-    } else {
-      fail(Status::internal_error, "there is no kernel for ", x.as);
-    }
+  with_bits(x.as, [&]<class T>(T) {
+    launch(gpu, Scan<T, Sum<T>, uint64_t>{plan, x, out, buffer.data()});
   });
 }
 
@@ -105,8 +98,9 @@ void CudaBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& 
   const DType dtype = scanned_as(out.dtype());
   const Batch batch(x);
   const Operand source = batch.operand(x, dtype).blanking(missing, identity_of(op));
-  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source,
-                                                    batch.operand(out, dtype));
+  const Operand target = batch.operand(out, dtype);
+  if (is_float(dtype)) return scan_floats(gpu_, op, batch, x.length(), source, target);
+  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source, target);
 }
 
 }  // namespace lx::cuda

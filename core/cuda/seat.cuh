@@ -53,40 +53,52 @@ class Seat {
     T total;
   };
 
-  /// Every thread of the block must call this. Shuffles scan each warp's share of a crew, and the
-  /// shares meet in shared memory.
-  template <class T, class Join>
-  __device__ Scanned<T> scan(T value, T nothing, const Join& join) const {
-    if (plan_.crew == 1) return {nothing, value};
+  /// Returns the crew's total. What comes before this slot is given in parts, by calls of
+  /// `visit(base)`, the nearest first. Joined to `value` in that order, each on the left, the last
+  /// slot's parts give exactly the total, and any other's give exactly what the next slot's do with
+  /// nothing: floats are rounded alike on both sides of each seam.
+  ///
+  /// Every thread of the block must call this. Shuffles scan each warp's share of a crew by
+  /// Sklansky's tree, and the shares meet in shared memory.
+  template <class T, class Join, class Visitor>
+  __device__ T scan_by_levels(T value, T nothing, const Join& join, const Visitor& visit) const {
+    if (plan_.crew == 1) return value;
     const int thread = thread_index();
     const int spacing = plan_.across ? plan_.tasks_per_item : 1;
     const int spread = plan_.crew * spacing;
     const int width = spread < warp_threads ? spread : warp_threads;
-    const int lane = thread % width;
+    const int place = thread % spacing;
 
-    T before = nothing;
-    if (spacing < width) {
-      for (int distance = spacing; distance < width; distance *= 2) {
-        const T earlier = shuffle(value, thread - distance);
-        if (lane >= distance) value = join(earlier, value);
+    for (int half = spacing; half < width; half *= 2) {
+      const T base = shuffle(value, (thread & -half) - spacing + place);
+      if ((thread & half) != 0) {
+        value = join(base, value);
+        visit(base);
       }
-      const T previous = shuffle(value, thread - spacing);
-      if (lane >= spacing) before = previous;
     }
     const int share = spacing < width ? width : spacing;
-    const int last_in_share = share - spacing + thread % spacing;
-    if (spread == width) return {before, shuffle(value, thread - lane + last_in_share)};
+    const int last_in_share = share - spacing + place;
+    const int crew_start = thread - thread % spread;
+    if (spread == width) return shuffle(value, crew_start + last_in_share);
 
     __shared__ Words<T> totals[block_threads];
     totals[thread] = Words<T>::of(value);
     __syncthreads();
     T total = nothing;
-    const int crew_start = thread - thread % spread;
     for (int start = crew_start; start < crew_start + spread; start += share) {
-      if (start <= thread && thread < start + share) before = join(total, before);
+      if (start <= thread && thread < start + share) visit(total);
       total = join(total, totals[start + last_in_share].value());
     }
     __syncthreads();
+    return total;
+  }
+
+  /// The same, with the parts joined.
+  template <class T, class Join>
+  __device__ Scanned<T> scan(T value, T nothing, const Join& join) const {
+    T before = nothing;
+    const T total =
+        scan_by_levels(value, nothing, join, [&](T base) { before = join(base, before); });
     return {before, total};
   }
 

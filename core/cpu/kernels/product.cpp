@@ -10,6 +10,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/scan-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
@@ -52,15 +54,15 @@ HWY_INLINE Scaled multiply_run(Scaled product, const T* run, int64_t count) {
   return Scaled::of(product.fraction, product.exponent);
 }
 
-template <std::integral T>
-HWY_INLINE State<T> scan_run(State<T> carry, const T* run, T* products, int64_t count) {
+template <Basis, Yield, std::integral T>
+HWY_INLINE State<T> scan_run(State<T> carry, State<T>, const T* run, T* products, int64_t count) {
   for (int64_t i = 0; i < count; ++i) products[i] = static_cast<T>(carry *= run[i]);
   return carry;
 }
 
-/// Only the middle loop waits on the carry, and the other two vectorize.
-template <std::floating_point T>
-HWY_INLINE Scaled scan_run(Scaled carry, const T* run, T* products, int64_t count) {
+/// Only the scans in the middle wait on the carry, and the two loops vectorize.
+template <Basis basis, Yield yield, std::floating_point T>
+HWY_INLINE Scaled scan_run(Scaled carry, Scaled base, const T* run, T* products, int64_t count) {
   double fractions[run_length];
   int64_t exponents[run_length];
   for (int64_t i = 0; i < count; ++i) {
@@ -68,12 +70,19 @@ HWY_INLINE Scaled scan_run(Scaled carry, const T* run, T* products, int64_t coun
     fractions[i] = factor.fraction;
     exponents[i] = factor.exponent;
   }
-  for (int64_t i = 0; i < count; ++i) {
-    fractions[i] = carry.fraction *= fractions[i];
-    exponents[i] = carry.exponent += exponents[i];
+  if constexpr (basis == Basis::plain) {
+    carry.fraction = scan_in_order<Multiply, basis, yield>(fractions, fractions, {0, count},
+                                                           carry.fraction, base.fraction);
+  } else {
+    carry.fraction = scan_by_vectors<Multiply, basis, yield>(fractions, fractions, count,
+                                                             carry.fraction, base.fraction);
   }
-  for (int64_t i = 0; i < count; ++i)
-    products[i] = static_cast<T>(Scaled::of(fractions[i], exponents[i]).value());
+  carry.exponent =
+      scan_by_vectors<Add, basis, yield>(exponents, exponents, count, carry.exponent, base.exponent);
+  if constexpr (yield == Yield::results) {
+    for (int64_t i = 0; i < count; ++i)
+      products[i] = static_cast<T>(Scaled::of(fractions[i], exponents[i]).value());
+  }
   return Scaled::of(carry.fraction, carry.exponent);
 }
 
@@ -108,23 +117,47 @@ void start(void* carries, int64_t lanes) {
 }
 
 template <class T>
-void scan_along(const Block& in, const Block& out, void* carries) {
+void join(void* carries, const void* later, int64_t lanes) {
+  multiplier<T>.merge(carries, later, lanes);
+}
+
+template <class T, Basis basis, Yield yield>
+void scan_along(const Block& in, const Block& out, void* carries, const void* bases) {
   for (int64_t r = 0; r < in.rows; ++r) {
     State<T>& carry = static_cast<State<T>*>(carries)[r];
-    for (const Span run : Cuts(in.columns, run_length))
-      carry = scan_run(carry, in.row<T>(r) + run.first, out.row<T>(r) + run.first, run.count);
+    const State<T> base =
+        basis == Basis::based ? static_cast<const State<T>*>(bases)[r] : Product<T>::nothing();
+    for (const Span run : Cuts(in.columns, run_length)) {
+      carry = scan_run<basis, yield>(carry, base, in.row<T>(r) + run.first,
+                                     out.row<T>(r) + run.first, run.count);
+    }
   }
 }
 
-template <class T>
-void scan_across(const Block& in, const Block& out, void* carries) {
+template <class T, Basis basis>
+void scan_across(const Block& in, const Block& out, void* carries, const void* bases) {
   const auto* running = static_cast<const State<T>*>(carries);
+  const auto* earlier = static_cast<const State<T>*>(bases);
   const int64_t columns = in.columns;
   for (int64_t r = 0; r < in.rows; ++r) {
     multiplier<T>.across({}, {in.row(r, dtype_of<T>()), 1, columns, columns}, 0, carries);
     T* products = out.row<T>(r);
-    for (int64_t c = 0; c < columns; ++c)
-      products[c] = static_cast<T>(Product<T>::result(running[c]));
+    for (int64_t c = 0; c < columns; ++c) {
+      const State<T> product =
+          basis == Basis::based ? Product<T>::join(earlier[c], running[c]) : running[c];
+      products[c] = static_cast<T>(Product<T>::result(product));
+    }
+  }
+}
+
+template <class T, Basis basis>
+ScanKernels::Pass scan_pass(Sweep::Direction direction) {
+  if (direction == Sweep::Direction::across)
+    return {reduce_across<product_reducer, T>, scan_across<T, basis>};
+  if constexpr (std::integral<T>) {
+    return {reduce_along<product_reducer, T>, scan_along<T, basis, Yield::results>};
+  } else {
+    return {total_by<scan_along<T, basis, Yield::total>>, scan_along<T, basis, Yield::results>};
   }
 }
 
@@ -132,9 +165,12 @@ const Reducer& find_product(DType dtype) {
   return rules::with_factor_type(dtype, []<class T>(T) -> const Reducer& { return multiplier<T>; });
 }
 
-ScanKernels find_running_products(DType dtype) {
-  return rules::with_factor_type(
-      dtype, []<class T>(T) { return ScanKernels{start<T>, scan_along<T>, scan_across<T>}; });
+ScanKernels find_running_products(DType dtype, Sweep::Direction direction) {
+  return rules::with_factor_type(dtype, [&]<class T>(T) {
+    ScanKernels kernels{bytes_of<State<T>>, start<T>, join<T>, scan_pass<T, Basis::plain>(direction)};
+    if constexpr (std::floating_point<T>) kernels.based = scan_pass<T, Basis::based>(direction);
+    return kernels;
+  });
 }
 
 }  // namespace
@@ -148,7 +184,10 @@ HWY_EXPORT(find_product);
 HWY_EXPORT(find_running_products);
 
 const Reducer& product_reducer(DType dtype) { return LX_DISPATCH(find_product)(dtype); }
-ScanKernels running_products(DType dtype) { return LX_DISPATCH(find_running_products)(dtype); }
+
+ScanKernels running_products(DType dtype, Sweep::Direction direction) {
+  return LX_DISPATCH(find_running_products)(dtype, direction);
+}
 
 }  // namespace lx::cpu
 #endif

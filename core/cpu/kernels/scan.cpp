@@ -1,19 +1,20 @@
-// Running sums: one read and one write. Along a line, each vector is summed within itself by
-// doubling shifts, so only one addition per vector waits on the carry. Floats are added as doubles.
+// Running sums: one read and one write. Floats are added as doubles.
 #include "cpu/kernels/scan.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
+#include <limits>
 
 #include "cpu/kernels/dispatch.h"
-#include "cpu/kernels/prefetch.h"
+#include "cpu/kernels/reducer.h"
+#include "exec/running_totals.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/scan.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/kernels/widen-inl.h"
+#include "cpu/kernels/scan-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
@@ -26,39 +27,6 @@ using Carry = std::conditional_t<std::floating_point<T>, double, uint64_t>;
 template <class T>
 using Lane = std::conditional_t<std::floating_point<T> || sizeof(T) == 8, Carry<T>, uint32_t>;
 
-/// Sums the whole vectors of a row, and returns how many elements that was.
-template <class T>
-HWY_INLINE int64_t scan_vectors(const T* in, T* out, int64_t count, Lane<T>& carry) {
-  const hn::ScalableTag<Lane<T>> d;
-  constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
-  // Doubles have no spare bits to hide another order of addition in, and memory is the limit
-  // anyway.
-  if constexpr (lanes < 4 || std::same_as<T, double>) {
-    return 0;
-  } else {
-    const hn::RebindToSigned<decltype(d)> places;
-    using Place = hn::TFromD<decltype(places)>;
-    const auto last = hn::IndicesFromVec(d, hn::Set(places, Place{lanes - 1}));
-    auto carried = hn::Set(d, carry);
-    int64_t i = 0;
-    for (; i + lanes <= count; i += lanes) {
-      prefetch_beyond(in + i);
-      auto sums = load_wide(d, in + i);
-#pragma GCC unroll 4
-      for (Place shift = 1; shift < lanes; shift *= 2) {
-        const auto sources = hn::Iota(places, 0) - hn::Set(places, shift);
-        const auto earlier =
-            hn::TableLookupLanes(sums, hn::IndicesFromVec(d, hn::Max(sources, hn::Zero(places))));
-        sums = hn::IfThenElse(hn::RebindMask(d, sources < hn::Zero(places)), sums, sums + earlier);
-      }
-      store_narrow(d, carried + sums, out + i);
-      carried += hn::TableLookupLanes(sums, last);
-    }
-    carry = hn::GetLane(carried);
-    return i;
-  }
-}
-
 /// -0 is the float that changes no sum, not even that of a lone -0.
 template <class T>
 void start(void* carries, int64_t lanes) {
@@ -66,40 +34,102 @@ void start(void* carries, int64_t lanes) {
 }
 
 template <class T>
-void along(const Block& in, const Block& out, void* carries) {
+void join(void* carries, const void* later, int64_t lanes) {
+  for (int64_t i = 0; i < lanes; ++i)
+    static_cast<Carry<T>*>(carries)[i] += static_cast<const Carry<T>*>(later)[i];
+}
+
+template <class T, Basis basis, Yield yield>
+void along(const Block& in, const Block& out, void* carries, const void* bases) {
+  // The first piece of a line of doubles then has the bits that NumPy and R give.
+  constexpr bool in_order = basis == Basis::plain && std::same_as<T, double>;
   for (int64_t r = 0; r < in.rows; ++r) {
-    const T* elements = in.row<T>(r);
-    T* sums = out.row<T>(r);
     Carry<T>& kept = static_cast<Carry<T>*>(carries)[r];
-    auto carry = static_cast<Lane<T>>(kept);
-    for (int64_t i = scan_vectors(elements, sums, in.columns, carry); i < in.columns; ++i) {
-      carry += elements[i];
-      sums[i] = static_cast<T>(carry);
-    }
-    kept = carry;
-  }
-}
-
-template <class T>
-void across(const Block& in, const Block& out, void* carries) {
-  auto* totals = static_cast<Carry<T>*>(carries);
-  const int64_t columns = in.columns;
-  for (int64_t r = 0; r < in.rows; ++r) {
+    const auto carry = static_cast<Lane<T>>(kept);
+    Lane<T> base = 0;
+    if constexpr (basis == Basis::based) base = static_cast<const Lane<T>*>(bases)[r];
     const T* elements = in.row<T>(r);
     T* sums = out.row<T>(r);
-#pragma omp simd
-    for (int64_t c = 0; c < columns; ++c) {
-      totals[c] += elements[c];
-      sums[c] = static_cast<T>(totals[c]);
+    if constexpr (in_order) {
+      kept = scan_in_order<Add, basis, yield>(elements, sums, {0, in.columns}, carry, base);
+    } else {
+      kept = scan_by_vectors<Add, basis, yield>(elements, sums, in.columns, carry, base);
     }
   }
 }
 
-ScanKernels find_scan(DType dtype) {
+/// A carry and a base are loaded once for all these rows.
+template <class T, Basis basis, Yield yield, int64_t rows>
+HWY_INLINE void across_rows(const Block& in, const Block& out, int64_t first, Carry<T>* carries,
+                            const Carry<T>* bases) {
+  const T* elements = in.row<T>(first);
+  T* sums = out.row<T>(first);
+  const int64_t columns = in.columns;
+  const int64_t in_pitch = in.pitch;
+  const int64_t out_pitch = out.pitch;
+#pragma omp simd
+  for (int64_t c = 0; c < columns; ++c) {
+    Carry<T> carry = carries[c];
+    const Carry<T> base = basis == Basis::based ? bases[c] : 0;
+#pragma GCC unroll 4
+    for (int64_t r = 0; r < rows; ++r) {
+      carry += elements[r * in_pitch + c];
+      if constexpr (yield == Yield::results)
+        sums[r * out_pitch + c] = static_cast<T>(basis == Basis::based ? base + carry : carry);
+    }
+    carries[c] = carry;
+  }
+}
+
+template <class T, Basis basis, Yield yield>
+void across(const Block& in, const Block& out, void* carries, const void* bases) {
+  constexpr int64_t rows = basis == Basis::based || yield == Yield::total ? 4 : 1;
+  auto* totals = static_cast<Carry<T>*>(carries);
+  const auto* earlier = static_cast<const Carry<T>*>(bases);
+  int64_t r = 0;
+  for (; r + rows <= in.rows; r += rows)
+    across_rows<T, basis, yield, rows>(in, out, r, totals, earlier);
+  for (; r < in.rows; ++r) across_rows<T, basis, yield, 1>(in, out, r, totals, earlier);
+}
+
+bool has_huge_terms(const Block& in) {
+  uint64_t found = 0;
+  for (int64_t r = 0; r < in.rows; ++r) {
+    const double* terms = in.row<double>(r);
+    for (int64_t c = 0; c < in.columns; ++c) {
+      const double size = std::abs(terms[c]);
+      found |= uint64_t{size >= huge_term} & uint64_t{size <= std::numeric_limits<double>::max()};
+    }
+  }
+  return found != 0;
+}
+
+template <std::floating_point T, Basis basis>
+ScanKernels::Pass float_pass(Sweep::Direction direction) {
+  if (direction == Sweep::Direction::along)
+    return {total_by<along<T, basis, Yield::total>>, along<T, basis, Yield::results>};
+  return {total_by<across<T, basis, Yield::total>>, across<T, basis, Yield::results>};
+}
+
+template <std::integral T>
+ScanKernels::Pass integer_pass(Sweep::Direction direction) {
+  if (direction == Sweep::Direction::along)
+    return {reduce_along<sum_reducer, T>, along<T, Basis::plain, Yield::results>};
+  return {reduce_across<sum_reducer, T>, across<T, Basis::plain, Yield::results>};
+}
+
+ScanKernels find_scan(DType dtype, Sweep::Direction direction) {
   return with_type(dtype, [&]<class T>(T) -> ScanKernels {
-    if constexpr (std::is_arithmetic_v<T>) {
-      using Element = Unsigned<T>;
-      return {start<Element>, along<Element>, across<Element>};
+    if constexpr (std::floating_point<T>) {
+      return {bytes_of<Carry<T>>,
+              start<T>,
+              join<T>,
+              float_pass<T, Basis::plain>(direction),
+              float_pass<T, Basis::based>(direction),
+              std::same_as<T, double> ? has_huge_terms : nullptr};
+    } else if constexpr (std::integral<T>) {
+      using U = Unsigned<T>;
+      return {bytes_of<Carry<U>>, start<U>, join<U>, integer_pass<U>(direction)};
     }
     fail(Status::internal_error, "there is no kernel for ", dtype);
   });
@@ -114,7 +144,9 @@ namespace lx::cpu {
 
 HWY_EXPORT(find_scan);
 
-ScanKernels running_sums(DType dtype) { return LX_DISPATCH(find_scan)(dtype); }
+ScanKernels running_sums(DType dtype, Sweep::Direction direction) {
+  return LX_DISPATCH(find_scan)(dtype, direction);
+}
 
 }  // namespace lx::cpu
 #endif

@@ -2,19 +2,36 @@
 
 #include "array/dtype.h"
 #include "exec/grid.h"
+#include "exec/iterator.h"
 
 namespace lx::cpu {
 
-/// Running sums or products of a block, from one carry per lane, which they update. A carry is a
-/// state of the dtype's sum_reducer or product_reducer. `out` may be exactly `in`.
+/// Running sums or products of blocks, from one carry per lane, which they update.
+///
+/// Floats are regrouped in one way only, at every level: a part of a line is scanned on its own,
+/// and the last result before it, its base, is then joined to each of its results. Rounding keeps
+/// order, so a total never moves against the sign of its element, and a zero leaves it as it is.
 struct ScanKernels {
+  struct Pass {
+    /// Leaves exactly the carries that `scan` does.
+    void (*total)(const Block& in, void* carries);
+    /// `out` may be exactly `in`.
+    void (*scan)(const Block& in, const Block& out, void* carries, const void* bases);
+  };
+
+  int64_t carry_bytes;
   void (*start)(void* carries, int64_t lanes);
-  void (*along)(const Block& in, const Block& out, void* carries);
-  void (*across)(const Block& in, const Block& out, void* carries);
+  void (*join)(void* carries, const void* later, int64_t lanes);
+  /// Goes on from the carries, and reads no bases.
+  Pass plain;
+  /// Joins a base to each result. It is null for integers, which any grouping leaves exact.
+  Pass based = {};
+  /// Whether totals that start from nothing may overflow, where those of the whole line do not.
+  bool (*may_overflow)(const Block& in) = nullptr;
 };
 
 /// For integers, float32 and float64.
-ScanKernels running_sums(DType dtype);
-ScanKernels running_products(DType dtype);
+ScanKernels running_sums(DType dtype, Sweep::Direction direction);
+ScanKernels running_products(DType dtype, Sweep::Direction direction);
 
 }  // namespace lx::cpu

@@ -1,0 +1,231 @@
+// Running sums and products of floats: two reads and a write, and no block waits for another.
+//
+// A thread's run, a warp, a step, a piece and a group of pieces are each scanned on their own, and
+// the last result before each, its base, is then joined to its results. Rounding keeps order, so a
+// total never moves against the sign of its element, and a zero leaves it as it is. That would not
+// hold if the bases were joined to each other first.
+#include "cuda/float_scan.h"
+
+#include <cmath>
+
+#include "cuda/seat.cuh"
+#include "exec/products.h"
+#include "exec/running_totals.h"
+
+namespace lx::cuda {
+namespace {
+
+/// Besides the members of any rule, these have `extend`: a `join` that may only be repeated a few
+/// dozen times.
+template <class T>
+struct Sum {
+  using State = double;
+
+  /// -0 is the float that changes no sum, not even that of a lone -0.
+  __device__ static State nothing() { return -0.0; }
+  __device__ static State of(T term) { return term; }
+  __device__ static State join(State a, State b) { return a + b; }
+  __device__ static State extend(State a, State b) { return a + b; }
+  __device__ static double result(State sum) { return sum; }
+};
+
+/// Huge terms are scaled down and added apart, so that no part of a line overflows on its own.
+template <>
+struct Sum<double> {
+  struct State {
+    double ordinary;
+    double huge;
+  };
+  static constexpr double scale = 0x1p64;
+
+  __device__ static State nothing() { return {-0.0, -0.0}; }
+  __device__ static State of(double term) {
+    return std::abs(term) < huge_term ? State{term, -0.0} : State{-0.0, term * (1 / scale)};
+  }
+  __device__ static State join(State a, State b) {
+    return {a.ordinary + b.ordinary, a.huge + b.huge};
+  }
+  __device__ static State extend(State a, State b) { return join(a, b); }
+  __device__ static double result(State sum) { return std::fma(sum.huge, scale, sum.ordinary); }
+};
+
+template <class T>
+struct Product : rules::Product<T> {
+  using Scaled = rules::Scaled;
+
+  __device__ static Scaled extend(Scaled a, Scaled b) {
+    return {a.fraction * b.fraction, a.exponent + b.exponent};
+  }
+  __device__ static double result(Scaled product) {
+    return Scaled::of(product.fraction, product.exponent).value();
+  }
+};
+
+/// The running states of a thread's neighbouring elements, in its registers.
+template <class T, class Rule>
+class Run {
+ public:
+  using State = typename Rule::State;
+  static constexpr int length = 128 / sizeof(State);
+
+  __device__ Run(const Line<T>& source, int64_t first, int count) {
+    Packet<T> held[length / n];
+#pragma unroll
+    for (int at = 0; at < length; at += n) {
+      if (at < count) held[at / n] = source.load(first + at, std::min(count - at, +n));
+    }
+    State running = Rule::nothing();
+#pragma unroll
+    for (int i = 0; i < length; ++i) {
+      if (i < count) running = Rule::extend(running, Rule::of(held[i / n][i % n]));
+      states_[i] = running;
+    }
+  }
+
+  __device__ void put_after(State base) {
+#pragma unroll
+    for (State& state : states_) state = Rule::extend(base, state);
+  }
+
+  /// Puts the run after those of the crew's earlier slots, and returns the total of them all.
+  __device__ State scan_crew(const Seat& seat) {
+    return seat.scan_by_levels(
+        states_[length - 1], Rule::nothing(), [](State a, State b) { return Rule::join(a, b); },
+        [&](State base) { put_after(base); });
+  }
+
+  __device__ void store(const Line<T>& target, int64_t first, int count) const {
+    Packet<T> held[length / n];
+#pragma unroll
+    for (int i = 0; i < length; ++i)
+      held[i / n].set(i % n, static_cast<T>(Rule::result(states_[i])));
+#pragma unroll
+    for (int at = 0; at < length; at += n) {
+      if (at < count) target.store(first + at, std::min(count - at, +n), held[at / n]);
+    }
+  }
+
+ private:
+  static constexpr int n = packet_items<T>;
+
+  State states_[length];
+};
+
+/// A plan has up to some 2^14 pieces to a line, too many for one thread to go through in order.
+constexpr int64_t group_pieces = 128;
+
+/// One state for each piece but a line's last. At first it is the piece's total. In the end, that
+/// of a group's last piece runs from the start of the line, and any other from that of its group.
+template <class State>
+struct PieceTotals {
+  State* states;
+  int64_t per_line;
+
+  __device__ State& at(int64_t line, int64_t piece) const { return states[line * per_line + piece]; }
+};
+
+template <class T, class Rule>
+struct TotalPieces {
+  Plan plan;
+  Operand x;
+  PieceTotals<typename Rule::State> totals;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    const Line<T> source(x, seat.line);
+    auto carry = Rule::nothing();
+    seat.for_each_step<Run<T, Rule>::length>([&](int64_t first, int count) {
+      carry = Rule::join(carry, Run<T, Rule>(source, first, count).scan_crew(seat));
+    });
+    if (seat.leads() && seat.piece < totals.per_line) totals.at(seat.line, seat.piece) = carry;
+  }
+};
+
+/// Each thread scans, in order, some of the totals that end a stretch of `stride` pieces.
+template <class Rule>
+struct ScanTotals {
+  using State = typename Rule::State;
+
+  Plan plan;
+  PieceTotals<State> totals;
+  int64_t stride;
+
+  __device__ void operator()(int64_t item) const {
+    constexpr int in_flight = 8;
+    const Seat seat(plan, item);
+    const auto total = [&](int64_t at) { return &totals.at(seat.line, (at + 1) * stride - 1); };
+    State running = Rule::nothing();
+    seat.for_each_run<in_flight>([&](int64_t first, int count) {
+      State held[in_flight];
+#pragma unroll
+      for (int i = 0; i < in_flight; ++i) held[i] = i < count ? *total(first + i) : Rule::nothing();
+#pragma unroll
+      for (int i = 0; i < in_flight; ++i) {
+        if (i < count) *total(first + i) = running = Rule::join(running, held[i]);
+      }
+    });
+  }
+};
+
+template <class T, class Rule>
+struct ScanPieces {
+  using State = typename Rule::State;
+
+  Plan plan;
+  Operand x;
+  Operand out;
+  PieceTotals<State> totals;
+
+  __device__ void operator()(int64_t item) const {
+    const Seat seat(plan, item);
+    const Line<T> source(x, seat.line);
+    const Line<T> target(out, seat.line);
+    const int64_t group_start = seat.piece - seat.piece % group_pieces;
+    const State piece_base =
+        seat.piece > group_start ? totals.at(seat.line, seat.piece - 1) : Rule::nothing();
+    const State group_base =
+        group_start > 0 ? totals.at(seat.line, group_start - 1) : Rule::nothing();
+    State carry = Rule::nothing();
+    seat.for_each_step<Run<T, Rule>::length>([&](int64_t first, int count) {
+      Run<T, Rule> run(source, first, count);
+      const State total = run.scan_crew(seat);
+      run.put_after(carry);
+      run.put_after(piece_base);
+      run.put_after(group_base);
+      run.store(target, first, count);
+      carry = Rule::join(carry, total);
+    });
+  }
+};
+
+Plan thread_per_piece(int64_t lines, int64_t length, int64_t piece_length) {
+  return {lines, length, piece_length, ceil_div(length, piece_length), 1, block_threads, false};
+}
+
+template <class T, class Rule, class State = typename Rule::State>
+void scan_by(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out) {
+  const int64_t count = plan.pieces - 1;
+  const DeviceBuffer<State> buffer(gpu, plan.lines * count);
+  const PieceTotals<State> totals{buffer.data(), count};
+  if (count > 0) launch(gpu, TotalPieces<T, Rule>{plan, x, totals});
+  if (count > 1)
+    launch(gpu, ScanTotals<Rule>{thread_per_piece(plan.lines, count, group_pieces), totals, 1});
+  if (const int64_t groups = count / group_pieces; groups > 1) {
+    launch(gpu,
+           ScanTotals<Rule>{thread_per_piece(plan.lines, groups, groups), totals, group_pieces});
+  }
+  launch(gpu, ScanPieces<T, Rule>{plan, x, out, totals});
+}
+
+}  // namespace
+
+void scan_floats(const Gpu& gpu, ScanOp op, const Batch& batch, int64_t length, const Operand& x,
+                 const Operand& out) {
+  const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
+  const auto scan = [&]<class T>(T) {
+    (op == ScanOp::sum ? scan_by<T, Sum<T>> : scan_by<T, Product<T>>)(gpu, plan, x, out);
+  };
+  x.as == DType::float64 ? scan(double{}) : scan(float{});
+}
+
+}  // namespace lx::cuda

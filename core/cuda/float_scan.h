@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cuda/plan.h"
+#include "exec/backend.h"
+
+namespace lx::cuda {
+
+/// `out` may be x. Both are seen as float32, or both as float64.
+void scan_floats(const Gpu& gpu, ScanOp op, const Batch& batch, int64_t length, const Operand& x,
+                 const Operand& out);
+
+}  // namespace lx::cuda
