@@ -51,14 +51,7 @@ struct Sum<double> {
 
 template <class T>
 struct Product : rules::Product<T> {
-  using Scaled = rules::Scaled;
-
-  __device__ static Scaled extend(Scaled a, Scaled b) {
-    return {a.fraction * b.fraction, a.exponent + b.exponent};
-  }
-  __device__ static double result(Scaled product) {
-    return Scaled::of(product.fraction, product.exponent).value();
-  }
+  __device__ static rules::Scaled extend(rules::Scaled a, rules::Scaled b) { return a.times(b); }
 };
 
 /// The running states of a thread's neighbouring elements, in its registers.
@@ -121,7 +114,9 @@ struct PieceTotals {
   State* states;
   int64_t per_line;
 
-  __device__ State& at(int64_t line, int64_t piece) const { return states[line * per_line + piece]; }
+  __device__ State& at(int64_t line, int64_t piece) const {
+    return states[line * per_line + piece];
+  }
 };
 
 template <class T, class Rule>

@@ -27,7 +27,12 @@ struct Scaled {
     return {from_bits<double>(split), exponent + static_cast<int64_t>(biased >> 52) - boost - 1023};
   }
 
-  /// For a fraction that `of` made.
+  /// The fraction is left to grow, which rounds it no differently.
+  constexpr Scaled times(Scaled other) const {
+    return {fraction * other.fraction, exponent + other.exponent};
+  }
+
+  /// For a fraction that `of` made, or the product of up to a hundred of them.
   constexpr double value() const {
     constexpr int64_t beyond_any_double = 1200;
     const int64_t power = std::min(std::max(exponent, -beyond_any_double), +beyond_any_double);

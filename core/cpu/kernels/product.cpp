@@ -77,8 +77,8 @@ HWY_INLINE Scaled scan_run(Scaled carry, Scaled base, const T* run, T* products,
     carry.fraction = scan_by_vectors<Multiply, basis, yield>(fractions, fractions, count,
                                                              carry.fraction, base.fraction);
   }
-  carry.exponent =
-      scan_by_vectors<Add, basis, yield>(exponents, exponents, count, carry.exponent, base.exponent);
+  carry.exponent = scan_by_vectors<Add, basis, yield>(exponents, exponents, count, carry.exponent,
+                                                      base.exponent);
   if constexpr (yield == Yield::results) {
     for (int64_t i = 0; i < count; ++i)
       products[i] = static_cast<T>(Scaled::of(fractions[i], exponents[i]).value());
@@ -143,8 +143,8 @@ void scan_across(const Block& in, const Block& out, void* carries, const void* b
     multiplier<T>.across({}, {in.row(r, dtype_of<T>()), 1, columns, columns}, 0, carries);
     T* products = out.row<T>(r);
     for (int64_t c = 0; c < columns; ++c) {
-      const State<T> product =
-          basis == Basis::based ? Product<T>::join(earlier[c], running[c]) : running[c];
+      State<T> product = running[c];
+      if constexpr (basis == Basis::based) product = earlier[c].times(product);
       products[c] = static_cast<T>(Product<T>::result(product));
     }
   }
@@ -167,7 +167,8 @@ const Reducer& find_product(DType dtype) {
 
 ScanKernels find_running_products(DType dtype, Sweep::Direction direction) {
   return rules::with_factor_type(dtype, [&]<class T>(T) {
-    ScanKernels kernels{bytes_of<State<T>>, start<T>, join<T>, scan_pass<T, Basis::plain>(direction)};
+    ScanKernels kernels{bytes_of<State<T>>, start<T>, join<T>,
+                        scan_pass<T, Basis::plain>(direction)};
     if constexpr (std::floating_point<T>) kernels.based = scan_pass<T, Basis::based>(direction);
     return kernels;
   });

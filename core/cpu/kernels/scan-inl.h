@@ -51,8 +51,8 @@ HWY_INLINE hn::Vec<D> scan_lanes(D d, hn::Vec<D> values) {
       const auto upper = hn::Set(places, half);
       const auto sources = hn::AndNot(upper, place) | hn::Set(places, half - 1);
       const auto bases = hn::TableLookupLanes(values, hn::IndicesFromVec(d, sources));
-      values = hn::IfThenElse(hn::RebindMask(d, hn::TestBit(place, upper)),
-                              Op::join(bases, values), values);
+      values = hn::IfThenElse(hn::RebindMask(d, hn::TestBit(place, upper)), Op::join(bases, values),
+                              values);
     }
   }
   return values;

@@ -34,7 +34,13 @@ HWY_INLINE void store_narrow(D d, hn::Vec<D> values, T* to) {
   if constexpr (sizeof(T) == sizeof(hn::TFromD<D>)) {
     hn::StoreU(values, d, to);
   } else if constexpr (std::floating_point<T>) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128  // whose DemoteTo makes infinities finite
+    double wide[hn::MaxLanes(d)];
+    hn::StoreU(values, d, wide);
+    for (const double value : wide) *to++ = static_cast<T>(value);
+#else
     hn::StoreU(hn::DemoteTo(narrow_tag, values), narrow_tag, to);
+#endif
   } else {
     hn::StoreU(hn::TruncateTo(narrow_tag, values), narrow_tag, to);
   }

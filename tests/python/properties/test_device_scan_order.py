@@ -35,11 +35,13 @@ def with_gaps(draw, x, filler):
 
 
 def terms(draw, shape, dtype):
-    """Of all sizes. Each large one is soon taken back, which lays bare how the rest were rounded."""
+    """Each large term is soon taken back, which lays bare how the small ones were rounded."""
     reach = 6 if dtype == FLOAT16 else 60
     x = with_gaps(draw, draw.numpy.normal(size=shape) * 2.0**-reach, 0)
     first = x[:, :-3:4]
-    large = draw.numpy.normal(size=first.shape) * 2 ** draw.numpy.uniform(-reach, reach, first.shape)
+    large = draw.numpy.normal(size=first.shape) * 2 ** draw.numpy.uniform(
+        -reach, reach, first.shape
+    )
     large[first == 0] = 0
     x[:, :-3:4], x[:, 3::4] = large, -large
     return x
@@ -104,9 +106,8 @@ def test_zeros_after_a_cancellation_change_nothing():
 def test_a_part_of_a_line_does_not_overflow_on_its_own(draw, lanes):
     x = np.zeros((SIZE // lanes, lanes))
     x[0] = -(2.0**1023)
-    for start in sorted(draw.sample(range(8, len(x) - 8, 8), 5)):
-        x[start : start + 2] = 2.0**1023
-        x[start + 4 : start + 6] = -(2.0**1023)
+    for turn, start in enumerate(sorted(draw.sample(range(8, len(x) - 8, 8), 9))):
+        x[start : start + 2] = (-1) ** turn * 2.0**1023
     assert np.array_equal(scanned("cumsum", x, axis=0), np.cumsum(x, axis=0))
 
 
