@@ -38,9 +38,22 @@ enum class Basis : uint8_t { plain, based };
 /// Whether a loop writes its results, or only updates its carries.
 enum class Yield : uint8_t { total, results };
 
-template <class Op, class D>
-HWY_INLINE hn::Vec<D> scan_lanes(D d, hn::Vec<D> values) {
-  constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
+template <class Lane>
+inline constexpr auto lanes_of = static_cast<int64_t>(hn::MaxLanes(hn::ScalableTag<Lane>()));
+
+/// The vectors that are joined to each other before the carry, which floats are slow to pass on.
+template <class Lane>
+inline constexpr int64_t step_vectors =
+    std::floating_point<Lane> ? std::max<int64_t>(8 / lanes_of<Lane>, 1) : 1;
+
+/// The vectors that are worked on side by side, to hide the latency of their shuffles.
+template <class Lane>
+inline constexpr int64_t batch_vectors = std::clamp<int64_t>(lanes_of<Lane>, step_vectors<Lane>, 8);
+
+/// Scans each vector on its own.
+template <class Op, class D, size_t count>
+HWY_INLINE void scan_lanes(D d, hn::Vec<D> (&vectors)[count]) {
+  constexpr int64_t lanes = lanes_of<hn::TFromD<D>>;
   if constexpr (lanes > 1) {
     const hn::RebindToSigned<D> places;
     using Place = hn::TFromD<decltype(places)>;
@@ -48,14 +61,28 @@ HWY_INLINE hn::Vec<D> scan_lanes(D d, hn::Vec<D> values) {
 #pragma GCC unroll 4
     for (Place half = 1; half < lanes; half *= 2) {
       // Each block's upper half takes the last lane of its lower half.
-      const auto upper = hn::Set(places, half);
-      const auto sources = hn::AndNot(upper, place) | hn::Set(places, half - 1);
-      const auto bases = hn::TableLookupLanes(values, hn::IndicesFromVec(d, sources));
-      values = hn::IfThenElse(hn::RebindMask(d, hn::TestBit(place, upper)), Op::join(bases, values),
-                              values);
+      const auto bit = hn::Set(places, half);
+      const auto upper = hn::RebindMask(d, hn::TestBit(place, bit));
+      const auto sources =
+          hn::IndicesFromVec(d, hn::AndNot(bit, place) | hn::Set(places, half - 1));
+#pragma GCC unroll 8
+      for (auto& own : vectors)
+        own = hn::IfThenElse(upper, Op::join(hn::TableLookupLanes(own, sources), own), own);
     }
   }
-  return values;
+}
+
+/// Joins each `count` neighbours by the tree of scan_lanes, with a fraction of its shuffles.
+template <class Op, int64_t count, class D, class T>
+HWY_INLINE hn::Vec<D> join_neighbours(D d, const T* in) {
+  if constexpr (count == 1) {
+    return load_wide(d, in);
+  } else {
+    const auto lower = join_neighbours<Op, count / 2>(d, in);
+    const auto upper = join_neighbours<Op, count / 2>(d, in + count / 2 * hn::MaxLanes(d));
+    // Unqualified, since HWY_SCALAR lacks them.
+    return Op::join(ConcatEven(d, upper, lower), ConcatOdd(d, upper, lower));
+  }
 }
 
 template <class D>
@@ -80,35 +107,74 @@ HWY_INLINE Lane scan_in_order(const T* in, T* out, Span part, Lane carry, Lane b
   return carry;
 }
 
+/// Scans `count` vectors, which are whole steps, and returns the new carry in every lane.
+template <class Op, Basis basis, Yield yield, int64_t count, class D, class T>
+HWY_INLINE hn::Vec<D> scan_steps(D d, const T* in, T* out, hn::Vec<D> carry, hn::Vec<D> base) {
+  constexpr int64_t lanes = lanes_of<hn::TFromD<D>>;
+  constexpr int64_t step = step_vectors<hn::TFromD<D>>;
+  prefetch_beyond(in, count * lanes);
+  hn::Vec<D> own[count];
+#pragma GCC unroll 8
+  for (int64_t v = 0; v < count; ++v) own[v] = load_wide(d, in + v * lanes);
+  scan_lanes<Op>(d, own);
+  auto earlier = hn::Zero(d);
+#pragma GCC unroll 8
+  for (int64_t v = 0; v < count; ++v) {
+    const auto in_step = v % step > 0 ? Op::join(earlier, own[v]) : own[v];
+    earlier = broadcast_last(d, in_step);
+    own[v] = Op::join(carry, in_step);
+    if (v % step == step - 1) carry = Op::join(carry, earlier);
+  }
+  if constexpr (yield == Yield::results) {
+#pragma GCC unroll 8
+    for (int64_t v = 0; v < count; ++v)
+      store_narrow(d, basis == Basis::based ? Op::join(base, own[v]) : own[v], out + v * lanes);
+  }
+  return carry;
+}
+
+/// The carry that scan_steps gives for a batch.
+template <class Op, class T, class Lane>
+HWY_INLINE Lane total_batch(const T* in, Lane carry) {
+  const hn::ScalableTag<Lane> d;
+  constexpr int64_t lanes = lanes_of<Lane>;
+  constexpr int64_t count = batch_vectors<Lane>;
+  static_assert(count % lanes == 0);
+  prefetch_beyond(in, count * lanes);
+  Lane totals[count];
+#pragma GCC unroll 8
+  for (int64_t v = 0; v < count; v += lanes)
+    hn::StoreU(join_neighbours<Op, lanes>(d, in + v * lanes), d, totals + v);
+#pragma GCC unroll 8
+  for (int64_t v = 0; v < count; v += step_vectors<Lane>) {
+    Lane step = totals[v];
+    for (int64_t i = 1; i < step_vectors<Lane>; ++i) step = Op::join(step, totals[v + i]);
+    carry = Op::join(carry, step);
+  }
+  return carry;
+}
+
 template <class Op, Basis basis, Yield yield, class T, class Lane>
 HWY_INLINE Lane scan_by_vectors(const T* in, T* out, int64_t count, Lane carry, Lane base) {
   const hn::ScalableTag<Lane> d;
-  constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
-  // An integer addition is too quick to be worth taking off the carry's path with short vectors.
-  constexpr int64_t step = std::floating_point<Lane> ? std::max<int64_t>(lanes, 8) : lanes;
-  int64_t done = 0;
+  constexpr int64_t step = step_vectors<Lane> * lanes_of<Lane>;
+  constexpr int64_t batch = batch_vectors<Lane> * lanes_of<Lane>;
+  int64_t at = 0;
   if constexpr (step >= 4) {
+    if constexpr (yield == Yield::total) {
+      for (; at + batch <= count; at += batch) carry = total_batch<Op>(in + at, carry);
+    }
     const auto bases = hn::Set(d, base);
     auto carries = hn::Set(d, carry);
-    for (; done + step <= count; done += step) {
-      prefetch_beyond(in + done);
-      auto earlier = hn::Zero(d);
-#pragma GCC unroll 8
-      for (int64_t at = 0; at < step; at += lanes) {
-        auto own = scan_lanes<Op>(d, load_wide(d, in + done + at));
-        if (at > 0) own = Op::join(earlier, own);
-        earlier = broadcast_last(d, own);
-        if constexpr (yield == Yield::results) {
-          const auto results = Op::join(carries, own);
-          store_narrow(d, basis == Basis::based ? Op::join(bases, results) : results,
-                       out + done + at);
-        }
-      }
-      carries = Op::join(carries, earlier);
-    }
+    for (; at + batch <= count; at += batch)
+      carries =
+          scan_steps<Op, basis, yield, batch_vectors<Lane>>(d, in + at, out + at, carries, bases);
+    for (; at + step <= count; at += step)
+      carries =
+          scan_steps<Op, basis, yield, step_vectors<Lane>>(d, in + at, out + at, carries, bases);
     carry = hn::GetLane(carries);
   }
-  return scan_in_order<Op, basis, yield>(in, out, {done, count - done}, carry, base);
+  return scan_in_order<Op, basis, yield>(in, out, {at, count - at}, carry, base);
 }
 
 /// These make the `total` of a pass: from a scan that writes nothing, or from a reduction.
