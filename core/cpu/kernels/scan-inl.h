@@ -47,8 +47,7 @@ inline constexpr int64_t step_vectors =
     std::floating_point<Lane> ? std::max<int64_t>(8 / lanes_of<Lane>, 1) : 1;
 
 /// The vectors that are worked on side by side, to hide the latency of their shuffles.
-template <class Lane>
-inline constexpr int64_t batch_vectors = std::clamp<int64_t>(lanes_of<Lane>, step_vectors<Lane>, 8);
+inline constexpr int64_t batch_vectors = 8;
 
 /// Scans each vector on its own.
 template <class Op, class D, size_t count>
@@ -138,7 +137,7 @@ template <class Op, class T, class Lane>
 HWY_INLINE Lane total_batch(const T* in, Lane carry) {
   const hn::ScalableTag<Lane> d;
   constexpr int64_t lanes = lanes_of<Lane>;
-  constexpr int64_t count = batch_vectors<Lane>;
+  constexpr int64_t count = batch_vectors;
   static_assert(count % lanes == 0);
   prefetch_beyond(in, count * lanes);
   Lane totals[count];
@@ -158,7 +157,7 @@ template <class Op, Basis basis, Yield yield, class T, class Lane>
 HWY_INLINE Lane scan_by_vectors(const T* in, T* out, int64_t count, Lane carry, Lane base) {
   const hn::ScalableTag<Lane> d;
   constexpr int64_t step = step_vectors<Lane> * lanes_of<Lane>;
-  constexpr int64_t batch = batch_vectors<Lane> * lanes_of<Lane>;
+  constexpr int64_t batch = batch_vectors * lanes_of<Lane>;
   int64_t at = 0;
   if constexpr (step >= 4) {
     if constexpr (yield == Yield::total) {
@@ -167,8 +166,7 @@ HWY_INLINE Lane scan_by_vectors(const T* in, T* out, int64_t count, Lane carry, 
     const auto bases = hn::Set(d, base);
     auto carries = hn::Set(d, carry);
     for (; at + batch <= count; at += batch)
-      carries =
-          scan_steps<Op, basis, yield, batch_vectors<Lane>>(d, in + at, out + at, carries, bases);
+      carries = scan_steps<Op, basis, yield, batch_vectors>(d, in + at, out + at, carries, bases);
     for (; at + step <= count; at += step)
       carries =
           scan_steps<Op, basis, yield, step_vectors<Lane>>(d, in + at, out + at, carries, bases);
