@@ -196,6 +196,7 @@ void Allocation::spill_or_refuse(const std::string& reason) {
   try {
     mapping = spill(bytes_);
   } catch (const Error& error) {
+    if (error.status() == Status::cancelled) throw;
     fail(Status::out_of_memory, "needs ", bytes_, " bytes, ", reason,
          "; spilling failed: ", error.what());
   }

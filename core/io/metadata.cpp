@@ -21,6 +21,9 @@ class AnnotatedStorage final : public Storage {
   }
 
   void flush() const override { elements_.storage().flush(); }
+  bool is_private() const override { return elements_.storage().is_private(); }
+  void before_use() const override { elements_.storage().before_use(); }
+  void before_write() const override { elements_.storage().before_write(); }
 
   const std::shared_ptr<const MetadataText> metadata;
 

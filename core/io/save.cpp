@@ -83,6 +83,7 @@ void write(const std::string& path, Format format, std::span<const NamedArray> a
         file, arrays,
         options.metadata ? metadata_json(*options.metadata) : carried_metadata(arrays));
   }
+  Call::current().confirm_inputs();
   file.commit();
 }
 

@@ -11,6 +11,7 @@ import longaxis as lx
 import pytest
 from devices import CPU
 from expectations import refused
+from memory import handle_bytes
 
 PRELUDE = """
 import longaxis as lx
