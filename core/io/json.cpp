@@ -1,8 +1,8 @@
 #include "io/json.h"
 
-#include <array>
-#include <bit>
+#include <istream>
 #include <nlohmann/json.hpp>
+#include <streambuf>
 
 #include "exec/progress.h"
 #include "io/members.h"
@@ -10,183 +10,130 @@
 namespace lx::io {
 namespace {
 
-constexpr int max_depth = 128;
-constexpr std::string_view digits = "0123456789";
+using nlohmann::json;
+using Kind = JsonToken::Kind;
 
-/// The lowest code point that UTF-8 gives each number of following bytes.
-constexpr std::array<uint32_t, 4> first_points{0, 0x80, 0x800, 0x10000};
-constexpr uint32_t last_point = 0x10FFFF;
-constexpr uint32_t high_surrogates = 0xD800;
-constexpr uint32_t low_surrogates = 0xDC00;
+/// The parser keeps all that it has read since a string began, and copies that several times to
+/// report an error. So it gets one space for each run of them, and only so much after each quote.
+class BoundedInput final : public std::streambuf {
+ public:
+  BoundedInput(const Cursor& file, int64_t bytes, int64_t spare_bytes)
+      : file_(file),
+        end_(file.offset() + bytes),
+        most_kept_(std::max<int64_t>(spare_bytes / copies, 1 << 20)) {}
 
-bool is_surrogate(uint32_t point, uint32_t kind) { return point >> 10 == kind >> 10; }
+  int64_t offset() const { return file_.offset() - std::ssize(unread_); }
+  int64_t string_start() const { return string_start_; }
 
-void append_utf8(std::string& text, uint32_t point) {
-  constexpr std::array<uint32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
-  auto following = std::ranges::upper_bound(first_points, point) - first_points.begin() - 1;
-  text += static_cast<char>(leads[following] | point >> 6 * following);
-  while (following-- > 0) text += static_cast<char>(0x80 | (point >> 6 * following & 0x3F));
-}
+ private:
+  static constexpr int64_t copies = 10;
+
+  /// One character at a time, so that the offsets are the parser's.
+  int_type underflow() override {
+    const bool follows_space = !in_string_ && next_ == ' ';
+    do {
+      if (unread_.empty() && !refill()) return traits_type::eof();
+      next_ = unread_.front();
+      unread_.remove_prefix(1);
+      if (!in_string_ && (next_ == '\n' || next_ == '\r' || next_ == '\t')) next_ = ' ';
+    } while (follows_space && next_ == ' ');
+
+    const bool is_quote = next_ == '"' && !is_escaped_;
+    in_string_ = in_string_ != is_quote;
+    if (is_quote && in_string_) {
+      string_start_ = offset() - 1;
+      kept_ = 0;
+    }
+    is_escaped_ = !is_escaped_ && next_ == '\\';
+    if (++kept_ > most_kept_) {
+      fail(Status::out_of_memory, "a value in its header has over ", most_kept_,
+           " bytes, more than the limit (LONGAXIS_MEMORY_LIMIT) has room to read");
+    }
+    setg(&next_, &next_, &next_ + 1);
+    return traits_type::to_int_type(next_);
+  }
+
+  bool refill() {
+    poll();
+    block_ = file_.text(std::min<int64_t>(64 << 10, end_ - file_.offset()));
+    unread_ = block_;
+    return !unread_.empty();
+  }
+
+  Cursor file_;
+  int64_t end_;
+  int64_t most_kept_;
+  std::string block_;
+  std::string_view unread_;
+  char next_ = '\0';
+  bool in_string_ = false;
+  bool is_escaped_ = false;
+  int64_t string_start_ = 0;
+  int64_t kept_ = 0;
+};
+
+class Walk final : public nlohmann::json_sax<json> {
+ public:
+  Walk(const BoundedInput& input, FunctionRef<void(const JsonToken&)> visit)
+      : input_(input), visit_(visit) {}
+
+  bool start_object(size_t /*elements*/) override { return enter(Kind::object); }
+  bool start_array(size_t /*elements*/) override { return enter(Kind::list); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+  bool key(std::string& text) override { return give(Kind::key, text); }
+  bool string(std::string& text) override { return give(Kind::string, text); }
+  bool number_unsigned(uint64_t value) override {
+    return give(value <= INT64_MAX ? Kind::count : Kind::other, {}, static_cast<int64_t>(value));
+  }
+  bool number_integer(int64_t /*negative*/) override { return give(Kind::other); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override {
+    return give(Kind::other);
+  }
+  bool null() override { return give(Kind::other); }
+  bool boolean(bool /*value*/) override { return give(Kind::other); }
+  bool binary(binary_t& /*value*/) override { return give(Kind::other); }
+
+  bool parse_error(size_t /*position*/, const std::string& token,
+                   const json::exception& /*error*/) override {
+    fail(Status::format_error, "its header is not JSON at byte ", input_.offset(), ": ",
+         excerpt(token));
+  }
+
+ private:
+  bool give(Kind kind, std::string_view text = {}, int64_t count = 0) {
+    visit_({kind, depth_, input_.string_start(), input_.offset(), text, count});
+    return true;
+  }
+
+  bool enter(Kind kind) {
+    constexpr int max_depth = 128;
+    give(kind);
+    if (++depth_ > max_depth)
+      fail(Status::format_error, "its header is nested more than ", max_depth, " deep");
+    return true;
+  }
+
+  bool leave() {
+    --depth_;
+    return give(Kind::end);
+  }
+
+  const BoundedInput& input_;
+  FunctionRef<void(const JsonToken&)> visit_;
+  int depth_ = 0;
+};
 
 }  // namespace
 
-void JsonReader::refuse() const {
-  fail(Status::format_error, "its header is not JSON at byte ", position(), ": ",
-       at_ < block_.size() ? excerpt(std::string_view(block_).substr(at_)) : "it ends there");
+void walk_json(Cursor file, int64_t bytes, int64_t spare_bytes,
+               FunctionRef<void(const JsonToken&)> visit) {
+  BoundedInput input(file, bytes, spare_bytes);
+  Walk walk(input, visit);
+  std::istream stream(&input);
+  json::sax_parse(stream, &walk);
 }
 
-bool JsonReader::refill() {
-  constexpr int64_t block_bytes = 64 << 10;
-  poll();
-  passed_ = position();
-  at_ = 0;
-  block_.resize(std::min(block_bytes, bytes_ - passed_));
-  file_.read(std::as_writable_bytes(std::span(block_)));
-  return !block_.empty();
-}
-
-char JsonReader::peek() {
-  for (;; ++at_) {
-    const char next = current();
-    if (next != ' ' && next != '\n' && next != '\r' && next != '\t') return next;
-  }
-}
-
-char JsonReader::take_any(std::string_view choices) {
-  return std::ranges::find(choices, current()) == choices.end() ? '\0' : block_[at_++];
-}
-
-bool JsonReader::take_token(char token) {
-  if (peek() != token) return false;
-  ++at_;
-  return true;
-}
-
-void JsonReader::items(char open, char close, FunctionRef<void()> visit) {
-  if (!take_token(open)) refuse();
-  if (++depth_ > max_depth)
-    fail(Status::format_error, "its header is nested more than ", max_depth, " deep");
-  if (peek() != close) {
-    visit();
-    while (take_token(',')) visit();
-  }
-  if (!take_token(close)) refuse();
-  --depth_;
-}
-
-void JsonReader::object(int64_t most_key_bytes, FunctionRef<void(std::string&)> visit) {
-  items('{', '}', [&] {
-    std::string key = string(most_key_bytes);
-    if (!take_token(':') || peek() == '\0') refuse();
-    visit(key);
-  });
-}
-
-void JsonReader::array(FunctionRef<void()> visit) { items('[', ']', visit); }
-
-uint32_t JsonReader::hex_digits() {
-  uint32_t value = 0;
-  for (int place = 0; place < 4; ++place) {
-    const char digit = take_any("0123456789abcdefABCDEF");
-    if (!digit) refuse();
-    value = 16 * value + (digit <= '9' ? digit - '0' : (digit | ' ') - 'a' + 10);
-  }
-  return value;
-}
-
-uint32_t JsonReader::escaped_point() {
-  constexpr std::string_view letters = "\"\\/bfnrt";
-  constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-  if (const char letter = take_any(letters)) return meanings[letters.find(letter)];
-  if (!take_any("u")) refuse();
-  const uint32_t first = hex_digits();
-  if (!is_surrogate(first, high_surrogates)) return first;
-  const uint32_t second = take_any("\\") && take_any("u") ? hex_digits() : 0;
-  if (!is_surrogate(second, low_surrogates)) refuse();
-  return first_points.back() + ((first - high_surrogates) << 10) + (second - low_surrogates);
-}
-
-uint32_t JsonReader::encoded_point() {
-  const auto lead = static_cast<uint8_t>(current());
-  const int length = std::countl_one(lead);
-  if (lead < ' ' || length == 1 || length > 4) refuse();
-  ++at_;
-  if (length == 0) return lead;
-  uint32_t point = lead & 0x7F >> length;
-  for (int place = 1; place < length; ++place, ++at_) {
-    const auto next = static_cast<uint8_t>(current());
-    if (std::countl_one(next) != 1) refuse();
-    point = point << 6 | (next & 0x3F);
-  }
-  if (point < first_points[length - 1] || point > last_point) refuse();
-  return point;
-}
-
-std::string JsonReader::string(int64_t most_bytes) {
-  if (!take_token('"')) refuse();
-  std::string text;
-  for (char next = current(); next != '"'; next = current()) {
-    if (next == '\\') ++at_;
-    const uint32_t point = next == '\\' ? escaped_point() : encoded_point();
-    if (is_surrogate(point, high_surrogates) || is_surrogate(point, low_surrogates)) refuse();
-    if (std::ssize(text) <= most_bytes) append_utf8(text, point);
-  }
-  ++at_;
-  return text;
-}
-
-std::string JsonReader::number() {
-  constexpr size_t most_kept = 32;
-  std::string text;
-  const auto take = [&](std::string_view choices) {
-    const char next = take_any(choices);
-    if (next && text.size() < most_kept) text += next;
-    return next != '\0';
-  };
-  const auto take_digits = [&] {
-    if (!take(digits)) refuse();
-    while (take(digits)) continue;
-  };
-  peek();
-  take("-");
-  if (!take("0")) take_digits();
-  if (take(".")) take_digits();
-  if (take("eE")) {
-    take("+-");
-    take_digits();
-  }
-  return text;
-}
-
-void JsonReader::skip_value() {
-  const auto word = [&](std::string_view letters) {
-    for (const char& letter : letters) {
-      if (!take_any({&letter, 1})) refuse();
-    }
-  };
-  switch (peek()) {
-    case '{':
-      return object(0, [&](std::string& /*key*/) { skip_value(); });
-    case '[':
-      return array([&] { skip_value(); });
-    case '"':
-      string(0);
-      return;
-    case 't':
-      return word("true");
-    case 'f':
-      return word("false");
-    case 'n':
-      return word("null");
-    default:
-      number();
-  }
-}
-
-void JsonReader::expect_end() {
-  if (peek() != '\0') refuse();  // so a header may be padded with zeros
-}
-
-std::string json_quoted(std::string_view text) { return nlohmann::json(text).dump(); }
+std::string json_quoted(std::string_view text) { return json(text).dump(); }
 
 }  // namespace lx::io

@@ -117,7 +117,7 @@ class Source {
     if (format_ == Format::npy) return {{unnamed(0), read_npy_header(cursor)}};
     if (format_ == Format::npz) return list_npz(zip_.emplace(file));
     if (format_ == Format::params) return list_params(cursor);
-    SafetensorsHeader header = list_safetensors(cursor);
+    SafetensorsHeader header = list_safetensors(cursor, spare_bytes());
     metadata_ = header.metadata;
     return std::move(header.members);
   }

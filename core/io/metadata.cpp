@@ -1,6 +1,7 @@
 #include "io/metadata.h"
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "exec/progress.h"
@@ -63,22 +64,32 @@ Metadata parse_metadata(std::string_view json) {
   const auto read = [&](int64_t offset, std::span<std::byte> to) {
     json.copy(reinterpret_cast<char*>(to.data()), to.size(), offset);
   };
-  Cursor cursor(read, std::ssize(json));
-  JsonReader reader(cursor, cursor.left());
-  const auto read_value = [&] {
-    if (reader.peek() == '"') return reader.string(INT64_MAX);
-    const int64_t start = reader.position();
-    reader.skip_value();
-    return std::string(json.substr(start, reader.position() - start));
-  };
   Metadata metadata;
   std::map<std::string, size_t> places;
-  reader.object(INT64_MAX, [&](std::string& key) {
-    const auto [place, is_new] = places.try_emplace(key, metadata.size());
-    if (std::ssize(places) > max_entries)
-      fail(Status::unsupported, "the metadata has more keys than the limit of ", max_entries);
-    if (is_new) metadata.emplace_back(std::move(key), "");
-    metadata[place->second].second = read_value();
+  size_t place = 0;
+  // Where the latest key ends, unless its value has turned out to be a string.
+  std::optional<int64_t> key_end;
+  const auto keep_as_json = [&](int64_t next) {
+    if (!key_end) return;
+    const size_t first = json.find_first_not_of(": \t\r\n", *key_end);
+    const size_t last = json.find_last_not_of(", \t\r\n", next - 1);
+    metadata[place].second = json.substr(first, last + 1 - first);
+  };
+  const int64_t size = std::ssize(json);
+  walk_json({read, size}, size, spare_bytes(), [&](const JsonToken& token) {
+    using enum JsonToken::Kind;
+    if (token.depth == 0 && token.kind == end) keep_as_json(token.end - 1);
+    if (token.depth == 1 && token.kind == string) {
+      metadata[place].second = token.text;
+      key_end.reset();
+    } else if (token.depth == 1 && token.kind == key) {
+      keep_as_json(token.string_start);
+      key_end = token.end;
+      place = places.try_emplace(std::string(token.text), metadata.size()).first->second;
+      if (std::ssize(places) > max_entries)
+        fail(Status::unsupported, "the metadata has more keys than the limit of ", max_entries);
+      if (place == metadata.size()) metadata.emplace_back(token.text, "");
+    }
   });
   return metadata;
 }

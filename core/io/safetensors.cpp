@@ -3,7 +3,6 @@
 #include "io/safetensors.h"
 
 #include <array>
-#include <charconv>
 #include <functional>
 #include <numeric>
 
@@ -19,9 +18,6 @@ constexpr std::string_view metadata_key = "__metadata__";
 constexpr std::array<std::string_view, 13> dtype_names{
     "BOOL", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "F16", "BF16", "F32", "F64"};
 
-/// Longer than any field's name or any dtype's, and than what a message quotes.
-constexpr int64_t most_word_bytes = 100;
-
 /// Small, since a header may list many before it turns out to be wrong.
 struct Tensor {
   std::string name;
@@ -36,42 +32,70 @@ Dims dims_of(const std::vector<int64_t>& numbers) {
   return dims;
 }
 
-[[noreturn]] void refuse_malformed(const Tensor& tensor, std::string_view part) {
-  fail(Status::format_error, "tensor ", excerpt(tensor.name), " has a malformed ", part);
-}
+/// Takes the tensors, and the place of the metadata, from a header's tokens.
+class HeaderReader {
+ public:
+  std::vector<Tensor> tensors;
+  std::optional<Span> metadata;
 
-std::vector<int64_t> read_counts(JsonReader& json, const Tensor& tensor, std::string_view field) {
-  if (json.peek() != '[') refuse_malformed(tensor, field);
-  std::vector<int64_t> counts;
-  json.array([&] {
-    if (json.peek() < '0' || json.peek() > '9') refuse_malformed(tensor, field);
-    const std::string text = json.number();
-    check_rank(counts.size() + 1);
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, counts.emplace_back());
-    if (stop != end || error != std::errc()) refuse_malformed(tensor, field);
-  });
-  return counts;
-}
-
-Tensor read_tensor(JsonReader& json, const std::string& name) {
-  check_name(name, Status::format_error);
-  Tensor tensor{name};
-  if (json.peek() != '{') refuse_malformed(tensor, "entry");
-  json.object(most_word_bytes, [&](const std::string& field) {
-    if (field == "dtype") {
-      if (json.peek() != '"') refuse_malformed(tensor, field);
-      tensor.dtype = json.string(most_word_bytes);
-    } else if (field == "shape") {
-      tensor.shape = read_counts(json, tensor, field);
-    } else if (field == "data_offsets") {
-      tensor.offsets = read_counts(json, tensor, field);
-    } else {
-      json.skip_value();
+  void take(const JsonToken& token) {
+    if (token.depth == 1) return take_entry(token);
+    if (token.depth == 0 || in_metadata_) return;
+    if (token.depth == 2 && token.kind == Kind::key) {
+      field_ = token.text.substr(0, most_word_bytes);
+    } else if (field_ == "dtype") {
+      expect(token.kind == Kind::string, field_);
+      tensors.back().dtype = token.text.substr(0, most_word_bytes);
+    } else if (field_ == "shape" || field_ == "data_offsets") {
+      take_counts(token);
     }
-  });
-  return tensor;
-}
+  }
+
+ private:
+  using Kind = JsonToken::Kind;
+
+  /// Longer than any field's name or any dtype's, and than what a message quotes.
+  static constexpr size_t most_word_bytes = 100;
+
+  void take_entry(const JsonToken& token) {
+    if (token.kind == Kind::key) {
+      in_metadata_ = token.text == metadata_key;
+      if (in_metadata_) return;
+      check_name(token.text, Status::format_error);
+      check_member_count(tensors.size() + 1);
+      tensors.push_back({std::string(token.text)});
+    } else if (!in_metadata_) {
+      expect(token.kind == Kind::object || token.kind == Kind::end, "entry");
+    } else if (token.kind == Kind::object) {
+      metadata = Span{token.end - 1, 0};
+    } else if (token.kind == Kind::end && metadata && metadata->count == 0) {
+      metadata->count = token.end - metadata->first;
+    }
+  }
+
+  void take_counts(const JsonToken& token) {
+    if (token.depth == 2) {
+      if (token.kind == Kind::end) return;
+      expect(token.kind == Kind::list, field_);
+      counts_ = field_ == "shape" ? &tensors.back().shape.emplace() : &tensors.back().offsets;
+      counts_->clear();
+      return;
+    }
+    expect(token.kind == Kind::count, field_);
+    check_rank(counts_->size() + 1);
+    counts_->push_back(token.count);
+  }
+
+  void expect(bool fits, std::string_view part) const {
+    if (!fits)
+      fail(Status::format_error, "tensor ", excerpt(tensors.back().name), " has a malformed ",
+           part);
+  }
+
+  bool in_metadata_ = false;
+  std::string field_;
+  std::vector<int64_t>* counts_ = nullptr;
+};
 
 /// Leaves the name out.
 Member member_of(const Tensor& tensor, int64_t data_offset, int64_t data_bytes) {
@@ -141,29 +165,17 @@ std::string header_entry(const NamedArray& member, int64_t offset) {
 
 }  // namespace
 
-SafetensorsHeader list_safetensors(Cursor& file) {
+SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
   const auto length = file.number<uint64_t>();
   check_header_bytes(length, Status::format_error);
-  const int64_t header_offset = file.offset();
-  Cursor text = file;
+  const Cursor text = file;
   file.skip(static_cast<int64_t>(length));
-  JsonReader json(text, static_cast<int64_t>(length));
+  HeaderReader reader;
+  walk_json(text, static_cast<int64_t>(length), spare_bytes,
+            [&](const JsonToken& token) { reader.take(token); });
 
-  SafetensorsHeader header;
-  std::vector<Tensor> tensors;
-  json.object(max_name_bytes, [&](const std::string& key) {
-    if (key != metadata_key) {
-      check_member_count(tensors.size() + 1);
-      tensors.push_back(read_tensor(json, key));
-      return;
-    }
-    const bool is_object = json.peek() == '{';
-    const int64_t start = json.position();
-    json.skip_value();
-    if (is_object) header.metadata = Span{header_offset + start, json.position() - start};
-  });
-  json.expect_end();
-
+  std::vector<Tensor>& tensors = reader.tensors;
+  SafetensorsHeader header{{}, reader.metadata};
   header.members.reserve(tensors.size());
   for (const Tensor& tensor : tensors)
     header.members.push_back(member_of(tensor, file.offset(), file.left()));

@@ -23,7 +23,8 @@ struct SafetensorsHeader {
   std::optional<Span> metadata;
 };
 
-SafetensorsHeader list_safetensors(Cursor& file);
+/// `spare_bytes` is the memory that reading the header may take.
+SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes);
 /// `metadata` is a JSON object, or empty.
 void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
                        const std::string& metadata);

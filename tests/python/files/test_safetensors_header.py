@@ -125,28 +125,43 @@ def _peak_bytes():
     return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
-@pytest.mark.parametrize(
-    ("start", "filler", "millions"),
-    [
-        (b"{", b"\n", 99),
-        (b'{"', b"a", 20),
-        (b'{"x": {"dtype": "', b"\\n", 20),
-        (b'{"x": {"shape": [', b"1", 20),
-        (b'{"x": {"note": [', b"[],", 20),
-        (b'{"x": {"note": ', b'{"":', 20),
-        (b'{"__metadata__": {"a": "', b"a", 20),
-        (b'{"__metadata__": {', b'"a":"",', 20),
-    ],
-)
-def test_a_hostile_header_is_refused_in_little_memory(path, start, filler, millions):
-    path.write_bytes(safetensors_with(start + filler * (millions * 10**6 // len(filler)) + b"x"))
-    lx.set_memory_limit(256 << 20)
+def _refuses_in_little_memory(path, header, status):
+    path.write_bytes(safetensors_with(header + b"x"))
     Path("/proc/self/clear_refs").write_text("5")  # starts the peak anew
     before = _peak_bytes()
-    with refused(lx.Status.FORMAT_ERROR, path):
+    with refused(status, path):
         lx.load_all(path)
     assert _peak_bytes() - before < 16 << 20
     path.unlink()
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "count"),
+    [
+        (b"{", b"\n", 99 * 10**6),
+        (b'{"x": {"note": ', b'{"":', 5 * 10**6),
+        (b'{"__metadata__": {', b'"a":"",', 10**6),
+    ],
+)
+def test_a_long_header_that_is_wrong_is_refused_in_little_memory(path, start, filler, count):
+    lx.set_memory_limit(256 << 20)
+    _refuses_in_little_memory(path, start + filler * count, lx.Status.FORMAT_ERROR)
+
+
+@pytest.mark.parametrize(
+    ("start", "filler"),
+    [
+        (b'{"', b"a"),
+        (b'{"x": {"dtype": "', b"\\n"),
+        (b'{"x": {"shape": [', b"1"),
+        (b'{"x": {"note": [', b"[],\n"),
+        (b'{"__metadata__": {"a": "', b'\\"'),
+    ],
+)
+def test_reading_one_value_of_a_header_keeps_to_the_budget(path, start, filler):
+    lx.set_memory_limit(lx.live_bytes() + (16 << 20))
+    header = start + filler * (2 * 10**7 // len(filler))
+    _refuses_in_little_memory(path, header, lx.Status.OUT_OF_MEMORY)
 
 
 def test_large_metadata_counts_against_the_budget(path):
