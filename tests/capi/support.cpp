@@ -132,7 +132,7 @@ lx_dim_t live_bytes() {
 lx_dim_t handle_bytes() {
   const Array x = zeros({}, LX_INT8);
   const lx_dim_t before = live_bytes();
-  const Array view = call(lx_detach, x);
+  const Array view = call(lx_detach, x, nullptr);
   return live_bytes() - before;
 }
 
