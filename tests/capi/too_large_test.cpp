@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <fstream>
 
+#include <algorithm>
+
 #include "catch.h"
 #include "child.h"
 #include "sample_call.h"
