@@ -1,8 +1,11 @@
+// Between processes, a claim is a shared lock on the file's folder, at the byte that its inode
+// numbers. A lock on the file itself would make the host's own locks wait for good, and closing a
+// descriptor of it would drop them.
 #include "exec/write_claim.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
+#include <filesystem>
 #include <set>
 
 #include "exec/shared.h"
@@ -14,14 +17,11 @@ struct Claims {
   std::multiset<std::pair<dev_t, ino_t>> files;
 };
 
-/// Past any data, so that it is in the way of no lock on a range of rows.
-constexpr off_t locked_byte = INT64_MAX - 1;
-
-struct flock lock_of(short type) {
+struct flock lock_for(ino_t inode, short type) {
   struct flock lock{};
   lock.l_type = type;
   lock.l_whence = SEEK_SET;
-  lock.l_start = locked_byte;
+  lock.l_start = static_cast<off_t>(inode % INT64_MAX);
   lock.l_len = 1;
   return lock;
 }
@@ -30,22 +30,25 @@ int duplicate(const File& file) {
   return checked("map", file.path(), [&] { return fcntl(file.descriptor(), F_DUPFD_CLOEXEC, 0); });
 }
 
-bool is_locked(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  struct flock found = lock_of(F_WRLCK);
-  const bool answered = fcntl(descriptor, F_OFD_GETLK, &found) == 0;
-  close(descriptor);
-  return answered && found.l_type == F_RDLCK && found.l_start == locked_byte;
+/// None if the folder may not be read.
+std::optional<File> open_folder_of(const std::string& path) {
+  std::error_code unresolved;
+  const std::string folder =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unresolved), unresolved)
+          .parent_path();
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return std::nullopt;
+  return std::optional<File>(std::in_place, descriptor, std::string());
 }
 
 }  // namespace
 
-WriteClaim::WriteClaim(const File& source) : file(duplicate(source), source.path()) {
+WriteClaim::WriteClaim(const File& source)
+    : file(duplicate(source), source.path()), folder_(open_folder_of(source.path())) {
   const struct stat facts = file.facts();
   identity_ = {facts.st_dev, facts.st_ino};
-  const struct flock shared = lock_of(F_RDLCK);
-  fcntl(file.descriptor(), F_OFD_SETLK, &shared);
+  const struct flock shared = lock_for(facts.st_ino, F_RDLCK);
+  if (folder_) fcntl(folder_->descriptor(), F_OFD_SETLK, &shared);
   Shared<Claims>()->files.insert(identity_);
 }
 
@@ -57,8 +60,11 @@ WriteClaim::~WriteClaim() {
 bool WriteClaim::exists(const std::string& path) {
   struct stat facts{};
   if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
-  const bool is_ours = Shared<Claims>()->files.contains({facts.st_dev, facts.st_ino});
-  return is_ours || is_locked(path);
+  if (Shared<Claims>()->files.contains({facts.st_dev, facts.st_ino})) return true;
+  const std::optional<File> folder = open_folder_of(path);
+  struct flock found = lock_for(facts.st_ino, F_WRLCK);
+  return folder && fcntl(folder->descriptor(), F_OFD_GETLK, &found) == 0 &&
+         found.l_type == F_RDLCK && found.l_len == 1;
 }
 
 }  // namespace lx

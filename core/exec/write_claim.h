@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,7 +11,7 @@
 namespace lx {
 
 /// Makes known, while it lives, that a file is mapped for writing. Replacing such a file would lose
-/// every later write. Other processes see the claim where the file system has locks.
+/// every later write. The machine's other processes see the claim too.
 class WriteClaim {
  public:
   explicit WriteClaim(const File& source);
@@ -19,10 +20,10 @@ class WriteClaim {
   /// Whether the file at a path, under any of its names, has a claim.
   static bool exists(const std::string& path);
 
-  /// Stays open, and holds the lock.
   const File file;
 
  private:
+  std::optional<File> folder_;
   std::pair<dev_t, ino_t> identity_;
 };
 

@@ -1,6 +1,7 @@
 """No save or new file loses data: that of a file, or the later writes to its mapping."""
 
 import errno
+import fcntl
 import os
 import subprocess
 import sys
@@ -144,6 +145,28 @@ def test_a_file_that_another_process_maps_for_writing_is_not_replaced(path):
             lx.save(path, lx.arange(2))
     assert np.load(path).tolist() == [7, 1, 2]
     lx.save(path, lx.arange(2))
+
+
+def _lock_at_once(path):
+    with open(path, "r+b") as file:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            print("held", flush=True)
+
+
+def test_the_hosts_own_lock_on_a_file_is_neither_blocked_nor_dropped(path):
+    x = lx.create_file(path, lx.int8, (3,))
+    with path.open("r+b") as file:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    del x
+    old = path.with_name("old")
+    os.link(path, old)
+    with path.open("r+b") as file:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lx.save(path, lx.arange(2))
+        with start(_lock_at_once, old, stdout=subprocess.PIPE) as other:
+            assert other.stdout.read() == b"held\n"
 
 
 def _fill_rows_without_fallocate(path, rows):

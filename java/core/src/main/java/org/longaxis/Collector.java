@@ -12,8 +12,8 @@ final class Collector {
   /** Far below the 65,530 mappings that Linux allows a process. */
   private static final int MAPPINGS_BETWEEN_COLLECTIONS = 8192;
 
-  /** A writable one also keeps a descriptor, of which a process may have only 1,024. */
-  private static final int WRITABLE_MAPPING_COST = 32;
+  /** A writable one also keeps two descriptors, of which a process may have only 1,024. */
+  private static final int WRITABLE_MAPPING_COST = 64;
 
   private static final AtomicInteger mappingCosts = new AtomicInteger();
 
