@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "exec/aliases.h"
 #include "exec/progress.h"
 #include "exec/settings.h"
 #include "io/json.h"
@@ -19,6 +20,7 @@ class AnnotatedStorage final : public Storage {
   AnnotatedStorage(const Array& x, std::shared_ptr<const MetadataText> text)
       : Storage(x.device()), metadata(std::move(text)), elements_(x) {
     file = x.storage().file;
+    if (file) alias_.emplace(*this, *file);
   }
 
   void flush() const override { elements_.storage().flush(); }
@@ -30,6 +32,7 @@ class AnnotatedStorage final : public Storage {
 
  private:
   Array elements_;
+  std::optional<Alias> alias_;
 };
 
 Metadata agreed(const std::vector<std::string_view>& texts) {

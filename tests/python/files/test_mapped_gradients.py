@@ -4,6 +4,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from expectations import refused
+from writers import safetensors
 
 
 def _saved(path):
@@ -21,6 +22,16 @@ def test_a_kept_array_may_not_be_changed_through_another_mapping(folder, mapped_
     with refused(lx.Status.INVALID_ARGUMENT, "changed in place"):
         lx.grad(y, [x])
     assert lx.grad(x * x, [x])[0].tolist() == [10, 4]
+
+
+def test_nor_may_one_that_carries_metadata(folder):
+    path = folder / "x.safetensors"
+    path.write_bytes(safetensors({"a": np.array([1.0, 2.0])}, __metadata__={"format": "pt"}))
+    x = lx.track(lx.load(path, "r"))
+    y = x * x
+    lx.load(path, "r+")[0] = 5
+    with refused(lx.Status.INVALID_ARGUMENT, "changed in place"):
+        lx.grad(y, [x])
 
 
 def test_tracked_values_are_not_lost_through_another_mapping(folder):
