@@ -73,11 +73,15 @@ EdgedBins whole_bins(int128 low, int128 high, int64_t count, DType dtype, Device
   return {astype(edges, dtype, {})};
 }
 
+bool allows_whole_edges(DType dtype, const Scalar& low, const Scalar& high, int64_t count) {
+  return is_long_whole(dtype) && low.fits(dtype) && high.fits(dtype) && count <= UINT32_MAX;
+}
+
 /// Whether the bins are of 64-bit integers, and so narrow that it would show if those were rounded.
 bool needs_whole_edges(DType dtype, const Scalar& low, const Scalar& high, int64_t count) {
   const double step = resolution<double>(low.real(), high.real());
-  return is_long_whole(dtype) && low.fits(dtype) && high.fits(dtype) && count <= UINT32_MAX &&
-         step >= 2 && high.real() - low.real() < 1024 * step * static_cast<double>(count);
+  return allows_whole_edges(dtype, low, high, count) && step >= 2 &&
+         high.real() - low.real() < 1024 * step * static_cast<double>(count);
 }
 
 /// The least elements of `dtype` that are not below the edges, or the greatest there is.
@@ -120,7 +124,7 @@ EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<S
     fail(Status::invalid_argument, "the bins run from ", first, " to ", last, ", but ", cause...);
   };
 
-  if (needs_whole_edges(x.dtype(), first, last, count)) {
+  const auto with_whole_edges = [&] {
     int128 low = floor_of(first);
     int128 high = floor_of(last);
     if (low == high) {
@@ -129,10 +133,11 @@ EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<S
       high = low + count;
     }
     if (low > high) refuse("low and high must be in order");
-    if (high - low < count)
+    if (high - low + 1 < count)
       refuse("the edges of ", count, " bins would coincide in ", x.dtype(), "; use fewer");
     return whole_bins(low, high, count, x.dtype(), x.device());
-  }
+  };
+  if (needs_whole_edges(x.dtype(), first, last, count)) return with_whole_edges();
 
   double low = first.real();
   double high = last.real();
@@ -152,6 +157,7 @@ EdgedBins equal_bins(const Array& x, const Scalar& number, const std::optional<S
   std::optional<EdgedBins> bins;
   if (is_single) bins = float_bins<float>(low, high, count, x.device());
   if (!bins) bins = float_bins<double>(low, high, count, x.device());
+  if (!bins && allows_whole_edges(x.dtype(), first, last, count)) return with_whole_edges();
   if (!bins) {
     fail(Status::invalid_argument, "the bins run from ", first, " to ", last,
          ", where float64 has too few values for ", count,

@@ -27,6 +27,16 @@ def test_close_long_integers_get_whole_edges(dtype, base):
     assert edges.tolist() == [*range(base, base + 1000, 100), base + 999]
 
 
+@pytest.mark.parametrize("base", [17 * 10**14, 5 * 10**15, TIME])
+@pytest.mark.parametrize("bins", [300, 1000])
+def test_bins_of_a_few_integers_hold_what_exact_edges_would(base, bins):
+    counts, _ = histogram(base + np.arange(1000), bins)
+    places = np.minimum(np.arange(1000) * bins // 999, bins - 1)
+    is_whole = (base, bins) != (17 * 10**14, 300)  # there, float64 has edges to a 13th of a bin
+    assert np.abs(counts - np.bincount(places)).max() <= (0 if is_whole else 1)
+    assert counts.sum() == 1000
+
+
 def test_given_ends_are_not_rounded():
     counts, _ = histogram(TIME + np.arange(1000), 3, low=TIME + 1, high=TIME + 31)
     assert counts.tolist() == [10, 10, 11]
