@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,11 +35,13 @@ std::vector<path> control_groups(const std::string& controller) {
   return folders;
 }
 
-int64_t allowed_cores() {
-  std::vector<cpu_set_t> cores(16);  // one set has room for only 1,024
-  const size_t bytes = cores.size() * sizeof(cpu_set_t);
-  if (sched_getaffinity(getpid(), bytes, cores.data()) != 0) return sysconf(_SC_NPROCESSORS_ONLN);
-  return CPU_COUNT_S(bytes, cores.data());
+/// One cpu_set_t has room for only 1,024.
+using Cores = std::array<cpu_set_t, 16>;
+
+std::optional<Cores> cores_of_process() {
+  Cores cores{};
+  const bool is_known = sched_getaffinity(getpid(), sizeof cores, cores.data()) == 0;
+  return is_known ? std::optional(cores) : std::nullopt;
 }
 
 }  // namespace
@@ -55,7 +59,8 @@ int64_t system_memory() {
 }
 
 int64_t system_cores() {
-  int64_t least = allowed_cores();
+  const std::optional<Cores> cores = cores_of_process();
+  int64_t least = cores ? CPU_COUNT_S(sizeof(Cores), cores->data()) : sysconf(_SC_NPROCESSORS_ONLN);
   for (const path& group : control_groups("cpu")) {
     int64_t quota = 0, period = 0;
     std::ifstream(group / "cpu.max") >> quota >> period;
@@ -64,6 +69,10 @@ int64_t system_cores() {
     if (quota > 0 && period > 0) least = std::min(least, ceil_div(quota, period));
   }
   return std::max<int64_t>(least, 1);
+}
+
+void use_cores_of_process() {
+  if (const auto cores = cores_of_process()) sched_setaffinity(0, sizeof(Cores), cores->data());
 }
 
 }  // namespace lx

@@ -11,4 +11,7 @@ int64_t system_memory();
 /// The cores that the process may run on, or as many as a group's quota of time keeps busy.
 int64_t system_cores();
 
+/// Lets this thread run wherever the process may, though the one that started it was pinned.
+void use_cores_of_process();
+
 }  // namespace lx

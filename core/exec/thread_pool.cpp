@@ -14,6 +14,7 @@
 #include "exec/progress.h"
 #include "exec/shared.h"
 #include "exec/signals.h"
+#include "exec/system_limits.h"
 
 namespace lx {
 namespace {
@@ -111,6 +112,7 @@ class Pool {
   }
 
   void serve() {
+    use_cores_of_process();
     std::unique_lock lock(mutex_);
     while (threads_ <= most_threads_) {
       if (Job* job = queue_) {

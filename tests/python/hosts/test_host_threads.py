@@ -42,6 +42,26 @@ def test_the_thread_count_is_the_one_asked_for_or_that_of_the_cores(host, variab
     assert int(host("print(lx.threads())", one_core, **variables)) == count
 
 
+def test_a_pinned_caller_does_not_pin_the_helpers_that_it_starts(host):
+    program = """
+import time
+cores, threads = os.sched_getaffinity(0), lambda: map(int, os.listdir("/proc/self/task"))
+lx.set_threads(3)
+
+def call():
+    os.sched_setaffinity(0, [min(cores)])
+    lx.sum(lx.arange(2**22))
+
+caller = threading.Thread(target=call)
+caller.start()
+caller.join()
+while status("Threads") > 3 or any(os.sched_getaffinity(each) != cores for each in threads()):
+    time.sleep(0.01)  # a helper may not have had its turn yet
+print(status("Threads"))
+"""
+    assert host(program) == "3\n"
+
+
 def test_many_callers_share_one_set_of_helpers(host):
     program = """
 lx.set_threads(64)
