@@ -126,17 +126,17 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });
-    if (may_overflow) {  // the later pieces wait, while this one goes on from the running total
-      relay.in_turn(index,
-                    [&] { scan_piece(kernels.plain, alone, positions, {so_far, 0}, worker); });
-      return;
-    }
-
+    bool is_scanned = false;
     relay.in_turn(index, [&] {
       if (task.piece == 0) kernels.start(so_far, lanes);
+      is_scanned =
+          may_overflow || (based && kernels.cancels && kernels.cancels(so_far, own, lanes));
+      // The later pieces then wait, while this one goes on from the running total.
+      if (is_scanned) return scan_piece(kernels.plain, alone, positions, {so_far, 0}, worker);
       std::memcpy(worker.bases, so_far, carries_bytes);
       kernels.join(so_far, own, lanes);
     });
+    if (is_scanned) return;
     if (based) kernels.start(own, lanes);
     scan_piece(pass, alone, positions, {based ? own : worker.bases, 0}, worker);
   });

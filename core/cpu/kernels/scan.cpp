@@ -104,6 +104,15 @@ bool has_huge_terms(const Block& in) {
   return found != 0;
 }
 
+bool cancels(const void* bases, const void* totals, int64_t lanes) {
+  const auto* base = static_cast<const double*>(bases);
+  const auto* total = static_cast<const double*>(totals);
+  uint64_t found = 0;
+  for (int64_t i = 0; i < lanes; ++i)
+    found |= uint64_t{std::abs(base[i] + total[i]) < 0x1p-26 * std::abs(base[i])};
+  return found != 0;
+}
+
 template <std::floating_point T, Basis basis>
 ScanKernels::Pass float_pass(Sweep::Direction direction) {
   if (direction == Sweep::Direction::along)
@@ -126,7 +135,8 @@ ScanKernels find_scan(DType dtype, Sweep::Direction direction) {
               join<T>,
               float_pass<T, Basis::plain>(direction),
               float_pass<T, Basis::based>(direction),
-              std::same_as<T, double> ? has_huge_terms : nullptr};
+              std::same_as<T, double> ? has_huge_terms : nullptr,
+              cancels};
     } else if constexpr (std::integral<T>) {
       using U = Unsigned<T>;
       return {bytes_of<Carry<U>>, start<U>, join<U>, integer_pass<U>(direction)};

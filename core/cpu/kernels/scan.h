@@ -28,6 +28,8 @@ struct ScanKernels {
   Pass based = {};
   /// Whether totals that start from nothing may overflow, where those of the whole line do not.
   bool (*may_overflow)(const Block& in) = nullptr;
+  /// Whether a part takes back nearly all of its base, and so has rounded its small terms away.
+  bool (*cancels)(const void* bases, const void* totals, int64_t lanes) = nullptr;
 };
 
 /// For integers, float32 and float64.

@@ -130,3 +130,13 @@ def test_a_long_scan_is_accurate_and_has_the_same_bits_on_any_number_of_threads(
         assert all(np.array_equal(each, found[0]) for each in found)
         exact = getattr(np, name)(x.astype(np.longdouble), axis=1)
         assert np.all(abs(found[0] - exact) <= x.shape[1] * 2.0**-53 * exact)
+
+
+@pytest.mark.skipif(TEST_DEVICE != CPU, reason="only the CPU adds such a piece in order")
+@pytest.mark.parametrize("lanes", [1, 20])
+def test_small_terms_count_after_one_that_takes_the_total_back(lanes):
+    x = np.zeros((SIZE // lanes, lanes))
+    middle = len(x) // 2
+    x[0], x[middle], x[middle + 1 :] = 1e20, -1e20, 1
+    totals = scanned("cumsum", x, axis=0)
+    assert (totals[middle:] == np.arange(len(x) - middle)[:, None]).all()
