@@ -8,15 +8,25 @@ import java.time.{Duration, Instant}
 
 import scala.util.Using
 
-/** What tells a file from another at its path, and from itself after a write. Every client of a
-  * shared file system sees the same of these, which is not so of the device number.
+/** What tells a file from another at its path, and from itself after a write. The clients of a
+  * shared file system may differ on the inode number and the time of change, so those count only
+  * on the mount where they were read.
   */
-private final case class FileVersion(inode: Long, size: Long, modified: Instant, changed: Instant) {
+private final case class FileVersion(
+    size: Long,
+    modified: Instant,
+    mount: String,
+    inode: Long,
+    changed: Instant
+) {
+
+  private def matches(now: FileVersion): Boolean =
+    if (now.mount == mount) now == this else now.size == size && now.modified == modified
 
   /** Throws unless the file is still this version. */
   def check(file: Path): Unit = {
     val isSame =
-      try FileVersion.of(file) == this
+      try matches(FileVersion.of(file))
       catch { case _: NoSuchFileException => false }
     if (!isSame) throw new IllegalStateException(s"$file has changed since it was loaded")
   }
@@ -30,6 +40,7 @@ private final case class FileVersion(inode: Long, size: Long, modified: Instant,
 }
 
 private object FileVersion {
+  private val machine = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
 
   /** The versions of some files, which any write after this call changes. */
   def settled(files: Vector[Path]): Vector[FileVersion] = {
@@ -40,10 +51,11 @@ private object FileVersion {
   }
 
   private def of(file: Path): FileVersion = {
-    val facts = Files.readAttributes(file, "unix:ino,size,lastModifiedTime,ctime")
+    val facts = Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime")
     def number(name: String) = facts.get(name).asInstanceOf[Long]
     def time(name: String) = facts.get(name).asInstanceOf[FileTime].toInstant
-    FileVersion(number("ino"), number("size"), time("lastModifiedTime"), time("ctime"))
+    val mount = s"$machine ${number("dev")}"
+    FileVersion(number("size"), time("lastModifiedTime"), mount, number("ino"), time("ctime"))
   }
 
   /** A write through a mapping moves the times only if its page was clean. On NFS, so does the
