@@ -20,9 +20,10 @@ def _noise(size):
 
 
 def _refused_first(path, x, cause):
-    before = bytes_written()
-    with refused(lx.Status.IO_ERROR, path, cause):
-        lx.save(path, x)
+    for _ in range(2):  # UBSan writes to a pipe when it first meets a type
+        before = bytes_written()
+        with refused(lx.Status.IO_ERROR, path, cause):
+            lx.save(path, x)
     assert bytes_written() == before
 
 
