@@ -71,6 +71,14 @@ lx_status lx_array_strides(lx_array x, lx_dim_t* strides, lx_dim_t capacity) {
                  [&] { write_dims(lookup(x, "x").strides(), strides, capacity, "strides"); });
 }
 
+lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares) {
+  return guarded("shares_storage", [&] {
+    const Array first = lookup(a, "a");
+    const Array second = lookup(b, "b");
+    required(shares, "shares") = &first.storage() == &second.storage();
+  });
+}
+
 lx_status lx_get(lx_array x, lx_dims index, lx_value* value) {
   return guarded("get", [&] {
     required(value, "value") =

@@ -154,10 +154,10 @@ lx_status lx_create_file(const char* path, lx_dims shape, const lx_create_file_o
   return guarded("create_file", [&] {
     lx_array& place = required(result, "result");
     const auto given = over_defaults(options, lx_create_file_defaults());
-    const io::StoredArray wanted =
+    io::StoredArray wanted =
         described(given.dtype == LX_NO_DTYPE ? LX_FLOAT64 : given.dtype, shape, given.order);
-    place = new_handle(io::create_file(&required(path, "path"), wanted.dtype, wanted.shape,
-                                       wanted.order, given.overwrite));
+    wanted.missing = to_missing(given.missing, wanted.dtype);
+    place = new_handle(io::create_file(&required(path, "path"), wanted, given.overwrite));
   });
 }
 

@@ -174,4 +174,11 @@ lx_value to_value(const Scalar& scalar) {
   return lx_float(scalar.real());
 }
 
+std::optional<MissingCode> to_missing(const lx_missing& given, DType dtype) {
+  constexpr const char* name = "the missing-value code";
+  if (is_none(given.code)) return std::nullopt;
+  if (given.code.kind != LX_KIND_UINT) expect(given.code, LX_KIND_INT, name, "an integer or none");
+  return MissingCode(from_value<Scalar>(given.code, name), given.logical, dtype);
+}
+
 }  // namespace lx::capi

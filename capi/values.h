@@ -3,6 +3,7 @@
 
 #include <longaxis.h>
 
+#include <optional>
 #include <vector>
 
 #include "ops/arguments.h"
@@ -56,5 +57,7 @@ Enum checked_enum(int64_t number, Enum last, const char* name) {
 }
 
 lx_value to_value(const Scalar& scalar);
+
+std::optional<MissingCode> to_missing(const lx_missing& given, DType dtype);
 
 }  // namespace lx::capi

@@ -74,6 +74,16 @@ def emit_rules(operators: list[Operator]) -> str:
     )
 
 
+def _missing_codes(operator: Operator) -> str:
+    if not operator.moves:
+        return "drop_missing(made);"
+    if operator.gives_list:
+        return f"pass_missing({operator.moves}, made);"
+    if operator.moves == "arrays":
+        return "join_missing(arrays, made[0]);"
+    return f"drop_missing(made); made[0].missing = {operator.moves}.missing;"
+
+
 def _recorded(operator: Operator, call: str) -> list[str]:
     """Statements that make the call, and put it on the tape if an input is tracked."""
     lines = [f'grad::Step taping("{operator.name}");']
@@ -96,6 +106,7 @@ def _recorded(operator: Operator, call: str) -> list[str]:
         f"std::array made{{{run}}};" if single else f"auto made = {run};",
         f"if (taping.records(made)) {rule if operator.gradient_keeps else 'taping.lacks_rule()'};",
         "taping.finish();",
+        _missing_codes(operator),
         "hand_over(made, results);",
     ]
 
@@ -153,7 +164,7 @@ def emit_entry_points(operators: list[Operator]) -> str:
     return "\n".join(
         [
             f'// {NOTICE}\n#include "grad/rules.h"\n',
-            '#include "guard.h"\n#include "operator.h"\n',
+            '#include "guard.h"\n#include "operator.h"\n#include "result_missing.h"\n',
             "namespace lx::capi {\nnamespace {\n",
             *map(_entry, operators),
             f"const Operator* const entries[] = {{{entries}}};\n\n}}  // namespace\n",

@@ -60,6 +60,7 @@ class Operator:
     scratch: str
     gradient_keeps: str | None  # None if there is no gradient rule
     tracks: bool
+    moves: str | None  # the argument whose elements, and missing-value code, its result has
     flattens: bool
     broadcasts: bool  # although it takes no operand
     example: dict[str, Any]
@@ -140,6 +141,7 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         scratch=_phrase(glossary["scratch"], entry.get("scratch", "tiles")),
         gradient_keeps=entry.get("gradient_keeps"),
         tracks=entry.get("tracks", True),
+        moves=entry.get("moves"),
         flattens=entry.get("flattens", False),
         broadcasts=entry.get("broadcasts", False),
         example=entry["example"],
@@ -149,6 +151,8 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         raise ValueError("a required argument follows an optional one")
     if operator.accepts not in ACCEPTS:
         raise ValueError(f"accepts is not one of {list(ACCEPTS)}")
+    if operator.moves not in {None, *(argument.name for argument in operator.required)}:
+        raise ValueError("moves does not name a required argument")
     if operator.gives_list and len(operator.results) > 1:
         raise ValueError("a list must be the only result")
     if unexplained := [argument.name for argument in operator.arguments if not argument.doc]:

@@ -127,6 +127,29 @@ LX_API lx_status lx_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t 
  */
 LX_API lx_status lx_array_text(lx_array x, const char** text);
 
+/* Whether a and b are views of one storage, whether or not their elements meet. */
+LX_API lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares);
+
+/* ---- Missing values ----
+ *
+ * An integer array may have a code that stands for a missing value. Saves record it, and loads set
+ * it. Operators do not compute with it: pass it as `skip`. A view keeps it, and so does a result
+ * that only moves an array's elements, such as that of lx_copy(), lx_to_device() or lx_take(), or
+ * that joins arrays of one dtype and code. No other result has one, whatever `out` has. A handle's
+ * own code never changes.
+ */
+
+typedef struct lx_missing {
+  lx_value code; /* none, or an integer (int, or uint for uint64) that the dtype holds */
+  bool logical;  /* the other elements are truth values, 0 or 1; ignored without a code */
+} lx_missing;
+
+LX_API lx_status lx_array_missing(lx_array x, lx_missing* missing);
+
+/* A new handle to the same elements, with that code or with none. It has the storage, the read-only
+ * flag and the tracking of x. */
+LX_API lx_status lx_with_missing(lx_array x, lx_missing missing, lx_array* result);
+
 /* ---- Other people's memory ---- */
 
 /* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. On a
@@ -163,8 +186,9 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
  * be .npy, .npz, safetensors or MXNet's .params: its first bytes tell which. A file that is written
  * replaces the one at `path` only when it is whole and on the disk. Writing is refused for a URL,
  * an ending that names another format, such as ".csv", and a file that is mapped for writing; but
- * saving such a mapping to its own file flushes it. Options are passed as an operator's are: NULL,
- * or the result of lx_NAME_defaults() with some fields changed.
+ * saving such a mapping to its own file flushes it, and records a changed missing-value code if the
+ * header has room. Options are passed as an operator's are: NULL, or the result of
+ * lx_NAME_defaults() with some fields changed.
  */
 
 typedef int32_t lx_load_mode;
@@ -302,14 +326,17 @@ typedef struct lx_create_file_options {
   lx_dtype dtype; /* not given, it is float64 */
   lx_order order;
   bool overwrite; /* without it, a path that exists is refused */
+  lx_missing missing;
 } lx_create_file_options;
 
 static inline lx_create_file_options lx_create_file_defaults(void) {
   lx_create_file_options options;
-  options.struct_size = offsetof(lx_create_file_options, overwrite) + sizeof options.overwrite;
+  options.struct_size = offsetof(lx_create_file_options, missing) + sizeof options.missing;
   options.dtype = LX_NO_DTYPE;
   options.order = LX_ROW_MAJOR;
   options.overwrite = false;
+  options.missing.code = lx_none();
+  options.missing.logical = false;
   return options;
 }
 

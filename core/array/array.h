@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "array/dims.h"
 #include "array/dtype.h"
+#include "array/missing.h"
 #include "array/storage.h"
 
 namespace lx {
@@ -72,6 +74,8 @@ class Array {
   bool is_sole_owner() const { return storage_.use_count() == 1; }
 
   Trace trace;
+  /// Operators do not read it. Their entry points set that of each result, as the table says.
+  std::optional<MissingCode> missing;
 
  private:
   std::shared_ptr<Storage> storage_;

@@ -97,6 +97,7 @@ class Source {
     for (const Member& member : members) {
       const Array x = mode_ == LoadMode::copy ? read(member, can_map) : map(member.stored);
       arrays.push_back({member.name, text ? with_metadata(x, text) : x});
+      arrays.back().array.missing = member.stored.missing;
     }
     return arrays;
   }
@@ -147,7 +148,7 @@ class Source {
 
   LoadMode mode_;
   Format format_ = Format::npy;
-  std::optional<Span> metadata_;
+  std::optional<MetadataPlace> metadata_;
   std::optional<ZipReader> zip_;
   /// One for all members, since a process may have only so many.
   std::shared_ptr<Mapping> mapping_;

@@ -27,6 +27,11 @@ Array StoredArray::view(const std::shared_ptr<Mapping>& mapping, bool read_only)
   return {mapping, mapping->data() + offset, dtype, shape, strides, read_only};
 }
 
+int64_t padded_header_bytes(int64_t bytes, int64_t room) {
+  constexpr int64_t data_alignment = 64;
+  return bytes <= room ? room : round_up(bytes, data_alignment);
+}
+
 std::string unnamed(int64_t position) { return "arr_" + to_text(position); }
 
 void check_member_count(uint64_t count) {

@@ -22,6 +22,7 @@ struct StoredArray {
   bool big_endian = false;
   /// From the start of the file, or of the archive's entry.
   int64_t offset = 0;
+  std::optional<MissingCode> missing = std::nullopt;
 
   int64_t bytes() const { return checked_bytes(shape, dtype); }
   /// Refuses data that needs more than `available` bytes.
@@ -43,6 +44,9 @@ struct NamedArray {
   std::string name;
   Array array;
 };
+
+/// Where the data starts after a header of so many bytes: at `room` if it fits, or else aligned.
+int64_t padded_header_bytes(int64_t bytes, int64_t room);
 
 /// The name of an array that its file does not name.
 std::string unnamed(int64_t position);

@@ -8,6 +8,7 @@
 #include "exec/progress.h"
 #include "exec/settings.h"
 #include "io/json.h"
+#include "io/missing_record.h"
 
 namespace lx::io {
 namespace {
@@ -55,9 +56,10 @@ Metadata agreed(const std::vector<std::string_view>& texts) {
 
 }  // namespace
 
-MetadataText::MetadataText(const File& file, Span place) : text_(place.count), size_(place.count) {
-  for (const Span chunk : Cuts(place.count, settings().chunk_bytes)) {
-    file.read(place.first + chunk.first,
+MetadataText::MetadataText(const File& file, MetadataPlace place)
+    : records_missing(place.records_missing), text_(place.bytes.count), size_(place.bytes.count) {
+  for (const Span chunk : Cuts(place.bytes.count, settings().chunk_bytes)) {
+    file.read(place.bytes.first + chunk.first,
               std::as_writable_bytes(std::span(&text_[chunk.first], chunk.count)));
     poll();
   }
@@ -94,6 +96,7 @@ Metadata parse_metadata(std::string_view json) {
       if (place == metadata.size()) metadata.emplace_back(token.text, "");
     }
   });
+  std::erase_if(metadata, [](const auto& entry) { return entry.first.starts_with(missing_label); });
   return metadata;
 }
 
@@ -103,6 +106,10 @@ std::string metadata_json(const Metadata& metadata) {
   for (const auto& [key, value] : metadata) {
     if (!is_utf8(key) || !is_utf8(value))
       fail(Status::invalid_argument, "the metadata at key ", excerpt(key), " is not UTF-8 text");
+    if (key.starts_with(missing_label)) {
+      fail(Status::invalid_argument, "the metadata has the key ", excerpt(key),
+           ", which is kept for a missing-value code; give the array that code instead");
+    }
     if (!keys.insert(key).second)
       fail(Status::invalid_argument, "the metadata has the key ", excerpt(key), " twice");
     json += (json.empty() ? '{' : ',') + json_quoted(key) + ':' + json_quoted(value);
@@ -125,7 +132,8 @@ std::string carried_metadata(std::span<const NamedArray> arrays) {
     if (!storage || !sources.insert(storage->metadata.get()).second) continue;
     if (seen.insert(storage->metadata->json()).second) texts.push_back(storage->metadata->json());
   }
-  return texts.size() == 1 ? std::string(texts[0]) : metadata_json(agreed(texts));
+  const bool verbatim = texts.size() == 1 && !(*sources.begin())->records_missing;
+  return verbatim ? std::string(texts[0]) : metadata_json(agreed(texts));
 }
 
 }  // namespace lx::io

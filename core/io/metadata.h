@@ -1,4 +1,5 @@
-// The `__metadata__` of a safetensors file. Arrays carry it from a load to a save.
+// The `__metadata__` of a safetensors file. Arrays carry it from a load to a save, but for its
+// records of missing-value codes, which belong to single arrays.
 #pragma once
 
 #include <memory>
@@ -18,18 +19,26 @@ namespace lx::io {
 /// Keys and their values, in the file's order.
 using Metadata = std::vector<std::pair<std::string, std::string>>;
 
+struct MetadataPlace {
+  Span bytes;
+  bool records_missing = false;
+};
+
 /// As a file has it: a JSON object, which counts against the budget.
 class MetadataText {
  public:
-  MetadataText(const File& file, Span place);
+  MetadataText(const File& file, MetadataPlace place);
   std::string_view json() const { return {text_.data(), size_}; }
+
+  const bool records_missing;
 
  private:
   Buffer<char> text_;
   size_t size_;
 };
 
-/// A value that is no string is given as its JSON. Of two with one key the later counts.
+/// A value that is no string is given as its JSON. Of two with one key the later counts. Records
+/// of missing-value codes are left out.
 Metadata parse_metadata(std::string_view json);
 /// Empty if there are no entries.
 std::string metadata_json(const Metadata& metadata);

@@ -1,5 +1,6 @@
 // A .npy file starts with a magic string, a version, the length of its header, and the header: a
-// Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }.
+// Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }. NumPy
+// refuses any other key, so a missing-value code goes into a comment after it.
 #include "io/npy.h"
 
 #include <charconv>
@@ -8,6 +9,7 @@
 
 #include "array/integers.h"
 #include "exec/grid.h"
+#include "io/missing_record.h"
 
 namespace lx::io {
 namespace {
@@ -30,6 +32,11 @@ std::optional<DType> dtype_spelled(std::string_view code) {
       return dtype;
   }
   return std::nullopt;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+  return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
 class HeaderParser {
@@ -56,7 +63,12 @@ class HeaderParser {
     });
     if (keys.size() != 3)
       fail(Status::format_error, "its header lacks descr, fortran_order or shape");
-    skip_space();
+    while (take("#")) {
+      std::string_view comment = rest_of_line();
+      if (!comment.starts_with(missing_label)) continue;
+      comment.remove_prefix(missing_label.size());
+      header.missing = parse_missing_record(trimmed(comment), header.dtype);
+    }
     if (!rest_.empty()) refuse("its end");
     return header;
   }
@@ -98,6 +110,12 @@ class HeaderParser {
     const std::string_view text = rest_.substr(0, length);
     rest_.remove_prefix(length + 1);
     return text;
+  }
+
+  std::string_view rest_of_line() {
+    const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+    rest_.remove_prefix(line.size());
+    return trimmed(line);
   }
 
   Dims shape() {
@@ -161,22 +179,29 @@ Order npy_order(const Array& x) {
   return by_column ? Order::column_major : Order::row_major;
 }
 
-std::string npy_header(DType dtype, const Dims& shape, Order order) {
+StoredArray npy_layout(const Array& x) {
+  return {.dtype = x.dtype(), .shape = x.shape(), .order = npy_order(x), .missing = x.missing};
+}
+
+std::string npy_header(const StoredArray& stored, int64_t room) {
+  const DType dtype = stored.dtype;
   if (dtype == DType::bfloat16) {
     fail(Status::unsupported,
          ".npy and .npz have no bfloat16; use .safetensors, or convert to float32, which is exact");
   }
-  std::string extents = to_text(shape);
-  if (shape.size() == 1) extents.insert(extents.size() - 1, ",");
+  std::string extents = to_text(stored.shape);
+  if (stored.shape.size() == 1) extents.insert(extents.size() - 1, ",");
   const std::string descr = (item_bytes(dtype) == 1 ? '|' : '<') + sized_code(dtype);
-  std::string text = "{'descr': '" + descr +
-                     "', 'fortran_order': " + (order == Order::column_major ? "True" : "False") +
+  std::string text = "{'descr': '" + descr + "', 'fortran_order': " +
+                     (stored.order == Order::column_major ? "True" : "False") +
                      ", 'shape': " + extents + ", }";
+  if (stored.missing)
+    text += " # " + to_text(missing_label) + ' ' + missing_record(*stored.missing);
 
   constexpr int64_t preamble_bytes = std::ssize(npy_magic) + 4;
-  constexpr int64_t data_alignment = 64;
-  const auto length = narrow<uint16_t>(
-      round_up(preamble_bytes + std::ssize(text) + 1, data_alignment) - preamble_bytes);
+  const int64_t bytes = padded_header_bytes(preamble_bytes + std::ssize(text) + 1,
+                                            std::min(room, preamble_bytes + max_header_bytes));
+  const auto length = narrow<uint16_t>(bytes - preamble_bytes);
   text.resize(length - 1, ' ');
   return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(length & 0xff) +
          static_cast<char>(length >> 8) + text + '\n';

@@ -13,10 +13,12 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 /// Also checks that all the data that the header promises is there.
 StoredArray read_npy_header(Cursor& file);
 
-/// Everything before the data, in version 1.0.
-std::string npy_header(DType dtype, const Dims& shape, Order order);
+/// Everything before the data, in version 1.0. It fills `room` bytes, unless it needs more.
+std::string npy_header(const StoredArray& stored, int64_t room = 0);
 
 /// The order in which x is best written.
 Order npy_order(const Array& x);
+/// How x is written, in that order.
+StoredArray npy_layout(const Array& x);
 
 }  // namespace lx::io

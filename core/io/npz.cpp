@@ -146,7 +146,7 @@ void write_npz(Replacement& file, std::span<const NamedArray> arrays, bool defla
   std::vector<std::string> headers;
   std::vector<ZipEntry> entries;
   for (const auto& [name, x] : arrays) {
-    headers.push_back(npy_header(x.dtype(), x.shape(), npy_order(x)));
+    headers.push_back(npy_header(npy_layout(x)));
     entries.push_back({name + to_text(suffix), std::ssize(headers.back()) + x.bytes()});
     if (is_litter(name))
       fail(Status::invalid_argument, "readers would pass over the name ", excerpt(name));

@@ -4,10 +4,12 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <numeric>
 
 #include "io/element_stream.h"
 #include "io/json.h"
+#include "io/missing_record.h"
 
 namespace lx::io {
 namespace {
@@ -32,15 +34,19 @@ Dims dims_of(const std::vector<int64_t>& numbers) {
   return dims;
 }
 
-/// Takes the tensors, and the place of the metadata, from a header's tokens.
+/// Takes the tensors, their missing-value records and the place of the metadata from a header's
+/// tokens.
 class HeaderReader {
  public:
   std::vector<Tensor> tensors;
   std::optional<Span> metadata;
+  /// By the tensor's name. A value that is no string is empty.
+  std::map<std::string, std::string> missing_records;
 
   void take(const JsonToken& token) {
     if (token.depth == 1) return take_entry(token);
-    if (token.depth == 0 || in_metadata_) return;
+    if (token.depth == 0) return;
+    if (in_metadata_) return take_metadata(token);
     if (token.depth == 2 && token.kind == Kind::key) {
       field_ = token.text.substr(0, most_word_bytes);
     } else if (field_ == "dtype") {
@@ -68,9 +74,21 @@ class HeaderReader {
       expect(token.kind == Kind::object || token.kind == Kind::end, "entry");
     } else if (token.kind == Kind::object) {
       metadata = Span{token.end - 1, 0};
+      missing_records.clear();
     } else if (token.kind == Kind::end && metadata && metadata->count == 0) {
       metadata->count = token.end - metadata->first;
     }
+  }
+
+  void take_metadata(const JsonToken& token) {
+    std::string* const record = std::exchange(awaited_record_, nullptr);
+    if (record) *record = token.text.substr(0, most_word_bytes);
+    if (token.depth > 2 || token.kind != Kind::key || !token.text.starts_with(missing_label))
+      return;
+    // Cut where it can no longer be a tensor's.
+    const std::string name(token.text.substr(missing_label.size(), max_name_bytes + 1));
+    awaited_record_ = &missing_records[name];
+    check_member_count(missing_records.size());
   }
 
   void take_counts(const JsonToken& token) {
@@ -95,6 +113,7 @@ class HeaderReader {
   bool in_metadata_ = false;
   std::string field_;
   std::vector<int64_t>* counts_ = nullptr;
+  std::string* awaited_record_ = nullptr;
 };
 
 /// Leaves the name out.
@@ -123,6 +142,12 @@ Member member_of(const Tensor& tensor, int64_t data_offset, int64_t data_bytes) 
          " of ", stored.dtype, " takes ", stored.bytes(), " bytes");
   }
   return {{}, stored};
+}
+
+void set_missing(Member& member, std::string_view record) try {
+  if (!member.refusal) member.stored.missing = parse_missing_record(record, member.stored.dtype);
+} catch (const Error& error) {
+  member.refusal = Error(error.status(), "tensor " + excerpt(member.name) + ": " + error.what());
 }
 
 /// The format allows no overlap and no gap, so that a file cannot be something else as well.
@@ -163,6 +188,49 @@ std::string header_entry(const NamedArray& member, int64_t offset) {
          json_list(x.shape()) + "}";
 }
 
+/// A JSON object, or nothing, with a record added for each array that has a missing-value code.
+std::string with_missing_records(const std::string& metadata, std::span<const NamedArray> arrays) {
+  std::string records;
+  for (const auto& [name, x] : arrays) {
+    if (!x.missing) continue;
+    records += (records.empty() ? '{' : ',') + json_quoted(to_text(missing_label) + name) + ':' +
+               json_quoted(missing_record(*x.missing));
+  }
+  if (records.empty()) return metadata;
+  const size_t first_key = metadata.find('"');
+  return records + (first_key == std::string::npos ? "}" : ',' + metadata.substr(first_key));
+}
+
+/// The arrays' places in their list, by rising key, and in their own order where that ties.
+template <class Key>
+std::vector<size_t> sorted_places(std::span<const NamedArray> arrays, const Key& key) {
+  std::vector<size_t> places(arrays.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::sort(places, {},
+                    [&](size_t each) { return std::pair(key(arrays[each].array), each); });
+  return places;
+}
+
+/// Everything before the data, which has the arrays in the order of `layout`.
+std::string header_of(std::span<const NamedArray> arrays, const std::vector<size_t>& layout,
+                      const std::string& metadata, int64_t room) {
+  std::vector<std::string> entries(arrays.size());
+  for (int64_t offset = 0; const size_t each : layout) {
+    entries[each] = header_entry(arrays[each], offset);
+    offset += arrays[each].array.bytes();
+  }
+  const std::string object = with_missing_records(metadata, arrays);
+  std::string header = object.empty() ? "{" : '{' + json_quoted(metadata_key) + ':' + object;
+  for (const std::string& entry : entries) header += (header.size() > 1 ? "," : "") + entry;
+  header += '}';
+  constexpr int64_t preamble_bytes = sizeof(int64_t);
+  const int64_t length =
+      padded_header_bytes(preamble_bytes + std::ssize(header), room) - preamble_bytes;
+  check_header_bytes(length, Status::invalid_argument);
+  header.resize(length, ' ');
+  return header.insert(0, reinterpret_cast<const char*>(&length), preamble_bytes);
+}
+
 }  // namespace
 
 SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
@@ -175,44 +243,38 @@ SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
             [&](const JsonToken& token) { reader.take(token); });
 
   std::vector<Tensor>& tensors = reader.tensors;
-  SafetensorsHeader header{{}, reader.metadata};
+  const auto& records = reader.missing_records;
+  SafetensorsHeader header;
+  if (reader.metadata) header.metadata = {*reader.metadata, !records.empty()};
   header.members.reserve(tensors.size());
   for (const Tensor& tensor : tensors)
     header.members.push_back(member_of(tensor, file.offset(), file.left()));
   check_coverage(tensors, file.left());
-  for (size_t each = 0; each < tensors.size(); ++each)
-    header.members[each].name = std::move(tensors[each].name);
+  for (size_t each = 0; each < tensors.size(); ++each) {
+    Member& member = header.members[each];
+    member.name = std::move(tensors[each].name);
+    if (const auto record = records.find(member.name); record != records.end())
+      set_missing(member, record->second);
+  }
   return header;
 }
 
 void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
                        const std::string& metadata) {
   // With no gaps allowed, the widest elements go first, so that each array is aligned.
-  std::vector<size_t> by_width(arrays.size());
-  std::iota(by_width.begin(), by_width.end(), 0);
-  std::ranges::sort(by_width, {},
-                    [&](size_t each) { return std::pair(-arrays[each].array.item_bytes(), each); });
-  std::vector<std::string> entries(arrays.size());
-  int64_t data_bytes = 0;
-  for (const size_t each : by_width) {
-    entries[each] = header_entry(arrays[each], data_bytes);
-    data_bytes += arrays[each].array.bytes();
-  }
-
-  std::string header = metadata.empty() ? "{" : '{' + json_quoted(metadata_key) + ':' + metadata;
-  for (const std::string& entry : entries) header += (header.size() > 1 ? "," : "") + entry;
-  header += '}';
-  constexpr int64_t preamble_bytes = sizeof(int64_t);
-  constexpr int64_t data_alignment = 64;
-  const int64_t length =
-      round_up(preamble_bytes + std::ssize(header), data_alignment) - preamble_bytes;
-  check_header_bytes(length, Status::invalid_argument);
-  header.resize(length, ' ');
-  file.expect_size(preamble_bytes + length + data_bytes);
-  file.append(std::as_bytes(std::span(&length, 1)));
+  const auto by_width = sorted_places(arrays, [](const Array& x) { return -x.item_bytes(); });
+  const std::string header = header_of(arrays, by_width, metadata, 0);
+  int64_t bytes = std::ssize(header);
+  for (const NamedArray& each : arrays) bytes += each.array.bytes();
+  file.expect_size(bytes);
   file.append(header);
   for (const size_t each : by_width)
     ElementStream(arrays[each].array, Order::row_major).append_to(file);
+}
+
+std::string safetensors_header_in_place(std::span<const NamedArray> arrays, int64_t room) {
+  const auto place = [](const Array& x) { return std::pair(x.data(), x.bytes()); };
+  return header_of(arrays, sorted_places(arrays, place), carried_metadata(arrays), room);
 }
 
 }  // namespace lx::io

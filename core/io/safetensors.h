@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/cuts.h"
 #include "io/cursor.h"
 #include "io/members.h"
+#include "io/metadata.h"
 #include "io/replacement.h"
 
 namespace lx::io {
@@ -20,7 +20,7 @@ inline bool starts_like_safetensors(std::string_view start) {
 struct SafetensorsHeader {
   std::vector<Member> members;
   /// Where in the file the JSON object of its metadata lies, if it has one.
-  std::optional<Span> metadata;
+  std::optional<MetadataPlace> metadata;
 };
 
 /// `spare_bytes` is the memory that reading the header may take.
@@ -28,5 +28,8 @@ SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes);
 /// `metadata` is a JSON object, or empty.
 void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
                        const std::string& metadata);
+/// Everything before the data, for all the arrays of a mapped file, where they lie. It fills `room`
+/// bytes, unless it needs more.
+std::string safetensors_header_in_place(std::span<const NamedArray> arrays, int64_t room);
 
 }  // namespace lx::io

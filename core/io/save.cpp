@@ -6,6 +6,7 @@
 #include "exec/progress.h"
 #include "exec/write_claim.h"
 #include "io/element_stream.h"
+#include "io/in_place.h"
 #include "io/load.h"
 #include "io/npy.h"
 #include "io/npz.h"
@@ -44,24 +45,16 @@ int64_t check_members(std::span<const NamedArray> arrays) {
   return elements;
 }
 
-/// Whether the file is mapped for writing, by these very arrays, and so has all that a save would
-/// write. Syncing it then keeps the arrays and the file together.
-bool is_saved_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays,
+/// Whether the file is mapped for writing, by these very arrays, and has the metadata that is
+/// wanted.
+bool can_save_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays,
                        const SaveOptions& options) {
   return WriteClaim::exists(path) && are_mapped_from(path, format, arrays) &&
          (!options.metadata || options.metadata == load_metadata(path));
 }
 
-void flush_each(std::span<const NamedArray> arrays) {
-  std::set<const std::byte*> mappings;
-  for (const auto& [name, x] : arrays) {
-    const std::optional<MappedFile>& file = x.storage().file;
-    if (file && mappings.insert(file->start).second) x.storage().flush();
-  }
-}
-
 void write_npy(Replacement& file, const Array& x) {
-  const std::string header = npy_header(x.dtype(), x.shape(), npy_order(x));
+  const std::string header = npy_header(npy_layout(x));
   file.expect_size(std::ssize(header) + x.bytes());
   file.append(header);
   ElementStream(x, npy_order(x)).append_to(file);
@@ -71,7 +64,7 @@ void write(const std::string& path, Format format, std::span<const NamedArray> a
            const SaveOptions& options) {
   check_options(format, options);
   const int64_t elements = check_members(arrays);
-  if (is_saved_in_place(path, format, arrays, options)) return flush_each(arrays);
+  if (can_save_in_place(path, format, arrays, options)) return save_in_place(path, format, arrays);
   const WorkEstimate estimate(elements);
   Replacement file(path, /*overwrite=*/true);
   if (format == Format::npy) {
@@ -103,18 +96,17 @@ void save_all(const std::string& path, std::span<const NamedArray> arrays,
   write(path, format, arrays, options);
 }
 
-Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order,
-                  bool overwrite) {
+Array create_file(const std::string& path, StoredArray stored, bool overwrite) {
   if (format_to_write(path).value_or(Format::npy) != Format::npy)
     fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
-  const int64_t bytes = checked_bytes(shape, dtype);
+  const int64_t bytes = stored.bytes();
   Replacement replacement(path, overwrite);
-  replacement.append(npy_header(dtype, shape, order));
-  const StoredArray stored{
-      .dtype = dtype, .shape = shape, .order = order, .offset = replacement.size()};
+  replacement.append(npy_header(stored));
+  stored.offset = replacement.size();
   replacement.file().reserve(stored.offset, bytes);
   Array x =
       stored.view(std::make_shared<Mapping>(replacement.file(), Mapping::Access::fill), false);
+  x.missing = stored.missing;
   replacement.commit();
   return x;
 }

@@ -21,7 +21,6 @@ void save_all(const std::string& path, std::span<const NamedArray> arrays,
               const SaveOptions& options);
 
 /// A new .npy file of zeros, mapped for writing.
-Array create_file(const std::string& path, DType dtype, const Dims& shape, Order order,
-                  bool overwrite);
+Array create_file(const std::string& path, StoredArray stored, bool overwrite);
 
 }  // namespace lx::io

@@ -15,7 +15,7 @@ add_link_options(${sanitizers} LINKER:--gc-sections LINKER:-z,start-stop-gc)
 
 file(GLOB arrays ${core}/array/*.cpp)
 add_library(shared OBJECT ${arrays} ${core}/exec/progress.cpp ${core}/io/json.cpp
-  ${core}/io/members.cpp)
+  ${core}/io/members.cpp ${core}/io/missing_record.cpp)
 foreach(format npy params safetensors)
   add_executable(fuzz_${format} ${format}.cpp ${core}/io/${format}.cpp)
   target_link_libraries(fuzz_${format} PRIVATE shared)
