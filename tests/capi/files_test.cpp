@@ -126,6 +126,20 @@ TEST_CASE("options that end before overwrite do not overwrite") {
   CHECK(elements(call(lx_create_file, path.c_str(), dims({2}), &options)) == Integers{0, 0});
 }
 
+TEST_CASE("options that end before missing give a new file no code") {
+  const Folder folder;
+  auto options = lx_create_file_defaults();
+  options.dtype = LX_INT8;
+  options.missing.code = lx_int(-1);
+  auto earlier = options;
+  earlier.struct_size = offsetof(lx_create_file_options, overwrite) + sizeof options.overwrite;
+  lx_missing found;
+  ok(lx_array_missing(call(lx_create_file, (folder / "a").c_str(), dims({2}), &earlier), &found));
+  CHECK(found.code.kind == LX_KIND_NONE);
+  ok(lx_array_missing(call(lx_create_file, (folder / "b").c_str(), dims({2}), &options), &found));
+  CHECK(found.code.as.integer == -1);
+}
+
 TEST_CASE("metadata with a bad entry is refused") {
   const Folder folder;
   const std::string path = folder / "x.safetensors";

@@ -15,6 +15,7 @@ void check_unusable(lx_array x, lx_status status) {
   bool flag = true;
   lx_dim_t number = -9;
   lx_value value = lx_int(-9);
+  lx_missing missing{lx_int(-9), true};
   void* data = &number;
   DLManagedTensorVersioned* tensor = nullptr;
   DLManagedTensor* legacy = nullptr;
@@ -25,6 +26,9 @@ void check_unusable(lx_array x, lx_status status) {
   CHECK_REFUSED(lx_array_size(x, &number), status, "array_size");
   CHECK_REFUSED(lx_array_shape(x, &number, 1), status, "array_shape");
   CHECK_REFUSED(lx_array_strides(x, &number, 1), status, "array_strides");
+  CHECK_REFUSED(lx_array_missing(x, &missing), status, "array_missing");
+  CHECK_REFUSED(lx_with_missing(x, missing, result), status, "with_missing");
+  CHECK_REFUSED(lx_shares_storage(x, x, &flag), status, "shares_storage");
   CHECK_REFUSED(lx_get(x, dims({0}), &value), status, "get");
   CHECK_REFUSED(lx_set(x, dims({0}), value), status, "set");
   CHECK_REFUSED(lx_read(x, LX_ROW_MAJOR, 0, 1, &number), status, "read");
@@ -35,7 +39,7 @@ void check_unusable(lx_array x, lx_status status) {
   CHECK_REFUSED(lx_save("never-written.npy", x, nullptr), status, "save");
   CHECK_REFUSED(lx_sum(x, nullptr, result), status, "sum");
   CHECK((dtype == -9 && device.kind == -9 && flag && number == -9 && value.as.integer == -9));
-  CHECK((data == &number && !tensor && !legacy));
+  CHECK((data == &number && !tensor && !legacy && missing.code.as.integer == -9));
 }
 
 TEST_CASE("a null handle is an invalid argument, but may be released") {
@@ -122,6 +126,9 @@ TEST_CASE("any other null pointer is an invalid argument") {
   CHECK_NULL(lx_array_size(x, nullptr), "size");
   CHECK_NULL(lx_array_shape(x, nullptr, 1), "shape");
   CHECK_NULL(lx_array_strides(x, nullptr, 1), "strides");
+  CHECK_NULL(lx_array_missing(x, nullptr), "missing");
+  CHECK_NULL(lx_with_missing(x, {lx_none(), false}, nullptr), "result");
+  CHECK_NULL(lx_shares_storage(x, x, nullptr), "shares");
   CHECK_NULL(lx_get(x, dims({0}), nullptr), "value");
   CHECK_NULL(lx_set(x, {nullptr, 1}, lx_int(0)), "index");
   CHECK_NULL(lx_read(x, LX_ROW_MAJOR, 0, 1, nullptr), "to");

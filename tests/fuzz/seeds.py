@@ -15,9 +15,15 @@ ARRAYS = {
 }
 RECORDS = [writers.params_record(version, ARRAYS["matrix"]) for version in writers.PARAMS_VERSIONS]
 SEEDS = {
-    "npy": [writers.npy(x) for x in ARRAYS.values()],
+    "npy": [
+        *map(writers.npy, ARRAYS.values()),
+        writers.npy_with_comment(ARRAYS["empty"], "# a note\n# longaxis.missing: -1 logical"),
+    ],
     "params": [writers.params(RECORDS), writers.params(RECORDS[-1:], ["weight"])],
-    "safetensors": [writers.safetensors(ARRAYS, __metadata__={"a": [None, True, -1, 0.5]})],
+    "safetensors": [
+        writers.safetensors(ARRAYS, __metadata__={"a": [None, True, -1, 0.5]}),
+        writers.safetensors(ARRAYS, __metadata__={"longaxis.missing:empty": "-1 logical"}),
+    ],
 }
 
 for name, seeds in SEEDS.items():

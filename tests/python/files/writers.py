@@ -17,6 +17,12 @@ def npy(x):
     return file.getvalue()
 
 
+def npy_with_comment(x, comment):
+    """With no padding."""
+    text = f"{np.lib.format.header_data_from_array_1_0(x)}{comment}\n".encode()
+    return b"\x93NUMPY\1\0" + struct.pack("<H", len(text)) + text + x.tobytes("A")
+
+
 def params_shape(version, shape, storage=0):
     """A shape of None is the unknown rank."""
     if version is None:

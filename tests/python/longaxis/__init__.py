@@ -29,6 +29,7 @@ from ._inspection import (
     result_type,
 )
 from ._library import Error, Status
+from ._missing import Missing, missing, with_missing
 from ._operators import *  # noqa: F403
 from ._runtime import (
     live_bytes,

@@ -18,6 +18,7 @@ from typing import Any
 
 from ._array import Array
 from ._library import Error, List, Status, ask, check, library
+from ._missing import CMissing, Missing
 from ._types import DType
 from ._values import int64
 
@@ -126,10 +127,19 @@ def load_raw(
 
 
 def create_file(
-    path: Path, dtype: DType, shape: Sequence[int], order: str = "C", overwrite: bool = False
+    path: Path,
+    dtype: DType,
+    shape: Sequence[int],
+    order: str = "C",
+    overwrite: bool = False,
+    missing: Missing | None = None,
 ) -> Array:
-    # Left out, the field is missing as it is from a program built with an earlier header.
-    last = {"overwrite": c_bool(True)} if overwrite else {}
+    # Left out, these fields are absent as they are from a program built with an earlier header.
+    last = (
+        {"overwrite": c_bool(overwrite), "missing": CMissing.of(missing)}
+        if overwrite or missing
+        else {}
+    )
     options = _options(dtype=c_int32(dtype.value), order=c_int32("CF".index(order)), **last)
     return Array(ask(c_void_p, library.lx_create_file, _c_text(path), _extents(shape), options))
 
