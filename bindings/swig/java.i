@@ -89,6 +89,7 @@ using namespace lx::java;
        $1 = link_arguments(elements.data()); $2 = elements.data()[0])
 %longs((const lx_member* members, lx_dim_t count),
        $1 = link_members(elements.data()); $2 = elements.data()[0])
+%longs(lx_missing, $1 = *reinterpret_cast<lx_missing*>(elements.data()))
 %longs(lx_metadata, $1 = link_metadata(elements.data()))
 
 %crossing(const char*, "String", "CStrings.encode($javainput)", "byte[]", "jbyteArray")
@@ -150,6 +151,7 @@ using namespace lx::java;
 %typemap(argout) C_TYPE "elements$argnum.copy_to(jenv, $input);"
 %enddef
 %filled(lx_value*, $1 = reinterpret_cast<lx_value*>(elements.data()))
+%filled(lx_missing*, $1 = reinterpret_cast<lx_missing*>(elements.data()))
 %filled(lx_dim_t* total_bytes, $1 = elements.data())
 %filled(lx_dim_t* free_bytes, $1 = elements.data())
 %filled((lx_dim_t* shape, lx_dim_t capacity), $1 = elements.data(); $2 = elements.size())
@@ -215,6 +217,8 @@ using namespace lx::java;
 %gives_nothing(lx_read)
 %gives_nothing(lx_write)
 %gives_text(lx_array_text)
+%gives_nothing(lx_array_missing)
+%gives_long(lx_with_missing)
 
 %gives_long(lx_data)
 %gives_long(lx_wrap)

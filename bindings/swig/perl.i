@@ -54,6 +54,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %typemap(in) (const lx_member* members, lx_dim_t count)
   "$1 = lxp_to_members(aTHX_ $input, &$2);"
 %typemap(in) lx_metadata "$1 = lxp_to_metadata(aTHX_ $input);"
+%typemap(in) lx_value code "$1 = lxp_to_number(aTHX_ $input, \"the missing-value code\");"
 
 %typemap(in) void* stream "$1 = INT2PTR(void*, lxp_to_int64(aTHX_ $input, \"stream\"));"
 %typemap(in) struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
@@ -88,6 +89,12 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
   lxp_check(aTHX_ lx_dtype_describe(*$1, &name, NULL));
   GIVE_NEW(newSVpv(name, 0));
 }
+
+/* The code and the flag, or nothing. */
+%result(lx_missing*, if ($1->code.kind != LX_KIND_NONE) {
+  GIVE(lxp_from_number(aTHX_ $1->code));
+  GIVE(boolSV($1->logical));
+})
 
 /* One number for each axis of the call's first argument. */
 %define %per_axis(NAME)
@@ -159,13 +166,16 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_release;
 %ignore lx_set;
 %ignore lx_set_progress;
+%ignore lx_shares_storage;
 %ignore lx_status_name;
+%ignore lx_with_missing;
 %ignore lx_wrap;
 %ignore lx_write;
 %ignore lx_argument;
 %ignore lx_member;
 %ignore lx_metadata;
 %ignore lx_metadata_entry;
+%ignore lx_missing;
 %rename("$ignore", %$isenumitem) "";
 
 /* flat_files.i has these. */
@@ -180,3 +190,9 @@ lx_status lx_set_spill_directory(const char* directory);
 #define LX_API
 %include "longaxis.h"
 %include "flat_files.i"
+
+%inline %{
+static lx_status flat_with_missing(lx_array x, lx_value code, bool logical, lx_array* result) {
+  return lx_with_missing(x, (lx_missing){code, logical}, result);
+}
+%}

@@ -2,9 +2,10 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks   qw(refuses run_perl);
-use LongAxis qw(arange array zeros);
-use Storable qw(dclone nfreeze thaw);
+use Checks     qw(refuses run_perl);
+use File::Temp ();
+use LongAxis   qw(arange array load save zeros);
+use Storable   qw(dclone nfreeze thaw);
 use Test::More;
 
 sub facts ($x) { return [ $x->dtype, [ $x->shape ], $x->to_list ] }
@@ -26,6 +27,23 @@ is_deeply $x->to_list,              [ 1,  2 ],  'a clone has its own elements';
 
 my $long = zeros( 2**24 + 3, dtype => 'uint8' )->set( 1, 5 )->set( -1, 7 );
 is_deeply dclone($long)->nonzero->to_list, [ [ 1, 2**24 + 2 ] ], 'pieces are joined in order';
+
+sub header_of ($array) {
+    my $file = File::Temp->new;
+    save( "$file", $array );
+    open my $in, '<:raw', "$file" or BAIL_OUT("cannot read $file: $!");
+    my $header = <$in>;
+    close $in;
+    return $header;
+}
+
+for my $record ( ~0, '7 logical' ) {
+    my $text = "{'descr':'<u8','fortran_order':False,'shape':(0,)} # longaxis.missing: $record";
+    my $file = File::Temp->new;
+    print {$file} pack 'a8 v/a', "\x93NUMPY\1", $text;
+    close $file;
+    like header_of( dclone( load("$file") ) ), qr/missing: $record *$/, "the code $record survives";
+}
 
 my @thaw = ( '-MStorable=thaw', '-e', 'print thaw(pack "H*", shift)->sum' );
 is_deeply [ run_perl( @thaw, unpack 'H*', nfreeze($x) ) ], [ 0, 3 ],

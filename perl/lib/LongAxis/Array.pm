@@ -101,11 +101,13 @@ sub STORABLE_freeze ( $self, $is_cloning ) {
         my $count = List::Util::min( $STORABLE_PIECE, $size - $offset );
         push @pieces, \to_packed( $self, offset => $offset, count => $count );
     }
-    return ( join( q{ }, dtype($self), shape($self) ), @pieces );
+    my $type = join q{:}, dtype($self), LongAxis::C::lx_array_missing($self);
+    return ( join( q{ }, $type, shape($self) ), @pieces );
 }
 
 sub STORABLE_thaw ( $self, $is_cloning, $header, @pieces ) {
-    my ( $dtype, @shape ) = split q{ }, $header;
+    my ( $type, @shape ) = split q{ }, $header;
+    my ( $dtype, $code, $is_logical ) = split /:/, $type // q{};
     my $x      = operator('empty')->( \@shape, dtype => $dtype );
     my $offset = 0;
     for my $piece (@pieces) {
@@ -114,6 +116,7 @@ sub STORABLE_thaw ( $self, $is_cloning, $header, @pieces ) {
     }
     refuse( "the image holds $offset elements of " . $x->size, 'format error' )
         if $offset != $x->size;
+    $x = LongAxis::C::flat_with_missing( $x, $code, $is_logical ) if defined $code;
     LongAxis::C::lxp_attach( $self, $x );
     return;
 }
@@ -287,8 +290,8 @@ race. L<threads::shared> and L<Thread::Queue> cannot hold an array; send a froze
 
 A forked child has its own copy of each array, unless that is a file mapped for writing.
 
-L<Storable> copies the dtype, the shape and the elements. The thawed array is row-major, writable,
-untracked and on the CPU. An array that is larger than the memory limit is refused;
-L<LongAxis/save> has no such limit.
+L<Storable> copies the dtype, the shape, the elements and any missing-value code that a load has
+given the array. The thawed array is row-major, writable, untracked and on the CPU. An array that
+is larger than the memory limit is refused; L<LongAxis/save> has no such limit.
 
 =cut

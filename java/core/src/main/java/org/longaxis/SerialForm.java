@@ -7,18 +7,23 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** What stands for an array in a stream: its dtype, its shape, and its elements, row by row. */
+/**
+ * What stands for an array in a stream: its dtype, its shape, its missing-value code or null, and
+ * its elements, row by row.
+ */
 final class SerialForm implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int PIECE_BYTES = 256 << 10;
 
   private final DType dtype;
   private final Shape shape;
+  private final MissingCode missing;
   private transient NDArray array;
 
   SerialForm(NDArray array) {
     this.dtype = array.dtype();
     this.shape = array.shape();
+    this.missing = MissingCode.of(array);
     this.array = array;
   }
 
@@ -34,6 +39,11 @@ final class SerialForm implements Serializable {
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
     array = NDArray.empty(shape, dtype);
+    if (missing != null) {
+      try (NDArray plain = array) {
+        array = missing.on(plain);
+      }
+    }
     // The code that reads a stream may cache what it finds, and knows nothing of our scopes.
     array.handle.owner = null;
     try {

@@ -9,9 +9,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SerializationTest {
@@ -25,6 +30,19 @@ class SerializationTest {
       assertEquals(x.shape(), copy.shape());
       assertTrue(copy.equal(x).all().getBoolean());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"i1, -128 logical", "u8, 18446744073709551615"})
+  void aLoadedMissingValueCodeComesBack(String descr, String code, @TempDir Path folder)
+      throws Exception {
+    String comment = "# longaxis.missing: " + code + " ";
+    String header = "{'descr':'" + descr + "','fortran_order':False,'shape':(0,)}" + comment;
+    Path file = folder.resolve("x.npy");
+    String start = "\223NUMPY\1\0" + (char) header.length() + '\0';
+    Files.writeString(file, start + header, StandardCharsets.ISO_8859_1);
+    ArrayFiles.save(file, read(bytesOf(ArrayFiles.load(file))));
+    assertTrue(Files.readString(file, StandardCharsets.ISO_8859_1).contains(comment));
   }
 
   @Test
