@@ -26,10 +26,10 @@ void rewrite_header(const File& file, Format format, std::span<const NamedArray>
     fail(Status::unsupported, "cannot change a missing-value code in '", file.path(),
          "' while it is mapped for writing: ", cause..., "; save to another path");
   };
-  int64_t room = file.size();
+  int64_t room = file.size();  // for the header, which ends where the first array starts
   int64_t data_bytes = 0;
   for (const auto& [name, x] : stored) {
-    room = std::min<int64_t>(room, x.data() - x.storage().file.value().start);
+    if (const auto& mapped = x.storage().file) room = std::min(room, x.data() - mapped->start);
     data_bytes += x.bytes();
   }
   // The new header would leave the earlier of the two out, and the format allows no gap.
