@@ -1,5 +1,6 @@
 package org.longaxis.usage
 
+import java.nio.charset.StandardCharsets.ISO_8859_1
 import java.nio.file.{Files, Path}
 
 import org.longaxis.{DType, Order, Shape}
@@ -54,6 +55,23 @@ class SourcesTest extends ClusterSuite {
       val sharded = ShardedArray.load(context, folder.resolve("x.npy"), shardRows = 10)
       assertEquals(sharded.offsets, Vector(0L, 10L, 20L, 23L))
       assertSame(sharded.collect(), numbers)
+    }
+  }
+
+  inFolder.test("shards are saved with the missing-value code of their source") { folder =>
+    val (file, comment) = (folder.resolve("x.npy"), "# longaxis.missing: -1")
+    ArrayFiles.save(file, numbers)
+    val padding = "}" + " " * comment.length
+    val coded = Files.readString(file, ISO_8859_1).replace(padding, "}" + comment)
+    Files.writeString(file, coded, ISO_8859_1)
+    val sources = Map(
+      "loaded" -> ShardedArray.load(context, file, shardRows = 10).slice(5, 23),
+      "shipped" -> shard(ArrayFiles.load(file), Seq(10, 13))
+    )
+    for ((name, sharded) <- sources) {
+      sharded.save(folder.resolve(name))
+      val saved = Files.readString(folder.resolve(s"$name/part-000001.npy"), ISO_8859_1)
+      assert(saved.contains(comment), name)
     }
   }
 
