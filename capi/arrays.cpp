@@ -79,6 +79,17 @@ lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares) {
   });
 }
 
+lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_dim_t* strides,
+                          bool read_only, lx_array* result) {
+  return guarded("strided_view", [&] {
+    lx_array& place = required(result, "result");
+    const auto extents = from_value<Dims>(lx_dims_value(shape), "shape");
+    check_list(strides, extents.size(), "strides");
+    const Dims steps(strides, strides + extents.size());
+    place = new_handle(lookup(x, "x").checked_view(offset, extents, steps, read_only));
+  });
+}
+
 lx_status lx_get(lx_array x, lx_dims index, lx_value* value) {
   return guarded("get", [&] {
     required(value, "value") =

@@ -168,6 +168,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_set_progress;
 %ignore lx_shares_storage;
 %ignore lx_status_name;
+%ignore lx_strided_view;
 %ignore lx_with_missing;
 %ignore lx_wrap;
 %ignore lx_write;

@@ -130,6 +130,12 @@ LX_API lx_status lx_array_text(lx_array x, const char** text);
 /* Whether a and b are views of one storage, whether or not their elements meet. */
 LX_API lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares);
 
+/* Views elements that lie between the lowest and the highest of x, from `offset` elements past its
+ * first, with one stride per axis. The view is read-only if x is, if asked, or if it may reach an
+ * element twice. It is not tracked, and has no missing-value code. */
+LX_API lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape,
+                                 const lx_dim_t* strides, bool read_only, lx_array* result);
+
 /* ---- Missing values ----
  *
  * An integer array may have a code that stands for a missing value. Saves record it, and loads set

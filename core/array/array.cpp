@@ -92,6 +92,19 @@ Array Array::view(int64_t offset, const Dims& shape, const Dims& strides) const 
   return {storage_, first, dtype_, shape, strides, read_only_};
 }
 
+Array Array::checked_view(int64_t offset, const Dims& shape, const Dims& strides,
+                          bool read_only) const {
+  Array part(storage_, data_, dtype_, shape, strides, read_only_ || read_only);
+  if (part.size_ == 0) return part;
+  const int128 start = int128{offset} * item_bytes();
+  if (start - part.reach_below_ < -reach_below_ || start + part.reach_above_ > reach_above_) {
+    fail(Status::out_of_range, "shape ", shape, " with strides ", strides, " from offset ", offset,
+         " reaches outside x");
+  }
+  part.data_ += offset * item_bytes();
+  return part;
+}
+
 bool Array::is_contiguous(Order order) const {
   int64_t wanted = 1;
   for (int64_t step = 0; step < rank() && size_ > 0; ++step) {

@@ -44,6 +44,9 @@ class Array {
 
   /// Other elements of the same storage, starting `offset` elements from this array's first.
   Array view(int64_t offset, const Dims& shape, const Dims& strides) const;
+  /// The same for a user's numbers. It refuses to reach past this array's lowest or highest
+  /// element.
+  Array checked_view(int64_t offset, const Dims& shape, const Dims& strides, bool read_only) const;
 
   std::byte* data() const { return data_; }
   DType dtype() const { return dtype_; }

@@ -29,6 +29,7 @@ void check_unusable(lx_array x, lx_status status) {
   CHECK_REFUSED(lx_array_missing(x, &missing), status, "array_missing");
   CHECK_REFUSED(lx_with_missing(x, missing, result), status, "with_missing");
   CHECK_REFUSED(lx_shares_storage(x, x, &flag), status, "shares_storage");
+  CHECK_REFUSED(lx_strided_view(x, 0, dims({1}), &number, false, result), status, "strided_view");
   CHECK_REFUSED(lx_get(x, dims({0}), &value), status, "get");
   CHECK_REFUSED(lx_set(x, dims({0}), value), status, "set");
   CHECK_REFUSED(lx_read(x, LX_ROW_MAJOR, 0, 1, &number), status, "read");
