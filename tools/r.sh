@@ -22,7 +22,7 @@ use_r() {
 }
 
 test_r() (
-  install_packages r-cran-testthat r-cran-withr
+  install_packages r-cran-testthat r-cran-withr r-cran-matrix r-cran-matrixstats r-bioc-delayedarray
   say "R"
   cd "$r_tree/longaxis/tests" || exit
   LONGAXIS_TEST_LARGE=true "${interruptible[@]}" Rscript testthat.R

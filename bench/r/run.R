@@ -9,10 +9,14 @@ best_seconds <- function(call, data, calls, rounds) {
   min(replicate(rounds, round_seconds())) / calls
 }
 
-small <- list(x = as_longaxis(matrix(as.double(1:12), nrow = 4)))
-cat("A 4 x 3 array, in microseconds\n")
-for (call in expression(dim(x), sum(x), x[2, 3], x[2, 3] <- 1, lx_add(x, x), x + 1, x[, 2])) {
-  cat(sprintf("  %-26s %6.0f\n", deparse(call), 1e6 * best_seconds(call, small, 1000, 10)))
+small <- list(x = as_longaxis(matrix(as.double(1:16), nrow = 4)))
+cat("A 4 x 4 array, in microseconds\n")
+calls <- expression(
+  lx_add(x, x), x + 1, x > 2, sqrt(x), sum(x), colMeans(x), x[2, 3], x[2, 3] <<- 1, x[, 2], t(x),
+  order(x), x %*% x
+)
+for (call in calls) {
+  cat(sprintf("  %-26s %6.0f\n", deparse(call), 1e6 * best_seconds(call, small, 2000, 10)))
 }
 
 set.seed(1)

@@ -9,34 +9,55 @@ def _strings(pairs: dict[str, str]) -> str:
     return f"c({', '.join(f'{name(key)} = {string(value)}' for key, value in pairs.items())})"
 
 
-def _function(operator: Operator) -> str:
-    """r/R/operators.R says what the declaration's fields mean."""
+def _declaration(operator: Operator) -> str:
+    """r/R/operators.R says what the fields mean."""
     arguments = {each.name: r_rules.argument_type(operator, each) for each in operator.arguments}
     results = {each.name: r_rules.result_type(operator, each) for each in operator.results}
-    nullable = ", ".join(string(each.name) for each in operator.arguments if each.nullable)
+    nullable = ", ".join(flag(r_rules.passes_null(operator, each)) for each in operator.arguments)
     choices = ", ".join(
         f"{name(each.name)} = c({', '.join(map(string, each.choice.words))})"
         for each in operator.arguments
         if each.choice
     )
-    passed = ", ".join(f"{name(each)} = {name(each)}" for each in arguments)
     return f"""\
-lx_{operator.name} <- function({", ".join(r_rules.parameters(operator))}) {{
-  run_operator(
-    list(
-      name = {string(operator.name)},
-      types = {_strings(arguments)},
-      nullable = c({nullable}),
-      choices = list({choices}),
-      results = {_strings(results)},
-      mirrored = {flag(r_rules.is_mirrored(operator))},
-      moves_elements = {flag(r_rules.moves_elements(operator))},
-      gives_scalars = {flag(r_rules.gives_scalars(operator))}
-    ),
-    list({passed})
-  )
-}}
+declared_{operator.name} <- list(
+  name = {string(operator.name)},
+  types = {_strings(arguments)},
+  nullable = c({nullable}),
+  choices = list({choices}),
+  results = {_strings(results)},
+  mirrored = {flag(r_rules.is_mirrored(operator))},
+  moves_elements = {flag(r_rules.moves_elements(operator))},
+  picks_elements = {flag(r_rules.picks_elements(operator))},
+  gives_scalars = {flag(r_rules.gives_scalars(operator))},
+  keeps_labels = {flag(operator.name in r_rules.COPYING)},
+  is_plain = {flag(r_rules.is_plain(operator))}
+)
 """
+
+
+def _body(operator: Operator) -> list[str]:
+    """An array that was written to comes back as the caller's own, and not as a view of it."""
+    names = [name(each.name) for each in operator.arguments]
+    passed = ", ".join(f"{each} = {each}" for each in names)
+    call = f".Call(R_swig_run_operator, declared_{operator.name}, list({passed}), FALSE)"
+    outs = [f" %||% {each.name}" for each in operator.arguments if each.is_out]
+    if not operator.results:
+        return [call, f"invisible({names[0]})"]
+    if len(operator.results) == 1:
+        return [call + "".join(outs)]
+    items = (
+        f"{name(result.name)} = results[[{place}]]{out}"
+        for place, (result, out) in enumerate(zip(operator.results, outs, strict=True), 1)
+    )
+    return [f"results <- {call}", f"list({', '.join(items)})"]
+
+
+def _function(operator: Operator) -> str:
+    head = f"lx_{operator.name} <- function({', '.join(r_rules.parameters(operator))}) {{"
+    return "\n".join(
+        [_declaration(operator), head, *(f"  {line}" for line in _body(operator)), "}\n"]
+    )
 
 
 def files(operators: list[Operator]) -> dict[str, str]:

@@ -48,13 +48,14 @@ def _wrapped(code: str) -> str:
     return _code("\n".join(lines).replace("\0", " "))
 
 
-def _item(argument: Argument) -> str:
+def _item(operator: Operator, argument: Argument) -> str:
     note = TYPE_NOTES.get(argument.type, "")
     if argument.choice:
         words = (rf"\code{{{r_rules.string(word)}}}" for word in argument.choice.words)
         note = f"One of {', '.join(words)}."
     if argument.name == "skip":
         note = r"\code{NA} stands for whatever marks missing data in the input."
+        note += r" It is what \code{NULL} means here." * (operator.name in r_rules.RANKING)
     return f"  \\item{{{argument.name}}}{{{f'{_text(argument.doc)} {note}'.strip()}}}"
 
 
@@ -95,7 +96,7 @@ def emit_page(operator: Operator) -> str:
     sections = {
         "description": _text(operator.doc),
         "usage": _wrapped(f"{function}({', '.join(r_rules.parameters(operator))})"),
-        "arguments": "\n".join(map(_item, operator.arguments)),
+        "arguments": "\n".join(_item(operator, each) for each in operator.arguments),
         "details": _details(operator),
         "value": _value(operator),
     }

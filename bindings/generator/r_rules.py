@@ -11,6 +11,10 @@ MOVING_FAMILIES = frozenset(
     {"indexing", "picking", "coordinates", "manipulation", "views", "joining", "splice"}
     | {"sorting", "sets", "sampling", "gradients"}
 )
+# Their result is the same array in another form, so it keeps the names.
+COPYING = frozenset({"copy", "astype", "to_device", "track", "detach"})
+# To the library NaN is the largest value, but to R's users NA is never among the best.
+RANKING = frozenset({"topk", "topk_mask"})
 RESERVED = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 
 
@@ -55,6 +59,19 @@ def moves_elements(operator: Operator) -> bool:
     return operator.family in MOVING_FAMILIES and operator.arguments[0].type in ("array", "arrays")
 
 
+def picks_elements(operator: Operator) -> bool:
+    """Where such a reduction has skipped everything, it gives the value that it skipped."""
+    names = {argument.name for argument in operator.arguments}
+    return "skip" in names and "dtype" not in names
+
+
+def is_plain(operator: Operator) -> bool:
+    """Whether it has no positions, and no axes with a fixed place: see r/R/alignment.R."""
+    has_positions = input_types(operator) & {"indices", "positions", "subscripts", "index_arrays"}
+    has_mask = any(argument.name == "mask" for argument in operator.arguments)
+    return not has_positions and not has_mask and operator.name not in ("matmul", "grad")
+
+
 def gives_scalars(operator: Operator) -> bool:
     """Whether a result with no axes is an answer, and not an array that was asked for."""
     is_made = "shape" in input_types(operator) and "indices" not in input_types(operator)
@@ -65,6 +82,12 @@ def argument_type(operator: Operator, argument: Argument) -> str:
     is_subject = argument == operator.arguments[0]
     if argument.is_out or (is_subject and not operator.results):
         return "target"
+    if argument.name == "skip" and operator.name in RANKING:
+        return "ranking_skip"
+    if argument.name in ("seed", "skip"):
+        return argument.name
+    if argument.name == "fill_value" and moves_elements(operator):
+        return "fill"
     if argument.type == "counts":
         return "shape" if has_counts_by_axis(operator) else "counts"
     if argument.type == "operand" and moves_elements(operator):
@@ -75,6 +98,11 @@ def argument_type(operator: Operator, argument: Argument) -> str:
     if argument.type == "array" and is_subject and not operator.tracks:
         return "model"
     return argument.type
+
+
+def passes_null(operator: Operator, argument: Argument) -> bool:
+    """Whether NULL goes to the library as it is."""
+    return argument.nullable and argument_type(operator, argument) not in ("seed", "ranking_skip")
 
 
 def result_type(operator: Operator, result: Argument) -> str:

@@ -27,8 +27,8 @@ typedef int int32_t;
 %typemap(in) lx_dtype, lx_order, lx_load_mode, lx_device_kind
   "$1 = longaxis::to_enum($input, \"$1_name\");"
 %typemap(in) const char* path "$1 = const_cast<char*>(longaxis::to_native_text($input, \"path\"));"
-%typemap(in) const char* name "$1 = const_cast<char*>(longaxis::to_utf8_text($input, \"name\"));"
-%typemap(freearg) const char* path, const char* name ""
+%typemap(in) const char* "$1 = const_cast<char*>(longaxis::to_utf8_text($input, \"$1_name\"));"
+%typemap(freearg) const char* ""
 
 // ---- Results ----
 
@@ -41,7 +41,6 @@ typedef int int32_t;
 %result(lx_array*, lx_array, longaxis::from_array(*$1))
 %result(lx_dim_t*, lx_dim_t, longaxis::from_dim(*$1, "$1_name"))
 %result(lx_metadata*, lx_metadata, longaxis::from_metadata(*$1))
-%result(lx_dtype*, lx_dtype, Rf_ScalarInteger(*$1))
 %result(bool*, bool, Rf_ScalarLogical(*$1))
 %result(void**, void*, R_MakeExternalPtr(*$1, R_NilValue, R_NilValue))
 %result(const char**, const char*, *$1 ? Rf_mkString(*$1) : R_NilValue)
@@ -52,12 +51,14 @@ typedef int int32_t;
   $result = longaxis::from_dims({parts, 2}, "device");
 }
 
-%typemap(in, numinputs=0) (lx_dim_t* shape, lx_dim_t capacity) (longaxis::PerAxis numbers)
+%typemap(in, numinputs=0) (lx_dim_t* strides, lx_dim_t capacity) (longaxis::Dims numbers)
   "$1 = numbers.items; $2 = LX_MAX_RANK;"
-%typemap(argout) (lx_dim_t* shape, lx_dim_t capacity)
-  "$result = longaxis::from_dims(numbers$argnum.written(), \"$1_name\");"
-%apply (lx_dim_t* shape, lx_dim_t capacity) { (lx_dim_t* strides, lx_dim_t capacity) };
+%typemap(argout) (lx_dim_t* strides, lx_dim_t capacity) {
+  longaxis::check(lx_array_rank(arg1, &numbers$argnum.count));
+  $result = longaxis::from_dims(numbers$argnum, "$1_name");
+}
 
+%typemap(out) bool "$result = Rf_ScalarLogical($1);"
 %typemap(out) lx_status "longaxis::check($1);"
 %typemap(out) const char* "$result = Rf_mkString($1);"
 
@@ -91,11 +92,8 @@ typedef int int32_t;
 %quick(lx_device_count)
 %quick(lx_synchronize)
 %quick(lx_device_stream)
-%quick(lx_array_dtype)
 %quick(lx_array_device)
 %quick(lx_array_read_only)
-%quick(lx_array_size)
-%quick(lx_array_shape)
 %quick(lx_array_strides)
 %quick(lx_array_text)
 %watched(flat_load)
@@ -103,7 +101,6 @@ typedef int int32_t;
 %watched(flat_load_raw)
 %watched(lx_load_metadata)
 %watched(flat_save)
-%watched(flat_create_file)
 %watched(lx_flush)
 
 #pragma SWIG nowarn=312  // the union of lx_value, which is not wrapped

@@ -9,9 +9,20 @@ aligned <- function(operator, given) {
   } else {
     switch(operator$name,
       matmul = with_batches_padded(given),
-      grad = with_cotangent_padded(given),
+      grad = with_cotangent_padded(check_variables(given)),
       given
     )
+  }
+}
+
+# Undoes that for a result.
+realigned <- function(x, operator, given) {
+  if (operator$mirrored && !is.null(given[["mask"]])) {
+    rotated(x, rank_of(x) - 1)
+  } else if (takes_index_arrays(operator)) {
+    picks_reversed(x, given$indices)
+  } else {
+    x
   }
 }
 
@@ -23,7 +34,7 @@ with_masked_axes_last <- function(given) {
     fail("mask is ", shape_text(shape_of(given$mask)), ", but x is ", shape_text(shape))
   }
   given[[1]] <- rotated(given[[1]], masked)
-  for (name in setdiff(names(Filter(is_longaxis, given))[-1], "mask")) {
+  for (name in setdiff(names(Filter(is_array, given))[-1], "mask")) {
     given[[name]] <- rotated(padded(given[[name]], length(shape) - masked + 1), 1)
   }
   given
@@ -42,7 +53,7 @@ takes_index_arrays <- function(operator) {
 # Index arrays are mirrored, and so are the leading axes of what they pick. x stays as it is.
 with_picks_reversed <- function(given) {
   rank <- picks_rank(given$indices) + rank_of(given[[1]]) - length(given$indices)
-  for (name in names(Filter(is_longaxis, given))[-1]) {
+  for (name in names(Filter(is_array, given))[-1]) {
     given[[name]] <- picks_reversed(padded(given[[name]], rank), given$indices)
   }
   given$indices <- lapply(given$indices, mirrored)

@@ -8,11 +8,12 @@ exact_limit <- 2^53
 }
 
 is_plain_number <- function(value) {
-  is.atomic(value) && is.numeric(value)
+  is.atomic(value) && is.numeric(value) && !is_array(value)
 }
 
 is_scalar <- function(value) {
-  (is_plain_number(value) || is.logical(value)) && length(value) == 1 && is.null(dim(value))
+  !is_array(value) && is.atomic(value) && length(value) == 1 &&
+    (is.numeric(value) || is.logical(value)) && is.null(dim(value))
 }
 
 is_whole <- function(numbers) {
@@ -21,11 +22,11 @@ is_whole <- function(numbers) {
 
 as_doubles <- function(numbers) {
   # bit64 warns of numbers past 2^53, which the callers refuse.
-  suppressWarnings(as.double(numbers))
+  if (is.object(numbers)) suppressWarnings(as.double(numbers)) else as.double(numbers)
 }
 
 check_whole <- function(value, name, lowest = -Inf) {
-  if (!is_plain_number(value) || length(value) != 1) refuse(value, name, "one whole number")
+  if (!is.numeric(value) || length(value) != 1) refuse(value, name, "one whole number")
   number <- as_doubles(value)
   if (!is_whole(number)) refuse(value, name, "a whole number below 2^53")
   if (number < lowest) refuse(value, name, paste(lowest, "or more"))
@@ -33,9 +34,12 @@ check_whole <- function(value, name, lowest = -Inf) {
 }
 
 check_per_axis <- function(value, name, lowest = -Inf) {
-  if (!is_plain_number(value) || length(value) > 32) refuse(value, name, "up to 32 whole numbers")
-  labels <- if (length(value) == 1) name else sprintf("%s[%d]", name, seq_along(value))
-  vapply(seq_along(value), function(i) check_whole(value[i], labels[[i]], lowest), 0)
+  if (!is.numeric(value) || length(value) > 32) refuse(value, name, "up to 32 whole numbers")
+  numbers <- as_doubles(value)
+  for (i in seq_along(numbers)[!(is_whole(numbers) & numbers >= lowest)]) {
+    check_whole(value[i], if (length(value) == 1) name else paste0(name, "[", i, "]"), lowest)
+  }
+  numbers + 0
 }
 
 check_within <- function(positions, extent, name, place) {
@@ -50,8 +54,8 @@ check_within <- function(positions, extent, name, place) {
 }
 
 check_flag <- function(value, name) {
-  if (!isTRUE(value) && !isFALSE(value)) refuse(value, name, "TRUE or FALSE")
-  isTRUE(value)
+  if (!is.logical(value) || length(value) != 1 || is.na(value)) refuse(value, name, "TRUE or FALSE")
+  value[[1]]
 }
 
 check_scalar <- function(value, name) {
@@ -65,7 +69,7 @@ check_string <- function(value, name) {
 }
 
 check_choice <- function(value, name, choices) {
-  if (!is.character(value) || length(value) != 1 || !value %in% choices) {
+  if (!is.character(value) || length(value) != 1 || is.na(match(value, choices))) {
     refuse(value, name, paste("one of", toString(dQuote(choices, FALSE))))
   }
   as.vector(value)
@@ -75,8 +79,12 @@ c_choice <- function(value, name, choices) {
   match(check_choice(value, name, choices), choices) - 1
 }
 
+check_classed <- function(x) {
+  if (is_longaxis(x)) x else refuse(x, "x", "a longaxis array")
+}
+
 check_array <- function(value, name = "x") {
-  if (!is_longaxis(value)) refuse(value, name, "a longaxis array")
+  if (!is_array(value)) refuse(value, name, "a longaxis array")
   value
 }
 

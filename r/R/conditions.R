@@ -3,22 +3,20 @@
 fail <- function(..., status = "invalid argument") {
   parts <- lapply(list(...), function(part) if (is.numeric(part)) in_digits(part) else part)
   kind <- paste0("longaxis_", gsub("[ -]", "_", gsub("/| error", "", tolower(status))))
-  stop(errorCondition(paste(unlist(parts), collapse = ""), class = c(kind, "longaxis_error")))
+  error <- errorCondition(paste(unlist(parts), collapse = ""), class = c(kind, "longaxis_error"))
+  without_temporaries(stop(error))
 }
 
 # The native code calls this with the library's message.
-raise <- function(status, message) {
+raise <- function(status, message, operator = NULL, subject = NULL) {
   if (status == "read-only") {
     message <- sub("; copy it to ", "; use lx_copy() to ", message, fixed = TRUE, useBytes = TRUE)
   }
-  fail(message, status = status)
+  fail(if (is.null(operator)) message else restated(message, operator, subject), status = status)
 }
 
-fail_unsupported <- function(what) {
-  fail(
-    what, " is not available for longaxis arrays; use as.array() on a part that fits in memory",
-    status = "unsupported"
-  )
+refuse_operands <- function(shape, other) {
+  fail("the operands are ", shape_text(shape), " and ", shape_text(other), ", which do not conform")
 }
 
 in_digits <- function(numbers) {
@@ -30,7 +28,7 @@ shape_text <- function(shape) {
 }
 
 described <- function(value) {
-  if (is_longaxis(value)) {
+  if (is_array(value)) {
     "a longaxis array"
   } else if (is.null(value)) {
     "NULL"
@@ -50,16 +48,16 @@ refuse <- function(value, name, wanted) {
 }
 
 # The library's message counts from 0, and of a mirrored operator it tells what the library saw.
-restated <- function(error, operator, subject) {
+restated <- function(message, operator, subject) {
   rewrite <- function(text, pattern, change) {
     matches <- gregexpr(pattern, text, perl = TRUE)
     regmatches(text, matches) <- lapply(regmatches(text, matches), vapply, change, "")
     text
   }
   shifted <- function(change) function(number) in_digits(change(as.double(number)))
-  rank <- if (is.null(subject)) 0 else tryCatch(rank_of(subject), longaxis_error = function(e) 0)
+  rank <- if (is.null(subject)) 0 else rank_of(subject)
   r_axis <- function(axis) if (axis < 0) -axis else if (operator$mirrored) rank - axis else axis + 1
-  text <- rewrite(error$message, "(?<=axis |axis is |axis than )-?[0-9]+", shifted(r_axis))
+  text <- rewrite(message, "(?<=axis |axis is |axis than )-?[0-9]+", shifted(r_axis))
   text <- rewrite(text, "(?<=position |array )[0-9]+", shifted(function(position) position + 1))
   text <- rewrite(text, "(?<=axes \\(|axes is \\()[-0-9, ]+", function(axes) {
     toString(vapply(strsplit(axes, ", ", fixed = TRUE)[[1]], shifted(r_axis), ""))
@@ -71,6 +69,5 @@ restated <- function(error, operator, subject) {
       toString(rev(strsplit(shape, ", ", fixed = TRUE)[[1]]))
     })
   }
-  error$message <- text
-  error
+  text
 }

@@ -2,7 +2,8 @@
 
 lx_read_bytes <- function(x, from = 1, count = length(x) - from + 1) {
   offset <- check_whole(from, "from", lowest = 1) - 1
-  if (offset > length(check_array(x))) refuse(from, "from", "within x")
+  x <- described_array(x)
+  if (offset > length(x)) refuse(from, "from", "within x")
   count <- check_whole(count, "count", lowest = 0)
   check_within(offset + count, length(x), "the run", "x")
   native(R_swig_read_bytes, x, offset, count)
@@ -14,7 +15,7 @@ lx_write_bytes <- function(x, bytes, from = 1) {
 }
 
 lx_to_dlpack <- function(x, legacy = FALSE, stream = NULL) {
-  native(R_swig_export_tensor, x, stream, check_flag(legacy, "legacy"))
+  native(R_swig_export_tensor, described_array(x), stream, check_flag(legacy, "legacy"))
 }
 
 lx_from_dlpack <- function(tensor) {

@@ -29,28 +29,26 @@ c_metadata <- function(metadata) {
 
 lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {
   if (!is.null(member)) check_string(member, "member")
-  file <- list(path = c_path(path), mode = mode, member = member)
-  with_na_code(with_origin(open_file(file), file), na_code)
+  with_na_code(open_file(list(path = c_path(path), mode = mode, member = member)), na_code)
 }
 
 lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset = 0, mode = "copy",
                         big_endian = FALSE, na_code = NULL) {
   raw <- list(
-    dtype = c_dtype(dtype), shape = check_per_axis(shape, "shape"), order = c_order(order),
-    offset = check_whole(offset, "offset", lowest = 0),
+    dtype = dtypes[[check_dtype(dtype)]]$number, shape = check_per_axis(shape, "shape"),
+    order = c_order(order), offset = check_whole(offset, "offset", lowest = 0),
     big_endian = check_flag(big_endian, "big_endian")
   )
-  file <- list(path = c_path(path), mode = mode, raw = raw)
-  with_na_code(with_origin(open_file(file), file), na_code)
+  with_na_code(open_file(list(path = c_path(path), mode = mode, raw = raw)), na_code)
 }
 
 lx_load_all <- function(path, mode = "copy") {
   path <- c_path(path)
   arrays <- native(R_swig_load_all, path, c_mode(mode))
-  Map(
-    function(x, member) with_origin(x, list(path = path, mode = mode, member = member)),
-    arrays, names(arrays)
-  )
+  for (i in seq_along(arrays)) {
+    with_origin(arrays[[i]], list(path = path, mode = mode, member = names(arrays)[[i]]))
+  }
+  arrays
 }
 
 lx_load_metadata <- function(path) {
@@ -60,45 +58,49 @@ lx_load_metadata <- function(path) {
 lx_create_file <- function(path, shape, dtype = "float64", order = "column_major", na_code = NULL,
                            overwrite = FALSE) {
   path <- c_path(path)
-  dtype <- dtype %||% "float64"
-  type <- c_dtype(dtype)
-  check_na_code(na_code, dtype)
+  type <- with_given_code(element_type(check_dtype(dtype %||% "float64")), na_code)
   x <- native(
-    R_swig_flat_create_file, path, check_per_axis(shape, "shape"), type, c_order(order),
+    R_swig_create_file, path, check_per_axis(shape, "shape"), type, c_order(order),
     check_flag(overwrite, "overwrite")
   )
-  with_na_code(with_origin(x, list(path = path, mode = "map_writable")), na_code)
+  with_origin(x, list(path = path, mode = "map_writable"))
 }
 
 lx_save <- function(x, path, compress = FALSE, metadata = NULL) {
-  native(
-    R_swig_flat_save, c_path(path), array_argument(x, "x"), check_flag(compress, "compress"),
-    c_metadata(metadata)
-  )
+  file <- c_path(path)
+  metadata <- c_metadata(metadata)
+  coded <- for_file(x, "x")
+  on.exit(lx_free(coded))
+  native(R_swig_flat_save, file, coded, compress, metadata)
   invisible(path)
 }
 
 lx_save_all <- function(arrays, path, compress = FALSE, metadata = NULL) {
   if (!is.list(arrays)) refuse(arrays, "arrays", "a list of arrays")
+  file <- c_path(path)
+  metadata <- c_metadata(metadata)
   labels <- names(arrays) %||% character(length(arrays))
   unnamed <- is.na(labels) | labels == ""
   labels[unnamed] <- paste0("arr_", seq_len(sum(unnamed)) - 1)
-  arrays <- stats::setNames(lapply(arrays, array_argument, "an element of arrays"), labels)
-  native(
-    R_swig_save_all, c_path(path), arrays, check_flag(compress, "compress"), c_metadata(metadata)
-  )
+  coded <- stats::setNames(lapply(arrays, for_file, "an element of arrays"), labels)
+  on.exit(lapply(coded, lx_free))
+  native(R_swig_save_all, file, coded, compress, metadata)
   invisible(path)
 }
 
+for_file <- function(x, name) {
+  native(R_swig_with_code_for_file, as_operand(x, name))
+}
+
 lx_flush <- function(x) {
-  native(R_swig_lx_flush, x)
+  native(R_swig_lx_flush, described_array(x))
   invisible(x)
 }
 
 open_file <- function(file) {
   mode <- c_mode(file$mode)
   raw <- file$raw
-  if (!is.null(raw)) {
+  x <- if (!is.null(raw)) {
     native(
       R_swig_flat_load_raw, file$path, raw$dtype, raw$shape, raw$order, raw$offset, mode,
       raw$big_endian
@@ -108,9 +110,33 @@ open_file <- function(file) {
   } else {
     native(R_swig_flat_load, file$path, mode)
   }
+  with_origin(x, file)
 }
 
+# A mapped array remembers its file, for serial.R.
+with_origin <- function(x, file) {
+  if (file$mode == "copy") {
+    return(x)
+  }
+  file$path <- normalizePath(file$path)
+  file["na_code"] <- list(lx_na_code(x))
+  file$identity <- native(R_swig_file_identity, file$path)
+  native(R_swig_mark_as_mapped, x, file)
+}
+
+# The elements are what they are, so the code that a file records counts over the one given.
 with_na_code <- function(x, na_code) {
-  attr(x, "na_code") <- check_na_code(na_code, dtype_of(x))
+  type <- type_of(x)
+  if (is.null(na_code)) {
+    return(x)
+  }
+  if (is.null(type$na_code) || (is_plain_number(na_code) && isTRUE(na_code == type$na_code))) {
+    return(typed(x, with_given_code(type, na_code)))
+  }
+  warning(
+    "the file records ", in_digits(lx_na_code(x)), " as its code for NA, so na_code is not used; ",
+    "lx_na_code(x) <- value changes it",
+    call. = FALSE
+  )
   x
 }

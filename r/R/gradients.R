@@ -2,7 +2,7 @@
 # must compute with whole arrays, write into none, and not take its answer into R.
 
 lx_is_tracked <- function(x) {
-  is_longaxis(x) && native(R_swig_lx_array_tracked, x)
+  is_array(x) && native(R_swig_lx_array_tracked, x)
 }
 
 lx_is_recording <- function() {
@@ -18,7 +18,7 @@ lx_no_grad <- function(code) {
 
 # Whether what is computed from x now will be tracked.
 is_recorded <- function(x) {
-  lx_is_tracked(x) && lx_is_recording()
+  .Call(R_swig_is_array_recorded, x, FALSE)
 }
 
 any_recorded <- function(values) {
@@ -27,7 +27,17 @@ any_recorded <- function(values) {
 }
 
 untracked <- function(x) {
-  if (lx_is_tracked(x)) lx_detach(x) else x
+  if (lx_is_tracked(x)) labelled_like(core_like("detach", x), x) else x
+}
+
+# `[<-` makes a new variable of one that others hold too, and no older result depends on that.
+check_variables <- function(given) {
+  for (input in given$inputs) {
+    if (native(R_swig_was_replaced_after, input, given$y)) {
+      fail("grad: an input has been changed in place since y was computed; compute y again")
+    }
+  }
+  given
 }
 
 # A result that is short enough to be an R value, as it is unless that would lose its gradient.
@@ -38,6 +48,6 @@ answer <- function(x) {
 warn_if_recorded <- function(x, what) {
   if (is_recorded(x)) {
     text <- paste("no gradient passes through", what, "of a tracked array; lx_detach() it first")
-    warning(warningCondition(text, class = "longaxis_gradient_dropped"))
+    without_temporaries(warning(warningCondition(text, class = "longaxis_gradient_dropped")))
   }
 }

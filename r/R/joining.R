@@ -1,73 +1,102 @@
 # c(), cbind() and rbind().
 
-# An array has no names and no nesting, so the two options change nothing.
 c.longaxis <- function(..., recursive = FALSE, use.names = TRUE) {
-  joined(as_parts(...))
+  values <- borrowed_each(list(...))
+  if (!are_parts(values)) {
+    return(do.call(c, c(lapply(values, plain), recursive = recursive, use.names = use.names)))
+  }
+  labelled(joined(values), if (use.names) list(joined_names(values)))
 }
 
 cbind.longaxis <- function(..., deparse.level = 1) {
-  side_by_side(as_parts(...), "rows")
+  bound("cbind", borrowed_each(list(...)), spelled_names(substitute(list(...)), deparse.level))
 }
 
 rbind.longaxis <- function(..., deparse.level = 1) {
-  mirrored(side_by_side(lapply(as_parts(...), mirrored_if_matrix), "columns"))
+  bound("rbind", borrowed_each(list(...)), spelled_names(substitute(list(...)), deparse.level))
 }
 
-as_parts <- function(...) {
-  lapply(unname(Filter(Negate(is.null), list(...))), as_operand, "an argument")
+# Whether the package is to join these, and not base R.
+are_parts <- function(values) {
+  any_array(values) && all(vapply(values, function(x) is.null(x) || is_operand(x), NA))
+}
+
+# Base R names a stand-in for each part.
+joined_names <- function(values) {
+  if (!is.null(names(values)) || !all(vapply(values, function(x) is.null(names(x)), NA))) {
+    native(R_swig_refuse_past_budget, sum(lengths(values)), 8)
+    names(do.call(c, lapply(values, function(x) stats::setNames(raw(length(x)), names(x)))))
+  }
+}
+
+# The name that each argument gives to its row or column, if it is a vector.
+spelled_names <- function(call, deparse.level) {
+  spelled <- as.list(call)[-1]
+  names <- names(spelled) %||% character(length(spelled))
+  is_deparsed <- names == "" & deparse.level >= ifelse(vapply(spelled, is.name, NA), 1, 2)
+  replace(names, is_deparsed, vapply(spelled[is_deparsed], deparse1, ""))
+}
+
+bound <- function(generic, values, names) {
+  is_vector <- vapply(values, function(x) length(dim(x)) != 2, NA)
+  names(values) <- replace(names, !is_vector, "")
+  by_row <- generic == "rbind"
+  result <- if (are_parts(values)) {
+    published(with_temporaries({
+      parts <- lapply(Filter(Negate(is.null), values), as_operand, "an argument")
+      if (by_row) parts <- lapply(parts, mirrored_if_matrix)
+      result <- side_by_side(parts)
+      if (by_row && !is.null(result)) mirrored(result) else result
+    }))
+  }
+  if (is.null(result)) {
+    return(do.call(generic, c(lapply(values, plain), deparse.level = 0)))
+  }
+  turn <- if (by_row) rev else identity
+  labelled(result, turn(bound_labels(values, turn(dim(result))[[1]], turn)))
+}
+
+# As for cbind(): the first row names that fit, and a name for each column.
+bound_labels <- function(values, height, turn) {
+  is_bound <- function(x) length(dim(x)) == 2 || length(x) > 0 || (height == 0 && !is.null(x))
+  values <- Filter(is_bound, values)
+  labels <- Map(values, names(values), f = function(x, name) {
+    if (length(dim(x)) != 2) {
+      return(list(if (length(x) == height) names(x), name))
+    }
+    own <- turn(all_labels_of(x))
+    list(own[[1]], own[[2]])
+  })
+  is_matrix <- lengths(lapply(values, dim)) == 2
+  rows <- lapply(c(labels[is_matrix], labels), `[[`, 1)
+  columns <- lapply(labels, `[[`, 2)
+  is_named <- any(nzchar(unlist(columns)))
+  for (i in seq_along(columns)[is_named & is_matrix & lengths(columns) == 0]) {
+    columns[[i]] <- character(turn(dim(values[[i]]))[[2]])
+  }
+  list(Find(Negate(is.null), rows), if (is_named) unlist(columns, use.names = FALSE))
 }
 
 mirrored_if_matrix <- function(x) {
   if (rank_of(x) == 2) mirrored(x) else x
 }
 
-# A vector is a column, a single number fills one, and an empty vector is left out.
-side_by_side <- function(parts, lines) {
+# A vector is a column, a single number fills one, and an empty vector is left out. NULL if base R
+# has to recycle a vector in some other way.
+side_by_side <- function(parts) {
   parts <- lapply(parts, function(part) if (rank_of(part) == 2) part else flattened(part))
   is_empty <- vapply(parts, function(part) identical(shape_of(part), 0), NA)
   if (any(vapply(parts, NROW, 0) > 0)) parts <- parts[!is_empty]
   is_single <- vapply(parts, function(part) identical(shape_of(part), 1), NA)
   heights <- unique(vapply(parts[!is_single], NROW, 0))
   if (length(heights) > 1) {
-    fail("the arguments have ", heights[[1]], " and ", heights[[2]], " ", lines, ", which differ")
+    return(NULL)
   }
   height <- c(heights, 1)[[1]]
   parts[is_single] <- lapply(parts[is_single], expanded, height)
   reshaped(joined(parts), c(height, sum(vapply(parts, NCOL, 0))))
 }
 
-joined <- function(parts) {
-  if (any_recorded(parts)) {
-    model <- new_array(0, joined_type(parts), c_device_of(parts[[1]]))
-    parts <- lapply(parts, function(part) mirrored(as_elements_of(model, part, "an argument")))
-    return(core("concat", parts, axis = NULL))
-  }
-  result <- new_array(sum(vapply(parts, length, 0)), joined_type(parts), c_device_of(parts[[1]]))
-  start <- 0
-  for (part in parts) {
-    with_temporaries({
-      place <- reshaped(part_of(result, start, length(part)), shape_of(part))
-      fill_in(place, as_elements_of(result, part, "an argument"))
-    })
-    start <- start + length(part)
-  }
-  result
-}
-
-joined_type <- function(parts) {
-  types <- unique(lapply(parts, type_of))
-  if (length(types) == 1) {
-    return(types[[1]])
-  }
-  r_types <- vapply(types, `[[`, "", "r_type")
-  coded <- any(vapply(parts, is_coded, NA))
-  if ("integer64" %in% r_types) {
-    element_type("int64", na_code = if (any(vapply(parts, anyNA, NA))) -2^63)
-  } else if ("double" %in% r_types) {
-    element_type("float64")
-  } else if ("integer" %in% r_types) {
-    element_type("int32", na_code = if (coded) -2^31)
-  } else {
-    logical_type(coded)
-  }
+joined <- function(values) {
+  native(R_swig_join, values[!vapply(values, is.null, NA)])
 }

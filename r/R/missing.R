@@ -1,22 +1,39 @@
 # Missing data: NaN in a float dtype, and the array's code in an integer one.
 
+lx_na_code <- function(x) {
+  code <- code_of(described_array(x))
+  # R has no number for a uint64 past 2^63, so this is the nearest.
+  if (inherits(code, "c_uint64")) 2^64 + as_doubles(`class<-`(code, "integer64")) else code
+}
+
+`lx_na_code<-` <- function(x, value) {
+  x <- borrowed(described_array(x))
+  type <- with_given_code(type_of(x), value)
+  recorded <- native(R_swig_mapped_file, x)$na_code
+  if (native(R_swig_writes_through, x) && isFALSE(recorded == type$na_code)) {
+    fail(
+      "x writes to a file that records ", recorded, " as its code, where NA would be stored as a ",
+      "number; use lx_copy() first, or map it read-only"
+    )
+  }
+  published(attributed_like(typed(alias_of(x), type), x))
+}
+
+with_given_code <- function(type, na_code) {
+  element_type(type$dtype, type$r_type, check_na_code(na_code, type$dtype), code_is_given = TRUE)
+}
+
+code_of <- function(x) {
+  .Call(R_swig_array_code, x, FALSE)
+}
+
 is_coded <- function(x) {
-  !is.null(attr(x, "na_code"))
+  !is.null(code_of(x))
 }
 
 # What an operator must skip to pass over missing elements, or NULL if x can have none.
 missing_value <- function(x) {
-  attr(x, "na_code") %||% if (is_float(dtype_of(x))) NA_real_
-}
-
-na_value <- function(type, name) {
-  if (is_float(type$dtype)) {
-    return(NA_real_)
-  }
-  type$na_code %||% fail(
-    name, " has NA, which ", type$dtype, " cannot hold without a missing-value code; ",
-    "see ?lx_na_code"
-  )
+  code_of(x) %||% if (is_float(dtype_of(x))) NA_real_
 }
 
 check_na_code <- function(na_code, dtype) {
@@ -37,82 +54,68 @@ holds <- function(dtype, value) {
   isTRUE(in_range && number == trunc(number)) || (is.integer64(value) && dtype == "int64")
 }
 
-missing_mask <- function(x) {
-  if (!is_coded(x)) {
-    return(core("isnan", x))
+# The type with a code that no element of x has: the first from the dtype's far end.
+with_unused_code <- function(type, x) {
+  if (type$r_type == "logical") {
+    return(logical_type(with_na = TRUE))
   }
-  # As a bare number, a code past 2^53 would be compared as a float.
-  core("equal", x, filled(attr(x, "na_code"), dtype_of(x), x))
+  limits <- limits_of(type$dtype)
+  codes <- if (limits[[1]] < 0) limits[[1]] + 0:255 else limits[[2]] - 0:255
+  is_unused <- function(code) !any(x == code, na.rm = TRUE)
+  code <- if (is_wide(type$dtype)) spare_value(type$dtype) else Find(is_unused, codes)
+  element_type(type$dtype, type$r_type, code %||% fail(
+    "x has NA, and leaves no value of ", type$dtype, " to stand for it; use a wider dtype",
+    status = "overflow"
+  ))
+}
+
+has_missing <- function(x) {
+  native(R_swig_has_missing, x)
+}
+
+missing_mask <- function(x) {
+  native(R_swig_find_missing, x)
+}
+
+# To R, NA is a NaN with certain bits, and this counts the others.
+count_nan <- function(x) {
+  native(R_swig_count_nan, x)
 }
 
 count_missing <- function(x) {
-  if (!is_coded(x) && !anyNA(x)) {
-    return(0)
-  }
-  sum_over_blocks(x, "is.na", function(block) count_true(missing_mask(block)))
-}
-
-count_nan <- function(x) {
-  sum_over_blocks(x, "is.nan", function(block) count_true(nan_mask(block)))
+  native(R_swig_count_missing, x)
 }
 
 # Whether each line along some axes has a missing element, as a vector.
 lines_have_missing <- function(x, axes) {
-  shape <- base::replace(shape_of(x), axes, 1)
-  found <- filled(FALSE, "bool", x, shape)
-  for_each_block(x, "is.na", function(starts, counts) {
-    lines <- part_of(found, base::replace(starts, axes, 0), base::replace(counts, axes, 1))
-    here <- core("any", missing_mask(part_of(x, starts, counts)), axes - 1, keepdims = TRUE)
-    core("logical_or", lines, here, out = lines)
-  })
-  read_as(found, "bool")
+  read_values(native(R_swig_lines_have_missing, x, axes - 1))
 }
 
-anyNA.longaxis <- function(x, recursive = FALSE) {
-  if (is_coded(x)) {
-    count_missing(x) > 0
-  } else {
-    is_float(dtype_of(x)) && length(x) > 0 && is.na(read_as(core("max", stored(x)), "float64"))
-  }
-}
+anyNA.longaxis <- method_of(function(x, recursive = FALSE) has_missing(x))
+is.na.longaxis <- method_of(function(x) labelled_like(missing_mask(x), x))
+is.nan.longaxis <- method_of(function(x) labelled_like(native(R_swig_find_nan, x), x))
+is.infinite.longaxis <- method_of(function(x) labelled_like(core("isinf", x), x))
 
-# The result does not list what was left out, since that could be billions of positions.
+is.finite.longaxis <- method_of(function(x) {
+  labelled_like(with_temporaries(if (is_coded(x)) not(missing_mask(x)) else core("isfinite", x)), x)
+})
+
 na.omit.longaxis <- function(object, ...) {
-  if (rank_of(object) > 2) {
-    object
-  } else if (rank_of(object) == 2) {
-    object[!lines_have_missing(object, 2), , drop = FALSE]
-  } else {
-    object[!is.na(object), drop = FALSE]
+  if (is_array(object)) published(complete_rows(borrowed(object))) else na.omit(plain(object))
+}
+
+# The result lists what was left out only if that is little, since it could be billions of rows.
+complete_rows <- function(x) {
+  if (rank_of(x) > 2) {
+    return(x)
   }
-}
-
-is.na.longaxis <- function(x) {
-  missing_mask(x)
-}
-
-is.nan.longaxis <- function(x) {
-  map_blocks(list(x), logical_type(FALSE), "is.nan", nan_mask)
-}
-
-# NA is a NaN with certain bits, and base R is the one that knows them.
-nan_mask <- function(block) {
-  mask <- core("isnan", block)
-  if (any_true(mask)) {
-    found <- as_longaxis(is.nan(read_as(core("mask_select", block, mask), "float64")))
-    core("mask_assign", mask, copied(mask), moved_beside(found, block))
+  is_matrix <- rank_of(x) == 2
+  absent <- if (is_matrix) as_operand(lines_have_missing(x, 2), "x") else missing_mask(x)
+  result <- if (is_matrix) x[not(absent), , drop = FALSE] else x[not(absent), drop = FALSE]
+  count <- count_true(absent)
+  if (count == 0 || count > 2^20) {
+    return(result)
   }
-  mask
-}
-
-is.infinite.longaxis <- function(x) {
-  core("isinf", x)
-}
-
-is.finite.longaxis <- function(x) {
-  if (!is_coded(x)) {
-    return(core("isfinite", x))
-  }
-  mask <- missing_mask(x)
-  core("logical_not", mask, out = mask)
+  rows <- true_positions(labelled(absent, labels_of(x)[1]))
+  native(R_swig_set_attribute, result, "na.action", structure(rows, class = "omit"))
 }

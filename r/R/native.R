@@ -1,23 +1,19 @@
 # The way down to the C library. Here axes and positions count from 0, and flat order is by row.
 
-# SWIG gives each routine a last argument, which ours ignore.
+# SWIG gives each routine a last argument, which ours ignore. Where the time of a small call counts,
+# .Call() is written out.
 native <- function(routine, ...) {
   .Call(dontCheck(routine), ..., FALSE)
 }
 
-invoke <- function(name, arguments) {
-  results <- native(R_swig_invoke, name, arguments)
-  for (place in seq_along(results)) {
-    add_temporary(results[[place]])
-    inherit_origin(results[[place]], place, name, arguments)
-  }
-  results
-}
-
 # Runs an operator by the library's own rules, and gives its first result.
 core <- function(name, ...) {
-  results <- invoke(name, list(...))
-  if (length(results) > 0) results[[1]]
+  .Call(R_swig_invoke_once, name, list(...), FALSE, FALSE)
+}
+
+# The same for one that moves the elements of x, whose type the result keeps.
+core_like <- function(name, x, ...) {
+  .Call(R_swig_invoke_once, name, list(x, ...), TRUE, FALSE)
 }
 
 c_orders <- c(row_major = 0, column_major = 1)
@@ -43,7 +39,7 @@ c_device_of <- function(x) {
 }
 
 shape_of <- function(x) {
-  native(R_swig_lx_array_shape, x)
+  .Call(R_swig_array_shape, x, FALSE)
 }
 
 rank_of <- function(x) {
@@ -55,19 +51,16 @@ strides_of <- function(x) {
 }
 
 dtype_of <- function(x) {
-  dtypes$name[[native(R_swig_lx_array_dtype, x) + 1]]
+  .Call(R_swig_array_dtype, x, FALSE)
 }
 
 # An array of one value, on the device of another.
 filled <- function(value, dtype, beside, shape = numeric()) {
-  core(
-    "full", shape, value,
-    dtype = c_dtype(dtype), order = c_orders[["column_major"]], device = c_device_of(beside)
-  )
+  core("full", shape, value, dtype, c_orders[["column_major"]], c_device_of(beside))
 }
 
 cast <- function(x, dtype) {
-  if (dtype_of(x) == dtype) x else core("astype", x, c_dtype(dtype))
+  if (dtype_of(x) == dtype) x else core("astype", x, dtype)
 }
 
 fill_in <- function(x, values, index = c_subscripts(0, numeric())) {
@@ -75,17 +68,13 @@ fill_in <- function(x, values, index = c_subscripts(0, numeric())) {
 }
 
 moved_beside <- function(x, other) {
-  like(core("to_device", x, c_device_of(other)), x)
+  core_like("to_device", x, c_device_of(other))
 }
 
 not <- function(mask) core("logical_not", mask)
 and <- function(a, b) core("logical_and", a, b)
 or <- function(a, b) core("logical_or", a, b)
 
-any_true <- function(mask) {
-  read_as(core("any", mask), "bool")
-}
-
 count_true <- function(mask) {
-  read_as(core("sum", mask), "float64")
+  read_doubles(core("sum", mask))
 }

@@ -3,7 +3,7 @@
 c_indices <- function(value, name, subject) {
   indices <- array_argument(value, name, subject)
   if (r_type_of(indices) == "logical") fail(name, " is logical, but must hold positions")
-  if (anyNA(indices)) fail(name, " has NA, but must hold positions")
+  if (has_missing(indices)) fail(name, " has NA, but must hold positions")
   if (is_float(dtype_of(indices))) indices <- converted(indices, index_type(), name)
   if (!is.null(subject)) indices <- moved_beside(indices, subject)
   lowest <- min(bounds_of(indices), 1)
@@ -15,10 +15,10 @@ c_indices <- function(value, name, subject) {
 
 c_positions <- function(value, name, call) {
   subject <- call$subject
-  if (is.logical(value) || (is_longaxis(value) && r_type_of(value) == "logical")) {
+  if (is.logical(value)) {
     return(as_elements_of(filled(FALSE, "bool", subject), value, name))
   }
-  axis <- call$given[["axis"]]
+  axis <- call$axis
   extent <- if (is.null(axis)) length(subject) else shape_of(subject)[check_whole(axis, "axis", 1)]
   if (is.na(extent)) refuse(axis, "axis", paste("at most", rank_of(subject)))
   run <- as_progression(value, extent)
@@ -26,7 +26,7 @@ c_positions <- function(value, name, call) {
     return(c_indices(value, name, subject))
   }
   # At a lone position, the library would take values of the full rank along another axis.
-  is_slab <- function(x) is_longaxis(x) && rank_of(x) == rank_of(subject)
+  is_slab <- function(x) is_array(x) && rank_of(x) == rank_of(subject)
   is_lone <- is_scalar(value) && !any(vapply(call$given[-1], is_slab, NA))
   ends <- check_run(run, extent + 1, name)
   if (is_lone) {
@@ -48,13 +48,13 @@ check_run <- function(run, highest, name) {
   ends
 }
 
-c_subscript_list <- function(index, name, call) {
+c_subscript_list <- function(index, name, subject, mirrored) {
   if (!is.list(index) || inherits(index, "lx_range")) index <- list(index)
-  shape <- shape_of(call$subject)
+  shape <- shape_of(subject)
   index <- one_for_each_axis(index, length(shape), name)
   axes <- cumsum(!vapply(index, is.null, NA))
   runs <- lapply(seq_along(index), function(i) subscript_run(index[[i]], shape[axes[[i]]], name))
-  if (call$mirrored) runs <- rev(runs)
+  if (mirrored) runs <- rev(runs)
   field <- function(name, type = 0) vapply(runs, `[[`, type, name)
   c_subscripts(field("first") - 1, field("count"), field("step"), field("kind", ""))
 }

@@ -1,16 +1,21 @@
 # Printing reads only a corner, so it is quick at any size.
 
 print.longaxis <- function(x, ...) {
+  if (is_array(x)) print_corner(borrowed(x), ...) else print(plain(x), ...)
+  invisible(x)
+}
+
+print_corner <- function(x, quote, right, ...) {
   cat("<longaxis ", headline(x), ">\n", sep = "")
   shape <- shape_of(x)
   shown <- if (prod(shape) <= 200) shape else base::pmin(shape, corner_extents(length(shape)))
   if (all(shape > 0)) {
-    values <- printable(part_of(x, 0, shown))
+    corner <- labelled_part(x, 0, shown)
+    values <- printable(corner)
     if (length(shape) > 1) dim(values) <- shown
-    print(values, quote = FALSE, right = TRUE, ...)
+    print(labelled_like(values, corner), quote = FALSE, right = TRUE, ...)
     if (any(shown < shape)) cat("# the first ", shape_text(shown), " are shown\n", sep = "")
   }
-  invisible(x)
 }
 
 corner_extents <- function(rank) {
@@ -18,6 +23,10 @@ corner_extents <- function(rank) {
 }
 
 str.longaxis <- function(object, ...) {
+  if (!is_array(object)) {
+    return(str(plain(object), ...))
+  }
+  object <- borrowed(object)
   count <- min(length(object), 10)
   values <- format(printable(object[seq_len(count), drop = FALSE]), digits = 3, trim = TRUE)
   cat(" longaxis", headline(object), trimws(values), if (count < length(object)) "...")
@@ -26,13 +35,14 @@ str.longaxis <- function(object, ...) {
 }
 
 headline <- function(x) {
+  file <- native(R_swig_mapped_file, x)
   toString(c(
     paste0(dtype_of(x), " [", shape_text(shape_of(x)), "]"),
-    if (is_coded(x)) paste("NA as", in_digits(attr(x, "na_code"))),
+    if (is_coded(x)) paste("NA as", in_digits(lx_na_code(x))),
     if (lx_device(x) != "cpu") paste("on", lx_device(x)),
     if (lx_is_tracked(x)) "tracked",
     if (lx_is_read_only(x)) "read-only",
-    if (!is.null(attr(x, "origin"))) paste("mapped from", attr(x, "origin")$file$path)
+    if (!is.null(file)) paste("mapped from", encodeString(file$path))
   ))
 }
 
@@ -41,6 +51,9 @@ printable <- function(x) {
   if (!is_wide(dtype_of(x))) {
     return(read_values(x))
   }
-  digits <- vapply(seq_len(length(x)) - 1, element_text, "", x = x)
-  base::replace(digits, read_as(missing_mask(x), "bool"), "NA")
+  digits <- vapply(seq_len(length(x)) - 1, FUN.VALUE = "", function(position) {
+    element <- core("slice", flattened(x), c_subscripts(position, 1, kind = "index"))
+    native(R_swig_lx_array_text, element)
+  })
+  replace(digits, read_values(missing_mask(x)), "NA")
 }

@@ -2,10 +2,6 @@
 
 progress <- new.env()
 
-seconds <- function() {
-  proc.time()[["elapsed"]]
-}
-
 show_progress <- function(name, fraction, elapsed) {
   delay <- getOption("longaxis.progress_delay", if (interactive()) 2 else Inf)
   if (isTRUE(elapsed >= delay)) {

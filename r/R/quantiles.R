@@ -4,15 +4,16 @@
 ranked <- function(x, ranks, count) {
   fractions <- array((ranks - 1) / max(1, count - 1))
   skip <- if (is_coded(x) || count < length(x)) NA
-  like(lx_quantile(x, fractions, method = "nearest", skip = skip), x)
+  typed(lx_quantile(x, fractions, method = "nearest", skip = skip), type_of(x))
 }
 
 as_numbers <- function(x) {
   if (is_recorded(x)) x else read_values(x, "double")
 }
 
-quantile.longaxis <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
-                              ...) {
+quantile.longaxis <- method_of(function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE,
+                                        type = 7, ...) {
+  probs <- plain(probs)
   # Base R checks probs, and spells the names.
   result <- quantile(numeric(), probs, names = names, ...)
   if (check_whole(type, "type", lowest = 1) > 9) refuse(type, "type", "from 1 to 9")
@@ -24,7 +25,7 @@ quantile.longaxis <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names =
   }
   result[!is.na(probs)] <- quantiles_of(x, probs[!is.na(probs)], type)
   result
-}
+})
 
 # The nine definitions of Hyndman and Fan, as ?quantile gives them.
 quantiles_of <- function(x, probs, type) {
@@ -51,7 +52,7 @@ quantiles_of <- function(x, probs, type) {
   if (is_recorded(x)) blended else ifelse(low == high, low, blended)
 }
 
-median.longaxis <- function(x, na.rm = FALSE, ...) {
+median.longaxis <- method_of(function(x, na.rm = FALSE, ...) {
   n <- length(x) - count_missing(x)
   if (is_recorded(x)) {
     return(core("median", x, skip = skipped(x, check_flag(na.rm, "na.rm"))))
@@ -63,23 +64,37 @@ median.longaxis <- function(x, na.rm = FALSE, ...) {
     return(read_values(ranked(x, (n + 1) / 2, n)))
   }
   mean(as_numbers(ranked(x, n / 2 + 0:1, n)))
-}
+})
 
 trimmed_mean <- function(x, trim, na.rm) {
   if (!na.rm && anyNA(x)) {
     return(NA_real_)
   }
   with_temporaries({
-    sorted <- sort(mirrored(stored(x)))
+    sorted <- native(R_swig_sort_elements, x, FALSE, NA)
     n <- length(sorted)
     cut <- if (n > 0) min(floor(n * trim), (n - 1) %/% 2) else 0
     mean(part_of(sorted, cut, n - 2 * cut))
   })
 }
 
-# Base R's summary of a stand-in has the right names and class, whatever the version.
 summary.longaxis <- function(object, ...) {
-  object <- untracked(object)
+  if (!is_array(object)) {
+    return(summary(plain(object), ...))
+  }
+  object <- untracked(borrowed(object))
+  if (rank_of(object) != 2) {
+    return(flat_summary(object, ...))
+  }
+  columns <- lapply(seq_len(ncol(object)), function(j) {
+    flattened(part_of(object, c(0, j - 1), c(nrow(object), 1)))
+  })
+  names(columns) <- names(as.data.frame(labelled_part(object, 0, c(0, ncol(object)))))
+  summary(structure(columns, class = "data.frame"), ...)
+}
+
+# Base R's summary of a stand-in has the right names and class, whatever the version.
+flat_summary <- function(object, ..., digits = NULL, quantile.type = 7) {
   missing <- count_missing(object)
   if (r_type_of(object) == "logical") {
     true <- sum(object, na.rm = TRUE)
@@ -88,8 +103,10 @@ summary.longaxis <- function(object, ...) {
     result[-1] <- in_digits(counts[counts > 0])
     return(result)
   }
-  quartiles <- quantile(object, na.rm = TRUE, names = FALSE)
+  quartiles <- quantile(object, na.rm = TRUE, names = FALSE, type = quantile.type)
+  statistics <- append(quartiles, mean(object, na.rm = TRUE), 3)
+  if (!is.null(digits)) statistics <- signif(statistics, digits)
   result <- summary(c(0, if (missing > 0) NA))
-  result[] <- c(append(quartiles, mean(object, na.rm = TRUE), 3), if (missing > 0) missing)
+  result[] <- c(statistics, if (missing > 0) missing)
   result
 }

@@ -1,82 +1,79 @@
-# Writes over what selections pick. Every check comes before the first write.
+# `[<-` and `[[<-`. The work is in src/frames.cpp, which calls the other functions here.
 
-replace_selected <- function(x, selections, value) {
-  if (length(value) != 1 && !all(vapply(selections, function(each) is.null(each$absent), NA))) {
-    fail("a subscript has NA, so value must be one number")
+`[<-.longaxis` <- function(x, ..., value) {
+  if (!is_array(x)) {
+    return(NextMethod())
   }
-  selections <- lapply(selections, without_absent)
-  counts <- counts_of(selections)
-  if (prod(counts) == 0) {
-    return(NULL)
+  .Call(R_swig_replace_in, environment(), parent.frame(), FALSE, FALSE)
+}
+
+`[[<-.longaxis` <- function(x, ..., value) {
+  if (!is_array(x)) {
+    return(NextMethod())
   }
-  values <- fitted_to(as_elements_of(x, value, "value"), counts)
-  if (length(selections) != 1) {
-    replace_by_axis(x, selections, values)
-  } else if (has_flat_view(x)) {
-    replace_by_axis(flattened(x), selections, values)
+  .Call(R_swig_replace_in, environment(), parent.frame(), TRUE, FALSE)
+}
+
+# Gives NULL once x has been written to, or else the new value of the variable. R's own functions
+# count on a vector to grow, and anyone may turn numbers into text or a list.
+replaced <- function(x, subscripts, value, caller, is_single) {
+  is_number <- is.numeric(value) || is.logical(value) || is.raw(value)
+  if (native(R_swig_writes_through, x) || (is_number && !is_in_base_r(caller))) {
+    return(written(x, subscripts, value, caller, is_single))
+  }
+  by_base_r <- function(...) {
+    arguments <- c(list(plain(x)), lapply(subscripts, plain), list(value = plain(value)))
+    do.call(if (is_single) `[[<-` else `[<-`, arguments, quote = TRUE)
+  }
+  if (!is_number) {
+    return(by_base_r())
+  }
+  tryCatch(written(x, subscripts, value, caller, is_single), longaxis_out_of_range = by_base_r)
+}
+
+written <- function(x, subscripts, value, caller, is_single) {
+  native(R_swig_replace_elements, x, as_positions(subscripts, x, is_single), value, caller)
+}
+
+# NULL if x has to change its type first, as R's vectors do. A dtype that the user chose stays,
+# unless it is one of R's own functions that assigns, and so does that of a file.
+elements_if_held <- function(x, value, caller) {
+  type <- type_of(x)
+  by_r_rules <- is_in_base_r(caller)
+  is_r_storage <- type$r_type != dtypes[[type$dtype]]$r_type ||
+    any(type$dtype == c("bool", "int32"))
+  may_widen <- (by_r_rules || is_r_storage) && type$dtype != "float64"
+  if (!may_widen || native(R_swig_writes_through, x)) {
+    return(as_elements_of(x, value, "value"))
+  }
+  values <- if_held(x, value)
+  is_changed <- by_r_rules && !is.null(values) &&
+    (is.logical(x) > is.logical(value) || any(flattened(values) != c(value), na.rm = TRUE))
+  if (!is_changed) values
+}
+
+if_held <- function(x, value) {
+  refused <- function(error) NULL
+  tryCatch(
+    as_elements_of(x, value, "value"),
+    longaxis_overflow = refused, longaxis_invalid_argument = refused
+  )
+}
+
+widened <- function(x, value) {
+  value <- as_operand(value, "value")
+  kind <- typeof(c(vector(typeof(x)), vector(typeof(value))))
+  has_code <- is_coded(x) || is_coded(value)
+  type <- if (r_type_of(x) == "integer64" || r_type_of(value) == "integer64") {
+    element_type("int64", na_code = -2^63)
+  } else if (kind == "logical") {
+    logical_type(with_na = TRUE)
+  } else if (kind == "integer") {
+    element_type("int32", na_code = if (has_code) -2^31)
   } else {
-    values <- detached(values)
-    replace_flat(x, selections[[1]], values)
+    element_type("float64")
   }
-  NULL
-}
-
-fitted_to <- function(values, counts) {
-  size <- length(values)
-  if (size == 0 || prod(counts) %% size != 0) {
-    fail("value has ", size, " elements, which does not divide the ", prod(counts), " to replace")
-  }
-  leading <- match(size, cumprod(c(1, counts))) - 1
-  if (is.na(leading)) {
-    return(reshaped(recycled(values, prod(counts)), counts))
-  }
-  expanded(reshaped(values, counts[seq_len(leading)]), counts)
-}
-
-# Values that are written piece by piece could be a view of the array that they go into.
-detached <- function(values) {
-  distinct <- part_of(values, 0, ifelse(strides_of(values) == 0, 1, shape_of(values)))
-  expanded(copied(distinct), shape_of(values))
-}
-
-replace_by_axis <- function(x, selections, values) {
-  part <- within_runs(x, selections)
-  replace_scattered(part, selections, scattered_axes(part, selections), values)
-}
-
-# One axis can be written at a time, so the others are changed in a copy that is then put back.
-replace_scattered <- function(x, selections, axes, values) {
-  if (length(axes) == 0) {
-    return(fill_in(x, values))
-  }
-  axis <- axes[[1]]
-  selection <- selections[[axis]]
-  if (length(axes) > 1) {
-    slab <- picked(x, selection, axis)
-    replace_scattered(slab, selections, axes[-1], values)
-    values <- slab
-  }
-  if (!is.null(selection$gap)) {
-    values <- axis_first(detached(values), axis)
-    for_each_run(selection, function(run, start) {
-      place <- c_subscripts(run$first - 1, run$count)
-      fill_in(axis_first(x, axis), part_of(values, start, run$count), place)
-    })
-  } else if (is.null(selection$mask)) {
-    core("scatter", mirrored(x), selection$positions, mirrored(values), axis = -axis)
-  } else {
-    core("mask_assign", axis_first(x, axis), selection$mask, axis_first(values, axis))
-  }
-}
-
-replace_flat <- function(x, selection, values) {
-  if (!is.null(selection$mask)) {
-    core("mask_assign", mirrored(x), mirrored_mask(selection, x), values)
-  } else if (!is.null(selection$positions)) {
-    core("scatter", mirrored(x), selection$positions, values)
-  } else {
-    for_each_piece(selection, x, function(positions, start, count) {
-      core("scatter", mirrored(x), positions, part_of(values, start, count))
-    })
-  }
+  wider <- converted(x, type, "x")
+  for (name in names(attributes(x))) native(R_swig_set_attribute, wider, name, attr(x, name))
+  wider
 }

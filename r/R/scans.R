@@ -1,29 +1,8 @@
-# cumsum(), cumprod(), cummax() and cummin(). From the first NA on, each gives NA.
-
-running_totals <- function(x) {
-  type <- total_type(x)
-  totals <- core("cumsum", mirrored(x), dtype = c_dtype(type$dtype), skip = attr(x, "na_code"))
-  check_running_totals(x, totals)
-  if (is_coded(x) && anyNA(x)) {
-    type$na_code <- spare_value(type$dtype)
-    first <- read_as(core("argmax", mirrored(missing_mask(x))), "float64")
-    fill_in(totals, type$na_code, c_subscripts(first, length(x) - first))
-  }
-  typed(totals, type)
-}
-
-check_running_totals <- function(x, totals) {
-  if (may_overflow_sum(x)) {
-    with_temporaries(check_totals(totals, "cumsum", core(
-      "cumsum", mirrored(x),
-      dtype = c_dtype("float64"), skip = attr(x, "na_code")
-    )))
-  }
-}
+# cumprod(), cummax() and cummin(). From the first NA on, each gives NA.
 
 running_products <- function(x) {
   if (is_coded(x)) x <- converted(x, element_type("float64"), "x")
-  core("cumprod", mirrored(x), dtype = c_dtype("float64"))
+  core("cumprod", mirrored(x), dtype = "float64")
 }
 
 # Base R scans each block, starting from where the one before it ended.
@@ -38,7 +17,7 @@ running_extremes <- function(x, name) {
     values <- read_values(block)
     values <- match.fun(name)(c(latest %||% values[1], values))[-1]
     latest <<- values[count]
-    fill_in(block, as_elements_of(result, values, "x"))
+    fill_in(block, converted(values, replace(type, "code_is_given", TRUE), "x"))
   })
   result
 }

@@ -1,72 +1,101 @@
-# The generics that rearrange. Those that give views make them read-only, because R code does not
-# expect a write to t(x) to change x.
+# The generics that rearrange. Those that give views make them read-only, so that a write in place
+# to t(x) cannot change x. `[<-` gives such a view elements of its own.
 
-t.longaxis <- function(x) {
-  if (rank_of(x) > 2) fail("x has ", rank_of(x), " axes, but t() takes a matrix or a vector")
-  read_only(mirrored(padded(x, 2)))
+transposed <- function(x) {
+  shape <- shape_of(x)
+  if (length(shape) > 2) fail("x has ", length(shape), " axes, but t() takes a matrix or a vector")
+  view <- native(R_swig_read_only_view, x, "transpose", c(shape, 1, 1)[1:2], NULL)
+  labelled(view, c(labels_of(x), list(NULL, NULL))[2:1])
 }
 
+t.longaxis <- method_of(transposed)
+
 aperm.longaxis <- function(a, perm = NULL, ...) {
-  if (...length() > 0) fail_unsupported("aperm() with other arguments than perm")
+  if (!is_array(a) || is.character(perm) || ...length() > 0) {
+    return(aperm(for_base_r(a), perm, ...))
+  }
+  a <- borrowed(a)
   axes <- as.double(seq_len(rank_of(a)))
   perm <- check_per_axis(perm %||% rev(axes), "perm")
   if (!identical(sort(perm), axes)) fail("perm must name each of the ", length(axes), " axes once")
-  read_only(permuted(a, perm))
+  view <- native(R_swig_read_only_view, a, "transpose", shape_of(a), perm - 1)
+  published(labelled(view, labels_of(a)[perm]))
 }
 
-rev.longaxis <- function(x) {
-  read_only(part_of(flattened(x), length(x) - 1, length(x), -1))
-}
+rev.longaxis <- method_of(function(x) {
+  labelled(native(R_swig_read_only_view, x, "flip", length(x), NULL), list(rev(names(x))))
+})
 
 `dim<-.longaxis` <- function(x, value) {
+  if (!is_array(x)) {
+    return(NextMethod())
+  }
   shape <- check_per_axis(value %||% length(x), "dim", lowest = 0)
   if (prod(shape) != length(x)) {
     fail("dim is ", shape_text(shape), ", but x has ", length(x), " elements")
   }
-  reshaped(x, shape)
+  result <- native(R_swig_with_shape, x, shape)
+  # As in base R, one axis that is named by dim can have dimnames.
+  if (length(value) == 1 && shape < 2^31) native(R_swig_set_attribute, result, "dim", shape)
+  result
 }
 
-head.longaxis <- function(x, n = 6L, ...) {
-  copied(part_of(x, 0, end_counts(x, n)))
-}
+head.longaxis <- method_of(function(x, n = 6L, ...) {
+  part <- labelled_part(x, 0, end_counts(x, n))
+  labelled_like(copied(part), part)
+})
 
-tail.longaxis <- function(x, n = 6L, ...) {
+tail.longaxis <- method_of(function(x, n = 6L, keepnums = TRUE, ...) {
   counts <- end_counts(x, n)
-  copied(part_of(x, shape_of(x) - counts, counts))
-}
+  starts <- shape_of(x) - counts
+  part <- labelled_part(x, starts, counts)
+  labels <- all_labels_of(part)
+  # A number for each of millions of rows would take more memory than they do.
+  is_numbered <- keepnums & rank_of(x) > 1 & !is.na(n[seq_along(counts)]) & counts <= 2^16
+  for (axis in seq_along(counts)[is_numbered & lengths(labels) == 0]) {
+    numbers <- in_digits(starts[[axis]] + seq_len(counts[[axis]]))
+    pattern <- c("[%s,]", "[,%s]", "%s")[[min(axis, 3)]]
+    labels[[axis]] <- format(sprintf(pattern, numbers), justify = "right")
+  }
+  labelled(copied(part), labels)
+})
 
 # How much of each axis n asks for. A negative number is how much to leave out, and NA is all.
 end_counts <- function(x, n) {
   shape <- shape_of(x)
-  if (!is_plain_number(n) || all(is.na(n)) || length(n) > max(1, length(shape))) {
+  if (!is.numeric(n) || all(is.na(n)) || length(n) > max(1, length(shape))) {
     refuse(n, "n", "a number for each of the leading axes")
   }
   n <- trunc(as.double(n))[seq_along(shape)]
   as.double(ifelse(is.na(n), shape, ifelse(n < 0, base::pmax(0, shape + n), base::pmin(n, shape))))
 }
 
-diff.longaxis <- function(x, lag = 1L, differences = 1L, ...) {
+diff.longaxis <- method_of(function(x, lag = 1L, differences = 1L, ...) {
   lag <- check_whole(lag, "lag", lowest = 1)
-  if (rank_of(x) != 2) x <- flattened(x)
+  if (rank_of(x) > 2 || rank_of(x) == 0) x <- flattened(x)
   if (lag * check_whole(differences, "differences", lowest = 1) >= NROW(x)) {
     return(x[0])
   }
   for (i in seq_len(differences)) {
     count <- NROW(x) - lag
-    x <- part_of(x, lag, count) - part_of(x, 0, count)
+    x <- labelled_part(x, lag, count) - part_of(x, 0, count)
   }
   x
-}
+})
 
-rep.longaxis <- function(x, times = 1, length.out = NA, each = 1, ...) {
+rep.longaxis <- method_of(function(x, times = 1, length.out = NA, each = 1, ...) {
+  has_length <- !isTRUE(is.na(length.out))
+  if (length(x) == 0) {
+    return(in_base_r("rep", x, times = plain(times), length.out = length.out, each = each))
+  }
+  names <- if (!is.null(names(x))) rep(names(x), plain(times), length.out, each)
   x <- flattened(x)
   if (check_whole(each, "each", 0) != 1) x <- lx_repeat(x, each)
-  if (!isTRUE(is.na(length.out))) {
-    if (length(x) == 0) fail("x is empty, so it cannot fill length.out")
+  labelled(labels = list(names), if (has_length) {
     copied(recycled(x, check_whole(length.out, "length.out", 0)))
   } else if (length(times) == 1) {
-    lx_tile(x, check_whole(times, "times", 0))
+    lx_tile(x, check_whole(trunc(times + 0), "times", 0))
   } else {
-    lx_repeat(x, times)
-  }
-}
+    lx_repeat(x, as_longaxis(trunc(c(times)), "int64"))
+  })
+})

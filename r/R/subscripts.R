@@ -1,101 +1,71 @@
-# `[` and `[<-`.
+# `[` and `[[`. The work is in src/frames.cpp, which calls the other functions here.
 
 `[.longaxis` <- function(x, ..., drop = TRUE) {
-  drop <- check_flag(drop, "drop")
-  subscripts <- given_subscripts(environment(), sys.call(), parent.frame())
-  if (length(subscripts) == 0) {
-    return(copied(x))
+  if (!is_array(x)) {
+    return(NextMethod())
   }
-  if (drop && all(vapply(subscripts, is_position, NA))) {
-    element <- element_at(x, subscripts)
-    return(if (is_recorded(x)) copied(reshaped(element, numeric())) else read_values(element))
-  }
-  result <- with_temporaries(extract(x, as_selections(subscripts, x)))
-  shape <- shape_of(result)
-  if (!drop || length(shape) < 2) {
-    return(result)
-  }
-  reshaped(result, if (all(shape == 1)) 1 else shape[shape != 1])
+  .Call(R_swig_extract_in, environment(), parent.frame(), FALSE, FALSE)
 }
 
-`[<-.longaxis` <- function(x, ..., value) {
-  subscripts <- given_subscripts(environment(), sys.call(), parent.frame())
-  force(value)
-  if (lx_is_read_only(x)) {
-    fail("the array is read-only; use lx_copy() to get one that can change", status = "read-only")
+`[[.longaxis` <- function(x, ..., exact = TRUE) {
+  if (!is_array(x)) {
+    return(NextMethod())
   }
-  if (length(subscripts) == 0) subscripts <- rep(list(TRUE), rank_of(x))
-  if (is_storable(value, type_of(x)) && all(vapply(subscripts, is_position, NA))) {
-    fill_in(element_at(x, subscripts), value)
-  } else {
-    with_temporaries(replace_selected(x, as_selections(subscripts, x), value))
-  }
-  x
+  .Call(R_swig_extract_in, environment(), parent.frame(), TRUE, FALSE)
 }
 
-`[[.longaxis` <- function(x, ...) {
-  check_positions(...)
-  x[...]
-}
-
-`[[<-.longaxis` <- function(x, ..., value) {
-  check_positions(...)
-  x[...] <- value
-  x
+# With names, or for one of R's own functions, which count on an NA for a position past the end.
+extracted <- function(x, subscripts, drop, caller, is_single) {
+  if (is_single || !is_in_base_r(caller)) {
+    return(native(R_swig_extract_elements, x, as_positions(subscripts, x, is_single), drop))
+  }
+  rm(caller)
+  tryCatch(extracted(x, subscripts, drop, emptyenv(), FALSE), longaxis_out_of_range = function(e) {
+    do.call(`[`, c(list(plain(x)), lapply(subscripts, plain), drop = drop))
+  })
 }
 
 is_position <- function(subscript) {
   is_plain_number(subscript) && length(subscript) == 1 && isTRUE(subscript >= 1)
 }
 
-# A view of the element that one position for each axis names, or one flat position.
-element_at <- function(x, positions) {
-  shape <- shape_of(x)
-  axes <- subscript_axes(length(positions), x)
-  positions <- trunc(vapply(positions, as_doubles, 0))
-  for (i in seq_along(axes)) {
-    check_within(positions[[i]], axes[[i]]$extent, "a subscript", axes[[i]]$name)
+as_positions <- function(subscripts, x, is_single) {
+  subscripts <- by_position(subscripts, x)
+  if (is_single) subscripts <- lapply(subscripts, plain)
+  if (is_single && (length(subscripts) == 0 || !all(vapply(subscripts, is_position, NA)))) {
+    fail("each subscript of [[ must be one positive number or one name")
   }
-  starts <- positions - 1
-  if (length(starts) == 1) starts <- starts %/% flat_strides(shape) %% shape
-  part_of(x, starts, rep(1, length(shape)))
+  subscripts
 }
 
-check_positions <- function(...) {
-  if (...length() == 0 || !all(vapply(list(...), is_position, NA))) {
-    fail("each subscript of [[ must be one positive number")
+# A subscript that is spelled -(a:b), which R would expand. Dots that were passed on belong to some
+# other frame than the caller's.
+negated <- function(range, call, caller) {
+  if (any(all.names(call) == "...")) {
+    return(NULL)
   }
-}
-
-# The values of a method's dots, with TRUE for an empty one. x[] has none.
-given_subscripts <- function(method, call, caller) {
-  spelled <- as.list(eval(quote(substitute(list(...))), method))[-1]
-  # Dots that were passed on belong to some other frame than the caller's.
-  is_direct <- !"..." %in% all.names(call)
-  is_empty <- function(i) eval(call("missing", as.name(paste0("..", i))), method)
-  if (length(spelled) == 1 && is_empty(1)) {
-    return(list())
-  }
-  lapply(seq_along(spelled), function(i) {
-    if (is_empty(i)) {
-      TRUE
-    } else if (is_direct && is_negated_range(spelled[[i]])) {
-      negated(eval(spelled[[i]][[2]], caller))
-    } else {
-      eval(call("...elt", i), method)
-    }
-  })
-}
-
-# R would expand -(a:b) to negate it.
-is_negated_range <- function(expression) {
-  is_call_to <- function(part, name, arity) {
-    is.call(part) && identical(part[[1]], as.name(name)) && length(part) == arity + 1
-  }
-  is_call_to(expression, "-", 1) && is_call_to(expression[[2]], "(", 1) &&
-    is_call_to(expression[[2]][[2]], ":", 2)
-}
-
-negated <- function(range) {
+  range <- eval(range, caller)
   -range[[1]]:-range[[length(range)]]
+}
+
+# R has no call that tells a:b from another lazy vector, but serializes it as its three numbers.
+is_colon_range <- function(numbers) {
+  colon <- numbers[[1]]:numbers[[length(numbers)]]
+  if (is.double(numbers)) colon <- as.double(colon)
+  length(colon) == length(numbers) &&
+    identical(serialize(numbers, NULL, version = 3), serialize(colon, NULL, version = 3))
+}
+
+# Of a matrix with a column for each axis.
+flat_positions <- function(index_matrix, shape) {
+  coordinates <- trunc(matrix(as.double(index_matrix), ncol = length(shape)))
+  is_dropped <- FALSE
+  for (axis in rev(seq_along(shape))) {
+    column <- coordinates[, axis]
+    if (any(column < 0, na.rm = TRUE)) fail("a matrix subscript has a negative number")
+    check_within(stats::na.omit(column), shape[[axis]], "a subscript", paste("axis", axis))
+    # As in base R, the first NA or 0 of a row decides: NA gives NA, and 0 drops the row.
+    is_dropped <- !is.na(column) & (column == 0 | is_dropped)
+  }
+  base::colSums((t(coordinates[!is_dropped, , drop = FALSE]) - 1) * flat_strides(shape)) + 1
 }

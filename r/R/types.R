@@ -1,52 +1,38 @@
-# What an array's elements are. The library knows the dtype. Two attributes add what R needs:
+# What an array's elements are. A type is a list of:
 #
-#   r_type   the kind of vector that they come back as, which base R's rules of promotion go by
-#   na_code  the value that stands for NA in an integer dtype
+#   dtype          the library's
+#   r_type         the kind of vector that they come back as, by which base R promotes
+#   na_code        the value that stands for NA in an integer dtype
+#   code_is_given  whether the user named that value, and so means it to be NA wherever it occurs
 
-# In the order of the C ABI's numbers.
-dtypes <- list(
-  name = c(
-    "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
-    "float16", "bfloat16", "float32", "float64"
-  ),
-  r_type = c(
-    "logical", "integer", "integer", "integer", "integer64", "integer", "integer", "double",
-    "integer64", "double", "double", "double", "double"
-  ),
-  lowest = c(0, -2^7, -2^15, -2^31, -2^63, 0, 0, 0, 0, rep(-Inf, 4)),
-  highest = c(1, 2^c(7, 15, 31, 63, 8, 16, 32, 64) - 1, rep(Inf, 4))
-)
+# By its name, each one's bytes, r_type, lowest, highest and number. src/types.cpp has the table.
+dtypes <- new.env()
 
-c_dtype <- function(dtype, name = "dtype") {
-  c_choice(dtype, name, dtypes$name)
+check_dtype <- function(dtype, name = "dtype") {
+  is_name <- is.character(dtype) && length(dtype) == 1 && nzchar(dtype)
+  if (is_name && !is.null(dtypes[[dtype]])) dtype[[1]] else check_choice(dtype, name, ls(dtypes))
 }
 
 limits_of <- function(dtype) {
-  row <- match(dtype, dtypes$name)
-  c(dtypes$lowest[[row]], dtypes$highest[[row]])
+  c(dtypes[[dtype]]$lowest, dtypes[[dtype]]$highest)
 }
 
 is_float <- function(dtype) {
-  dtypes$highest[match(dtype, dtypes$name)] == Inf
+  dtypes[[dtype]]$highest == Inf
 }
 
 is_wide <- function(dtype) {
-  dtype %in% c("int64", "uint64")
-}
-
-# The narrowest signed dtype that holds the bounds and keeps its lowest value free to mean NA.
-narrowest_signed <- function(bounds) {
-  Find(function(dtype) max(abs(bounds)) <= limits_of(dtype)[[2]], c("int8", "int16", "int32"))
+  dtype == "int64" || dtype == "uint64"
 }
 
 # The code for NA in a result.
 spare_value <- function(dtype) {
-  if (dtype == "uint64") bit64::lim.integer64()[2] else limits_of(dtype)[[1]]
+  if (dtype == "uint64") bit64::lim.integer64()[2] else dtypes[[dtype]]$lowest
 }
 
-element_type <- function(dtype, r_type = NULL, na_code = NULL) {
-  r_type <- r_type %||% dtypes$r_type[[match(dtype, dtypes$name)]]
-  list(dtype = dtype, r_type = r_type, na_code = na_code)
+element_type <- function(dtype, r_type = NULL, na_code = NULL, code_is_given = FALSE) {
+  r_type <- r_type %||% dtypes[[dtype]]$r_type
+  list(dtype = dtype, r_type = r_type, na_code = na_code, code_is_given = code_is_given)
 }
 
 # Logicals that may be NA need a third value, which bool lacks.
@@ -54,30 +40,27 @@ logical_type <- function(with_na) {
   if (with_na) element_type("int8", "logical", -128) else element_type("bool")
 }
 
-index_type <- function(na_code = NULL) {
-  element_type("int64", "double", na_code)
+index_type <- function() {
+  element_type("int64", "double")
 }
 
 type_of <- function(x) {
-  element_type(dtype_of(x), attr(x, "r_type"), attr(x, "na_code"))
+  .Call(R_swig_array_type, x, FALSE)
 }
 
 r_type_of <- function(x) {
-  attr(x, "r_type") %||% type_of(x)$r_type
+  .Call(R_swig_array_r_type, x, FALSE)
 }
 
-# A pointer's attributes change in place, so these two are for arrays that nobody else has yet.
+is_same_type <- function(type, other) {
+  identical(type[1:3], other[1:3])
+}
+
+# For an array that nobody else has yet.
 typed <- function(x, type) {
-  attr(x, "r_type") <- type$r_type
-  attr(x, "na_code") <- type$na_code
-  x
-}
-
-like <- function(x, model) {
-  typed(x, list(r_type = attr(model, "r_type"), na_code = attr(model, "na_code")))
+  native(R_swig_retyped, x, type)
 }
 
 new_array <- function(shape, type, device, order = "column_major") {
-  x <- core("empty", shape, c_dtype(type$dtype), c_orders[[order]], device)
-  typed(x, type)
+  typed(core("empty", shape, type$dtype, c_orders[[order]], device), type)
 }

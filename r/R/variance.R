@@ -1,7 +1,7 @@
 # var() and sd().
 
 flat_variance <- function(x, na.rm = FALSE) {
-  if (is_wide_data(x)) check_exact(x)
+  if (r_type_of(x) == "integer64") check_exact(x)
   missing <- count_missing(x)
   count <- length(x) - missing
   if (!is_recorded(x) && (count < 2 || (missing > 0 && !check_flag(na.rm, "na.rm")))) {
@@ -22,22 +22,28 @@ squared_deviations <- function(x) {
   if (!is.finite(centre)) {
     return(NaN)
   }
-  sum_over_blocks(x, "var", function(block) {
-    sum(core("square", core("subtract", as_double_block(block), centre)), na.rm = TRUE)
+  total <- 0
+  for_each_block(x, "var", function(starts, counts) {
+    deviations <- core("subtract", as_double_block(part_of(x, starts, counts)), centre)
+    total <<- total + sum(core("square", deviations), na.rm = TRUE)
   })
+  total
 }
 
 variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
   na.rm <- check_flag(na.rm, "na.rm")
   if (!is.null(use)) {
-    na.rm <- check_choice(use, "use", c("everything", "na.or.complete")) != "everything"
+    if (!identical(use, "everything") && !identical(use, "na.or.complete")) {
+      return(stats::var(for_base_r(x), for_base_r(y), na.rm, use))
+    }
+    na.rm <- use != "everything"
   }
   if (is.null(y) && lx_ndim(x) != 2) {
     return(flat_variance(x, na.rm))
   }
   result <- covariance(as_columns(x, "x"), as_columns(y %||% x, "y"), na.rm)
   if (lx_ndim(x) != 2 && lx_ndim(y) != 2) dim(result) <- NULL
-  result
+  labelled(result, unname(c(matrix_labels(x)[2], matrix_labels(y %||% x)[2])))
 }
 
 as_columns <- function(value, name) {

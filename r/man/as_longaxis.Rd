@@ -20,18 +20,20 @@ is_longaxis(x)
   \item{dtype}{The element type; see \code{\link{lx_dtype}}. By default, that of
     \code{x}.}
   \item{na_code}{The value that stands for \code{NA} in an integer dtype; see
-    \code{\link{lx_na_code}}.}
+    \code{\link{lx_na_code}}. If \code{x} has \code{NA}, the default is one that no
+    element has.}
   \item{device}{A name such as \code{"cpu"} or \code{"cuda:0"}.}
 }
 \details{
 A value that an integer dtype cannot hold is an error, where
 \code{\link{lx_astype}} would wrap or truncate it. A float dtype rounds. Names
-and dimnames are dropped.
+and dimnames are kept.
 
 The way back is \code{as.vector}, \code{as.array}, \code{as.matrix},
 \code{as.data.frame}, \code{as.list}, \code{as.numeric}, \code{as.integer},
 \code{as.logical}, \code{as.raw} or \code{bit64::as.integer64}. Each copies
-every element. A 64-bit integer arrives exactly, or is an error.
+every element, and is an error unless the \link[=lx_memory_limit]{budget} has room
+for the copy. A 64-bit integer arrives exactly, or is an error.
 }
 \value{
 \code{as_longaxis} gives an array, which is \code{x} itself if nothing has to

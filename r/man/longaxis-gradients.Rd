@@ -20,19 +20,21 @@ lx_is_tracked(x)
 }
 \details{
 A result that would be an R value, such as \code{sum(x)}, \code{colMeans(x)} or
-\code{x[1]}, stays an array if it is tracked, and has no names. Read a single
-number with \code{as.numeric}, as \code{if} needs.
+\code{x[1]}, stays an array if it is tracked. Read a single number with
+\code{as.numeric}.
 
 No gradient passes through a longer copy into R, which \code{as.vector},
 \code{apply} and their like make, nor through \code{cummax}, \code{cummin},
 \code{gamma}, \code{trigamma}, \code{cospi}, \code{sinpi} or \code{tanpi}. These
 give a warning of class \code{longaxis_gradient_dropped}, unless the array first
-goes through \code{\link{lx_detach}}.
+goes through \code{\link{lx_detach}}. Functions that read the elements in C, such as
+\code{plogis}, give an error.
 
 Nor does one pass through a write. If a gradient needs an array that has changed
 since, or one that tracked values were written into, \code{lx_grad} gives an
 error. So choose between values with \code{\link{lx_where}} and not with
-\code{[<-}, and update parameters within \code{lx_no_grad}.
+\code{[<-}, and update parameters within \code{lx_no_grad}. If another variable
+holds the parameter too, the one assigned to becomes a tracked array of its own.
 }
 \value{
 \code{lx_no_grad} gives the value of \code{code}, and restores the earlier state

@@ -12,8 +12,6 @@
 \alias{order}
 \alias{pmin}
 \alias{pmax}
-\alias{replace}
-\alias{ave}
 \alias{crossprod}
 \alias{tcrossprod}
 \alias{outer}
@@ -22,9 +20,12 @@
 \alias{\%in\%}
 \title{Functions that Base R Does Not Dispatch}
 \description{
-These mask the functions of the same names, to make them work on arrays. Any
-other object goes to the function that is masked, which may be another
-package's.
+These functions of base R work on arrays of any size, because the package masks
+them: \code{rowSums}, \code{colSums}, \code{rowMeans}, \code{colMeans},
+\code{which}, \code{which.max}, \code{which.min}, \code{var}, \code{sd},
+\code{order}, \code{pmin}, \code{pmax}, \code{outer}, \code{\%o\%}, \code{table},
+\code{\%in\%} and, before R 4.4, \code{crossprod} and \code{tcrossprod}. Their
+arguments are base R's.
 }
 \usage{
 rowSums(x, ...)
@@ -32,17 +33,11 @@ colSums(x, ...)
 rowMeans(x, ...)
 colMeans(x, ...)
 which(x, ...)
-which.max(x)
-which.min(x)
-var(x, ...)
+var(x, y = NULL, ...)
 sd(x, ...)
 order(...)
-pmin(..., na.rm = FALSE)
-pmax(..., na.rm = FALSE)
-replace(x, ...)
-ave(x, ...)
-crossprod(x, y = NULL, ...)
-tcrossprod(x, y = NULL, ...)
+pmin(...)
+pmax(...)
 outer(X, Y, FUN = "*", ...)
 X \%o\% Y
 table(...)
@@ -51,23 +46,20 @@ x \%in\% table
 \arguments{
   \item{x, y, X, Y, table}{An array, or whatever the masked function takes.}
   \item{FUN}{A function of two arrays that have the result's shape.}
-  \item{\dots}{As for \code{\link[base]{colSums}}, \code{\link[base]{which}},
-    \code{\link[stats:cor]{var}}, \code{\link[stats]{sd}},
-    \code{\link[base]{order}}, \code{\link[base:Extremes]{pmin}},
-    \code{\link[base]{replace}}, \code{\link[stats]{ave}},
-    \code{\link[base]{outer}} and \code{\link[base]{table}}. With arrays, the
-    \code{use} of \code{var} is \code{"everything"} or \code{"na.or.complete"}.}
-  \item{na.rm}{Whether a missing value loses to any other.}
+  \item{\dots}{As for the masked function.}
 }
 \details{
-\code{table} counts one array where it lies. With more than one, or with other
-options than \code{useNA} and \code{dnn}, it copies the elements into R.
+A call with no array goes, exactly as it was made, to the function that is masked,
+which may be another package's. Matrix, DelayedArray and the packages that it
+builds on may also be attached later: their S4 generics get methods for arrays.
 
-If a package that is attached later masks one of these again, write
-\code{longaxis::colMeans(x)}.
+\code{table} counts one array where it lies. With more than one, or with other
+options than \code{useNA} and \code{dnn}, it copies the elements into R. So does
+\code{var} for a \code{use} other than \code{"everything"} and
+\code{"na.or.complete"}, and each function beside an object that is not numbers.
 }
 \value{
-\code{order}, \code{pmin}, \code{pmax}, \code{replace}, \code{\%in\%} and the
+\code{order}, \code{pmin}, \code{pmax}, \code{\%in\%} and the
 products give a new array, and the others an ordinary R vector, matrix or table.
 Positions are doubles, since they may pass 2^31. Sums of 64-bit data are
 \code{integer64}.

@@ -24,8 +24,9 @@ number does not widen an array. A whole number counts as an integer:
 vector mean different things, as to \code{\link{lx_split}}, a vector of one
 element must go through \code{\link{as_longaxis}}.
 
-\code{NA} is a \code{NaN}, which sorts as the largest value. For missing
-integers, see \code{\link{lx_na_code}}.
+\code{NA} is a \code{NaN}, which sorts as the largest value, except that
+\code{\link{lx_topk}} puts it last. Only copies, such as that of
+\code{\link{lx_copy}}, keep names. For missing integers, see \code{\link{lx_na_code}}.
 
 Given \code{out}, an operator writes its result there, and returns it. That may
 be an input, or a file from \code{\link{lx_create_file}}.

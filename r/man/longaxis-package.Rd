@@ -7,13 +7,13 @@
 Arrays with 64-bit shapes and 13 element types, in memory or mapped from
 files, that answer to R's own subscripts, arithmetic and summaries.
 
-\strong{An array is a reference.} \code{x[i] <- value} writes in place, so
-after \code{y <- x} a write to either changes both. \code{\link{lx_copy}} and
-\code{x[i]} give arrays of their own.
+An array is a value: \code{x[i] <- value} changes only \code{x}, and copies
+nothing unless the elements are shared.
 }
 \section{Topics}{
 \tabular{ll}{
   \code{\link{as_longaxis}} \tab to and from R's vectors \cr
+  \link{longaxis-values} \tab assignment, other functions and \code{saveRDS} \cr
   \link{longaxis-subscripts} \tab \code{[} and \code{[<-} \cr
   \link{longaxis-generics} \tab arithmetic, summaries, sorting and printing \cr
   \link{longaxis-masked} \tab \code{colMeans}, \code{which}, \code{order} and others \cr
@@ -32,12 +32,8 @@ Dropped arrays are freed without help. Ctrl-C and \code{\link{setTimeLimit}}
 stop a long call; an array that it was writing then holds unspecified values.
 
 Forked children, as of \code{\link[parallel]{mclapply}}, can compute on their
-parent's arrays. Their writes reach the parent only through a file that is
-mapped for writing.
-
-Serializing, as \code{\link{saveRDS}} does and as a child does with its result,
-keeps no elements. An array that maps a file opens it again on first use. Any
-other is an error to use; see \code{\link{lx_save}}.
+parent's arrays, and return arrays. Their writes reach the parent only through a
+file that is mapped for writing, with \code{\link{lx_assign}} or \code{out}.
 }
 \section{Options}{
 \describe{
@@ -59,9 +55,8 @@ An error has the class \code{longaxis_error}, and one of
 x <- as_longaxis(matrix(1:6, nrow = 2), "int8")
 colMeans(x)
 
-alias <- x
-copy <- lx_copy(x)
+old <- x
 x[1, 1] <- 100
-c(alias[1, 1], copy[1, 1])
+c(old[1, 1], x[1, 1])
 }
 \keyword{package}

@@ -6,7 +6,8 @@
 \alias{[[<-.longaxis}
 \title{Extract or Replace Parts of an Array}
 \description{
-\code{[} copies elements, and \code{[<-} writes them in place.
+\code{[} copies elements, and \code{[<-} changes the variable that it assigns
+to; see \link{longaxis-values}.
 }
 \usage{
 \method{[}{longaxis}(x, ..., drop = TRUE)
@@ -17,7 +18,7 @@
   \item{x}{An array.}
   \item{\dots}{A subscript for each axis, or one for the elements taken by
     column. Each is empty, or positive, negative or logical, as an R vector or an
-    array, or an \code{\link{lx_range}}. A lone one may be a matrix with a column
+    array, or names, or an \code{\link{lx_range}}. A lone one may be a matrix with a column
     for each axis.}
   \item{drop}{Whether to drop axes of extent 1.}
   \item{value}{An R vector or an array, whose length divides the number of
@@ -27,9 +28,13 @@
 The rules are those of \link[base]{Extract}, except that
 \itemize{
   \item a subscript out of range is an error, so an array never grows;
-  \item the dtype never changes, so a value that it cannot hold is an error;
-  \item there are no names.
+  \item the type changes only for a value that it cannot hold, and only if the
+    dtype is bool, int32 or one that a generic picked. Any other dtype, and that
+    of a file, stays, so such a value is an error.
 }
+Within R's own functions, such as \code{replace} and \code{ifelse}, neither
+exception applies.
+
 A refused assignment changes nothing.
 
 \code{a:b}, \code{-(a:b)} and \code{seq_len(n)} are never expanded, however long

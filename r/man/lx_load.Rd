@@ -27,8 +27,8 @@ lx_load_metadata(path)
     and \code{"map_writable"} maps it so that writes reach the file. An
     \file{.npz} file or a big-endian one cannot be mapped.}
   \item{member}{The name of the array, if the file has several.}
-  \item{na_code}{The value that stands for \code{NA}; see
-    \code{\link{lx_na_code}}.}
+  \item{na_code}{The value that stands for \code{NA}, in a file that records none;
+    see \code{\link{lx_na_code}}. If it records another, that counts, with a warning.}
   \item{dtype}{The element type; see \code{\link{lx_dtype}}.}
   \item{shape}{The extent of each axis. One may be -1, for all that is left.}
   \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
@@ -38,9 +38,8 @@ lx_load_metadata(path)
 \details{
 \code{x[i, j]} is NumPy's \code{a[i - 1, j - 1]}, whichever order the file has.
 
-A mapped file may be larger than memory. After \code{\link{saveRDS}} and
-\code{\link{readRDS}}, a mapped array or a view of one opens its file again; it
-is an error if the dtype, shape, order or size has changed. If another program
+A mapped file may be larger than memory. See \link{longaxis-values} for what
+\code{[<-} and \code{saveRDS} do with it. If another program
 truncates a mapped file, touching the lost part kills R.
 }
 \value{

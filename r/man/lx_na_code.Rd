@@ -3,8 +3,7 @@
 \alias{lx_na_code<-}
 \title{Missing Data}
 \description{
-An integer dtype has no \code{NA} until one of its values is named as the code
-for it.
+An integer dtype has \code{NA} if one of its values is the code for it.
 }
 \usage{
 lx_na_code(x)
@@ -16,9 +15,14 @@ lx_na_code(x) <- value
 }
 \details{
 With a code, \code{NA} is stored as that value, and every element of that value
-is \code{NA}: the generics spread it, and \code{na.rm} removes it. Without one,
-storing \code{NA} is an error. Setting the code changes no element. Files do not
-record it, so \code{\link{lx_load}} takes it as an argument.
+is \code{NA}: the generics spread it, and \code{na.rm} removes it. Setting the code
+changes no element. \code{\link{lx_save}} records it in the file. A writable
+mapping cannot be given another code than the one that its file records.
+
+\code{\link{as_longaxis}} and the generics pick a code where they need one: the
+first value from the far end of the dtype that no element has. Storing that number
+is an error, unless you have named it as the code yourself. So is storing \code{NA}
+in a narrow dtype that has none.
 
 Float64 keeps \code{NA} and \code{NaN} apart. The narrower floats store both as
 \code{NaN}, for which \code{is.na} is \code{TRUE}. Arithmetic on both may give

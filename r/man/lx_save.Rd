@@ -36,11 +36,12 @@ lx_flush(x)
   \item{dtype}{The element type; see \code{\link{lx_dtype}}.}
   \item{order}{Either \code{"column_major"} or \code{"row_major"}.}
   \item{na_code}{The value that stands for \code{NA}; see
-    \code{\link{lx_na_code}}. The file does not record it.}
+    \code{\link{lx_na_code}}.}
 }
 \details{
 A new file replaces the old one only when it is whole and on the disk, so an
-error or an interrupt loses nothing.
+error or an interrupt loses nothing. It records each array's code for \code{NA},
+but no names.
 
 A file that is mapped for writing cannot be replaced, since later writes would be
 lost: remove that array and its views first. Saving the array to its own file

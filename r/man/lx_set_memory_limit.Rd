@@ -9,7 +9,7 @@
 \title{Memory}
 \description{
 Arrays live outside R's heap, and count against a budget. Mapped files do not
-count.
+count. A copy into R must \link[=longaxis-values]{fit in it} too.
 }
 \usage{
 lx_live_bytes()

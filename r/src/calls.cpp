@@ -4,15 +4,22 @@
 #include <csetjmp>
 #include <cstdarg>
 #include <cstdio>
+#include <utility>
 
-#include "bridge.h"
+#include "library.h"
+#include "routines.h"
 
 namespace longaxis {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
+SEXP package = nullptr;
+/// Where R was going when an interrupt or an error came.
+SEXP unwinding = nullptr;
+
 lx_dim_t held_after_collecting = 0;
+bool may_collect = true;
 
 lx_dim_t bytes_held() {
   lx_dim_t live = 0;
@@ -22,24 +29,7 @@ lx_dim_t bytes_held() {
   return live + spilled;
 }
 
-void collect() {
-  R_gc();
-  held_after_collecting = bytes_held();
-}
-
-/// R sees an array as one pointer, so its own heap gives it no reason to collect.
-void collect_if_due() {
-  constexpr lx_dim_t least_growth = lx_dim_t{1} << 30;
-  const lx_dim_t held = bytes_held();
-  lx_dim_t limit = 0;
-  check(lx_memory_limit(&limit));
-  held_after_collecting = std::min(held_after_collecting, held);
-  const lx_dim_t allowed = std::min(std::max(least_growth, held_after_collecting / 2), limit / 8);
-  if (held - held_after_collecting > allowed) collect();
-}
-
 struct Watch {
-  SEXP unwinding;  // where R was going when an interrupt or an error came
   Clock::time_point start = Clock::now();
   const char* name = nullptr;
   double fraction = 0;
@@ -48,14 +38,8 @@ struct Watch {
 
 SEXP attend_to_r(void* context) {
   const Watch& watch = *static_cast<Watch*>(context);
-  R_CheckUserInterrupt();
   const std::chrono::duration<double> elapsed = Clock::now() - watch.start;
-  SEXP call = PROTECT(Rf_lang4(Rf_install("show_progress"), R_NilValue, R_NilValue, R_NilValue));
-  SETCADR(call, Rf_mkString(watch.name));
-  SETCADDR(call, Rf_ScalarReal(watch.fraction));
-  SETCADDDR(call, Rf_ScalarReal(elapsed.count()));
-  evaluate(call);
-  UNPROTECT(1);
+  show_progress(watch.name, watch.fraction, elapsed.count());
   return R_NilValue;
 }
 
@@ -73,49 +57,59 @@ bool on_progress(void* context, const char* name, double fraction) {
   const auto hold = [](void* target, Rboolean jumping) {
     if (jumping) std::longjmp(*static_cast<std::jmp_buf*>(target), 1);
   };
-  R_UnwindProtect(attend_to_r, &watch, hold, &here, watch.unwinding);
+  R_UnwindProtect(attend_to_r, &watch, hold, &here, unwinding);
   return false;
 }
 
-lx_status watched(lx_status (*action)(void*), void* context) {
-  Watch watch{PROTECT(R_MakeUnwindCont())};
+lx_status watched(FunctionRef<lx_status()> action) {
+  Watch watch;
   lx_progress_callback outer = nullptr;
   void* outer_context = nullptr;
   check(lx_progress(&outer, &outer_context));
   check(lx_set_progress(on_progress, &watch));
-  const lx_status status = action(context);
+  const lx_status status = action();
   check(lx_set_progress(outer, outer_context));
-  if (watch.name) evaluate(Rf_lang1(Rf_install("hide_progress")));
-  if (watch.interrupted) R_ContinueUnwind(watch.unwinding);
-  UNPROTECT(1);
+  if (watch.name) hide_progress();
+  if (watch.interrupted) R_ContinueUnwind(unwinding);
   return status;
 }
 
 [[noreturn]] void raise(lx_status status, const char* message) {
-  SEXP call = PROTECT(Rf_lang3(Rf_install("raise"), R_NilValue, R_NilValue));
-  SETCADR(call, Rf_mkString(lx_status_name(status)));
-  SETCADDR(call, Rf_mkString(message));
-  evaluate(call);
+  outside_scopes([&] {
+    call_r("raise", {PROTECT(Rf_mkString(lx_status_name(status))), PROTECT(Rf_mkString(message))});
+  });
   __builtin_unreachable();
 }
 
 }  // namespace
 
-SEXP package_namespace() {
-  SEXP found = R_FindNamespace(PROTECT(Rf_mkString("longaxis")));
-  UNPROTECT(1);
-  return found;
+SEXP prepare_calls(SEXP name_space) {
+  R_PreserveObject(package = name_space);
+  R_PreserveObject(unwinding = R_MakeUnwindCont());
+  return R_NilValue;
 }
 
-SEXP evaluate(SEXP call) {
-  PROTECT(call);
-  SEXP result = Rf_eval(call, package_namespace());
+SEXP package_namespace() { return package; }
+
+SEXP call_r(const char* name, std::initializer_list<SEXP> arguments) {
+  SEXP call = PROTECT(Rf_lcons(Rf_install(name), R_NilValue));
+  SEXP last = call;
+  for (SEXP argument : arguments) {
+    // A user's value, or a stored one, may be code.
+    const bool is_data = TYPEOF(argument) != LANGSXP && TYPEOF(argument) != SYMSXP &&
+                         TYPEOF(argument) != PROMSXP && TYPEOF(argument) != BCODESXP;
+    last = SETCDR(
+        last, Rf_cons(is_data ? argument : Rf_lang2(Rf_install("quote"), argument), R_NilValue));
+  }
+  SEXP result = Rf_eval(call, package);
+  // R would count these references for ever.
+  for (SEXP cell = CDR(call); !Rf_isNull(cell); cell = CDR(cell)) SETCAR(cell, R_NilValue);
   UNPROTECT(1);
   return result;
 }
 
 void fail(lx_status status, const char* format, ...) {
-  char message[256];
+  char message[512];
   va_list values;
   va_start(values, format);
   std::vsnprintf(message, sizeof message, format, values);
@@ -127,15 +121,58 @@ void check(lx_status status) {
   if (status != LX_OK) raise(status, lx_last_error());
 }
 
-void run(lx_status (*action)(void*), void* context) {
+lx_status try_to_run(FunctionRef<lx_status()> action) {
+  if (!may_collect) return action();
   collect_if_due();
-  lx_status status = watched(action, context);
+  const lx_status status = watched(action);
+  if (status != LX_OUT_OF_MEMORY && status != LX_IO_ERROR) return status;
   // Dropped arrays may hold the memory or, if they were spilled, the disk.
-  if (status == LX_OUT_OF_MEMORY || status == LX_IO_ERROR) {
-    collect();
-    status = watched(action, context);
-  }
-  check(status);
+  collect();
+  return watched(action);
+}
+
+void collect_if_due() {
+  constexpr lx_dim_t least_growth = lx_dim_t{1} << 30;
+  const lx_dim_t held = bytes_held();
+  lx_dim_t limit = 0;
+  check(lx_memory_limit(&limit));
+  held_after_collecting = std::min(held_after_collecting, held);
+  const lx_dim_t allowed = std::min(std::max(least_growth, held_after_collecting / 2), limit / 8);
+  if (held - held_after_collecting > allowed) collect();
+}
+
+void collect() {
+  if (!may_collect) return;
+  outside_scopes([] { R_gc(); });
+  held_after_collecting = bytes_held();
+}
+
+void without_collecting(FunctionRef<void()> work) {
+  const bool earlier = std::exchange(may_collect, false);
+  with_cleanup(work, [&] { may_collect = earlier; });
+}
+
+void show_progress(const char* name, double fraction, double elapsed_seconds) {
+  if (!may_collect) return;
+  outside_scopes([&] {
+    R_CheckUserInterrupt();
+    call_r("show_progress", {PROTECT(Rf_mkString(name)), PROTECT(Rf_ScalarReal(fraction)),
+                             PROTECT(Rf_ScalarReal(elapsed_seconds))});
+    UNPROTECT(3);
+  });
+}
+
+void hide_progress() {
+  if (may_collect) call_r("hide_progress", {});
+}
+
+void with_cleanup(FunctionRef<void()> work, FunctionRef<void()> last) {
+  const auto begin = [](void* function) {
+    (*static_cast<FunctionRef<void()>*>(function))();
+    return R_NilValue;
+  };
+  const auto end = [](void* function) { (*static_cast<FunctionRef<void()>*>(function))(); };
+  R_ExecWithCleanup(begin, &work, end, &last);
 }
 
 }  // namespace longaxis

@@ -1,5 +1,6 @@
 // A DLPack tensor in R is an external pointer, tagged as Python names its capsules. Whoever takes
 // the tensor clears the pointer.
+#include "array.h"
 #include "routines.h"
 
 namespace longaxis {
@@ -25,7 +26,9 @@ void discard(SEXP tensor) {
 
 }  // namespace
 
-SEXP export_tensor(lx_array x, SEXP stream, bool legacy) {
+SEXP export_tensor(SEXP array, SEXP stream, bool legacy) {
+  array_of(array, "x").storage->is_exposed = true;
+  lx_array x = to_array(array, "x");
   if (!Rf_isNull(stream) && TYPEOF(stream) != EXTPTRSXP) {
     fail(LX_INVALID_ARGUMENT, "stream must be NULL or an external pointer");
   }
@@ -56,7 +59,10 @@ SEXP import_tensor(SEXP tensor) {
   }
   lx_array x = nullptr;
   check(adopt(tensor, &x));
-  return from_array(x);
+  SEXP vector = from_array(x);
+  Storage& storage = *array_behind(vector).storage;
+  storage.is_exposed = storage.is_foreign = true;
+  return vector;
 }
 
 }  // namespace longaxis

@@ -1,41 +1,77 @@
-// Moves elements in bulk between R vectors and arrays.
-#include <cinttypes>
+#include "elements.h"
 
+#include <cinttypes>
+#include <climits>
+#include <cstdio>
+
+#include "array.h"
 #include "routines.h"
 
 namespace longaxis {
 namespace {
 
-lx_dim_t size_of(lx_array x) {
-  lx_dim_t size = 0;
-  check(lx_array_size(x, &size));
-  return size;
+/// Fails with the first element that `mask` picks, if there is one.
+void refuse_any(lx_array x, lx_array mask, const char* name, const char* reason) {
+  if (!any_true(mask)) return;
+  lx_array culprit = part_of(call("mask_select", x, mask), {{0}, {1}});
+  const char* text = nullptr;
+  check(lx_array_text(reshaped(culprit, Dims()), &text));
+  const lx_value value = item(culprit);
+  char digits[32];
+  std::snprintf(digits, sizeof digits, "%.15g", value.as.real);
+  fail(LX_OVERFLOW, "%s has %s, %s", name, value.kind == LX_KIND_FLOAT ? digits : text, reason);
 }
 
-lx_dim_t item_bytes_of(lx_array x) {
-  lx_dtype dtype = LX_NO_DTYPE;
-  lx_dim_t bytes = 0;
-  check(lx_array_dtype(x, &dtype));
-  check(lx_dtype_describe(dtype, nullptr, &bytes));
-  return bytes;
+bool holds_all_of(lx_dtype dtype, lx_dtype other) {
+  return traits_of(dtype).lowest <= traits_of(other).lowest &&
+         traits_of(other).highest <= traits_of(dtype).highest;
 }
 
-lx_dtype stored_dtype(SEXP values) {
+lx_array cast_exactly(lx_array block, lx_dtype dtype, const char* name) {
+  const lx_dtype source = dtype_of(block);
+  lx_array values = cast(block, dtype);
+  if (is_float(dtype) || holds_all_of(dtype, source)) return values;
+  char reason[32];
+  std::snprintf(reason, sizeof reason, "which %s cannot hold", traits_of(dtype).name);
+  refuse_any(block, call("not_equal", values, block), name, reason);
+  if (is_wide(dtype) && is_float(source)) {
+    lx_array magnitudes = call("abs", cast(block, LX_FLOAT64));
+    refuse_any(block, call("greater_equal", magnitudes, lx_int(exact_limit)), name,
+               "and a double past 2^53 may have been rounded; use bit64::as.integer64()");
+  }
+  return values;
+}
+
+/// Whether a number of one type could be taken for the NA of another, against the user's will.
+bool may_collide(const Type& from, const Type& to) {
+  if (!to.is_coded() || to.code_is_given || to.r_type == RType::logical) return false;
+  const auto code = static_cast<double>(to.na_code.as.integer);
+  const bool is_same_code = from.is_coded() && from.na_code.as.integer == to.na_code.as.integer;
+  return !is_same_code && (is_wide(to.dtype) || (traits_of(from.dtype).lowest <= code &&
+                                                 code <= traits_of(from.dtype).highest));
+}
+
+Type type_in_r(SEXP values, const char* name) {
   switch (TYPEOF(values)) {
     case RAWSXP:
-      return LX_UINT8;
+      return Type(LX_UINT8);
     case LGLSXP:
+      return Type::in_r(RType::logical);
     case INTSXP:
-      return LX_INT32;
+      return Type::in_r(RType::integer);
     case REALSXP:
-      return Rf_inherits(values, "integer64") ? LX_INT64 : LX_FLOAT64;
+      return Type::in_r(Rf_inherits(values, "integer64") ? RType::integer64 : RType::real);
     default:
-      fail(LX_INVALID_ARGUMENT, "an array cannot hold %s values", Rf_type2char(TYPEOF(values)));
+      fail(LX_INVALID_ARGUMENT, "%s has type %s, which an array cannot hold", name,
+           Rf_type2char(TYPEOF(values)));
   }
 }
 
 /// By region, since asking for the vector's address would expand a range.
-void copy_region(SEXP values, lx_dim_t offset, lx_dim_t count, void* to) {
+Typed region_of(SEXP values, const Type& type, lx_dim_t offset, lx_dim_t count) {
+  lx_array region = call("empty", Dims{count}, type.dtype);
+  void* to = nullptr;
+  check(lx_data(region, &to));
   switch (TYPEOF(values)) {
     case RAWSXP:
       RAW_GET_REGION(values, offset, count, static_cast<Rbyte*>(to));
@@ -49,83 +85,186 @@ void copy_region(SEXP values, lx_dim_t offset, lx_dim_t count, void* to) {
     default:
       REAL_GET_REGION(values, offset, count, static_cast<double*>(to));
   }
+  return {region, type};
 }
 
-SEXP new_vector(lx_dtype dtype, lx_dim_t size) {
-  if (dtype == LX_BOOL) return Rf_allocVector(LGLSXP, size);
-  if (dtype == LX_UINT8) return Rf_allocVector(RAWSXP, size);
-  return Rf_allocVector(dtype == LX_INT32 ? INTSXP : REALSXP, size);
-}
-
-void* address_of(SEXP vector) {
-  if (TYPEOF(vector) == RAWSXP) return RAW(vector);
-  if (TYPEOF(vector) == REALSXP) return REAL(vector);
-  return TYPEOF(vector) == LGLSXP ? LOGICAL(vector) : INTEGER(vector);
-}
-
-/// Converts x straight into column-major memory, with no copy between.
-lx_status convert_into(void* memory, lx_dtype dtype, lx_array x, lx_dims shape) {
-  lx_dim_t strides[LX_MAX_RANK] = {1};
+/// R's memory as an array. It lasts as long as the scope.
+lx_array wrapped(void* memory, lx_dtype dtype, const Dims& shape) {
+  Dims strides = Dims::filled(shape.count, 1);
   for (lx_dim_t axis = 1; axis < shape.count; ++axis) {
-    strides[axis] = strides[axis - 1] * shape.items[axis - 1];
+    strides[axis] = strides[axis - 1] * shape[axis - 1];
   }
-  lx_array target = nullptr;
-  lx_status status =
-      lx_wrap(memory, dtype, shape, strides, lx_cpu(), false, nullptr, nullptr, &target);
-  if (status == LX_OK) status = lx_assign(target, {nullptr, 0}, lx_array_value(x), nullptr);
-  lx_release(target);
-  return status;
+  lx_array x = nullptr;
+  check(lx_wrap(memory, dtype, shape, strides.items, lx_cpu(), false, nullptr, nullptr, &x));
+  return add_temporary(x);
+}
+
+void check_readable(const Typed& x, RType r_type) {
+  if (r_type == RType::real) check_exact(x);
+  if (r_type == RType::integer64 && !lies_within(x, INT64_MAX)) {
+    fail(LX_OVERFLOW,
+         "x has a value beyond the range of integer64; lx_read_bytes() gives its bits");
+  }
+  if (r_type == RType::integer && !lies_within(x, INT_MAX)) {
+    fail(LX_OVERFLOW,
+         "x has a value beyond R's integers; use as.numeric() or "
+         "bit64::as.integer64()");
+  }
 }
 
 }  // namespace
 
-SEXP from_vector(SEXP values, lx_dim_t offset, lx_dim_t count) {
-  lx_empty_options options = lx_empty_defaults();
-  options.dtype = stored_dtype(values);
-  if (offset < 0 || count > XLENGTH(values) - offset) {
-    fail(LX_OUT_OF_RANGE, "the vector has fewer elements than its length or dim says");
+lx_array converted_block(const Typed& block, const Type& type, const char* name) {
+  if (block.type == type || (is_float(type.dtype) && !block.type.is_coded())) {
+    return cast(block.handle, type.dtype);
   }
-  lx_array handle = nullptr;
-  run([&] { return lx_empty({&count, 1}, &options, &handle); });
-  SEXP x = PROTECT(from_array(handle));
-  void* data = nullptr;
-  check(lx_data(handle, &data));
-  if (count > 0) copy_region(values, offset, count, data);
-  UNPROTECT(1);
-  return x;
+  lx_array absent = may_be_missing(block.type) ? missing_mask(block) : nullptr;
+  if (absent && !any_true(absent)) absent = nullptr;
+  if (absent && !may_be_missing(type)) {
+    fail(LX_INVALID_ARGUMENT,
+         "%s has NA, which %s cannot hold without a missing-value code; see ?lx_na_code", name,
+         traits_of(type.dtype).name);
+  }
+  lx_array numbers = absent ? call("where", absent, lx_bool(false), block) : block.handle;
+  lx_array values = cast(cast_exactly(numbers, type.limiting_dtype(), name), type.dtype);
+  if (may_collide(block.type, type)) {
+    lx_array collides = missing_mask({values, type});
+    if (absent) collides = call("logical_and", collides, call("logical_not", absent));
+    refuse_any(values, collides, name, "which is this array's code for NA; see ?lx_na_code");
+  }
+  return absent ? with_na(values, absent, type) : values;
 }
 
-SEXP to_vector(lx_array x, lx_dtype dtype) {
-  PerAxis shape;
-  check(lx_array_shape(x, shape.items, LX_MAX_RANK));
-  SEXP vector = PROTECT(new_vector(dtype, size_of(x)));
-  if (XLENGTH(vector) > 0) {
-    void* memory = address_of(vector);
-    const lx_dtype stored = dtype == LX_BOOL ? lx_dtype{LX_INT32} : dtype;
-    run([&] { return convert_into(memory, stored, x, shape.written()); });
+void convert_into(const Typed& target, const Typed& x, const char* name) {
+  if (x.type == target.type) return assign(target.handle, lx_array_value(x.handle));
+  for_each_block(target.handle, "as_longaxis", [&](const Box& box) {
+    lx_array values = converted_block({part_of(x.handle, box), x.type}, target.type, name);
+    assign(part_of(target.handle, box), lx_array_value(values));
+  });
+}
+
+bool lies_within(const Typed& x, int64_t limit) {
+  const DTypeTraits& traits = traits_of(x.type.dtype);
+  const auto bound = static_cast<double>(limit);
+  if (size_of(x.handle) == 0 || (-bound < traits.lowest && traits.highest < bound)) return true;
+  const auto passes = [&](const char* extreme, const char* comparison, int64_t end) {
+    const Typed value{call(extreme, x, Named{"skip", x.type.na_code}), x.type};
+    return any_true(call(comparison, value, lx_int(end))) && !any_missing(value);
+  };
+  return !passes("max", "greater", limit) && !passes("min", "less", -limit);
+}
+
+void check_exact(const Typed& x) {
+  if (is_wide(x.type.dtype) && !lies_within(x, exact_limit - 1)) {
+    fail(LX_OVERFLOW,
+         "x has an integer past 2^53, which a double may not hold; use bit64::as.integer64()");
   }
-  UNPROTECT(1);
+}
+
+Typed from_vector(SEXP values, const Type& type, const char* name) {
+  const Type stored = type_in_r(values, name);
+  SEXP dim = Rf_getAttrib(values, R_DimSymbol);
+  const Dims flat_shape{XLENGTH(values)};
+  lx_array flat = call("empty", flat_shape, type.dtype);
+  for_each_block(flat, "as_longaxis", [&](const Box& box) {
+    const Typed block = region_of(values, stored, box.starts[0], box.counts[0]);
+    assign(part_of(flat, box), lx_array_value(converted_block(block, type, name)));
+  });
+  return {Rf_isNull(dim) ? flat : reshaped(flat, to_dims(dim, "dim")), type};
+}
+
+Typed as_operand(SEXP value, const char* name) {
+  if (is_array(value)) return array_of(value, name);
+  Typed x = from_vector(value, type_in_r(value, name), name);
+  const bool has_na = x.type.is_coded() && any_missing(x);
+  if (x.type.r_type == RType::logical) {
+    const Type narrow = Type::logical(has_na);
+    return map_blocks(Operands(x), narrow, "as_longaxis", [&](const Operands& block) {
+      return converted_block(block.a, narrow, name);
+    });
+  }
+  return has_na ? x : Typed{x.handle, Type(x.type.dtype)};
+}
+
+void read_into(void* memory, const Typed& x, RType r_type) {
+  if (size_of(x.handle) == 0) return;
+  check_readable(x, r_type);
+  const Type type = Type::in_r(r_type);
+  lx_array source = is_tracked(x.handle) ? call("detach", x) : x.handle;
+  lx_array target = wrapped(memory, type.dtype, shape_of(source));
+  const auto on_cpu = [](lx_array values) { return lx_array_value(moved_to(values, lx_cpu())); };
+  const bool needs_truth = r_type == RType::logical && x.type.dtype != LX_BOOL;
+  if (!x.type.is_coded() && !needs_truth) return assign(target, on_cpu(source));
+  for_each_block(source, "as.vector", [&](const Box& box) {
+    const Typed block{part_of(source, box), x.type};
+    lx_array values = needs_truth ? cast(block.handle, LX_BOOL) : block.handle;
+    if (may_be_missing(x.type)) values = with_na(values, missing_mask(block), type);
+    assign(part_of(target, box), on_cpu(values));
+  });
+}
+
+SEXP to_vector(const Typed& x, RType r_type) {
+  // R's integers lack -2^31, which is their NA.
+  if (r_type == RType::integer && x.type.dtype == LX_INT32 && !lies_within(x, INT_MAX)) {
+    r_type = RType::real;
+  }
+  const bool is_real = r_type == RType::real || r_type == RType::integer64;
+  const SEXPTYPE kind = is_real ? REALSXP : r_type == RType::logical ? LGLSXP : INTSXP;
+  SEXP vector = PROTECT(Rf_allocVector(kind, size_of(x.handle)));
+  read_into(is_real ? static_cast<void*>(REAL(vector)) : INTEGER(vector), x, r_type);
+  if (r_type == RType::integer64) Rf_classgets(vector, PROTECT(Rf_mkString("integer64")));
+  UNPROTECT(r_type == RType::integer64 ? 2 : 1);
   return vector;
+}
+
+// ---- Routines ----
+
+SEXP convert(SEXP x, SEXP type, const char* name) {
+  const Type wanted = to_type(type);
+  return intermediate(scoped([&] {
+    if (!is_array(x)) return to_r(from_vector(x, wanted, name));
+    return to_r(
+        map_blocks(Operands(array_of(x, name)), wanted, "as_longaxis",
+                   [&](const Operands& block) { return converted_block(block.a, wanted, name); }));
+  }));
+}
+
+SEXP make_operand(SEXP value, const char* name) {
+  return intermediate(scoped([&] { return to_r(as_operand(value, name)); }));
+}
+
+SEXP read_values(SEXP x, SEXP r_type) {
+  const Typed array = array_of(x, "x");
+  const RType wanted = Rf_isNull(r_type) ? array.type.r_type : to_r_type(r_type);
+  return scoped([&] { return to_vector(array, wanted); });
+}
+
+SEXP refuse_rounding(SEXP x) {
+  const Typed array = array_of(x, "x");
+  in_scope([&] { check_exact(array); });
+  return R_NilValue;
 }
 
 SEXP read_bytes(lx_array x, lx_dim_t offset, lx_dim_t count) {
   if (count < 0 || count > size_of(x)) fail(LX_OUT_OF_RANGE, "count is more than x has");
-  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, count * item_bytes_of(x)));
+  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, count * traits_of(dtype_of(x)).bytes));
   void* to = RAW(bytes);
   run([&] { return lx_read(x, LX_COLUMN_MAJOR, offset, count, to); });
   UNPROTECT(1);
   return bytes;
 }
 
-SEXP write_bytes(lx_array x, lx_dim_t offset, SEXP bytes) {
-  const lx_dim_t item_bytes = item_bytes_of(x);
+SEXP write_bytes(SEXP x, lx_dim_t offset, SEXP bytes) {
+  Array& array = array_of(x, "x");
+  const lx_dim_t item_bytes = traits_of(array.type.dtype).bytes;
   if (TYPEOF(bytes) != RAWSXP || XLENGTH(bytes) % item_bytes != 0) {
     fail(LX_INVALID_ARGUMENT, "bytes must be a raw vector, with %" PRId64 " to an element",
          item_bytes);
   }
   const void* from = RAW(bytes);
   const lx_dim_t count = XLENGTH(bytes) / item_bytes;
-  run([&] { return lx_write(x, LX_COLUMN_MAJOR, offset, count, from); });
+  note_write(array);
+  run([&] { return lx_write(array.handle, LX_COLUMN_MAJOR, offset, count, from); });
   return R_NilValue;
 }
 

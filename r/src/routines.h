@@ -5,33 +5,192 @@
 
 namespace longaxis {
 
-/// Runs an operator on a list of arguments, and gives a list of results.
-SEXP invoke(const char* name, SEXP arguments);
+// ---- altrep.cpp and r_copies.cpp ----
+
+SEXP register_classes(SEXP dll_info);
+SEXP new_piece(SEXP description);
+SEXP refuse_past_budget(lx_dim_t count, lx_dim_t item_bytes);
+
+// ---- vectors.cpp and temporaries.cpp ----
+
+SEXP has_array(SEXP x);
+SEXP array_shape(SEXP x);
+SEXP array_length(SEXP x);
+bool is_array_recorded(SEXP x);
+
+/// These change x in place, so they are for an array that nobody else has yet.
+SEXP retyped(SEXP x, SEXP type);
+SEXP set_attribute(SEXP x, const char* name, SEXP value);
+
+/// See [borrowing] in array.h. `borrow_each` changes the list that it is given.
+SEXP borrowed(SEXP x);
+SEXP borrow_each(SEXP list);
+SEXP published(SEXP x);
 
 SEXP free_array(SEXP x);
 
-/// Whether the first element of `part` lies among those of x.
-SEXP starts_within(lx_array part, lx_array x);
+/// Evaluates the frame's `work`, and frees the arrays that it makes, except its value.
+SEXP with_temporaries(SEXP frame);
+SEXP without_temporaries(SEXP frame);
+SEXP lasting(SEXP x);
 
-/// Copies part of an R vector into a 1-d array of the dtype that R stores it as.
-SEXP from_vector(SEXP values, lx_dim_t offset, lx_dim_t count);
+/// Another array of the same elements, as `dim<-` gives it.
+SEXP with_shape(SEXP x, lx_dims shape);
 
-/// Copies a CPU array, by column, into an R vector. A dtype of bool stands for R's logicals.
-SEXP to_vector(lx_array x, lx_dtype dtype);
+/// One that opens its file on first use or, without a file, has been freed.
+SEXP unopened_array(SEXP type, lx_dims shape, SEXP file);
 
-SEXP read_bytes(lx_array x, lx_dim_t offset, lx_dim_t count);
-SEXP write_bytes(lx_array x, lx_dim_t offset, SEXP bytes);
+// ---- operands.cpp and math.cpp ----
 
-/// Whether a vector computes its elements on demand, as a:b does.
-SEXP is_lazy(SEXP values);
+/// Whether it is an array, or numbers that mean no more than their values.
+bool is_operand(SEXP value);
 
-/// Whether the numbers are first, first + step, and so on. It expands no vector.
-SEXP has_step(SEXP values, lx_dim_t first, lx_dim_t step);
+/// NULL unless both are such, and one is an array.
+SEXP operate(const char* symbol, SEXP e1, SEXP e2);
+SEXP parallel_extreme(const char* kernel, SEXP e1, SEXP e2, bool na_rm);
+SEXP recycle(SEXP x, lx_dim_t count);
 
+/// A kernel that has the name of R's function, with base R's special values or with its own.
+SEXP math_function(const char* name, SEXP x);
+SEXP map_doubles(const char* name, SEXP x);
+
+/// Calls an R function on the doubles of each block.
+SEXP map_in_r(const char* name, SEXP x, SEXP compute);
+SEXP signs(SEXP x, SEXP r_type);
+
+// ---- blocks.cpp ----
+
+SEXP elements_in_block();
+
+/// Each calls visit(starts, counts), and frees the arrays that it makes.
+SEXP visit_boxes(lx_dims shape, lx_dims extents, const char* name, SEXP visit);
+SEXP visit_blocks(lx_array x, const char* name, SEXP visit);
+
+// ---- calls.cpp, devices.cpp and dlpack.cpp ----
+
+SEXP prepare_calls(SEXP name_space);
 SEXP describe_device(lx_device device);
+SEXP export_tensor(SEXP array, SEXP stream, bool legacy);
+SEXP import_tensor(SEXP tensor);
+
+// ---- elements.cpp ----
+
+/// A new array, from an array or an R vector.
+SEXP convert(SEXP x, SEXP type, const char* name);
+SEXP make_operand(SEXP value, const char* name);
+SEXP read_values(SEXP x, SEXP r_type);
+SEXP refuse_rounding(SEXP x);
+SEXP read_bytes(lx_array x, lx_dim_t offset, lx_dim_t count);
+SEXP write_bytes(SEXP x, lx_dim_t offset, SEXP bytes);
+
+// ---- invoke.cpp and operators.cpp ----
+
+/// Gives a list of results.
+SEXP invoke(const char* name, SEXP arguments);
+
+/// Gives the first. With `keeps_type`, it has the type of the first argument.
+SEXP invoke_once(const char* name, SEXP arguments, bool keeps_type);
+
+/// An lx_* function. It changes the list that it is given, and gives NULL for a result in an `out`.
+SEXP run_operator(SEXP declaration, SEXP given);
+
+// ---- labels.cpp ----
+
+SEXP labels_of(SEXP x);
+
+/// These change an array in place, so they are for one that nobody else has yet. The second does
+/// nothing if the model has another size or number of axes.
+SEXP labelled(SEXP x, SEXP labels);
+SEXP labelled_like(SEXP x, SEXP model);
+
+/// The same, with the other attributes of a model that is an array.
+SEXP attributed_like(SEXP x, SEXP model);
+
+// ---- mappings.cpp and members.cpp ----
+
+/// What tells a file from one that has taken its place, or NULL if there is none.
+SEXP file_identity(const char* path);
+SEXP mark_as_mapped(SEXP x, SEXP file);
+SEXP mapped_file(SEXP x);
+SEXP offset_in_file(SEXP x);
+SEXP strided_view(SEXP x, lx_dim_t offset, lx_dims shape, lx_dims strides, bool read_only);
+
+/// A view whose missing-value code the library knows, and so records in a file.
+SEXP with_code_for_file(SEXP x);
+SEXP create_file(const char* path, lx_dims shape, SEXP type, lx_order order, bool overwrite);
 SEXP load_all(const char* path, lx_load_mode mode);
 SEXP save_all(const char* path, SEXP arrays, bool compress, lx_metadata metadata);
-SEXP export_tensor(lx_array x, SEXP stream, bool legacy);
-SEXP import_tensor(SEXP tensor);
+
+// ---- missing.cpp ----
+
+SEXP has_missing(SEXP x);
+SEXP find_missing(SEXP x);
+SEXP find_nan(SEXP x);
+SEXP count_missing(SEXP x);
+SEXP count_nan(SEXP x);
+SEXP lines_have_missing(SEXP x, lx_dims axes);
+
+// ---- ownership.cpp and references.cpp ----
+
+SEXP count_holders(SEXP x);
+bool is_foreign(SEXP x);
+bool is_exposed(SEXP x);
+bool writes_through(SEXP x);
+SEXP become_only_holder(SEXP x);
+SEXP take_own_copy(SEXP x);
+bool was_replaced_after(SEXP input, SEXP y);
+
+/// Whether no variable has the storage of x, but the one that is being assigned to. These two empty
+/// the frames that sys.frames() has given.
+bool has_one_reference(SEXP x, SEXP frames);
+
+/// If so, and that variable has the array that x duplicates, gives it a duplicate too.
+bool let_go_of_original(SEXP x, SEXP frames);
+
+// ---- frames.cpp, selections.cpp, extraction.cpp and replacement.cpp ----
+
+/// The methods, given their own frames and their callers'. `is_single` stands for `[[`.
+SEXP extract_in(SEXP frame, SEXP caller, bool is_single);
+SEXP replace_in(SEXP frame, SEXP caller, bool is_single);
+bool is_in_base_r(SEXP frame);
+
+/// The first, the count and the step of an lx_range or of evenly spaced whole numbers, or NULL.
+SEXP progression_of(SEXP positions, lx_dim_t extent);
+SEXP extract_elements(SEXP x, SEXP subscripts, bool drop);
+
+/// Gives NULL once x has been written to, or else an array of a wider type to take its place.
+SEXP replace_elements(SEXP x, SEXP subscripts, SEXP value, SEXP caller);
+
+// ---- joining.cpp, reductions.cpp, sets.cpp and sorting.cpp ----
+
+/// The elements of one or more arrays and R vectors, as a vector.
+SEXP join(SEXP values);
+
+/// "min" or "max", as an R vector that is empty if there is nothing to choose from.
+SEXP extreme(SEXP x, const char* kernel, bool na_rm);
+
+/// As an R vector that counts from 1.
+SEXP true_positions(SEXP x);
+
+/// Along axes that count from 0, or with NULL over everything. It is an array only if tracked.
+SEXP reduce_lines(SEXP x, const char* kernel, SEXP axes, bool na_rm);
+SEXP running_totals(SEXP x);
+
+/// Where each distinct element first occurs, from 0 and in rising order.
+SEXP first_positions(SEXP x);
+SEXP membership(SEXP x, SEXP table);
+SEXP sort_elements(SEXP x, bool decreasing, SEXP na_last);
+SEXP order_by(SEXP keys, SEXP decreasing, SEXP na_last);
+
+// ---- types.cpp and views.cpp ----
+
+/// What "transpose" or "flip" makes of x once it has some shape. The axes count from 0.
+SEXP read_only_view(SEXP x, const char* name, lx_dims shape, SEXP axes);
+
+SEXP array_type(SEXP x);
+SEXP array_dtype(SEXP x);
+SEXP array_r_type(SEXP x);
+SEXP array_code(SEXP x);
+SEXP describe_dtypes();
 
 }  // namespace longaxis

@@ -4,29 +4,17 @@
 #include <cmath>
 #include <cstring>
 
+#include "array.h"
 #include "routines.h"
 
 namespace longaxis {
 namespace {
-
-/// From here on, a double may be another number rounded.
-constexpr lx_dim_t exact_limit = lx_dim_t{1} << 53;
-
-bool is_whole(double number) {
-  return std::trunc(number) == number && std::fabs(number) < static_cast<double>(exact_limit);
-}
 
 [[noreturn]] void refuse(const char* name, const char* wanted) {
   fail(LX_INVALID_ARGUMENT, "%s must be %s", name, wanted);
 }
 
 bool is_numeric(SEXP value) { return TYPEOF(value) == REALSXP || TYPEOF(value) == INTSXP; }
-
-double number_at(SEXP value, R_xlen_t place) {
-  if (TYPEOF(value) == REALSXP) return REAL_ELT(value, place);
-  const int number = INTEGER_ELT(value, place);
-  return number == NA_INTEGER ? NA_REAL : number;
-}
 
 lx_dim_t dim_at(SEXP value, R_xlen_t place, const char* name) {
   if (!is_numeric(value) || place >= XLENGTH(value) || !is_whole(number_at(value, place))) {
@@ -65,11 +53,10 @@ lx_arrays to_arrays(SEXP list, const char* name) {
 
 lx_value to_scalar(SEXP value) {
   const double number = number_at(value, 0);
-  if (TYPEOF(value) == REALSXP && Rf_inherits(value, "integer64")) {
-    int64_t integer = 0;
-    std::memcpy(&integer, &number, sizeof integer);
-    return integer == INT64_MIN ? lx_float(NA_REAL) : lx_int(integer);
-  }
+  int64_t bits = 0;
+  std::memcpy(&bits, &number, sizeof bits);
+  if (Rf_inherits(value, "c_uint64")) return lx_uint(bits);
+  if (Rf_inherits(value, "integer64")) return bits == INT64_MIN ? lx_float(NA_REAL) : lx_int(bits);
   const bool is_integer = is_whole(number) && !(number == 0 && std::signbit(number));
   return is_integer ? lx_int(static_cast<int64_t>(number)) : lx_float(number);
 }
@@ -82,6 +69,54 @@ SEXP to_text(SEXP value, const char* name) {
 }
 
 }  // namespace
+
+Dims::Dims(lx_dims dims) : count(dims.count) {
+  if (count > LX_MAX_RANK) fail(LX_INVALID_ARGUMENT, "an array has at most %d axes", LX_MAX_RANK);
+  std::copy_n(dims.items, count, items);
+}
+
+Dims::Dims(std::initializer_list<lx_dim_t> numbers) {
+  for (const lx_dim_t number : numbers) push_back(number);
+}
+
+Dims Dims::filled(lx_dim_t count, lx_dim_t number) {
+  Dims dims;
+  while (dims.count < count) dims.push_back(number);
+  return dims;
+}
+
+bool Dims::operator==(const Dims& other) const {
+  return std::equal(begin(), end(), other.begin(), other.end());
+}
+
+lx_dim_t Dims::product() const {
+  lx_dim_t total = 1;
+  for (const lx_dim_t number : *this) {
+    if (__builtin_mul_overflow(total, number, &total))
+      fail(LX_OVERFLOW, "that is over 2^63 - 1 elements");
+  }
+  return total;
+}
+
+bool is_whole(double number) {
+  return std::trunc(number) == number && std::fabs(number) < static_cast<double>(exact_limit);
+}
+
+bool is_plain_number(SEXP value) { return is_numeric(value) && !Rf_isObject(value); }
+
+double number_at(SEXP value, R_xlen_t place) {
+  if (TYPEOF(value) == REALSXP) return REAL_ELT(value, place);
+  const int number = INTEGER_ELT(value, place);
+  return number == NA_INTEGER ? NA_REAL : number;
+}
+
+SEXP field(SEXP list, const char* name) {
+  SEXP names = TYPEOF(list) == VECSXP ? Rf_getAttrib(list, R_NamesSymbol) : R_NilValue;
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
+}
 
 bool to_flag(SEXP value, const char* name) {
   if (TYPEOF(value) != LGLSXP || XLENGTH(value) != 1 || LOGICAL_ELT(value, 0) == NA_LOGICAL) {
@@ -107,9 +142,10 @@ lx_device to_device(SEXP value, const char* name) {
 
 lx_value to_value(SEXP value, const char* name) {
   if (Rf_isNull(value)) return lx_none();
-  if (TYPEOF(value) == EXTPTRSXP) return lx_array_value(to_array(value, name));
+  if (is_array(value)) return lx_array_value(to_array(value, name));
   if (TYPEOF(value) == VECSXP) return lx_arrays_value(to_arrays(value, name));
   if (TYPEOF(value) == LGLSXP) return lx_bool(to_flag(value, name));
+  if (TYPEOF(value) == STRSXP) return lx_int(dtype_named(to_utf8_text(value, name)));
   if (!is_numeric(value)) refuse(name, "a number or an array");
   if (Rf_inherits(value, "c_subscripts")) return lx_subscripts_value(to_subscripts(value, name));
   if (Rf_inherits(value, "c_range")) return lx_range_value(range_at(value, 0, name));
@@ -138,26 +174,6 @@ SEXP from_dims(lx_dims dims, const char* name) {
     REAL(numbers)[i] = static_cast<double>(number);
   }
   return numbers;
-}
-
-PerAxis::PerAxis() { std::fill_n(items, LX_MAX_RANK, LX_NONE); }
-
-lx_dims PerAxis::written() const {
-  return {items, std::find(items, items + LX_MAX_RANK, LX_NONE) - items};
-}
-
-SEXP is_lazy(SEXP values) {
-  return Rf_ScalarLogical(is_numeric(values) && DATAPTR_OR_NULL(values) == nullptr);
-}
-
-SEXP has_step(SEXP values, lx_dim_t first, lx_dim_t step) {
-  if (!is_numeric(values)) refuse("values", "numeric");
-  auto expected = static_cast<double>(first);
-  for (R_xlen_t i = 0, count = XLENGTH(values); i < count; ++i) {
-    if (number_at(values, i) != expected) return Rf_ScalarLogical(FALSE);
-    expected += static_cast<double>(step);
-  }
-  return Rf_ScalarLogical(TRUE);
 }
 
 }  // namespace longaxis

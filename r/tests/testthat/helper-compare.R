@@ -1,5 +1,8 @@
 plain <- function(x) {
-  if (!is_longaxis(x)) x else if (is.null(dim(x))) as.vector(x) else as.array(x)
+  if (!is_longaxis(x)) {
+    return(x)
+  }
+  if (is.null(dim(x))) stats::setNames(as.vector(x), names(x)) else as.array(x)
 }
 
 expect_example <- function(found, expected) {

@@ -45,6 +45,42 @@ test_that("writes reach a created file, and a read-only mapping refuses them", {
   expect_error(mapped[1] <- 1, "lx_copy")
 })
 
+test_that("every format records the code for NA, and whether the elements are logical", {
+  g <- as_longaxis(c(2, NA, 1), "int8", na_code = -1)
+  arrays <- list(
+    g = g, flipped = 2L - g, above = g > 1, none = g[-2], r = c(NA, 7L), flags = c(NA, TRUE),
+    wide = as_longaxis(bit64::as.integer64(c(NA, 5)), "uint64")
+  )
+  for (extension in c(".npy", ".npz", ".safetensors")) {
+    path <- withr::local_tempfile(fileext = extension)
+    for (x in arrays) {
+      lx_save(x, path)
+      expect_identical(plain(lx_load(path)), plain(x))
+    }
+    if (extension == ".npy") next
+    lx_save_all(arrays, path)
+    expect_identical(lapply(lx_load_all(path), plain), lapply(arrays, plain))
+  }
+  path <- withr::local_tempfile(fileext = ".npy")
+  lx_save(g, path)
+  expect_identical(mean(lx_load(path, "map"), na.rm = TRUE), 1.5)
+  lx_na_code(g) <- NULL
+  lx_save(g, path)
+  expect_identical(plain(lx_load(path)), c(2L, -1L, 1L))
+  expect_identical(plain(lx_load(path, na_code = 2)), c(NA, -1L, 1L))
+})
+
+test_that("the code in a file counts over the one that is given", {
+  path <- withr::local_tempfile()
+  g <- as_longaxis(c(3, NA, 1), "int8", na_code = -1)
+  lx_save(2L - g, path)
+  expect_warning(x <- lx_load(path, na_code = -1), "records -32768")
+  expect_identical(plain(x), c(-1L, NA, 1L))
+  expect_silent(lx_load(path, na_code = -32768))
+  lx_free(lx_create_file(path, 2, "uint8", na_code = 0, overwrite = TRUE))
+  expect_identical(plain(lx_load(path)), c(NA_integer_, NA))
+})
+
 test_that("creating over a file takes overwrite", {
   path <- withr::local_tempfile()
   lx_save(1:3, path)
@@ -96,37 +132,6 @@ test_that("a missing or truncated file is an error", {
   lx_save(1:100, path)
   writeBin(readBin(path, "raw", 200), path)
   expect_error(lx_load(path), basename(path), class = "longaxis_format")
-})
-
-test_that("every kind of mapped array reopens after readRDS()", {
-  paths <- file.path(withr::local_tempdir(), c("a.npy", "b.safetensors", "c.bin"))
-  created <- lx_create_file(paths[1], c(2, 3), "int8", na_code = 4)
-  created[] <- 1:6
-  lx_save_all(list(a = 1:2, b = diag(2)), paths[2])
-  writeBin(as.raw(1:7), paths[3])
-  raw <- lx_load_raw(paths[3], "uint8", c(2, -1), "row_major", offset = 1, mode = "map")
-  expect_identical(as.array(raw), matrix(2:7, 2, byrow = TRUE))
-  arrays <- c(
-    list(created, t(created), lx_slice(created, list(2, 3:1)), lx_load(paths[1], "map"), raw),
-    list(lx_load(paths[2], "map", member = "b")), lx_load_all(paths[2], "map")
-  )
-  restored <- round_trip(arrays)
-  expect_identical(lapply(restored, plain), lapply(arrays, plain))
-  expect_identical(lapply(restored, lx_is_read_only), lapply(arrays, lx_is_read_only))
-  restored[[1]][1] <- 9
-  expect_identical(created[1], 9L)
-  expect_match(error_of(sum(round_trip(created[1:2]))), "serializing does not keep")
-
-  unlink(paths[1])
-  lx_save(lx_zeros(c(3, 2), "int8"), paths[1])
-  expect_match(error_of(sum(round_trip(created))), "no longer matches .* shape has changed")
-})
-
-test_that("readRDS() of an array loads the package", {
-  paths <- file.path(withr::local_tempdir(), c("a.npy", "a.rds"))
-  lx_save(1:4, paths[1])
-  saveRDS(lx_load(paths[1], "map"), paths[2])
-  expect_identical(output_of(cat(sum(readRDS(commandArgs(TRUE))), fill = TRUE), paths[2]), "10")
 })
 
 test_that("a path keeps its letters in a locale that lacks them", {

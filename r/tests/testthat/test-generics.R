@@ -65,10 +65,12 @@ test_that("integers overflow as in base R, and stay narrow when they can", {
   expect_identical(lx_dtype(lx_ones(2, "int8") + 1), "int16")
 })
 
-test_that("operands align from the first axis, and are recycled in no other way", {
-  expect_like_base(samples(), x - rowMeans(x, na.rm = TRUE), exactly = FALSE)
-  expect_error(lx_zeros(c(4, 3)) + 1:3, "4 x 3 and 3")
-  expect_error(lx_zeros(4) + 1:2, "leading axes")
+test_that("operands align from the first axis, and a vector is recycled", {
+  expect_like_base(samples(), x - rowMeans(x, na.rm = TRUE), x * 1:3, 1:2 == x, exactly = FALSE)
+  expect_like_base(samples(4), x + 1:8, x + numeric(), x[0] * 1:2, x == "1", x + 1i)
+  expect_warning(expect_identical(plain(lx_zeros(3) + 1:2), c(1, 2, 1)), "not a multiple")
+  expect_error(lx_zeros(c(4, 3)) + matrix(0, 3, 4), "4 x 3 and 3 x 4")
+  expect_error(lx_zeros(c(2, 2)) + 1:8, "do not conform")
 })
 
 test_that("reductions give base R's values", {
@@ -95,6 +97,7 @@ test_that("sorting and order statistics give base R's values", {
     sort(x), sort(x, decreasing = TRUE), sort(x, na.last = TRUE), sort(x, na.last = FALSE),
     order(x), order(x, decreasing = TRUE), order(x, na.last = NA), order(x > 0, 12:1),
     median(x), median(x, na.rm = TRUE), median(x[-1], na.rm = TRUE), summary(x[1:12]),
+    summary(x),
     exactly = FALSE
   )
   probs <- c(0, 0.1, 0.25, 0.5, 2 / 3, 1)
@@ -111,23 +114,24 @@ test_that("shapes and rearrangements are base R's", {
   expect_like_base(
     samples(),
     dim(x), length(x), nrow(x), t(x), t(x[, 1]), rev(x), c(x, 0.5), c(x, x), `dim<-`(x, c(2, 6)),
-    head(x, 2), head(x, c(-1, 2)), tail(x[1:12], -9), unname(tail(x, 2)), as.numeric(x),
+    head(x, 2), head(x, c(-1, 2)), tail(x[1:12], -9), tail(x, 2), tail(x, c(2, 1)), as.numeric(x),
     as.integer(x), as.logical(x), as.matrix(x), as.list(x), is.numeric(x), is.matrix(x),
     is.array(x[, 1]), format(x), as.data.frame(x), data.frame(a = x[, 1]), rep(x, 2, each = 3),
-    rep(x, 12:1), rep(x, each = 2, length.out = 29),
-    unname(cbind(1L, x, x[, 1])), unname(rbind(x, 1:3, 0.5)), unname(cbind(x[, 1], x[, 2]))
+    rep(x, 12:1), rep(x, is.na(x)), rep(x, 2.5),
+    rep(x, each = 2, length.out = 29),
+    cbind(1L, x, x[, 1]), rbind(x, 1:3, 0.5), cbind(x[, 1], x[, 2])
   )
-  expect_error(cbind(lx_zeros(3), 1:2), "3 and 2 rows")
+  expect_like_base(samples(4), cbind(x, 1:2), rbind(x, "a"), cbind(x, data.frame(k = 1:4)))
   expect_like_base(samples(c(2, 3, 4)), aperm(x), aperm(x, c(2, 3, 1)))
 })
 
 test_that("options and empty vectors are not taken for data", {
   expect_like_base(
     samples(4)["float64"],
-    c(x, use.names = FALSE), c(x, recursive = TRUE), unname(cbind(x, numeric())),
-    unname(rbind(numeric(), x)), unname(cbind(x[0], 1)), unname(cbind(x[0], x[0]))
+    c(x, use.names = FALSE), c(x, recursive = TRUE), cbind(x, numeric()), rbind(numeric(), x),
+    cbind(x[0], 1), unname(cbind(x[0], x[0]))
   )
-  expect_error(sort(lx_ones(2), index.return = TRUE), "use order()", fixed = TRUE)
+  expect_like_base(samples(4)["float64"], sort(x, index.return = TRUE))
 })
 
 test_that("a variance that overflows is infinite", {
@@ -149,6 +153,10 @@ test_that("matrix products are base R's", {
   expect_error(lx_zeros(c(2, 3)) %*% lx_zeros(c(2, 3)), "do not conform")
 })
 
+test_that("an outer product of integers does not overflow", {
+  expect_like_base(list(sample_of(c(50000L, 60000L))), outer(x, x), x %o% x)
+})
+
 test_that("a large product agrees with that of R's own BLAS", {
   a <- matrix(sin(1:60000), 300)
   b <- matrix(cos(1:30000), 200)
@@ -162,7 +170,7 @@ test_that("the Math group gives base R's values, NA and NaN", {
   data <- c(samples()[c("float64", "float32", "int8_na", "bool")], corner_cases())
   data$poles <- sample_of(c(0, -1, 1, NA, NaN, 800))
   withr::local_options(longaxis.block_size = 8)
-  for (name in c(longaxis:::math_kernels, "log", "gamma", "sinpi", "signif", "cumprod")) {
+  for (name in c(longaxis:::math_kernels, "gamma", "sinpi", "signif", "cumprod")) {
     expect_like_base(
       data[c("int8_na", "infinite", "poles", "empty")], with_nans(match.fun(name)(x)),
       exactly = FALSE
@@ -206,7 +214,7 @@ test_that("distinct values, their counts and membership are base R's", {
   )
   expect_like_base(samples(), table(x > 0), table(x, rev(x) > 0), x %in% x[1:3], unique(c(x)))
   expect_identical(names(table(as_longaxis(bit64::as.integer64(c(10, 9, 10))))), c("9", "10"))
-  expect_error(unique(lx_ones(c(2, 2))), "rows of a matrix", class = "longaxis_unsupported")
+  expect_like_base(samples(), unique(x > 0), duplicated(x), unique(c(x), fromLast = TRUE))
 })
 
 test_that("the masked functions leave base objects as they were", {

@@ -96,7 +96,7 @@ test_that("a write is an error at lx_grad(), and never a wrong gradient", {
     data[1] <- 0, data[c(3, 1, 2)] <- 0, data[, c(3, 1, 2)] <- 0, lx_write_bytes(data, raw(8))
   )) {
     data <- as_longaxis(start)
-    y <- t(data) %*% x
+    y <- data * x
     eval(change)
     expect_error(lx_grad(y, x), "changed in place")
   }
@@ -104,10 +104,34 @@ test_that("a write is an error at lx_grad(), and never a wrong gradient", {
   expect_error(lx_grad(sum(data) + sum(x), x), "written into")
 })
 
+test_that("a write to an array that has another holder leaves older gradients right", {
+  x <- lx_track(start)
+  data <- as_longaxis(start)
+  kept <- data
+  y <- data * x
+  data[1] <- 0
+  expect_example(lx_grad(y, x), start)
+})
+
+test_that("a parameter that has another holder stays tracked, as a variable of its own", {
+  w <- lx_track(c(1, 2))
+  old <- w
+  loss <- sum(w * w)
+  lx_no_grad(w[] <- c(4, 7))
+  expect_example(lx_grad(sum((w - old)^2), w), c(6, 10))
+  expect_example(lx_grad(loss, old), c(2, 4))
+  expect_error(lx_grad(loss, w), "changed in place since y was computed")
+})
+
 test_that("what has no gradient says so", {
   x <- lx_track(start)
-  for (code in expression(as.vector(x), apply(x, 1, sum), ave(x), cummax(x), gamma(x))) {
+  for (code in expression(as.vector(x), apply(x, 1, sum), cummax(x), gamma(x))) {
     expect_warning(eval(code), class = "longaxis_gradient_dropped")
   }
+  for (code in expression(plogis(x), c(0, x), sum(1, x))) {
+    expect_error(eval(code), "no gradient passes through this function")
+  }
+  expect_error(lx_grad(sum(replace(x, 1, 0)), x), "changed in place")
+  expect_identical(sprintf("%.1f", sum(x)), "6.6")
   expect_silent(list(format(x), summary(x), all.equal(x, x), as.matrix(lx_detach(x)), table(x)))
 })

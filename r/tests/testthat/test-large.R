@@ -17,6 +17,37 @@ test_that("subscripts and reductions reach past 2^32", {
   expect_error(as.array(x), "at most 2^31 - 1", fixed = TRUE)
 })
 
+test_that("fifty writes to an array past 2^32 copy nothing, and one after `y <- x` copies once", {
+  skip_unless_large()
+  x <- lx_zeros(n, "int8")
+  local_memory_limit(lx_live_bytes() + 2^24)
+  for (i in 1:50) {
+    x[n - i] <- i
+    stopifnot(x[n - i] == i, length(x) == n, sum(x[c(1, n - i)]) == i)
+  }
+  expect_identical(list(typeof(x), .subset2(x, n - 50)), list("integer", 50L))
+  expect_match(error_of(tabulate(x)), "R needs all 4294967305 elements")
+  expect_match(error_of(seq_along(x)), "use seq_len")
+  lx_set_memory_limit(2 * lx_live_bytes() + 2^24)
+  y <- x
+  for (i in 1:50) y[n - i] <- 0
+  expect_identical(c(sum(x), sum(y)), c(1275, 0))
+  lx_free(x)
+  lx_free(y)
+})
+
+test_that("an array past 2^32 is serialized in pieces, and has each element in its place", {
+  skip_unless_large()
+  path <- withr::local_tempfile()
+  x <- lx_zeros(n, "uint8")
+  x[c(1, 2^31 + 1, n)] <- 1:3
+  saveRDS(x, path, compress = FALSE)
+  lx_free(x)
+  x <- readRDS(path)
+  expect_identical(list(sum(x), plain(x[c(1, 2^31 + 1, n)])), list(6, 1:3))
+  lx_free(x)
+})
+
 test_that("an array past 2^32 is copied through a range, and has each element in its place", {
   skip_unless_large()
   x <- lx_broadcast_to(as_longaxis(0:250, "uint8"), c(251, ceiling(n / 251)))

@@ -56,9 +56,8 @@ test_that("set.seed() makes draws repeatable", {
   expect_length(unique(first), 6)
 })
 
-test_that("NA and NaN survive a round trip, and integers need a code for NA", {
+test_that("NA and NaN survive a round trip, and integers have a code for NA", {
   expect_true(identical(as.vector(as_longaxis(c(NA, NaN, -Inf))), c(NA, NaN, -Inf)))
-  expect_error(as_longaxis(c(1L, NA)), "missing-value code")
   expect_error(as_longaxis(1, "int8", na_code = 200), "na_code is 200")
   x <- as_longaxis(c(1, NA, 4), "uint8", na_code = 255)
   expect_identical(lx_sum(x, skip = NA), 5)

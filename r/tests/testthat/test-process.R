@@ -22,15 +22,14 @@ test_that("work in blocks needs little memory", {
   expect_equal(sd(x, na.rm = TRUE), sqrt(2^23 / (3 * 2^22 - 1)))
 })
 
-test_that("an array that is freed, deserialized or forged is an error", {
+test_that("an array that is freed is an error to use, and stays so when it is saved", {
   x <- lx_ones(3)
-  expect_match(error_of(sum(round_trip(x))), "serializing does not keep")
-  expect_s3_class(tryCatch(sum(round_trip(x)), error = identity), "longaxis_bad_handle")
   lx_free(x)
   lx_free(x)
   expect_match(error_of(x + 1), "was freed")
   expect_match(error_of(lx_sum(x)), "was freed")
-  expect_match(error_of(length(structure(1, class = "longaxis"))), "must be a longaxis array")
+  expect_match(error_of(c(0, x)), "was freed")
+  expect_s3_class(tryCatch(sum(round_trip(x)), error = identity), "longaxis_bad_handle")
 })
 
 test_that("Ctrl-C stops a call, and the next one works", {
@@ -85,17 +84,65 @@ test_that("the package can first be loaded in a forked child", {
 
 test_that("the native code is clean under gctorture", {
   path <- withr::local_tempfile(fileext = ".safetensors")
-  x <- as_longaxis(c(3, 1, 2))
+  m <- matrix(c(3L, NA, 2L, 5L), 2, dimnames = list(c("a", "b"), c("u", "v")))
+  x <- as_longaxis(m, "int8")
   lx_save_all(list(a = x), path)
-  gctorture2(step = 50)
+  work <- function(x) {
+    copy <- x
+    copy["a", ] <- 0:1
+    wider <- x > 2
+    wider[[1]] <- 0.5
+    list(
+      copy, wider, t(x) / 2, sqrt(x), x[-(1:1), 2:1], x[x > 2], c(0, x), colSums(x), max(x),
+      sort(x), c(x, 1), pt(x, 1), unclass(x) + 1L, drop(x[, 1, drop = FALSE]),
+      unserialize(serialize(x, NULL))
+    )
+  }
+  # Compiling under gctorture would take minutes.
+  jit <- compiler::enableJIT(0)
+  withr::defer(compiler::enableJIT(jit))
+  gctorture2(step = as.integer(Sys.getenv("LONGAXIS_TEST_GC_STEP", "25")))
   withr::defer(gctorture(FALSE))
-  best <- lx_topk(lx_from_dlpack(lx_to_dlpack(x)), 2)
-  loaded <- lx_load_all(path)
+  found <- work(x)
+  best <- lx_topk(lx_from_dlpack(lx_to_dlpack(as_longaxis(c(3, 1, 2)))), 2)
+  loaded <- unserialize(serialize(lx_load_all(path, "map"), NULL))
   message <- tryCatch(lx_flush(1), error = conditionMessage)
   gctorture(FALSE)
+  expect_equal(lapply(found, plain), work(m))
   expect_identical(lapply(best, plain), list(values = c(3, 2), indices = c(1, 3)))
-  expect_identical(lapply(loaded, plain), list(a = c(3, 1, 2)))
+  expect_identical(lapply(loaded, plain), list(a = unname(m)))
   expect_match(message, "must be a longaxis array")
+})
+
+test_that("the first array of a process is made safely under gctorture", {
+  output <- output_of({
+    loadNamespace("longaxis")
+    zeros <- longaxis::lx_zeros
+    gctorture(TRUE)
+    x <- zeros(3)
+    gctorture(FALSE)
+    cat(x, fill = TRUE)
+  })
+  expect_identical(tail(output, 1), "0 0 0")
+})
+
+test_that("an array that a handler makes outlasts the call that it interrupted", {
+  x <- as_longaxis(c(1, -1, 4, 9))
+  kept <- list()
+  keep <- function(condition) kept[[length(kept) + 1]] <<- x * 2
+  suppressWarnings(withCallingHandlers(list(x + 1:3, sqrt(x)), warning = keep))
+  try(withCallingHandlers(x[cbind(9)], error = keep), silent = TRUE)
+  expect_identical(lapply(kept, plain), rep(list(c(2, -2, 8, 18)), 3))
+})
+
+test_that("arrays outlive the namespace", {
+  output <- output_of({
+    x <- longaxis::lx_ones(3)
+    unloadNamespace("longaxis")
+    suppressMessages(loadNamespace("longaxis"))
+    cat(longaxis::lx_sum(unserialize(serialize(x, NULL))), fill = TRUE)
+  })
+  expect_identical(output, "3")
 })
 
 test_that("settings can be read and changed", {

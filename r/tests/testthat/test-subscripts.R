@@ -4,7 +4,8 @@ test_that("one subscript picks what base R picks", {
       samples(shape),
       x[], x[5], x[[5]], x[2:11], x[12:1], x[0:3], x[c(2, 5, 8)], x[c(7, 7, 0, 1)], x[c(1.9, 4, 3)],
       x[-1], x[-5], x[-(3:12)], x[-(2:4)], x[c(-9, -2, -2, 0)], x[0], x[NULL], x[TRUE],
-      x[c(TRUE, FALSE)], x[x > 0], x[!is.na(x)], x[order(x)], x[factor(c("b", "a"))], x[11.9]
+      x[c(TRUE, FALSE)], x[x > 0], x[!is.na(x)], x[order(x)], x[factor(c("b", "a"))], x[11.9],
+      x[I(3)], x[table(c(1, 1, 1))]
     )
   }
 })
@@ -24,7 +25,11 @@ test_that("an NA subscript gives NA", {
   expect_like_base(samples()[c("float64", "int8_na")], x[c(2, NA, 1)], x[c(NA, 1L), ], x[NA])
   rows <- rbind(c(NA, 0), c(0, NA), c(2, 0), c(2, NA), c(4, 3))
   expect_like_base(samples()[c("float64", "int8_na")], x[rows])
-  expect_error(as_longaxis(1:3)[c(1, NA)], "missing-value code")
+  all_kinds <- c(samples(), corner_cases()["uint32"])
+  # float32 stores NA as NaN.
+  expect_like_base(all_kinds["float32"], is.na(x[c(2, NA, 1)]), x[c(NA, TRUE, FALSE)][c(2, 4)])
+  all_kinds$float32 <- NULL
+  expect_like_base(all_kinds, x[c(2, NA, 1)], x[c(NA, TRUE, FALSE)])
 })
 
 test_that("assignment changes what base R changes", {
@@ -36,7 +41,7 @@ test_that("assignment changes what base R changes", {
     `[<-`(x, 2, TRUE, value = x[3, ]), `[<-`(x, c(4, 1, 2), c(3, 1, 3), value = x[1:9]),
     `[<-`(x, -2, c(TRUE, FALSE, TRUE), value = x[1:3]), `[<-`(x, c(2, 4, 1, 3), TRUE, value = x),
     `[<-`(x, -2, -2, value = x[1:6]), `[<-`(x, -2, TRUE, value = x[4:2, ]),
-    `[<-`(x, cbind(1:2, 3:2), value = TRUE), `[[<-`(x, 2, 2, value = TRUE)
+    `[<-`(x, cbind(1:2, 3:2), value = TRUE), `[[<-`(x, 2, 2, value = TRUE), `[<-`(x, I(3), TRUE)
   )
 })
 
@@ -47,26 +52,15 @@ test_that("a wrong subscript or value is an error, and changes nothing", {
   expect_error(x[-7], "out of bounds")
   expect_error(x[rep(TRUE, 7)], "logical subscript has 7")
   expect_error(x[c(-1, 2)], "mixes")
-  expect_error(x["a"], "subscript is \"a\"")
+  expect_error(x["a"], 'no position has the name "a"', class = "longaxis_out_of_range")
+  expect_error(x[list(1)], "a subscript is of class list")
+  expect_error(x[quote(stop("run"))], "a subscript is of class call")
   expect_error(x[1, 1, 1], "3 subscripts")
   expect_error(x[1:3] <- c(1, 2, 300), "300, which int8 cannot hold")
   expect_error(x[1] <- 1.5, "1.5, which int8 cannot hold")
   expect_error(x[1] <- NA, "missing-value code")
   expect_error(x[1:3] <- 1:2, "does not divide")
   expect_identical(as.vector(x), 1:6)
-})
-
-test_that("`[` copies, a second name is an alias, and a derived view is read-only", {
-  x <- as_longaxis(matrix(1:4, 2))
-  part <- x[, 1]
-  alias <- x
-  view <- t(x)
-  alias[2, 1] <- 9
-  expect_identical(c(x[2], part[2], view[1, 2]), c(9L, 2L, 9L))
-  expect_error(view[1] <- 0, "lx_copy", class = "longaxis_read_only")
-  expect_error(lx_add(view, 1, out = view), "lx_copy")
-  lx_free(x)
-  expect_identical(sum(view), 17)
 })
 
 test_that("a range is never expanded", {

@@ -1,0 +1,41 @@
+# R's own functions are written for R's own vectors, so a method may need to know who has called.
+
+is_in_base_r <- function(frame) {
+  .Call(R_swig_is_in_base_r, frame, FALSE)
+}
+
+number_of <- function(frame) {
+  number <- sys.nframe()
+  while (number > 0 && !identical(sys.frame(number), frame)) number <- number - 1
+  number
+}
+
+is_call_of <- function(number, ...) {
+  number > 0 && any(vapply(c(...), identical, NA, sys.function(number)))
+}
+
+# Whether such a function is at work for a user's assignment, as in diag(x) <- 0.
+serves_an_assignment <- function(caller) {
+  parents <- sys.parents()
+  number <- max(1, number_of(caller))
+  while (parents[[number]] < number && is_in_base_r(sys.frame(parents[[number]]))) {
+    number <- parents[[number]]
+  }
+  call <- sys.call(number)
+  length(call) > 1 && identical(call[[2]], quote(`*tmp*`))
+}
+
+# They would take the bits of an integer64 result for a double, unless they only pass it on.
+for_caller <- function(values, caller) {
+  number <- number_of(caller)
+  if (is_call_of(number, as.vector)) number <- sys.parents()[[number]]
+  is_used <- is_in_base_r(sys.frame(number)) && !is_call_of(number, lapply, mapply, vapply, Reduce)
+  if (is_used) exact_doubles(values) else values
+}
+
+# These make a vector of an array's size before they look at any element, so their asking for its
+# size is the one chance to hold them to the budget.
+check_asker <- function(size, number) {
+  askers <- c(sweep, row, col, upper.tri, lower.tri, base::pmin, base::pmax, split.default)
+  if (is_call_of(number, askers)) native(R_swig_refuse_past_budget, size, 8)
+}

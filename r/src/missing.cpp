@@ -1,0 +1,111 @@
+#include "missing.h"
+
+#include <cmath>
+
+#include "array.h"
+#include "routines.h"
+
+namespace longaxis {
+
+lx_array nan_mask(const Typed& block) {
+  lx_array mask = call("isnan", block);
+  if (block.type.dtype != LX_FLOAT64 || !any_true(mask)) return mask;
+  lx_array nans = moved_to(call("mask_select", block, mask), lx_cpu());
+  lx_array flags = call("empty", shape_of(nans), LX_BOOL);
+  void* from = nullptr;
+  void* to = nullptr;
+  check(lx_data(nans, &from));
+  check(lx_data(flags, &to));
+  for (lx_dim_t i = 0, count = size_of(nans); i < count; ++i) {
+    static_cast<bool*>(to)[i] = R_IsNaN(static_cast<double*>(from)[i]);
+  }
+  call("mask_assign", mask, call("copy", mask), moved_to(flags, device_of(mask)));
+  return mask;
+}
+
+lx_dim_t count_in_blocks(const Typed& x, const char* name,
+                         FunctionRef<lx_array(const Typed&)> mask_of) {
+  lx_dim_t count = 0;
+  for_each_block(x.handle, name, [&](const Box& box) {
+    count += item(call("sum", mask_of({part_of(x.handle, box), x.type}))).as.integer;
+  });
+  return count;
+}
+
+lx_array lines_with_missing(const Typed& x, const Dims& axes) {
+  const auto along_lines = [&](Dims numbers, lx_dim_t number) {
+    for (const lx_dim_t axis : axes) numbers[axis] = number;
+    return numbers;
+  };
+  lx_array found = call("zeros", along_lines(shape_of(x.handle), 1), LX_BOOL, LX_COLUMN_MAJOR,
+                        device_of(x.handle));
+  for_each_block(x.handle, "is.na", [&](const Box& box) {
+    lx_array lines = part_of(found, {along_lines(box.starts, 0), along_lines(box.counts, 1)});
+    lx_array absent = missing_mask({part_of(x.handle, box), x.type});
+    call("logical_or", lines, call("any", absent, axes, lx_bool(true)), lines);
+  });
+  return call("squeeze", found, axes);
+}
+
+lx_array missing_mask(const Typed& x) {
+  if (!x.type.is_coded()) return call("isnan", x);
+  return call("equal", x, x.type.na_code);
+}
+
+bool any_missing(const Typed& x) {
+  if (!may_be_missing(x.type) || size_of(x.handle) == 0) return false;
+  // A sum goes through any layout at the speed of memory, and NaN is rare where no element is one.
+  if (!x.type.is_coded() && !std::isnan(item(call("sum", x)).as.real)) return false;
+  return any_block(x.handle, "is.na", [&](const Box& box) {
+    return any_true(missing_mask({part_of(x.handle, box), x.type}));
+  });
+}
+
+lx_array either_missing(const Operands& operands) {
+  if (!may_be_missing(operands.a.type)) return missing_mask(operands.b);
+  if (!may_be_missing(operands.b.type) || !operands.is_pair) return missing_mask(operands.a);
+  return call("logical_or", missing_mask(operands.a), missing_mask(operands.b));
+}
+
+lx_array with_na(lx_array values, lx_array absent, const Type& type, lx_array out) {
+  const lx_value na = type.is_coded() ? type.na_code : lx_float(NA_REAL);
+  return call("where", absent, na, cast(values, type.dtype), out);
+}
+
+// ---- Routines ----
+
+SEXP has_missing(SEXP x) {
+  const Typed array = array_of(x, "x");
+  return Rf_ScalarLogical(scoped([&] { return any_missing(array); }));
+}
+
+SEXP find_missing(SEXP x) {
+  const Typed array = array_of(x, "x");
+  return intermediate(scoped([&] { return to_r({missing_mask(array), Type(LX_BOOL)}); }));
+}
+
+SEXP find_nan(SEXP x) {
+  const Typed array = array_of(x, "x");
+  return intermediate(scoped([&] {
+    return to_r(map_blocks(Operands(array), Type(LX_BOOL), "is.nan",
+                           [](const Operands& block) { return nan_mask(block.a); }));
+  }));
+}
+
+SEXP count_missing(SEXP x) {
+  const Typed array = array_of(x, "x");
+  const bool has_any = scoped([&] { return any_missing(array); });
+  return from_dim(has_any ? count_in_blocks(array, "is.na", &missing_mask) : 0, "count");
+}
+
+SEXP count_nan(SEXP x) {
+  return from_dim(count_in_blocks(array_of(x, "x"), "is.nan", &nan_mask), "count");
+}
+
+SEXP lines_have_missing(SEXP x, lx_dims axes) {
+  const Typed array = array_of(x, "x");
+  return intermediate(
+      scoped([&] { return to_r({lines_with_missing(array, axes), Type(LX_BOOL)}); }));
+}
+
+}  // namespace longaxis
