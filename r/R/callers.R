@@ -14,15 +14,33 @@ is_call_of <- function(number, ...) {
   number > 0 && any(vapply(c(...), identical, NA, sys.function(number)))
 }
 
-# Whether such a function is at work for a user's assignment, as in diag(x) <- 0.
-serves_an_assignment <- function(caller) {
+# eval() runs a user's code in any frame, even in that of lapply().
+is_of_eval <- function(number) {
+  number > 0 && is.primitive(sys.function(number))
+}
+
+users_frames <- function() {
+  frames <- list()
+  for (number in seq_len(sys.nframe())) {
+    frame <- sys.frame(number)
+    if (!is_in_base_r(frame) || is_of_eval(number)) frames[[length(frames) + 1]] <- frame
+  }
+  frames
+}
+
+# Whether such a function means to change only its copy of an argument, as replace() does. It does
+# not if it is at work for a user's assignment, as in diag(x) <- 0.
+works_on_a_copy <- function(caller) {
   parents <- sys.parents()
-  number <- max(1, number_of(caller))
+  number <- number_of(caller)
+  if (number == 0 || is_of_eval(number)) {
+    return(FALSE)
+  }
   while (parents[[number]] < number && is_in_base_r(sys.frame(parents[[number]]))) {
     number <- parents[[number]]
   }
   call <- sys.call(number)
-  length(call) > 1 && identical(call[[2]], quote(`*tmp*`))
+  length(call) < 2 || !identical(call[[2]], quote(`*tmp*`))
 }
 
 # They would take the bits of an integer64 result for a double, unless they only pass it on.
@@ -36,6 +54,6 @@ for_caller <- function(values, caller) {
 # These make a vector of an array's size before they look at any element, so their asking for its
 # size is the one chance to hold them to the budget.
 check_asker <- function(size, number) {
-  askers <- c(sweep, row, col, upper.tri, lower.tri, base::pmin, base::pmax, split.default)
+  askers <- c(sweep, row, col, upper.tri, lower.tri, base::pmin, base::pmax, split.default, mapply)
   if (is_call_of(number, askers)) native(R_swig_refuse_past_budget, size, 8)
 }

@@ -22,7 +22,7 @@ as_longaxis.longaxis <- function(x, dtype = NULL, na_code = NULL, device = NULL)
   source <- borrowed(x)
   type <- wanted_type(source, type_of(source), dtype, na_code)
   is_changed <- !is_same_type(type, type_of(source))
-  if (!is_changed && is.null(device)) {
+  if (!is_changed && is.null(device) && is.atomic(x)) {
     return(x)
   }
   result <- on_device(if (is_changed) converted(source, type, "x") else source, device)

@@ -1,6 +1,8 @@
 # These packages make S4 generics of the functions that we mask, and may be attached in front of us.
 # Their default methods would copy an array into R, so each generic gets a method that calls ours.
 
+setOldClass("longaxis")
+
 s4_packages <- c("Matrix", "BiocGenerics", "S4Vectors", "MatrixGenerics", "DelayedArray")
 
 # The namespace is sealed by the time that another package loads.
@@ -14,9 +16,6 @@ join_other_generics <- function() {
 }
 
 join_generics_of <- function(package) {
-  if (!methods::isClass("longaxis", where = s4_metadata)) {
-    methods::setOldClass("longaxis", where = s4_metadata)
-  }
   for (name in getNamespaceExports(package)) {
     is_mask <- any(name == mask_names) && exists(name, topenv(), inherits = FALSE)
     if (!is_mask && package != "MatrixGenerics") next

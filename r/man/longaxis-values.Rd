@@ -11,8 +11,8 @@ dimnames as R's own do.
 holds the elements, and otherwise copies them once. Another variable, a list, a
 function's argument and a view such as \code{t(x)} or \code{\link{lx_slice}} are
 all holders. An array below 64 MiB may also be copied because R takes it to be
-shared, as it does after \code{list(x)} or \code{sum(x)}. For a larger one the
-garbage collector runs first, to find out.
+shared, as it does after \code{list(x)} or \code{sum(x)}. For a larger one in a
+variable of its own, the garbage collector runs first to find out.
 
 \code{out}, \code{\link{lx_assign}} and the other operators that write do so in
 place, for every holder.
@@ -21,9 +21,11 @@ place, for every holder.
   \strong{\code{[<-} on} \tab \strong{the only holder} \tab \strong{one of several} \cr
   an array in memory \tab writes in place \tab copies \cr
   a writable mapping, or \code{\link{lx_from_dlpack}} \tab writes through \tab is an error \cr
-  a read-only mapping \tab is an error \tab copies
+  a read-only mapping, or \code{t} or \code{rev} of any \tab is an error \tab copies
 }
-R's own functions, such as \code{replace}, always work on a copy of a mapping.
+R's own functions, such as \code{replace}, always work on a copy of a mapping. The
+holders of a mapping are the variables that have it, in themselves or in a list
+or an attribute, and not those of packages or results that are still being made.
 }
 \section{Other functions}{
 A function that is not among the \link[=longaxis-generics]{generics} or the
@@ -36,8 +38,8 @@ as by \code{sample(x)} or \code{numeric(length(x))}.
 
 If it asks for all of them at once, the array keeps that copy, which counts
 against the budget until the array is dropped or assigned to. A float64 array
-that is laid out by column needs none, unless it is shared or mapped. R cannot
-collect garbage at that moment, so after dropping a large array, call
+that is laid out by column needs none, unless it is shared or mapped, or gradients
+are in use. R cannot collect garbage at that moment, so after dropping a large array, call
 \code{\link{gc}}.
 
 Such a function may hand the class on to its result, as \code{pnorm} does. That
@@ -47,7 +49,8 @@ is a vector in R's memory, and behaves as one.
 Only tests of identity and class give another answer with no error:
 \code{identical}, \code{class}, \code{inherits}, \code{is.vector},
 \code{is.object}, \code{attributes}, and \code{deparse} or \code{dput}, which show
-the class. So do \code{print}, \code{str}, \code{is}, and \code{all.equal} with an
+the class. So do \code{print}, \code{str}, \code{is}, \code{oldClass},
+\code{data.class}, the \code{classes} of \code{rapply}, and \code{all.equal} with an
 array second.
 
 The types also differ in three ways. Positions and sums of integers are doubles.

@@ -16,7 +16,9 @@ Array::Array(const Typed& x, const Dims& shape, std::shared_ptr<Storage> storage
       size(shape.product()),
       storage(std::move(storage)),
       birth(next_birth()),
-      may_be_tracked(handle && is_tracked(handle)) {}
+      may_be_tracked(handle && is_tracked(handle)) {
+  any_was_tracked = any_was_tracked || may_be_tracked;
+}
 
 void Array::hold() {
   if (is_freed || is_holder()) return;

@@ -81,6 +81,7 @@ struct Array : Typed {
   int64_t birth;
   /// So that R's every look at an element need not ask the library.
   bool may_be_tracked;
+  static inline bool any_was_tracked = false;
   /// Whether it came from lx_track(), and whether `[<-` has made it a new variable since.
   bool is_variable = false;
   bool replaces_variable = false;

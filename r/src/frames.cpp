@@ -92,26 +92,32 @@ bool need_r(SEXP subscripts, SEXP caller, bool is_single) {
   return (is_single && XLENGTH(subscripts) == 0) || is_in_base_r(caller);
 }
 
-bool is_only_variable(SEXP x) {
-  const bool answer = Rf_asLogical(call_r("is_only_variable", {PROTECT(borrowed(x))}));
+bool ask_r(const char* name, SEXP argument) {
+  const bool answer = Rf_asLogical(call_r(name, {PROTECT(argument)}));
   UNPROTECT(1);
   return answer;
 }
 
-/// What `[<-` may change. For an assignment R has duplicated x if it may be shared, though before
-/// it ran the subscripts. For a direct call it has not.
-SEXP target_in(SEXP frame, SEXP caller, SEXP subscripts) {
-  SEXP x = argument_in(frame, "x");
-  // R's own functions mean to change their copy of an argument, and never a file.
-  const bool is_scratch = is_foreign(x) && is_in_base_r(caller) &&
-                          !Rf_asLogical(call_r("serves_an_assignment", {caller}));
-  if (!is_scratch && substituted(Rf_install("x"), frame) == Rf_install("*tmp*")) {
-    if (!may_keep_a_value(subscripts) || is_only_variable(x)) return assignment_target(x);
-  }
-  if (!is_scratch && writes_through(x)) call_r("refuse_shared_write", {});
+SEXP private_copy(SEXP x) {
   SEXP copy = take_own_copy(PROTECT(duplicate_array(x)));
   UNPROTECT(1);
   return copy;
+}
+
+/// What `[<-` may change.
+SEXP target_in(SEXP frame, SEXP caller, SEXP spelled_subscripts) {
+  SEXP x = argument_in(frame, "x");
+  if (is_foreign(x) && is_in_base_r(caller) && ask_r("works_on_a_copy", caller))
+    return private_copy(x);
+  // For an assignment R has duplicated x if it may be shared, though before it ran the subscripts.
+  // For a direct call it has not.
+  const bool is_assignment = substituted(Rf_install("x"), frame) == Rf_install("*tmp*");
+  if (is_assignment &&
+      (!may_keep_a_value(spelled_subscripts) || ask_r("is_only_variable", borrowed(x)))) {
+    return assignment_target(x);
+  }
+  if (writes_through(x)) call_r("refuse_shared_write", {});
+  return private_copy(x);
 }
 
 }  // namespace

@@ -37,9 +37,8 @@ Array& opened(SEXP vector) {
   // One number is taken to be read on purpose.
   if (x.may_be_tracked && x.size > 1 && is_recorded(x.handle)) {
     fail(LX_UNSUPPORTED,
-         "no gradient passes through this function; use the operators and generics, or lx_detach() "
-         "the "
-         "tracked array first");
+         "no gradient passes through this function; use the operators and generics, "
+         "or lx_detach() the tracked array first");
   }
   return x;
 }
@@ -98,8 +97,10 @@ void* direct_address(const Array& x) {
   return reinterpret_cast<uintptr_t>(data) % alignof(double) == 0 ? data : nullptr;
 }
 
+/// The library would not hear of the write, and a gradient may need the elements as they are.
 bool may_write_directly(const Array& x) {
-  return x.is_holder() && x.storage->holders == 1 && !x.storage->is_exposed && !x.is_variable;
+  return x.is_holder() && x.storage->holders == 1 && !x.storage->is_exposed &&
+         !Array::any_was_tracked;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// R takes a value to be shared for ever once a list, an error or even sum() has had it. Where a
-// copy is no way out, the variables themselves are searched for the arrays of a storage.
+// R takes a value to be shared for ever once a list, an error or even sum() has had it. These look
+// at the variables themselves, to tell whether another one has the array that is being assigned to.
 #include <Rversion.h>
 
 #include <unordered_map>
@@ -11,14 +11,6 @@
 
 namespace longaxis {
 namespace {
-
-/// A variable, or an element of a list.
-struct Place {
-  SEXP container = nullptr;
-  SEXP name = nullptr;
-  R_xlen_t index = 0;
-  SEXP value = nullptr;
-};
 
 /// NULL for an argument that has not been evaluated, and for what is computed when it is read.
 SEXP value_of(SEXP name, SEXP environment) {
@@ -33,118 +25,124 @@ SEXP value_of(SEXP name, SEXP environment) {
 #endif
 }
 
-/// It leaves out the variables of packages, and those of R's own functions and of ours.
+void for_each_variable(SEXP environment, FunctionRef<void(SEXP name, SEXP value)> visit) {
+  SEXP names = PROTECT(R_lsInternal3(environment, TRUE, FALSE));
+  for (R_xlen_t i = 0; i < XLENGTH(names); ++i) {
+    SEXP name = Rf_installChar(STRING_ELT(names, i));
+    if (name != R_DotsSymbol && name != Rf_install("*tmp*"))
+      visit(name, value_of(name, environment));
+  }
+  UNPROTECT(1);
+}
+
+void for_each_attribute(SEXP x, FunctionRef<void(SEXP)> visit) {
+#if R_VERSION >= R_Version(4, 6, 0)
+  const auto each = [](SEXP, SEXP value, void* function) -> SEXP {
+    (*static_cast<FunctionRef<void(SEXP)>*>(function))(value);
+    return nullptr;
+  };
+  R_mapAttrib(x, each, &visit);
+#else
+  for (SEXP cell = ATTRIB(x); !Rf_isNull(cell); cell = CDR(cell)) visit(CAR(cell));
+#endif
+}
+
+/// Counts the variables that have an array of one storage, in themselves or in a list or attribute.
+/// It leaves out those of packages, and those of R's own functions and of ours.
 class Search {
  public:
-  /// A list counts once for each variable that has it. It stops at two.
-  int count(const Storage& storage, SEXP frames) {
+  /// It stops at two. An array that is no duplicate of x is a view, which counts twice.
+  int count(const Array& x, SEXP frames) {
     *this = {};
-    storage_ = &storage;
-    add_environment(R_GlobalEnv);
-    for (SEXP cell = frames; !Rf_isNull(cell); cell = CDR(cell)) {
-      add_environment(CAR(cell));
-      SETCAR(cell, R_NilValue);  // R would count this reference too
+    x_ = &x;
+    add(R_GlobalEnv);
+    for (R_xlen_t i = 0; i < Rf_xlength(frames); ++i) {
+      add(VECTOR_ELT(frames, i));
+      SET_VECTOR_ELT(frames, i, R_NilValue);  // R would count this reference too
     }
     int total = 0;
     while (!waiting_.empty() && total < 2) {
       SEXP environment = waiting_.back();
       waiting_.pop_back();
-      total += in_environment(environment);
+      SEXP parent = environment == R_GlobalEnv ? R_EmptyEnv : call_r("parent.env", {environment});
+      if (parent == package_namespace()) continue;
+      follow(parent);
+      for_each_variable(environment, [&](SEXP, SEXP value) { total += count_in(value); });
     }
     return total;
   }
 
-  Place latest;
-
  private:
-  void add_environment(SEXP environment) {
-    if (TYPEOF(environment) != ENVSXP || environment == R_EmptyEnv || environment == R_BaseEnv)
-      return;
-    if (R_IsNamespaceEnv(environment) || R_IsPackageEnv(environment) || is_in_base_r(environment))
-      return;
+  void add(SEXP environment) {
     if (seen_.insert(environment).second) waiting_.push_back(environment);
   }
 
-  int in_environment(SEXP environment) {
-    SEXP parent = environment == R_GlobalEnv ? R_NilValue : call_r("parent.env", {environment});
-    if (parent == package_namespace()) return 0;
-    add_environment(parent);
-    SEXP names = PROTECT(R_lsInternal3(environment, TRUE, FALSE));
-    int total = 0;
-    for (R_xlen_t i = 0; i < XLENGTH(names); ++i) {
-      SEXP name = Rf_installChar(STRING_ELT(names, i));
-      if (name == R_DotsSymbol || name == Rf_install("*tmp*")) continue;
-      total += in_place({environment, name, 0, value_of(name, environment)});
-    }
-    UNPROTECT(1);
-    return total;
+  void follow(SEXP environment) {
+    const bool is_r_own = environment == R_EmptyEnv || environment == R_BaseEnv ||
+                          R_IsNamespaceEnv(environment) || R_IsPackageEnv(environment);
+    if (!is_r_own && !is_in_base_r(environment)) add(environment);
   }
 
-  int in_place(const Place& place) {
-    SEXP value = place.value;
+  int count_in(SEXP value) {
     if (const Array* array = find_array(value)) {
-      if (array->storage.get() != storage_ || array->is_freed) return 0;
+      if (array->storage != x_->storage || array->is_freed) return 0;
       if (is_our_vector(value) && is_borrowed(value)) return 0;
-      latest = place;
-      return 1;
+      return array->birth == x_->birth ? 1 : 2;
     }
-    if (TYPEOF(value) == CLOSXP) add_environment(call_r("environment", {value}));
-    add_environment(value);
-    if (TYPEOF(value) == S4SXP) {
-      const int total = in_elements(PROTECT(call_r("attributes", {value})));
-      if (total > 0) latest.container = nullptr;
-      UNPROTECT(1);
-      return total;
-    }
-    if (TYPEOF(value) != VECSXP) return 0;
-    if (!MAYBE_SHARED(value)) return in_elements(value);
+    if (TYPEOF(value) == ENVSXP) follow(value);
+    if (TYPEOF(value) == CLOSXP) follow(call_r("environment", {value}));
+    if (!Rf_isVector(value) && TYPEOF(value) != S4SXP) return 0;
+    if (TYPEOF(value) != VECSXP || !MAYBE_SHARED(value)) return count_in_parts(value);
     const auto known = shared_lists_.find(value);
-    return known != shared_lists_.end() ? known->second : shared_lists_[value] = in_elements(value);
+    if (known != shared_lists_.end()) return known->second;
+    return shared_lists_[value] = count_in_parts(value);
   }
 
-  int in_elements(SEXP list) {
+  int count_in_parts(SEXP value) {
     R_CheckStack();
     int total = 0;
-    for (R_xlen_t i = 0; i < Rf_xlength(list) && total < 2; ++i) {
-      total += in_place({list, nullptr, i, VECTOR_ELT(list, i)});
+    for_each_attribute(value, [&](SEXP attribute) { total += count_in(attribute); });
+    for (R_xlen_t i = 0; TYPEOF(value) == VECSXP && i < XLENGTH(value) && total < 2; ++i) {
+      total += count_in(VECTOR_ELT(value, i));
     }
     return total;
   }
 
-  const Storage* storage_ = nullptr;
+  const Array* x_ = nullptr;
   std::vector<SEXP> waiting_;
   std::unordered_set<SEXP> seen_;
   std::unordered_map<SEXP, int> shared_lists_;
 };
 
-/// Not on the stack, which an R error may leave without destructors.
-Search search;
-
-/// Whether no variable has the storage of x, but the one that is being assigned to.
-bool is_only_reference(const Array& x, SEXP frames) {
-  const int count = search.count(*x.storage, frames);
-  return count == 0 || (count == 1 && find_array(search.latest.value)->birth == x.birth);
-}
-
 }  // namespace
 
-bool has_one_reference(SEXP x, SEXP frames) { return is_only_reference(array_of(x, "x"), frames); }
+bool is_only_variable(SEXP x, SEXP frames) {
+  // Not on the stack, which an R error may leave without destructors.
+  static Search search;
+  return search.count(array_of(x, "x"), frames) < 2;
+}
 
-bool let_go_of_original(SEXP x, SEXP frames) {
+bool give_stand_in(SEXP x, const char* name, SEXP environment) {
   const Array& array = array_of(x, "x");
-  const Place& place = search.latest;
-  if (!is_only_reference(array, frames) || !place.container || find_array(place.value) == &array) {
-    return false;
-  }
-  if (place.name && R_BindingIsLocked(place.name, place.container)) return false;
-  SEXP stand_in = PROTECT(duplicate_array(place.value));
-  if (place.name) {
-    Rf_defineVar(place.name, stand_in, place.container);
-  } else {
-    SET_VECTOR_ELT(place.container, place.index, stand_in);
-  }
+  SEXP symbol = Rf_install(name);
+  SEXP value = R_existsVarInFrame(environment, symbol) ? value_of(symbol, environment) : R_NilValue;
+  const Array* other = is_array(value) ? find_array(value) : nullptr;
+  if (!other || other == &array || other->birth != array.birth || !other->handle) return false;
+  if (R_BindingIsLocked(symbol, environment)) return false;
+  Rf_defineVar(symbol, PROTECT(duplicate_array(value)), environment);
   UNPROTECT(1);
   return true;
+}
+
+SEXP clear_last_value(SEXP x) {
+  const Array* last = find_array(value_of(R_LastvalueSymbol, R_BaseEnv));
+  if (last && last->storage == array_of(x, "x").storage) {
+    const bool was_locked = R_BindingIsLocked(R_LastvalueSymbol, R_BaseEnv);
+    R_unLockBinding(R_LastvalueSymbol, R_BaseEnv);
+    Rf_defineVar(R_LastvalueSymbol, R_NilValue, R_BaseEnv);
+    if (was_locked) R_LockBinding(R_LastvalueSymbol, R_BaseEnv);
+  }
+  return R_NilValue;
 }
 
 }  // namespace longaxis

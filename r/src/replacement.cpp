@@ -132,7 +132,8 @@ SEXP replace_elements(SEXP x, SEXP subscripts, SEXP value, SEXP caller) {
       }
     }
     PROTECT(values);
-    if (array.storage->holders != 1 || is_read_only(array.handle)) call_r("make_writable", {x});
+    if (array.storage->holders != 1 || is_read_only(array.handle))
+      call_r("make_writable", {x, caller});
     array.drop_r_copies();
     note_write(array);
     if (!Rf_isNull(values)) {

@@ -140,12 +140,15 @@ SEXP become_only_holder(SEXP x);
 SEXP take_own_copy(SEXP x);
 bool was_replaced_after(SEXP input, SEXP y);
 
-/// Whether no variable has the storage of x, but the one that is being assigned to. These two empty
-/// the frames that sys.frames() has given.
-bool has_one_reference(SEXP x, SEXP frames);
+/// Whether no variable has the storage of x, but the one that is being assigned to. It empties the
+/// list of frames.
+bool is_only_variable(SEXP x, SEXP frames);
 
-/// If so, and that variable has the array that x duplicates, gives it a duplicate too.
-bool let_go_of_original(SEXP x, SEXP frames);
+/// R duplicates a variable's array for `[<-` if it may be shared, and the variable keeps the
+/// original until the end. If that is this variable, it gets a duplicate too, the stand-in, so that
+/// the collector can tell whether anything else has the original.
+bool give_stand_in(SEXP x, const char* name, SEXP environment);
+SEXP clear_last_value(SEXP x);
 
 // ---- frames.cpp, selections.cpp, extraction.cpp and replacement.cpp ----
 

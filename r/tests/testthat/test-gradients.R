@@ -113,6 +113,15 @@ test_that("a write to an array that has another holder leaves older gradients ri
   expect_example(lx_grad(y, x), start)
 })
 
+test_that("so does one by R's own code, once the array has lost its class", {
+  w <- lx_track(c(1, 2))
+  data <- as_longaxis(c(3, 4))
+  loss <- sum(w * data)
+  class(data) <- NULL
+  data[1] <- 100
+  expect_example(lx_grad(loss, w), c(3, 4))
+})
+
 test_that("a parameter that has another holder stays tracked, as a variable of its own", {
   w <- lx_track(c(1, 2))
   old <- w

@@ -26,6 +26,7 @@ test_that("a mapped view that release 1.0 saved comes back with its NA code", {
   expect_equal(mean(view, na.rm = TRUE), 70)
   expect_identical(list(length(view), is.numeric(view), view[2, 2]), list(4L, TRUE, 80L))
   expect_identical(plain(round_trip(view * 2L)), matrix(c(NA, 10L, 250L, 160L), 2))
+  expect_identical(c(0L, as_longaxis(view)), c(0L, NA, 5L, 125L, 80L))
   copy <- view
   copy[1] <- 0
   expect_identical(c(copy[1], view[1]), c(0L, NA))

@@ -108,14 +108,47 @@ test_that("an array that a function returns is not copied by its first write", {
 test_that("nor is one in a script, however that is run and whatever R takes to be shared", {
   script <- withr::local_tempfile(lines = c(
     "suppressMessages(library(longaxis))", "lx_set_memory_limit(2^24 * 1.5)",
-    "x <- lx_zeros(2^24, 'int8')", "x[1] <- 1",
-    "add <- compiler::cmpfun(function() for (i in 2:4) x[i] <<- sum(x))", "add()",
+    "x <- tryCatch(lx_zeros(2^24, 'int8'), error = stop)", "for (i in 1:2) x[1] <- 1",
+    "add <- compiler::cmpfun(function() for (i in 2:4) x[i] <<- sum(x, diag(0)[, 0]))",
+    "add()",
     "fit <- list(x = lx_create_file(tempfile(), 100))", "fit$x[1] <- 5",
     "m <- lx_create_file(tempfile(), 100)", "m[1] <- 6", "cat(sum(x), fit$x[1], m[1], fill = TRUE)"
   ))
   rscript <- file.path(R.home("bin"), "Rscript")
   expect_identical(system2(rscript, shQuote(script), stdout = TRUE), "8 5 6")
   expect_identical(output_of(source(commandArgs(TRUE)), script), "8 5 6")
+})
+
+test_that("an array that is worth a collection is still never changed for another variable", {
+  # Sharing its memory makes a small array worth one.
+  exposed <- function() {
+    x <- lx_zeros(3)
+    lx_to_dlpack(x)
+    x
+  }
+  rows <- list(list(a = exposed()))
+  lapply(rows, within, a[1] <- 5)
+  x <- exposed()
+  sum(x)
+  weights <- function(fit) x
+  `weights<-` <- function(fit, value) value
+  reweigh <- function(fit) weights(fit)[1] <- 5
+  for (version in c(reweigh, compiler::cmpfun(reweigh))) version(list())
+  (function() x[1] <- 5)()
+  fit <- list(x = x)
+  names(fit$x) <- 1:3
+  fit$x[1] <- 5
+  expect_identical(c(rows[[1]]$a[1], x[1], fit$x[[1]]), c(0, 0, 5))
+})
+
+test_that("a script that lapply() runs in its own frame writes to its mapping", {
+  path <- withr::local_tempfile()
+  script <- withr::local_tempfile(lines = deparse(bquote({
+    m <- longaxis::lx_create_file(.(path), 2)
+    m[1] <- 5
+  })))
+  lapply(script, source, local = TRUE)
+  expect_identical(plain(lx_load(path)), c(5, 0))
 })
 
 test_that("a subscript that keeps the array does not show the write", {
@@ -173,6 +206,8 @@ test_that("`[<-` on a writable mapping reaches the file, or is an error", {
     kept <- list(x)
     expect_match(error_of(x[2] <- 1), refusal)
     expect_match(error_of(kept[[1]][2] <- 1), refusal)
+    kept <- structure(1, mapping = x)
+    expect_match(error_of(x[2] <- 1), refusal)
     rm(x, kept)
   }
 })
@@ -335,7 +370,8 @@ test_that("a base function never takes more than the budget", {
     as.vector(x), as.matrix(x), as.list(flat), as.character(flat), apply(x, 1, sum),
     cor(flat, flat), pt(x, 5), sprintf("%f", flat), paste(flat), tabulate(x), match(flat, 1),
     max(0, x), format(flat), data.frame(flat), sweep(x, 1, 1:2), upper.tri(x), base::pmin(flat, 0),
-    split(flat, 1:2), for (value in flat) NULL, storage.mode(x) <- "double"
+    split(flat, 1:2), mapply(identity, flat),
+    for (value in flat) NULL, storage.mode(x) <- "double"
   )) {
     expect_match(error_of(eval(code)), "the budget has .* on a part", label = deparse1(code))
   }
@@ -351,10 +387,15 @@ test_that("R's copy of an array counts against the budget while the array lives"
   x[1] <- 0
   gc()
   expect_lt(lx_live_bytes() - before, 2^16)
-  doubles <- lx_ones(2^20)
-  before <- lx_live_bytes()
-  expect_identical(length(c(0, doubles)), as.integer(2^20 + 1))
-  expect_lt(lx_live_bytes() - before, 2^16)
+})
+
+test_that("R reads an array of doubles where it lies", {
+  output <- output_of({
+    x <- longaxis::lx_ones(2^20)
+    before <- longaxis::lx_live_bytes()
+    cat(length(c(0, x)), longaxis::lx_live_bytes() - before < 2^16, fill = TRUE)
+  })
+  expect_identical(output, "1048577 TRUE")
 })
 
 test_that("as_longaxis() picks a code that no element has", {
