@@ -93,6 +93,8 @@ void Team::run(int64_t tasks, FunctionRef<void(int64_t, int64_t)> body) const {
       helpers, most_helpers, [&](int64_t worker) { queue.work(worker); },
       [&] { queue.attempt([] { poll(); }); });
   queue.rethrow();
+  // The helpers may have taken every task, and in a call of short steps may do so each time.
+  poll();
 }
 
 }  // namespace lx

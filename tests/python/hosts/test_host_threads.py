@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+ONE_CORE = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
 THREADED_SUM = """
 assert lx.sum(lx.arange(2**22)).item() == 2**21 * (2**22 - 1)
 """
@@ -38,8 +39,7 @@ assert len(threads) == 3 and all(os.sched_getaffinity(each) == cores for each in
     ],
 )
 def test_the_thread_count_is_the_one_asked_for_or_that_of_the_cores(host, variables, count):
-    one_core = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
-    assert int(host("print(lx.threads())", one_core, **variables)) == count
+    assert int(host("print(lx.threads())", ONE_CORE, **variables)) == count
 
 
 def test_a_pinned_caller_does_not_pin_the_helpers_that_it_starts(host):
@@ -60,6 +60,21 @@ while status("Threads") > 3 or any(os.sched_getaffinity(each) != cores for each 
 print(status("Threads"))
 """
     assert host(program) == "3\n"
+
+
+def test_a_caller_that_loses_every_task_to_its_helpers_can_still_cancel(host, tmp_path):
+    # On one core, a helper that wakes runs at once in the place of an idle-class caller.
+    program = f"""
+lx.set_threads(3)
+{THREADED_SUM}
+os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+try:
+    with lx.progress(lambda *_: True):
+        lx.save({str(tmp_path / "x.npy")!r}, lx.broadcast_to(lx.ones((1,), lx.int8), (2**30,)))
+except lx.Error as error:
+    print(error.status.name, end="")
+"""
+    assert host(program, ONE_CORE) == "CANCELLED"
 
 
 def test_many_callers_share_one_set_of_helpers(host):
