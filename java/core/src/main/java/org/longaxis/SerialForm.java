@@ -23,7 +23,7 @@ final class SerialForm implements Serializable {
   SerialForm(NDArray array) {
     this.dtype = array.dtype();
     this.shape = array.shape();
-    this.missing = MissingCode.of(array);
+    this.missing = MissingCode.of(array).orElse(null);
     this.array = array;
   }
 

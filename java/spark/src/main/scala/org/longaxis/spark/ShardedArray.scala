@@ -2,11 +2,12 @@ package org.longaxis.spark
 
 import java.nio.file.Path
 
+import scala.jdk.OptionConverters._
 import scala.reflect.ClassTag
 
 import org.apache.spark.SparkContext
 import org.apache.spark.rdd.{PartitionPruningRDD, RDD}
-import org.longaxis.{DType, Shape, Slice}
+import org.longaxis.{DType, MissingCode, Shape, Slice}
 import org.longaxis.scaladsl._
 import org.longaxis.spark.Shards.Recipe
 
@@ -168,17 +169,27 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
       case _       => Scan.cumsum(flattened, reverse, skip)
     }
 
-  /** The whole array, on the driver. One larger than `spark.driver.maxResultSize` is refused. */
+  /** The whole array, on the driver. One larger than `spark.driver.maxResultSize` is refused. As
+    * with `concat`, it has the missing-value code of the shards with elements, if they agree.
+    */
   def collect(): NDArray = scoped {
     refuseUnlessCollectable()
     val whole = NDArray.empty(shape, dtype)
+    var codes = Set.empty[Option[MissingCode]]
     context.runJob(
       shards.map(shard => Shards.inTask(new Parcel(shard.compute()))),
       (parcels: Iterator[Parcel[NDArray]]) => parcels.next(),
       (index: Int, parcel: Parcel[NDArray]) =>
-        scoped(whole(Slice.of(offsets(index), offsets(index + 1))) = parcel.open())
+        scoped {
+          val shard = parcel.open()
+          if (shard.size > 0) codes += MissingCode.of(shard.asJava).toScala
+          whole(Slice.of(offsets(index), offsets(index + 1))) = shard
+        }
     )
-    whole
+    codes.toSeq match {
+      case Seq(Some(code)) => NDArray.fromJava(code.on(whole.asJava))
+      case _               => whole
+    }
   }
 
   /** An RDD of what a function makes of each shard and the global index of its first row. Arrays

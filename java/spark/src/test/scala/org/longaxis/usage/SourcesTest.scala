@@ -1,9 +1,10 @@
 package org.longaxis.usage
 
-import java.nio.charset.StandardCharsets.ISO_8859_1
 import java.nio.file.{Files, Path}
 
-import org.longaxis.{DType, Order, Shape}
+import scala.jdk.OptionConverters._
+
+import org.longaxis.{DType, MissingCode, Order, Shape}
 import org.longaxis.scaladsl._
 import org.longaxis.spark.ShardedArray
 
@@ -58,21 +59,30 @@ class SourcesTest extends ClusterSuite {
     }
   }
 
-  inFolder.test("shards are saved with the missing-value code of their source") { folder =>
-    val (file, comment) = (folder.resolve("x.npy"), "# longaxis.missing: -1")
-    ArrayFiles.save(file, numbers)
-    val padding = "}" + " " * comment.length
-    val coded = Files.readString(file, ISO_8859_1).replace(padding, "}" + comment)
-    Files.writeString(file, coded, ISO_8859_1)
+  private def coded(x: NDArray, value: Long) =
+    NDArray.fromJava(new MissingCode(value, false).on(x.asJava))
+
+  private def codeOf(x: NDArray) = MissingCode.of(x.asJava).toScala.map(_.value)
+
+  inFolder.test("shards are saved and collected with the code of their source") { folder =>
+    val file = folder.resolve("x.npy")
+    ArrayFiles.save(file, coded(numbers, -1))
     val sources = Map(
       "loaded" -> ShardedArray.load(context, file, shardRows = 10).slice(5, 23),
-      "shipped" -> shard(ArrayFiles.load(file), Seq(10, 13))
+      "shipped" -> shard(ArrayFiles.load(file), Seq(10, 0, 13))
     )
     for ((name, sharded) <- sources) {
+      assertEquals(codeOf(sharded.collect()), Some(-1L), name)
       sharded.save(folder.resolve(name))
-      val saved = Files.readString(folder.resolve(s"$name/part-000001.npy"), ISO_8859_1)
-      assert(saved.contains(comment), name)
+      val saved = ArrayFiles.load(folder.resolve(s"$name/part-000000.npy"))
+      assertEquals(codeOf(saved), Some(-1L), name)
     }
+  }
+
+  inFolder.test("shards that differ in their codes are collected with none") { folder =>
+    ArrayFiles.save(folder.resolve("1.npy"), coded(numbers, -1))
+    ArrayFiles.save(folder.resolve("2.npy"), coded(numbers, -2))
+    assertEquals(codeOf(ShardedArray.load(context, folder).collect()), None)
   }
 
   inFolder.test("a folder's files are joined in the order of their numbers") { folder =>
