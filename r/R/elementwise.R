@@ -23,7 +23,7 @@ unary_operation <- function(symbol, x) {
   if (!is_array(x)) {
     return(in_base_r(symbol, x))
   }
-  switch(symbol, "!" = x == FALSE, "-" = x * -1L, x * 1L)
+  switch(symbol, "!" = x == 0L, "-" = x * -1L, x * 1L)
 }
 
 power <- function(x, y) {

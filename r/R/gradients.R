@@ -40,11 +40,6 @@ check_variables <- function(given) {
   given
 }
 
-# A result that is short enough to be an R value, as it is unless that would lose its gradient.
-answer <- function(x) {
-  if (is_recorded(x)) x else read_values(x)
-}
-
 warn_if_recorded <- function(x, what) {
   if (is_recorded(x)) {
     text <- paste("no gradient passes through", what, "of a tracked array; lx_detach() it first")

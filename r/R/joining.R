@@ -18,12 +18,15 @@ rbind.longaxis <- function(..., deparse.level = 1) {
 
 # Whether the package is to join these, and not base R.
 are_parts <- function(values) {
-  any_array(values) && all(vapply(values, function(x) is.null(x) || is_operand(x), NA))
+  for (x in values) if (!is.null(x) && !is_operand(x)) return(FALSE)
+  any_array(values)
 }
 
 # Base R names a stand-in for each part.
 joined_names <- function(values) {
-  if (!is.null(names(values)) || !all(vapply(values, function(x) is.null(names(x)), NA))) {
+  is_named <- !is.null(names(values))
+  for (x in values) is_named <- is_named || !is.null(names(x))
+  if (is_named) {
     native(R_swig_refuse_past_budget, sum(lengths(values)), 8)
     names(do.call(c, lapply(values, function(x) stats::setNames(raw(length(x)), names(x)))))
   }
@@ -98,5 +101,5 @@ side_by_side <- function(parts) {
 }
 
 joined <- function(values) {
-  native(R_swig_join, values[!vapply(values, is.null, NA)])
+  .Call(R_swig_join, values, FALSE)
 }

@@ -139,12 +139,14 @@ of_two <- function(name, ours, x, y, ...) {
 }
 
 of_many <- function(name, ours, arguments, options = NULL) {
-  is_option <- !is.na(match(names(arguments) %||% "", options))
-  if (all(vapply(arguments, is_operand, NA) | is_option)) {
-    published(do.call(ours, arguments))
-  } else {
-    do.call(masked(name), lapply(arguments, for_base_r))
+  operands <- arguments
+  operands[options] <- NULL
+  for (x in operands) {
+    if (!is_operand(x)) {
+      return(do.call(masked(name), lapply(arguments, for_base_r)))
+    }
   }
+  published(do.call(ours, arguments))
 }
 
 # ---- Finding the masked function ----

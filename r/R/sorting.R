@@ -12,11 +12,9 @@ sort.longaxis <- method_of(function(x, decreasing = FALSE, na.last = NA, ...) {
 
 # Every method gives the same order.
 ordering <- function(..., na.last = TRUE, decreasing = FALSE, method = NULL) {
-  keys <- lapply(list(...), as_operand, "a key")
-  if (any(lengths(keys) != length(keys[[1]]))) fail("the keys differ in length")
-  if (all(length(decreasing) != c(1, length(keys)))) refuse(decreasing, "decreasing", "one per key")
-  decreasing <- rep_len(vapply(decreasing, check_flag, NA, "decreasing"), length(keys))
-  native(R_swig_order_by, keys, decreasing, check_na_last(na.last))
+  if (!any(length(decreasing) == c(1, ...length()))) refuse(decreasing, "decreasing", "one per key")
+  for (flag in decreasing) check_flag(flag, "decreasing")
+  .Call(R_swig_order_by, list(...), as.logical(decreasing), check_na_last(na.last), FALSE)
 }
 
 check_na_last <- function(na.last) {

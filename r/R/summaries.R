@@ -43,7 +43,7 @@ shrunk <- function(x, generic, na.rm, finite) {
     min = ,
     max = extreme(x, generic, na.rm),
     range = extremes(if (finite) x[is.finite(x)] else x, na.rm),
-    truth(x, generic)
+    .Call(R_swig_truth, x, generic, na.rm, FALSE)
   )
 }
 
@@ -79,12 +79,6 @@ extremes <- function(x, na.rm) {
   c(extreme(x, "min", na.rm), extreme(x, "max", na.rm))
 }
 
-truth <- function(x, kernel) {
-  value <- read_values(core(kernel, x, skip = missing_value(x)))
-  is_decided <- value == (kernel == "any")
-  c(value, if (!is_decided && has_missing(x)) NA)
-}
-
 reduce_margin <- function(x, kernel, margin, na.rm = FALSE, dims = 1) {
   shape <- shape_of(x)
   if (length(shape) < 2) fail("x must have two axes or more")
@@ -107,18 +101,19 @@ mean.longaxis <- method_of(function(x, trim = 0, na.rm = FALSE, ...) {
 })
 
 extreme_position <- function(x, kernel) {
-  if (length(x) == 0) {
-    return(numeric())
-  }
-  position <- read_doubles(core(kernel, mirrored(x), skip = missing_value(x))) + 1
-  if (position > 0) labelled(position, list(names(x)[position])) else numeric()
+  position <- .Call(R_swig_extreme_position, x, kernel, FALSE)
+  if (length(position) > 0) named_positions(position, x) else position
+}
+
+named_positions <- function(positions, x) {
+  names <- names(x)
+  if (is.null(names)) positions else `names<-`(positions, names[positions])
 }
 
 true_positions <- function(x, arr.ind = FALSE, useNames = TRUE) {
-  if (r_type_of(x) != "logical") fail("x must be logical, but has dtype ", dtype_of(x))
-  positions <- native(R_swig_true_positions, x)
+  positions <- .Call(R_swig_true_positions, x, FALSE)
   if (!check_flag(arr.ind, "arr.ind") || rank_of(x) < 2) {
-    return(labelled(positions, if (check_flag(useNames, "useNames")) list(names(x)[positions])))
+    return(named_positions(positions, x))
   }
   shape <- shape_of(x)
   strides <- flat_strides(shape)

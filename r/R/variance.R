@@ -1,33 +1,7 @@
 # var() and sd().
 
 flat_variance <- function(x, na.rm = FALSE) {
-  if (r_type_of(x) == "integer64") check_exact(x)
-  missing <- count_missing(x)
-  count <- length(x) - missing
-  if (!is_recorded(x) && (count < 2 || (missing > 0 && !check_flag(na.rm, "na.rm")))) {
-    return(NA_real_)
-  }
-  if (is_recorded(x)) x <- cast(x, "float64")
-  if (is_float(dtype_of(x)) && dtype_of(x) != "float64") {
-    return(squared_deviations(x) / (count - 1))
-  }
-  value <- answer(core("var", x, correction = 1, skip = if (missing > 0) skipped(x, na.rm)))
-  overflowed <- !is_recorded(x) && is.nan(value) && all(is.finite(extremes(x, na.rm = TRUE)))
-  if (overflowed) Inf else value
-}
-
-# The library would round the variance of narrow floats to float32.
-squared_deviations <- function(x) {
-  centre <- mean(x, na.rm = TRUE)
-  if (!is.finite(centre)) {
-    return(NaN)
-  }
-  total <- 0
-  for_each_block(x, "var", function(starts, counts) {
-    deviations <- core("subtract", as_double_block(part_of(x, starts, counts)), centre)
-    total <<- total + sum(core("square", deviations), na.rm = TRUE)
-  })
-  total
+  .Call(R_swig_flat_variance, x, check_flag(na.rm, "na.rm"), FALSE)
 }
 
 variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
@@ -49,6 +23,10 @@ variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
 as_columns <- function(value, name) {
   x <- as_operand(value, name)
   if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1))
+}
+
+as_double_block <- function(x) {
+  if (dtype_of(x) == "float64") x else converted(x, element_type("float64"), "x")
 }
 
 # Two passes over blocks of rows, the second with centred values.
@@ -77,7 +55,7 @@ covariance <- function(x, y, na.rm) {
   })
   products <- sum_over_rows(function(blocks) {
     centred <- Map(core, "subtract", blocks, means)
-    double_product(mirrored(centred[[1]]), centred[[2]])
+    transpose_times(centred[[1]], centred[[2]])
   }) / (count - 1)
   if (is_tracked) {
     return(products)

@@ -10,15 +10,6 @@
 namespace longaxis {
 namespace {
 
-lx_dim_t block_size() {
-  static SEXP name = Rf_install("longaxis.block_size");
-  SEXP option = Rf_GetOption1(name);
-  const lx_dim_t size =
-      Rf_isNull(option) ? 1 << 20 : to_dim(option, "the option longaxis.block_size");
-  if (size < 1) fail(LX_INVALID_ARGUMENT, "the option longaxis.block_size must be 1 or more");
-  return size;
-}
-
 Dims counting(lx_dim_t count) {
   Dims axes;
   while (axes.count < count) axes.push_back(axes.count);
@@ -88,15 +79,23 @@ lx_order layout_for(const Operands& operands) {
   return LX_COLUMN_MAJOR;
 }
 
-bool visit_in_r(SEXP visit, const Box& box) {
+void visit_in_r(SEXP visit, const Box& box) {
   SEXP starts = PROTECT(from_dims(box.starts, "start"));
   SEXP counts = PROTECT(from_dims(box.counts, "count"));
   Rf_eval(PROTECT(Rf_lang3(visit, starts, counts)), R_BaseEnv);
   UNPROTECT(3);
-  return false;
 }
 
 }  // namespace
+
+lx_dim_t block_size() {
+  static SEXP name = Rf_install("longaxis.block_size");
+  SEXP option = Rf_GetOption1(name);
+  const lx_dim_t size =
+      Rf_isNull(option) ? 1 << 20 : to_dim(option, "the option longaxis.block_size");
+  if (size < 1) fail(LX_INVALID_ARGUMENT, "the option longaxis.block_size must be 1 or more");
+  return size;
+}
 
 lx_array part_of(lx_array x, const Box& box) {
   if (box.counts == shape_of(x)) return x;
@@ -105,6 +104,14 @@ lx_array part_of(lx_array x, const Box& box) {
     ranges[axis] = {LX_SUBSCRIPT_RANGE, {box.starts[axis], box.starts[axis] + box.counts[axis], 1}};
   }
   return call("slice", x, lx_subscripts_value({ranges, box.starts.count}));
+}
+
+void for_each_box(const Dims& shape, const Dims& extents, const char* name,
+                  FunctionRef<void(const Box&)> visit) {
+  any_box(shape, extents, counting(shape.count), name, [&](const Box& box) {
+    visit(box);
+    return false;
+  });
 }
 
 bool any_block(lx_array x, const char* name, FunctionRef<bool(const Box&)> test) {
@@ -153,13 +160,12 @@ Typed map_blocks(const Operands& operands, const Type& type, const char* name,
 SEXP elements_in_block() { return from_dim(block_size(), "block size"); }
 
 SEXP visit_boxes(lx_dims shape, lx_dims extents, const char* name, SEXP visit) {
-  any_box(shape, extents, counting(shape.count), name,
-          [&](const Box& box) { return visit_in_r(visit, box); });
+  for_each_box(shape, extents, name, [&](const Box& box) { visit_in_r(visit, box); });
   return R_NilValue;
 }
 
 SEXP visit_blocks(lx_array x, const char* name, SEXP visit) {
-  any_block(x, name, [&](const Box& box) { return visit_in_r(visit, box); });
+  for_each_block(x, name, [&](const Box& box) { visit_in_r(visit, box); });
   return R_NilValue;
 }
 

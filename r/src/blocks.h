@@ -5,6 +5,9 @@
 
 namespace longaxis {
 
+/// In elements.
+lx_dim_t block_size();
+
 /// Part of an array. It keeps all of the axes that it does not name.
 struct Box {
   Dims starts;
@@ -12,6 +15,10 @@ struct Box {
 };
 
 lx_array part_of(lx_array x, const Box& box);
+
+/// Cuts a shape into boxes of some extents, and visits each in a scope.
+void for_each_box(const Dims& shape, const Dims& extents, const char* name,
+                  FunctionRef<void(const Box&)> visit);
 
 /// Visits the blocks of x in the order of its storage, each in a scope, until `test` is true.
 bool any_block(lx_array x, const char* name, FunctionRef<bool(const Box&)> test);

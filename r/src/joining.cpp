@@ -26,15 +26,17 @@ Type joined_type(const Typed* parts, R_xlen_t count) {
 // ---- Routines ----
 
 SEXP join(SEXP values) {
-  const R_xlen_t count = XLENGTH(values);
-  auto* parts = temporary<Typed>(count);
-  auto* flat_parts = temporary<lx_array>(count);
+  auto* parts = temporary<Typed>(XLENGTH(values));
+  auto* flat_parts = temporary<lx_array>(XLENGTH(values));
   return intermediate(scoped([&] {
+    R_xlen_t count = 0;
     lx_dim_t size = 0;
-    for (R_xlen_t i = 0; i < count; ++i) {
-      parts[i] = as_operand(VECTOR_ELT(values, i), "an argument");
-      parts[i].handle = moved_to(parts[i].handle, device_of(parts->handle));
-      size += size_of(parts[i].handle);
+    for (R_xlen_t i = 0; i < XLENGTH(values); ++i) {
+      if (Rf_isNull(VECTOR_ELT(values, i))) continue;
+      Typed& part = parts[count++];
+      part = as_operand(VECTOR_ELT(values, i), "an argument");
+      part.handle = moved_to(part.handle, device_of(parts->handle));
+      size += size_of(part.handle);
     }
     const Type type = joined_type(parts, count);
     if (std::any_of(parts, parts + count, [](const Typed& x) { return is_recorded(x.handle); })) {

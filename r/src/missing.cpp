@@ -61,6 +61,14 @@ bool any_missing(const Typed& x) {
   });
 }
 
+lx_dim_t missing_count(const Typed& x) {
+  return any_missing(x) ? count_in_blocks(x, "is.na", &missing_mask) : 0;
+}
+
+Named skipped(const Type& type, bool na_rm) {
+  return {"skip", na_rm && is_float(type.dtype) ? lx_float(NAN) : type.na_code};
+}
+
 lx_array either_missing(const Operands& operands) {
   if (!may_be_missing(operands.a.type)) return missing_mask(operands.b);
   if (!may_be_missing(operands.b.type) || !operands.is_pair) return missing_mask(operands.a);
@@ -94,8 +102,7 @@ SEXP find_nan(SEXP x) {
 
 SEXP count_missing(SEXP x) {
   const Typed array = array_of(x, "x");
-  const bool has_any = scoped([&] { return any_missing(array); });
-  return from_dim(has_any ? count_in_blocks(array, "is.na", &missing_mask) : 0, "count");
+  return from_dim(scoped([&] { return missing_count(array); }), "count");
 }
 
 SEXP count_nan(SEXP x) {

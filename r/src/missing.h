@@ -10,6 +10,10 @@ inline bool may_be_missing(const Type& type) { return type.is_coded() || is_floa
 
 lx_array missing_mask(const Typed& x);
 bool any_missing(const Typed& x);
+lx_dim_t missing_count(const Typed& x);
+
+/// What a reduction skips. A code is never a number, so it goes even where NA stays.
+Named skipped(const Type& type, bool na_rm);
 
 /// To R, NA is a NaN with a certain payload, and "NaN" means the others.
 lx_array nan_mask(const Typed& block);

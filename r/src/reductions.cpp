@@ -15,11 +15,6 @@ Type total_type(const Type& type) {
           type.r_type == RType::integer64 ? RType::integer64 : RType::real};
 }
 
-/// A code is never a number, so it is skipped even where NA stays.
-Named skipped(const Type& type, bool na_rm) {
-  return {"skip", na_rm && is_float(type.dtype) ? lx_float(NAN) : type.na_code};
-}
-
 /// In base R an NA wins over a NaN, where the library reports the first.
 lx_array with_true_na(lx_array value, const Typed& x) {
   if (x.type.dtype != LX_FLOAT64 || is_recorded(value) || !std::isnan(item(value).as.real))
@@ -84,8 +79,30 @@ SEXP extreme(SEXP x, const char* kernel, bool na_rm) {
   });
 }
 
+SEXP truth(SEXP x, const char* kernel, bool na_rm) {
+  const Typed array = array_of(x, "x");
+  return Rf_ScalarLogical(scoped([&]() -> int {
+    const bool value = item(call(kernel, array, skipped(array.type, true))).as.integer != 0;
+    const bool is_decided = value == (std::strcmp(kernel, "any") == 0);
+    return is_decided || na_rm || !any_missing(array) ? value : NA_LOGICAL;
+  }));
+}
+
+SEXP extreme_position(SEXP x, const char* kernel) {
+  const Typed array = array_of(x, "x");
+  const lx_dim_t place = scoped([&]() -> lx_dim_t {
+    if (size_of(array.handle) == 0) return -1;
+    return item(call(kernel, mirrored(array.handle), skipped(array.type, true))).as.integer;
+  });
+  return place < 0 ? Rf_allocVector(REALSXP, 0) : from_dim(place + 1, "position");
+}
+
 SEXP true_positions(SEXP x) {
   const Typed array = array_of(x, "x");
+  if (array.type.r_type != RType::logical) {
+    fail(LX_INVALID_ARGUMENT, "x must be logical, but has dtype %s",
+         traits_of(array.type.dtype).name);
+  }
   return scoped([&] {
     lx_array mask = array.handle;
     if (array.type.is_coded()) {

@@ -166,13 +166,17 @@ SEXP replace_elements(SEXP x, SEXP subscripts, SEXP value, SEXP caller);
 
 // ---- joining.cpp, reductions.cpp, sets.cpp and sorting.cpp ----
 
-/// The elements of one or more arrays and R vectors, as a vector.
+/// The elements of one or more arrays and R vectors, as a vector. NULL adds none.
 SEXP join(SEXP values);
 
 /// "min" or "max", as an R vector that is empty if there is nothing to choose from.
 SEXP extreme(SEXP x, const char* kernel, bool na_rm);
 
-/// As an R vector that counts from 1.
+/// "any" or "all", as one of R's logicals.
+SEXP truth(SEXP x, const char* kernel, bool na_rm);
+
+/// As R vectors that count from 1. The kernel is "argmin" or "argmax".
+SEXP extreme_position(SEXP x, const char* kernel);
 SEXP true_positions(SEXP x);
 
 /// Along axes that count from 0, or with NULL over everything. It is an array only if tracked.
@@ -184,6 +188,14 @@ SEXP first_positions(SEXP x);
 SEXP membership(SEXP x, SEXP table);
 SEXP sort_elements(SEXP x, bool decreasing, SEXP na_last);
 SEXP order_by(SEXP keys, SEXP decreasing, SEXP na_last);
+
+// ---- product.cpp and variance.cpp ----
+
+/// Of arrays and R vectors. Only a matrix is transposed, since a vector conforms either way.
+SEXP multiply_matrices(SEXP x, SEXP y, bool transpose_x, bool transpose_y);
+
+/// An array only if x is tracked.
+SEXP flat_variance(SEXP x, bool na_rm);
 
 // ---- types.cpp and views.cpp ----
 

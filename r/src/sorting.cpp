@@ -1,7 +1,7 @@
 // sort() and order(). The library sorts NaN as the largest value and a code as a number, so the
 // missing elements end up side by side, and are then moved to where R wants them.
 #include "array.h"
-#include "missing.h"
+#include "elements.h"
 #include "routines.h"
 
 namespace longaxis {
@@ -17,8 +17,8 @@ lx_dim_t count_before_missing(const Typed& x, bool decreasing, lx_dim_t missing)
 /// `na_last` is one of R's logicals, and NA drops the missing elements.
 lx_array arranged(const Typed& x, const char* kernel, bool decreasing, int na_last) {
   lx_array sorted = call(kernel, mirrored(x.handle), lx_none(), lx_bool(decreasing));
-  if (!any_missing(x)) return sorted;
-  const lx_dim_t missing = count_in_blocks(x, "sort", &missing_mask);
+  const lx_dim_t missing = missing_count(x);
+  if (missing == 0) return sorted;
   const lx_dim_t before = count_before_missing(x, decreasing, missing);
   const lx_dim_t after = size_of(sorted) - before - missing;
   if ((na_last == TRUE && after == 0) || (na_last == FALSE && before == 0)) return sorted;
@@ -42,11 +42,15 @@ SEXP sort_elements(SEXP x, bool decreasing, SEXP na_last) {
 SEXP order_by(SEXP keys, SEXP decreasing, SEXP na_last) {
   return intermediate(scoped([&] {
     lx_array positions = nullptr;
+    lx_dim_t size = -1;
     // The sorts are stable, so the key that counts most goes last.
     for (R_xlen_t i = XLENGTH(keys) - 1; i >= 0; --i) {
-      Typed key = array_of(VECTOR_ELT(keys, i), "a key");
+      Typed key = as_operand(VECTOR_ELT(keys, i), "a key");
+      if (!positions) size = size_of(key.handle);
+      if (size_of(key.handle) != size) fail(LX_INVALID_ARGUMENT, "the keys differ in length");
       if (positions) key.handle = call("take", mirrored(key.handle), positions);
-      lx_array step = arranged(key, "argsort", LOGICAL_ELT(decreasing, i), Rf_asLogical(na_last));
+      const bool is_falling = LOGICAL_ELT(decreasing, i % XLENGTH(decreasing));
+      lx_array step = arranged(key, "argsort", is_falling, Rf_asLogical(na_last));
       positions = positions ? call("take", positions, step) : step;
     }
     return to_r({call("add", positions, lx_int(1), positions), Type(LX_INT64, RType::real)});

@@ -97,9 +97,11 @@ test_that("sorting and order statistics give base R's values", {
     sort(x), sort(x, decreasing = TRUE), sort(x, na.last = TRUE), sort(x, na.last = FALSE),
     order(x), order(x, decreasing = TRUE), order(x, na.last = NA), order(x > 0, 12:1),
     median(x), median(x, na.rm = TRUE), median(x[-1], na.rm = TRUE), summary(x[1:12]),
-    summary(x),
+    summary(x), order(x > 0, x, decreasing = c(TRUE, FALSE), method = "radix"),
+    order(x > 0, x, decreasing = TRUE),
     exactly = FALSE
   )
+  expect_error(order(lx_zeros(2), 1:3), "the keys differ in length")
   probs <- c(0, 0.1, 0.25, 0.5, 2 / 3, 1)
   for (type in 1:9) {
     expect_like_base(

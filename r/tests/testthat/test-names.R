@@ -43,7 +43,8 @@ test_that("names follow through arithmetic, rearranging and summaries", {
     abs(x), is.na(x), is.finite(x), cumsum(x), t(x), rev(x), sort(x), c(x, e = 1), c(k = x),
     rep(x, 2), head(x, 1), tail(x, 1), diff(x), which(x > 1), which.max(x), pmax(x, 2), pmin(2, x),
     outer(x, x), cbind(x, 1), rbind(x, last = 0), cbind(a = x, b = x), crossprod(x), tcrossprod(x),
-    x %*% t(x), attr(na.omit(x), "na.action"), summary(x),
+    x %*% t(x), which(x > 1, useNames = FALSE), c(x, NULL, x),
+    attr(na.omit(x), "na.action"), summary(x),
     exactly = FALSE
   )
   expect_like_base(
