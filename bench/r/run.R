@@ -13,7 +13,7 @@ small <- list(x = as_longaxis(matrix(as.double(1:16), nrow = 4)))
 cat("A 4 x 4 array, in microseconds\n")
 calls <- expression(
   lx_add(x, x), x + 1, x > 2, sqrt(x), sum(x), colMeans(x), x[2, 3], x[2, 3] <<- 1, x[, 2], t(x),
-  order(x), x %*% x
+  order(x), x %*% x, sd(x), c(x, x), which.max(x), pmax(x, 2), cbind(x, x), quantile(x)
 )
 for (call in calls) {
   cat(sprintf("  %-26s %6.0f\n", deparse(call), 1e6 * best_seconds(call, small, 2000, 10)))

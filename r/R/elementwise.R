@@ -5,12 +5,7 @@ Ops.longaxis <- function(e1, e2) {
   if (nargs() == 1) {
     return(unary_operation(.Generic, e1))
   }
-  result <- switch(.Generic,
-    "^" = power(e1, e2),
-    "%%" = ,
-    "%/%" = warning_once(native(R_swig_operate, .Generic, e1, e2)),
-    .Call(R_swig_operate, .Generic, e1, e2, FALSE)
-  )
+  result <- if (.Generic == "^") power(e1, e2) else .Call(R_swig_operate, .Generic, e1, e2, FALSE)
   result %||% in_base_r(.Generic, e1, for_base_r(e2))
 }
 
@@ -30,12 +25,16 @@ power <- function(x, y) {
   if (is_array(x) && (identical(y, 2) || identical(y, 2L)) && !is_wide(dtype_of(x))) {
     return(attributed_like(map_doubles(x, "square"), x))
   }
-  warning_once(native(R_swig_operate, "^", x, y))
+  .Call(R_swig_operate, "^", x, y, FALSE)
 }
 
-# Base R is asked for the special values of each block, and may warn of each.
-warning_once <- function(code) {
-  seen <- new.env(parent = emptyenv())
+# The native code calls this for each block that has any. y is NULL for a function of x alone.
+special_values <- function(symbol, x, y, warned) {
+  warning_once(eval(as.call(c(symbol, quote(x), if (!is.null(y)) quote(y)))), warned)
+}
+
+# Base R is asked once for each block, and may warn each time.
+warning_once <- function(code, seen = new.env(parent = emptyenv())) {
   withCallingHandlers(code, warning = muffler_of_repeats(seen))
 }
 
@@ -91,11 +90,11 @@ math_function <- function(name, x, ...) {
 }
 
 of_doubles <- function(x, kernel) {
-  warning_once(native(R_swig_math_function, kernel, x))
+  .Call(R_swig_math_function, kernel, x, FALSE)
 }
 
 map_doubles <- function(x, kernel) {
-  native(R_swig_map_doubles, kernel, x)
+  .Call(R_swig_map_doubles, kernel, x, FALSE)
 }
 
 signs <- function(x, r_type) {
@@ -114,17 +113,20 @@ through_base <- function(x, name, ...) {
 }
 
 logarithm <- function(x, base = NULL) {
-  if (is_scalar(base) && isTRUE(base == 2 || base == 10)) {
-    return(of_doubles(x, paste0("log", base)))
+  if (is.null(base)) {
+    of_doubles(x, "log")
+  } else if (is_scalar(base) && isTRUE(base == 2 || base == 10)) {
+    of_doubles(x, paste0("log", base))
+  } else {
+    of_doubles(x, "log") / log(base)
   }
-  if (is.null(base)) of_doubles(x, "log") else of_doubles(x, "log") / log(base)
 }
 
 whole_numbers <- function(x, name, kernel) {
-  type <- type_of(x)
-  if (is_float(type$dtype)) {
+  if (is_float(dtype_of(x))) {
     return(map_doubles(x, kernel))
   }
+  type <- type_of(x)
   # Whether rounding an integer gives a double depends on the version of R.
   if (type$r_type != "integer64") type$r_type <- typeof(match.fun(name)(vector(type$r_type, 1)))
   typed(copied(x), type)

@@ -2,6 +2,9 @@
 
 matrix_product <- function(x, y, transpose_x = FALSE, transpose_y = FALSE) {
   result <- .Call(R_swig_multiply_matrices, x, y, transpose_x, transpose_y, FALSE)
+  if (is.null(labels_of(x)) && is.null(labels_of(y))) {
+    return(result)
+  }
   labels <- c(matrix_labels(x)[1 + transpose_x], matrix_labels(y)[2 - transpose_y])
   if (any(lengths(labels) > 0)) labelled(result, labels) else result
 }

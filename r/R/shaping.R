@@ -4,7 +4,7 @@
 transposed <- function(x) {
   shape <- shape_of(x)
   if (length(shape) > 2) fail("x has ", length(shape), " axes, but t() takes a matrix or a vector")
-  view <- native(R_swig_read_only_view, x, "transpose", c(shape, 1, 1)[1:2], NULL)
+  view <- .Call(R_swig_read_only_view, x, "transpose", c(shape, 1, 1)[1:2], NULL, FALSE)
   labelled(view, c(labels_of(x), list(NULL, NULL))[2:1])
 }
 

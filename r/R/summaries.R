@@ -4,7 +4,8 @@ Summary.longaxis <- function(..., na.rm = FALSE) {
   if (...length() == 1 && is_array(..1) && !is_recorded(..1)) {
     values <- shrunk(borrowed(..1), .Generic, na.rm, finite = FALSE)
     if (inherits(values, "integer64")) values <- for_caller(values, parent.frame())
-    is_final <- length(values) == 1 && !(is.logical(values) && any(.Generic == c("min", "max")))
+    is_truth <- .Generic == "any" || .Generic == "all"
+    is_final <- length(values) > 0 && (is_truth || !is.logical(values))
     return(if (is_final) values else get(.Generic)(values, na.rm = na.rm))
   }
   summarized(.Generic, borrowed_each(list(...)), check_flag(na.rm, "na.rm"))

@@ -208,6 +208,9 @@ SEXP to_vector(const Typed& x, RType r_type) {
   if (r_type == RType::integer && x.type.dtype == LX_INT32 && !lies_within(x, INT_MAX)) {
     r_type = RType::real;
   }
+  if (r_type == RType::real && x.type.dtype == LX_FLOAT64 && size_of(x.handle) == 1) {
+    return Rf_ScalarReal(item(x.handle).as.real);
+  }
   const bool is_real = r_type == RType::real || r_type == RType::integer64;
   const SEXPTYPE kind = is_real ? REALSXP : r_type == RType::logical ? LGLSXP : INTSXP;
   SEXP vector = PROTECT(Rf_allocVector(kind, size_of(x.handle)));

@@ -26,22 +26,25 @@ bool all_finite(const Operands& operands) {
   return all_finite(operands.a.handle) && (!operands.is_pair || all_finite(operands.b.handle));
 }
 
-/// What the R function `name` gives for the elements that `mask` picks, as a vector.
-lx_array from_base_r(const char* name, const Operands& blocks, lx_array mask) {
+/// What the R function `name` gives for the elements that `mask` picks, as a vector. The
+/// environment `warned` keeps the warnings of earlier blocks, which are not given again.
+lx_array from_base_r(const char* name, const Operands& blocks, lx_array mask, SEXP warned) {
   const auto picked = [&](const Typed& x) {
     lx_array elements = call("mask_select", call("broadcast_to", x, blocks.shape), mask);
     return PROTECT(to_vector({elements, doubles}, RType::real));
   };
   SEXP a = picked(blocks.a);
-  SEXP b = blocks.is_pair ? picked(blocks.b) : nullptr;
+  SEXP b = blocks.is_pair ? picked(blocks.b) : PROTECT(R_NilValue);
+  SEXP function = Rf_install(name);
   SEXP values = nullptr;
-  outside_scopes([&] { values = b ? call_r(name, {a, b}) : call_r(name, {a}); });
+  outside_scopes([&] { values = call_r("special_values", {function, a, b, warned}); });
   lx_array result = moved_to(from_vector(PROTECT(values), doubles, name).handle, device_of(mask));
-  UNPROTECT(blocks.is_pair ? 3 : 2);
+  UNPROTECT(3);
   return result;
 }
 
-lx_array with_special_values(lx_array values, const char* name, const Operands& blocks) {
+lx_array with_special_values(lx_array values, const char* name, const Operands& blocks,
+                             SEXP warned) {
   if (all_finite(values) && all_finite(blocks)) return values;
   lx_array ordinary = call("isfinite", values);
   for (const Typed& x : {blocks.a, blocks.b}) {
@@ -49,7 +52,7 @@ lx_array with_special_values(lx_array values, const char* name, const Operands& 
   }
   lx_array special = call("logical_not", ordinary);
   lx_array patch = call("zeros_like", values);
-  call("mask_assign", patch, special, from_base_r(name, blocks, special));
+  call("mask_assign", patch, special, from_base_r(name, blocks, special, warned));
   return call("where", special, patch, values);
 }
 
@@ -67,10 +70,13 @@ Typed of_doubles(const char* name, const char* kernel, const Operands& given) {
     remove_temporary(result);
     lx_release(result);
   }
-  return map_blocks(operands, doubles, name, [&](const Operands& blocks) {
+  SEXP warned = PROTECT(R_NewEnv(R_EmptyEnv, FALSE, 0));
+  const Typed result = map_blocks(operands, doubles, name, [&](const Operands& blocks) {
     const Operands numbers = as_doubles(blocks);
-    return with_special_values(computed(kernel, numbers), name, numbers);
+    return with_special_values(computed(kernel, numbers), name, numbers, warned);
   });
+  UNPROTECT(1);
+  return result;
 }
 
 // ---- Routines ----
