@@ -40,14 +40,16 @@ SEXP sort_elements(SEXP x, bool decreasing, SEXP na_last) {
 }
 
 SEXP order_by(SEXP keys, SEXP decreasing, SEXP na_last) {
+  for (R_xlen_t i = 1; i < XLENGTH(keys); ++i) {
+    if (Rf_xlength(VECTOR_ELT(keys, i)) != Rf_xlength(VECTOR_ELT(keys, 0))) {
+      fail(LX_INVALID_ARGUMENT, "the keys differ in length");
+    }
+  }
   return intermediate(scoped([&] {
     lx_array positions = nullptr;
-    lx_dim_t size = -1;
     // The sorts are stable, so the key that counts most goes last.
     for (R_xlen_t i = XLENGTH(keys) - 1; i >= 0; --i) {
       Typed key = as_operand(VECTOR_ELT(keys, i), "a key");
-      if (!positions) size = size_of(key.handle);
-      if (size_of(key.handle) != size) fail(LX_INVALID_ARGUMENT, "the keys differ in length");
       if (positions) key.handle = call("take", mirrored(key.handle), positions);
       const bool is_falling = LOGICAL_ELT(decreasing, i % XLENGTH(decreasing));
       lx_array step = arranged(key, "argsort", is_falling, Rf_asLogical(na_last));

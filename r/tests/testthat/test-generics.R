@@ -102,6 +102,8 @@ test_that("sorting and order statistics give base R's values", {
     exactly = FALSE
   )
   expect_error(order(lx_zeros(2), 1:3), "the keys differ in length")
+  too_long_to_sort <- lx_broadcast_to(lx_zeros(1), 2^50)
+  expect_match(error_of(order(1:3, too_long_to_sort)), "the keys differ in length")
   probs <- c(0, 0.1, 0.25, 0.5, 2 / 3, 1)
   for (type in 1:9) {
     expect_like_base(
