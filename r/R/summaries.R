@@ -103,18 +103,13 @@ mean.longaxis <- method_of(function(x, trim = 0, na.rm = FALSE, ...) {
 
 extreme_position <- function(x, kernel) {
   position <- .Call(R_swig_extreme_position, x, kernel, FALSE)
-  if (length(position) > 0) named_positions(position, x) else position
-}
-
-named_positions <- function(positions, x) {
-  names <- names(x)
-  if (is.null(names)) positions else `names<-`(positions, names[positions])
+  if (length(position) > 0) labelled(position, list(names(x)[position])) else position
 }
 
 true_positions <- function(x, arr.ind = FALSE, useNames = TRUE) {
   positions <- .Call(R_swig_true_positions, x, FALSE)
   if (!check_flag(arr.ind, "arr.ind") || rank_of(x) < 2) {
-    return(named_positions(positions, x))
+    return(labelled(positions, list(names(x)[positions])))
   }
   shape <- shape_of(x)
   strides <- flat_strides(shape)

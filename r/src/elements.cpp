@@ -208,6 +208,7 @@ SEXP to_vector(const Typed& x, RType r_type) {
   if (r_type == RType::integer && x.type.dtype == LX_INT32 && !lies_within(x, INT_MAX)) {
     r_type = RType::real;
   }
+  // The result of most reductions, which needs no array around the vector.
   if (r_type == RType::real && x.type.dtype == LX_FLOAT64 && size_of(x.handle) == 1) {
     return Rf_ScalarReal(item(x.handle).as.real);
   }
