@@ -74,8 +74,11 @@ class SourcesTest extends ClusterSuite {
     for ((name, sharded) <- sources) {
       assertEquals(codeOf(sharded.collect()), Some(-1L), name)
       sharded.save(folder.resolve(name))
-      val saved = ArrayFiles.load(folder.resolve(s"$name/part-000000.npy"))
-      assertEquals(codeOf(saved), Some(-1L), name)
+      val parts = namesIn(folder.resolve(name)).filter(_.endsWith(".npy"))
+      val saved = parts.map(part => ArrayFiles.load(folder.resolve(s"$name/$part")))
+      val codes = saved.filter(_.size > 0).map(codeOf)
+      assert(codes.length > 1, name)
+      assertEquals(codes.distinct, Seq(Some(-1L)), name)
     }
   }
 
