@@ -37,6 +37,10 @@ add_compile_options(
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)  # it fires inside std::string
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It takes every file that cmake/unity.cmake includes for a header.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+endif()
 if(LONGAXIS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   if(LONGAXIS_SANITIZE STREQUAL threads)
@@ -47,10 +51,12 @@ if(LONGAXIS_SANITIZE)
 endif()
 
 include(cmake/generate.cmake)
+include(cmake/unity.cmake)
 
 # What the library and its plug-ins are all built with.
 add_library(longaxis_internal INTERFACE)
-target_include_directories(longaxis_internal INTERFACE core)
+target_include_directories(longaxis_internal INTERFACE core ${PROJECT_BINARY_DIR}/generated)
+add_dependencies(longaxis_internal longaxis_generated)
 target_compile_definitions(longaxis_internal INTERFACE LONGAXIS_VERSION="${PROJECT_VERSION}")
 # Fusing would make values depend on the SIMD target. The other two let loops vectorize.
 target_compile_options(longaxis_internal INTERFACE
@@ -60,19 +66,22 @@ target_link_options(longaxis_internal INTERFACE
   LINKER:-z,nodelete LINKER:-z,defs LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/exports.map)
 
 # The code without state, of which each plug-in has a copy.
-file(GLOB stateless CONFIGURE_DEPENDS core/array/*.cpp core/exec/grid.cpp core/exec/ranking.cpp)
+file(GLOB stateless CONFIGURE_DEPENDS core/array/*.cpp core/backend/grid.cpp core/math/*.cpp)
 add_library(longaxis_stateless OBJECT ${stateless})
 target_link_libraries(longaxis_stateless PUBLIC longaxis_internal)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  capi/*.cpp core/cpu/*.cpp core/exec/*.cpp core/grad/*.cpp core/io/*.cpp core/ops/*.cpp)
-list(REMOVE_ITEM sources ${stateless})
-add_library(longaxis SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/operators.cpp)
+  capi/*.cpp core/backend/*.cpp core/cpu/*.cpp core/grad/*.cpp core/io/*.cpp core/ops/*.cpp
+  core/runtime/*.cpp)
+# Highway includes each kernel's file again for each SIMD target, so those stay apart.
+file(GLOB kernels CONFIGURE_DEPENDS core/cpu/kernels/*.cpp)
+list(REMOVE_ITEM sources ${stateless} ${kernels})
+longaxis_unite(sources cpp ${sources})
+add_library(longaxis SHARED ${sources} ${kernels} ${PROJECT_BINARY_DIR}/generated/operators.cpp)
 add_library(longaxis::longaxis ALIAS longaxis)
-add_dependencies(longaxis longaxis_generated)
 target_include_directories(longaxis
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include;${PROJECT_BINARY_DIR}/include>"
-  PRIVATE capi ${PROJECT_BINARY_DIR}/generated)
+  PRIVATE capi)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
   longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::sleef
@@ -81,7 +90,13 @@ target_link_libraries(longaxis PRIVATE
 target_compile_options(longaxis PRIVATE -fopenmp-simd)
 set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS core/cuda/*.cpp core/cuda/*.cu)
+file(GLOB cuda_host CONFIGURE_DEPENDS core/cuda/*.cpp)
+file(GLOB cuda_kernels CONFIGURE_DEPENDS core/cuda/*.cu)
+set(cub_kernels ${PROJECT_SOURCE_DIR}/core/cuda/cub_sort.cu)
+list(REMOVE_ITEM cuda_kernels ${cub_kernels})
+longaxis_unite(cuda_host cpp ${cuda_host})
+longaxis_unite(cuda_kernels cu ${cuda_kernels})
+set(cuda_sources ${cuda_host} ${cuda_kernels} ${cub_kernels})
 include(cmake/cuda.cmake)
 include(cmake/install.cmake)
 foreach(language IN LISTS LONGAXIS_BINDINGS)

@@ -5,7 +5,7 @@
 #include "guard.h"
 #include "handles.h"
 #include "io/text.h"
-#include "ops/elements.h"
+#include "ops/support/elements.h"
 #include "values.h"
 
 using namespace lx;

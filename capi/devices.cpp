@@ -1,5 +1,5 @@
 // The calls that count, describe and wait for devices.
-#include "exec/devices.h"
+#include "backend/devices.h"
 
 #include <longaxis.h>
 

@@ -2,7 +2,7 @@
 #include <longaxis.h>
 
 #include "array/foreign.h"
-#include "exec/devices.h"
+#include "backend/devices.h"
 #include "guard.h"
 #include "handles.h"
 #include "io/dlpack.h"

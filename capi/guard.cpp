@@ -5,7 +5,7 @@
 #include <iterator>
 #include <new>
 
-#include "exec/progress.h"
+#include "runtime/progress.h"
 
 namespace lx::capi {
 namespace {

@@ -4,7 +4,7 @@
 #include <longaxis.h>
 
 #include "array/error.h"
-#include "exec/function_ref.h"
+#include "runtime/function_ref.h"
 
 namespace lx::capi {
 

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "array/integers.h"
-#include "exec/memory.h"
-#include "exec/shared.h"
+#include "runtime/memory.h"
+#include "runtime/shared.h"
 
 namespace lx::capi {
 namespace {

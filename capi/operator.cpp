@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/progress.h"
 #include "guard.h"
 #include "handles.h"
+#include "runtime/progress.h"
 
 namespace lx::capi {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <filesystem>
 
-#include "exec/devices.h"
-#include "exec/memory.h"
-#include "exec/progress.h"
-#include "exec/spill.h"
-#include "exec/threads.h"
+#include "backend/devices.h"
 #include "guard.h"
-#include "ops/random_stream.h"
+#include "ops/support/random_stream.h"
+#include "runtime/memory.h"
+#include "runtime/progress.h"
+#include "runtime/spill.h"
+#include "runtime/threads.h"
 #include "values.h"
 
 using namespace lx;

@@ -8,7 +8,6 @@
 namespace lx::capi {
 namespace {
 
-static_assert(static_cast<lx_dtype>(DType::float64) == LX_FLOAT64);
 static_assert(static_cast<lx_order>(Order::column_major) == LX_COLUMN_MAJOR);
 static_assert(static_cast<lx_device_kind>(DeviceKind::cuda) == LX_CUDA);
 static_assert(max_rank == LX_MAX_RANK);
@@ -98,7 +97,7 @@ Scalar from_value(const lx_value& value, const char* name) {
 
 template <>
 DType from_value(const lx_value& value, const char* name) {
-  return checked_enum(from_value<int64_t>(value, name), DType::float64, name);
+  return checked_enum(from_value<int64_t>(value, name), all_dtypes.back(), name);
 }
 
 template <>

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "ops/arguments.h"
+#include "ops/support/arguments.h"
 
 namespace lx::capi {
 

@@ -26,10 +26,7 @@ target_include_directories(longaxis_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INC
 set(nvcc_options --expt-relaxed-constexpr --fmad=false -lineinfo -Xfatbin=-compress-all
   -Xcompiler=-fvisibility=hidden --Werror=cross-execution-space-call)
 # A spill in our kernels is an error. CUB tunes its own, and some of them spill a few bytes.
-set(own_kernels ${cuda_sources})
-list(FILTER own_kernels INCLUDE REGEX "\\.cu$")
-list(FILTER own_kernels EXCLUDE REGEX "/cub_sort.cu$")
-set_source_files_properties(${own_kernels} PROPERTIES
+set_source_files_properties(${cuda_kernels} PROPERTIES
   COMPILE_OPTIONS -Xptxas=--warn-on-spills,--warning-as-error)
 target_compile_options(longaxis_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
 set_target_properties(longaxis_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)

@@ -18,9 +18,9 @@ add_custom_command(
   OUTPUT ${java_tree}/java_wrap.cpp
   COMMAND ${CMAKE_COMMAND} -E make_directory ${jni_classes}
   COMMAND ${SWIG_EXECUTABLE} -java -c++ -Werror -package org.longaxis -outdir ${jni_classes}
-          -I${PROJECT_SOURCE_DIR}/capi/include -o ${java_tree}/java_wrap.cpp ${swig_sources}/java.i
+          ${swig_includes} -o ${java_tree}/java_wrap.cpp ${swig_sources}/java.i
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${jni_classes} -P ${java_steps}/check_swig_types.cmake
-  DEPENDS ${swig_sources}/java.i ${swig_sources}/flat_files.i capi/include/longaxis.h
+  DEPENDS ${swig_sources}/java.i ${flat_files} capi/include/longaxis.h
           ${java_steps}/check_swig_types.cmake
   COMMENT "Generating the JNI layer"
   VERBATIM)
@@ -28,6 +28,7 @@ add_custom_command(
 add_library(longaxis_jni MODULE ${java_tree}/java_wrap.cpp ${swig_sources}/java_glue.cpp)
 target_include_directories(longaxis_jni PRIVATE ${swig_sources})
 target_include_directories(longaxis_jni SYSTEM PRIVATE ${JNI_INCLUDE_DIR} ${JNI_INCLUDE_DIR}/linux)
+add_dependencies(longaxis_jni longaxis_generated)
 target_link_libraries(longaxis_jni PRIVATE longaxis)
 # nodelete: a wrapped array's deleter may outlive the class loader.
 # now: a library that lacks a function fails to load, instead of ending the process at the call.

@@ -29,14 +29,16 @@ block()
   set(headers ${PROJECT_SOURCE_DIR}/capi/include)
   add_custom_command(
     OUTPUT ${stage}/src/wrapper.c
-    COMMAND ${SWIG_EXECUTABLE} -perl5 -noproxy -nopm -Werror -I${headers} -I${source}/src
+    COMMAND ${SWIG_EXECUTABLE} -perl5 -noproxy -nopm -Werror ${swig_includes} -I${source}/src
       -o ${stage}/src/wrapper.c ${interface}
     DEPENDS ${interface} ${headers}/longaxis.h ${source}/src/entries.h
-      ${PROJECT_SOURCE_DIR}/bindings/swig/flat_files.i
+      ${flat_files}
     COMMENT "Wrapping the C ABI for Perl"
     VERBATIM)
   add_custom_target(longaxis_perl ALL DEPENDS ${stage}/src/wrapper.c)
-  list(APPEND manifest LICENSE MANIFEST lib/LongAxis/Operators.pm src/wrapper.c t/table.t)
+  add_dependencies(longaxis_perl longaxis_generated)
+  list(APPEND manifest LICENSE MANIFEST lib/LongAxis/DTypes.pm lib/LongAxis/Operators.pm
+    src/dtypes.h src/wrapper.c t/table.t)
 
   # A file that has left the sources would otherwise still be built or run.
   if(EXISTS ${stage}/MANIFEST)

@@ -13,12 +13,12 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E rm -rf longaxis
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/r generated longaxis
   # SWIG's R code lands beside the package, and is not used.
-  COMMAND ${SWIG_EXECUTABLE} -r -c++ -Werror -I${PROJECT_SOURCE_DIR}/capi/include -Ilongaxis/src
+  COMMAND ${SWIG_EXECUTABLE} -r -c++ -Werror ${swig_includes} -Ilongaxis/src
     -outdir . -o longaxis/src/wrappers.cpp ${r_interface}
   COMMAND ${CMAKE_COMMAND} -E touch staged.stamp
   WORKING_DIRECTORY ${r_tree}
   DEPENDS ${r_sources} ${r_headers} ${r_interface} ${PROJECT_BINARY_DIR}/generated/r.stamp
-    ${PROJECT_SOURCE_DIR}/bindings/swig/flat_files.i
+    ${flat_files}
   COMMENT "Staging the R package"
   VERBATIM)
 add_custom_target(longaxis_r ALL DEPENDS ${r_tree}/staged.stamp)

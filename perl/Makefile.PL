@@ -40,7 +40,7 @@ WriteMakefile(
         'meta-spec' => { version => 2 },
         prereqs     => { runtime => { suggests => { PDL => '2.081' } } },
         no_index    =>
-            { package => [ map { "LongAxis::$_" } qw(C Call Elements Overloads PDL Pause) ] },
+            { package => [ map { "LongAxis::$_" } qw(C Call DTypes Elements Overloads PDL Pause) ] },
     },
 
     INC    => pkg_config('--cflags'),

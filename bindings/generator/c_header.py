@@ -1,7 +1,6 @@
 """Emits longaxis_operators.h: a typed function, an options struct and its defaults per operator."""
 
-import textwrap
-
+from .c_text import Option, comment, header, options_struct
 from .c_types import c_default, spelling
 from .table import NOTICE, Choice, Operator, choices
 
@@ -12,17 +11,7 @@ OPENING = f"""\
  * defaults, or start from lx_NAME_defaults() and change fields. Each result is a new handle, also
  * when `out` is given; a result pointer may be NULL if that handle is not wanted. A result that
  * is a list goes to lx_free_arrays() afterwards.
- */
-#ifndef LONGAXIS_OPERATORS_H
-#define LONGAXIS_OPERATORS_H
-
-#include <longaxis_types.h>
-
-#ifdef __cplusplus
-extern "C" {{
-#endif
-"""
-CLOSING = "#ifdef __cplusplus\n}\n#endif\n\n#endif\n"
+ */"""
 
 
 def prototype(operator: Operator) -> str:
@@ -32,27 +21,10 @@ def prototype(operator: Operator) -> str:
     return f"lx_status lx_{operator.name}({', '.join(parameters)})"
 
 
-def _comment(paragraphs: list[str], indent: str = "") -> str:
-    lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 90)]
-    return f"{indent}/* " + f"\n{indent} * ".join(lines) + " */"
-
-
-def _options(operator: Operator) -> list[str]:
-    struct = f"lx_{operator.name}_options"
-    lines = [f"typedef struct {struct} {{", "  size_t struct_size;"]
-    for argument in operator.optional:
-        lines.append(_comment([f"{argument.doc} Default: {c_default(argument)}."], "  "))
-        lines.append(f"  {spelling(argument).c} {argument.name};")
-    # Not sizeof: a later field could land in today's tail padding.
-    last = operator.optional[-1].name if operator.optional else "struct_size"
+def _options(operator: Operator) -> list[Option]:
     return [
-        *lines,
-        f"}} {struct};\n",
-        f"static inline {struct} lx_{operator.name}_defaults(void) {{",
-        f"  {struct} options;",
-        f"  options.struct_size = offsetof({struct}, {last}) + sizeof options.{last};",
-        *(f"  options.{argument.name} = {c_default(argument)};" for argument in operator.optional),
-        "  return options;\n}\n",
+        Option(spelling(argument).c, argument.name, c_default(argument), argument.doc)
+        for argument in operator.optional
     ]
 
 
@@ -62,10 +34,10 @@ def _enum(choice: Choice) -> str:
 
 
 def emit(operators: list[Operator]) -> str:
-    lines = [OPENING, *map(_enum, choices(operators))]
+    lines = list(map(_enum, choices(operators)))
     for operator in operators:
         docs = [operator.doc, *(f"{each.name}: {each.doc}" for each in operator.required)]
-        docs += [f"Result dtype: {operator.dtype_rule}"] if operator.results else []
-        lines += _options(operator)
-        lines += [_comment([*docs, f"Since {operator.since}."]), f"LX_API {prototype(operator)};\n"]
-    return "\n".join([*lines, CLOSING])
+        docs += [f"Result dtype: {operator.result_dtype_doc}"] if operator.results else []
+        lines += options_struct(operator.name, _options(operator))
+        lines += [comment([*docs, f"Since {operator.since}."]), f"LX_API {prototype(operator)};\n"]
+    return header("LONGAXIS_OPERATORS_H", OPENING, lines)

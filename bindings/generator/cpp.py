@@ -42,7 +42,7 @@ def emit_declarations(operators: list[Operator]) -> str:
         [
             f"// {NOTICE}\n#pragma once\n",
             "#include <array>\n#include <optional>\n#include <vector>\n",
-            '#include "ops/arguments.h"\n\nnamespace lx::ops {\n',
+            '#include "ops/support/arguments.h"\n\nnamespace lx::ops {\n',
             *map(_enum, choices(operators)),
             *map(_declaration, operators),
             "}  // namespace lx::ops\n",
@@ -111,6 +111,19 @@ def _recorded(operator: Operator, call: str) -> list[str]:
     ]
 
 
+def _dtype_check(operator: Operator) -> list[str]:
+    """`accepts` is about the first array, the two operands, or else the dtype to be made."""
+    if operator.accepts == "all":
+        return []
+    first, *others = operator.arguments
+    accepted = f'Accepted(kinds::{operator.accepts.replace(" ", "_")}, "{operator.accepts}")'
+    if first.type in ("array", "indices"):
+        return [f'{accepted}.check_{first.type}({first.name}, "{first.name}");']
+    if first.type == "operand":
+        return [f"{accepted}.check_operands({first.name}, {others[0].name});"]
+    return [f"{accepted}.check_result(dtype, out);"]
+
+
 def _entry(operator: Operator) -> str:
     parameters, reads = [], []
     for position, argument in enumerate(operator.arguments):
@@ -127,12 +140,13 @@ def _entry(operator: Operator) -> str:
     name = operator.name
     manages_tape = operator.family == "gradients"
     lines = [f"hand_over({call}, results);"] if manages_tape else _recorded(operator, call)
+    lines = [*_dtype_check(operator), "check_budget();", *lines]
     statements = "".join(f"  {line}\n" for line in lines)
     count = "LX_NONE" if operator.gives_list else len(operator.results)
     return (
         f"const Parameter {name}_parameters[] = {{\n{''.join(parameters)}}};\n\n"
         f"void run_{name}(const Arguments& given, Results results) {{\n"
-        f"{''.join(reads)}  check_budget();\n{statements}}}\n\n"
+        f"{''.join(reads)}{statements}}}\n\n"
         f'const Operator {name}_entry{{"{name}", {json.dumps(operator.signature)},\n'
         f"    {json.dumps(operator.doc)},\n"
         f"    {name}_parameters, {count}, run_{name}}};\n"
@@ -164,7 +178,7 @@ def emit_entry_points(operators: list[Operator]) -> str:
     return "\n".join(
         [
             f'// {NOTICE}\n#include "grad/rules.h"\n',
-            '#include "guard.h"\n#include "operator.h"\n#include "result_missing.h"\n',
+            '#include "accepted.h"\n#include "guard.h"\n#include "operator.h"\n#include "result_missing.h"\n',
             "namespace lx::capi {\nnamespace {\n",
             *map(_entry, operators),
             f"const Operator* const entries[] = {{{entries}}};\n\n}}  // namespace\n",

@@ -84,8 +84,8 @@ def is_binary(operator: Operator) -> bool:
 
 def summary(operator: Operator) -> list[str]:
     """The paragraphs that open an operator's documentation."""
-    rule = [f"Result dtype: {operator.dtype_rule}"] if operator.results else []
-    return [comment_text(text) for text in (operator.doc, *rule)]
+    dtype = [f"Result dtype: {operator.result_dtype_doc}"] if operator.results else []
+    return [comment_text(text) for text in (operator.doc, *dtype)]
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _spellings(operator: Operator, argument: Argument, last: bool) -> list[Param
         return [Parameter(argument, enum)]
     types = (LAST_TYPES if last else TYPES)[argument.type]
     is_element = argument.type in ("operand", "scalar") and argument.name in ELEMENTS
-    if is_element and operator.accepts in ("all", "integers and bool"):
+    if is_element and operator.takes("boolean"):
         types = [*types, "boolean"]
     return [Parameter(argument, java_type) for java_type in types]
 

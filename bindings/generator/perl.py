@@ -1,8 +1,8 @@
 """Emits the Perl module's operator table with its POD, and the examples as a test."""
 
-from . import perl_examples, perl_pod
+from . import dtypes, perl_examples, perl_pod
 from .perl_signature import is_method, perl_type, positional_options
-from .table import NOTICE, Argument, Operator
+from .table import NOTICE, Argument, Operator, Table
 
 
 def _parameters(operator: Operator, arguments: list[Argument]) -> str:
@@ -46,8 +46,11 @@ __END__
 {perl_pod.emit(operators)}"""
 
 
-def files(operators: list[Operator]) -> dict[str, str]:
+def files(table: Table) -> dict[str, str]:
+    operators = table.operators
     return {
+        "lib/LongAxis/DTypes.pm": dtypes.emit_perl(table.dtypes),
+        "src/dtypes.h": dtypes.emit_perl_c(table.dtypes),
         "lib/LongAxis/Operators.pm": _module(operators),
         "t/table.t": perl_examples.emit([each for each in operators if each.example]),
     }

@@ -71,7 +71,7 @@ def _example(operator: Operator) -> str:
 def _section(operator: Operator) -> str:
     facts = f"Since {operator.since}."
     if operator.results:
-        facts = f"Result dtype: {operator.dtype_rule} {facts}"
+        facts = f"Result dtype: {operator.result_dtype_doc} {facts}"
     if operator.gives_list:
         facts = f"Returns a list of arrays. {facts}"
     paragraphs = [

@@ -6,11 +6,7 @@ from .table import Argument, Operator
 
 
 def _keeps_dtype_of_x(operator: Operator) -> bool:
-    return operator.dtype_rule.startswith("That of x") and operator.arguments[0].type == "array"
-
-
-def _gives_integers(operator: Operator) -> bool:
-    return operator.dtype_rule.startswith("int64 unless")
+    return operator.result_dtype in ("input", "same") and operator.arguments[0].type == "array"
 
 
 def perl_type(operator: Operator, argument: Argument) -> str:
@@ -21,7 +17,7 @@ def perl_type(operator: Operator, argument: Argument) -> str:
         name = "target"
     elif name == "operand" and argument.name == "values" and _keeps_dtype_of_x(operator):
         name = "values"
-    elif name == "scalar" and (argument.name == "seed" or _gives_integers(operator)):
+    elif name == "scalar" and (argument.name == "seed" or operator.result_dtype == "int64"):
         name = "exact"
     return name + "?" * argument.nullable
 

@@ -31,7 +31,8 @@ import builtins
 from collections.abc import Sequence
 
 from ._array import Array, invoke
-from ._types import Device, DType, Scalar, Subscript
+from ._dtypes import DType
+from ._types import Device, Scalar, Subscript
 from ._values import chosen
 """
 

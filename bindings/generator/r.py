@@ -1,8 +1,8 @@
 """Emits the R package's lx_* functions, their help pages and the tests of their examples."""
 
-from . import r_examples, r_help, r_rules
+from . import dtypes, r_examples, r_help, r_rules
 from .r_rules import flag, name, string
-from .table import NOTICE, Operator
+from .table import NOTICE, Operator, Table
 
 
 def _strings(pairs: dict[str, str]) -> str:
@@ -60,8 +60,10 @@ def _function(operator: Operator) -> str:
     )
 
 
-def files(operators: list[Operator]) -> dict[str, str]:
+def files(table: Table) -> dict[str, str]:
+    operators = table.operators
     return {
+        "src/dtypes.h": dtypes.emit_r(table.dtypes),
         "R/generated.R": "\n".join([f"# {NOTICE}\n", *map(_function, operators)]),
         "tests/testthat/test-generated.R": r_examples.emit_tests(operators),
         **{f"man/lx_{operator.name}.Rd": r_help.emit_page(operator) for operator in operators},

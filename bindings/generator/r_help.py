@@ -87,7 +87,7 @@ def _value(operator: Operator) -> str:
         what = "An array."
     if any(result.type == "indices" for result in operator.results):
         what += " Indices count from 1."
-    return f"{what}\nThe dtype: {_text(operator.dtype_rule)}"
+    return f"{what}\nThe dtype: {_text(operator.result_dtype_doc)}"
 
 
 def emit_page(operator: Operator) -> str:
@@ -105,5 +105,5 @@ def emit_page(operator: Operator) -> str:
     return (
         f"% {NOTICE}\n\\name{{{function}}}\n\\alias{{{function}}}\n\\title{{{_text(title)}}}\n"
         + "".join(f"\\{heading}{{\n{body}\n}}\n" for heading, body in sections.items())
-        + f"\\concept{{{_text(operator.family)}}}\n"
+        + f"\\concept{{{_text(operator.family.replace('_', ' '))}}}\n"
     )

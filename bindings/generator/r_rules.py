@@ -92,7 +92,7 @@ def argument_type(operator: Operator, argument: Argument) -> str:
         return "shape" if has_counts_by_axis(operator) else "counts"
     if argument.type == "operand" and moves_elements(operator):
         return "elements" if argument.name == "values" else "integers"
-    of_integers = operator.accepts.startswith("integers")
+    of_integers = not operator.takes("floating")
     if of_integers and (argument.type == "operand" or (is_subject and argument.type == "array")):
         return "integers"
     if argument.type == "array" and is_subject and not operator.tracks:
@@ -110,7 +110,7 @@ def result_type(operator: Operator, result: Argument) -> str:
         # Indices into an array that is neither cut into lines nor read flat have a row per axis.
         of_every_axis = input_types(operator) == {"array"} and len(operator.results) == 1
         return "coordinates" if of_every_axis else "indices"
-    is_count = result.name == "counts" or operator.dtype_rule == "int64."
+    is_count = result.name == "counts" or operator.result_dtype == "index"
     return "counts" if is_count else result.type
 
 

@@ -32,7 +32,7 @@ def _section(operator: Operator) -> str:
         f"| `{argument.name}` | {_type(argument)} | {argument.default or ''} | {argument.doc} |"
         for argument in operator.arguments
     ]
-    rule = f"Result dtype: {operator.dtype_rule} " if operator.results else ""
+    dtype = f"Result dtype: {operator.result_dtype_doc} " if operator.results else ""
     example = [
         *example_lines(operator),
         *(f"# {name}: {value}" for name, value in operator.gives.items()),
@@ -42,7 +42,7 @@ def _section(operator: Operator) -> str:
             f"### {operator.name}\n\n{operator.doc}\n\n```c\n{prototype(operator)};\n```\n",
             "| argument | type | default | meaning |\n| --- | --- | --- | --- |",
             *rows,
-            f"\n{rule}Since {operator.since}.\n",
+            f"\n{dtype}Since {operator.since}.\n",
             *(["```python", *example, "```\n"] if operator.example else []),
         ]
     )
@@ -51,5 +51,5 @@ def _section(operator: Operator) -> str:
 def emit(operators: list[Operator]) -> str:
     parts = [f"# Operators\n\n{NOTICE}\n", LEGEND, *map(_row, operators), ""]
     for family, members in groupby(operators, lambda operator: operator.family):
-        parts += [f"## {family.capitalize()}\n", *map(_section, members)]
+        parts += [f"## {family.capitalize().replace('_', ' ')}\n", *map(_section, members)]
     return "\n".join(parts)

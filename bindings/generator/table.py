@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .dtypes import DType, read_dtypes
+from .file_calls import FileCall, read_file_calls
+
 NOTICE = "Generated from the operator table in core/ops. Do not edit."
 DECLARATION = re.compile(r"(?P<name>\w+): (?P<type>\w+)(?P<nullable>\?)?(?: = (?P<default>\S+))?")
 
@@ -14,7 +17,14 @@ TYPES = frozenset(
     {"array", "arrays", "indices", "index_arrays", "operand", "scalar", "positions", "subscripts"}
     | {"shape", "axes", "axis", "count", "counts", "bool", "dtype", "order", "device"}
 )
-ACCEPTS = ("all", "numbers", "floats", "integers", "integers and bool")
+INTEGERS = frozenset({"signed_integer", "unsigned_integer"})
+ACCEPTS = {
+    "all": INTEGERS | {"floating", "boolean"},
+    "numbers": INTEGERS | {"floating"},
+    "floats": frozenset({"floating"}),
+    "integers": INTEGERS,
+    "integers and bool": INTEGERS | {"boolean"},
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,8 @@ class Operator:
     since: str
     arguments: list[Argument]
     results: list[Argument]
-    dtype_rule: str
+    result_dtype: str | None  # its name in the glossary, if it has one
+    result_dtype_doc: str
     accepts: str
     scratch: str
     gradient_keeps: str | None  # None if there is no gradient rule
@@ -74,6 +85,10 @@ class Operator:
     def optional(self) -> list[Argument]:
         return [argument for argument in self.arguments if argument.default is not None]
 
+    def takes(self, kind: str) -> bool:
+        """Whether it accepts the dtypes of a kind."""
+        return kind in ACCEPTS[self.accepts]
+
     @property
     def gives_list(self) -> bool:
         """Whether its one result is any number of arrays."""
@@ -84,6 +99,13 @@ class Operator:
         arguments = ", ".join(argument.declaration for argument in self.arguments)
         results = ", ".join(result.declaration for result in self.results)
         return f"{self.name}({arguments}) -> ({results})"
+
+
+@dataclass(frozen=True)
+class Table:
+    operators: list[Operator]
+    dtypes: list[DType]
+    file_calls: list[FileCall]
 
 
 @dataclass(frozen=True)
@@ -136,7 +158,8 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         since=entry["since"],
         arguments=[_argument(declaration, docs, words) for declaration in entry["arguments"]],
         results=[_argument(declaration, {}, {}) for declaration in entry["results"]],
-        dtype_rule=_phrase(glossary["dtype_rules"], entry["dtype"]),
+        result_dtype=entry["dtype"] if entry["dtype"] in glossary["result_dtypes"] else None,
+        result_dtype_doc=_phrase(glossary["result_dtypes"], entry["dtype"]),
         accepts=entry.get("accepts", "all"),
         scratch=_phrase(glossary["scratch"], entry.get("scratch", "tiles")),
         gradient_keeps=entry.get("gradient_keeps"),
@@ -162,7 +185,7 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
     return operator
 
 
-def read_table(folder: Path) -> list[Operator]:
+def _read_operators(folder: Path) -> list[Operator]:
     families = {
         path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
         for path in sorted(folder.glob("*.toml"))
@@ -179,3 +202,11 @@ def read_table(folder: Path) -> list[Operator]:
             except (KeyError, ValueError) as error:
                 raise SystemExit(f"{family}.toml, [{name}]: {error!r}") from error
     return operators
+
+
+def read_table(source: Path) -> Table:
+    return Table(
+        _read_operators(source / "core/ops"),
+        read_dtypes(source / "core/array/dtypes.toml"),
+        read_file_calls(source / "capi/files.toml"),
+    )

@@ -98,6 +98,7 @@ using namespace lx::java;
 %typemap(out) const char* "$result = to_bytes(jenv, $1);"
 %typemap(javaout) const char* { return CStrings.decode($jnicall); }
 %typemap(jstype) const char* path "java.nio.file.Path"
+%typemap(javain) const char* member "$javainput == null ? null : CStrings.encode($javainput)"
 
 // An operator is named by the address that operator_name gave.
 %crossing(const char* known_name, "long", "$javainput", "long", "jlong")
@@ -228,7 +229,6 @@ using namespace lx::java;
 %gives_long(lx_from_dlpack_legacy)
 
 %gives_long(flat_load)
-%gives_long(flat_load_member)
 %gives_long(flat_load_all)
 %rename("%s") lx_free_members;
 %gives_long(flat_load_raw)
@@ -253,7 +253,6 @@ using namespace lx::java;
 %cancellable(lx_read)
 %cancellable(lx_write)
 %cancellable(flat_load)
-%cancellable(flat_load_member)
 %cancellable(flat_load_all)
 %cancellable(flat_load_raw)
 %cancellable(lx_load_metadata)

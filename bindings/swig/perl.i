@@ -10,7 +10,15 @@
 %}
 
 %{
-#include "glue.h"
+#include "arguments.h"
+#include "arrays.h"
+#include "calls.h"
+#include "entries.h"
+#include "errors.h"
+#include "lists.h"
+#include "objects.h"
+#include "scalars.h"
+#include "text.h"
 
 /* The stack may have moved since the wrapper began, so this does not use its pointer. */
 static void put_result(pTHX_ SSize_t place, SV* value) {
@@ -47,6 +55,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %typemap(in) lx_device_kind "$1 = lxp_to_device(aTHX_ $input, \"$1_name\").kind;"
 %typemap(in) const char* "$1 = (char*)lxp_to_utf8(aTHX_ $input, \"$1_name\");"
 %typemap(in) const char* path "$1 = (char*)lxp_to_path(aTHX_ $input, \"path\");"
+%typemap(in) const char* member "$1 = (char*)lxp_to_member_name(aTHX_ $input);"
 %typemap(freearg) const char* ""
 
 %typemap(in) (const lx_argument* arguments, lx_dim_t count)
@@ -54,7 +63,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %typemap(in) (const lx_member* members, lx_dim_t count)
   "$1 = lxp_to_members(aTHX_ $input, &$2);"
 %typemap(in) lx_metadata "$1 = lxp_to_metadata(aTHX_ $input);"
-%typemap(in) lx_value code "$1 = lxp_to_number(aTHX_ $input, \"the missing-value code\");"
+%typemap(in) lx_missing "$1 = lxp_to_missing(aTHX_ $input);"
 
 %typemap(in) void* stream "$1 = INT2PTR(void*, lxp_to_int64(aTHX_ $input, \"stream\"));"
 %typemap(in) struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
@@ -169,18 +178,9 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_shares_storage;
 %ignore lx_status_name;
 %ignore lx_strided_view;
-%ignore lx_with_missing;
 %ignore lx_wrap;
 %ignore lx_write;
 %ignore lx_argument;
-%ignore lx_member;
-%ignore lx_metadata;
-%ignore lx_metadata_entry;
-%ignore lx_missing;
-%rename("$ignore", %$isenumitem) "";
-
-/* flat_files.i has these. */
-%rename("$ignore", regextarget=1) "^lx_(create_file|(load|save)(_all|_raw)?)(_options|_defaults)?$";
 
 /* The one path that may be undef. */
 %typemap(in) const char* directory
@@ -191,9 +191,3 @@ lx_status lx_set_spill_directory(const char* directory);
 #define LX_API
 %include "longaxis.h"
 %include "flat_files.i"
-
-%inline %{
-static lx_status flat_with_missing(lx_array x, lx_value code, bool logical, lx_array* result) {
-  return lx_with_missing(x, (lx_missing){code, logical}, result);
-}
-%}

@@ -28,6 +28,8 @@ typedef int int32_t;
   "$1 = longaxis::to_enum($input, \"$1_name\");"
 %typemap(in) const char* path "$1 = const_cast<char*>(longaxis::to_native_text($input, \"path\"));"
 %typemap(in) const char* "$1 = const_cast<char*>(longaxis::to_utf8_text($input, \"$1_name\"));"
+%typemap(in) const char* member
+  "$1 = Rf_isNull($input) ? nullptr : const_cast<char*>(longaxis::to_utf8_text($input, \"member\"));"
 %typemap(freearg) const char* ""
 
 // ---- Results ----
@@ -97,7 +99,6 @@ typedef int int32_t;
 %quick(lx_array_strides)
 %quick(lx_array_text)
 %watched(flat_load)
-%watched(flat_load_member)
 %watched(flat_load_raw)
 %watched(lx_load_metadata)
 %watched(flat_save)

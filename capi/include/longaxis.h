@@ -145,11 +145,6 @@ LX_API lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape,
  * own code never changes.
  */
 
-typedef struct lx_missing {
-  lx_value code; /* none, or an integer (int, or uint for uint64) that the dtype holds */
-  bool logical;  /* the other elements are truth values, 0 or 1; ignored without a code */
-} lx_missing;
-
 LX_API lx_status lx_array_missing(lx_array x, lx_missing* missing);
 
 /* A new handle to the same elements, with that code or with none. It has the storage, the read-only
@@ -193,162 +188,20 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
  * replaces the one at `path` only when it is whole and on the disk. Writing is refused for a URL,
  * an ending that names another format, such as ".csv", and a file that is mapped for writing; but
  * saving such a mapping to its own file flushes it, and records a changed missing-value code if the
- * header has room. Options are passed as an operator's are: NULL, or the result of
- * lx_NAME_defaults() with some fields changed.
+ * header has room.
+ *
+ * lx_load(), lx_load_all(), lx_load_raw(), lx_save(), lx_save_all() and lx_create_file() are in
+ * <longaxis_files.h>, included below. Their options are passed as an operator's are: NULL, or the
+ * result of lx_NAME_defaults() with some fields changed.
  */
 
-typedef int32_t lx_load_mode;
-enum {
-  LX_LOAD_COPY = 0,        /* read the file into memory */
-  LX_LOAD_MAP = 1,         /* map it, read-only */
-  LX_LOAD_MAP_WRITABLE = 2 /* map it; writes reach the file */
-};
-
-/* One of the arrays in a file. Those that a file leaves unnamed are arr_0, arr_1 and so on. */
-typedef struct lx_member {
-  const char* name;
-  lx_array array;
-} lx_member;
-
-typedef struct lx_load_options {
-  size_t struct_size;
-  lx_load_mode mode;
-  const char* member; /* the array's name; with NULL, the file must hold only one */
-} lx_load_options;
-
-static inline lx_load_options lx_load_defaults(void) {
-  lx_load_options options;
-  options.struct_size = offsetof(lx_load_options, member) + sizeof options.member;
-  options.mode = LX_LOAD_COPY;
-  options.member = NULL;
-  return options;
-}
-
-/* Opens one array, and reads no other's elements. An .npz file or a big-endian one cannot be
- * mapped. */
-LX_API lx_status lx_load(const char* path, const lx_load_options* options, lx_array* result);
-
-typedef struct lx_load_all_options {
-  size_t struct_size;
-  lx_load_mode mode;
-} lx_load_all_options;
-
-static inline lx_load_all_options lx_load_all_defaults(void) {
-  lx_load_all_options options;
-  options.struct_size = offsetof(lx_load_all_options, mode) + sizeof options.mode;
-  options.mode = LX_LOAD_COPY;
-  return options;
-}
-
-/* Opens every array, in the file's order. Release each, and give the list to lx_free_members(). */
-LX_API lx_status lx_load_all(const char* path, const lx_load_all_options* options,
-                             lx_member** members, lx_dim_t* count);
-
-/* Frees the list and its names, but not its arrays. Freeing NULL does nothing. */
+/* Frees the list that lx_load_all() gave and its names, but not its arrays. Freeing NULL does
+ * nothing. */
 LX_API void lx_free_members(lx_member* members);
-
-typedef struct lx_load_raw_options {
-  size_t struct_size;
-  lx_dims shape; /* one extent may be -1, for all that the file has left; not given, it is (-1) */
-  lx_order order;
-  lx_dim_t offset; /* the byte at which the elements start */
-  lx_load_mode mode;
-  bool big_endian; /* such elements cannot be mapped, unless they have one byte */
-} lx_load_raw_options;
-
-static inline lx_load_raw_options lx_load_raw_defaults(void) {
-  lx_load_raw_options options;
-  options.struct_size = offsetof(lx_load_raw_options, big_endian) + sizeof options.big_endian;
-  options.shape = lx_dims_of(NULL, LX_NONE);
-  options.order = LX_ROW_MAJOR;
-  options.offset = 0;
-  options.mode = LX_LOAD_COPY;
-  options.big_endian = false;
-  return options;
-}
-
-/* Opens elements that lie side by side in any file. */
-LX_API lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
-                             lx_array* result);
-
-typedef struct lx_metadata_entry {
-  const char* key;
-  const char* value;
-} lx_metadata_entry;
-
-/* The __metadata__ of a safetensors file, in UTF-8. Arrays that are loaded from the file carry it,
- * as do their views. Where its count is LX_NONE, a save writes all that its arrays carry, but for
- * keys on which they differ. */
-typedef struct lx_metadata {
-  const lx_metadata_entry* items;
-  lx_dim_t count;
-} lx_metadata;
 
 /* Reads a file's metadata, in its order. Other formats have none. Give it to lx_free_metadata(). */
 LX_API lx_status lx_load_metadata(const char* path, lx_metadata* metadata);
 LX_API void lx_free_metadata(lx_metadata metadata);
-
-typedef struct lx_save_options {
-  size_t struct_size;
-  bool compress;        /* for .npz alone */
-  lx_metadata metadata; /* for safetensors alone */
-} lx_save_options;
-
-static inline lx_save_options lx_save_defaults(void) {
-  lx_save_options options;
-  options.struct_size = offsetof(lx_save_options, metadata) + sizeof options.metadata;
-  options.compress = false;
-  options.metadata.items = NULL;
-  options.metadata.count = LX_NONE;
-  return options;
-}
-
-/* Writes .npz or safetensors to a path that ends in ".npz" or ".safetensors", and otherwise .npy.
- */
-LX_API lx_status lx_save(const char* path, lx_array x, const lx_save_options* options);
-
-typedef struct lx_save_all_options {
-  size_t struct_size;
-  bool compress;        /* for .npz alone */
-  lx_metadata metadata; /* for safetensors alone */
-} lx_save_all_options;
-
-static inline lx_save_all_options lx_save_all_defaults(void) {
-  lx_save_all_options options;
-  options.struct_size = offsetof(lx_save_all_options, metadata) + sizeof options.metadata;
-  options.compress = false;
-  options.metadata.items = NULL;
-  options.metadata.count = LX_NONE;
-  return options;
-}
-
-/* Writes safetensors to a path that ends in ".safetensors", and otherwise .npz. A path that ends
- * in ".npy" is refused. */
-LX_API lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count,
-                             const lx_save_all_options* options);
-
-typedef struct lx_create_file_options {
-  size_t struct_size;
-  lx_dtype dtype; /* not given, it is float64 */
-  lx_order order;
-  bool overwrite; /* without it, a path that exists is refused */
-  lx_missing missing;
-} lx_create_file_options;
-
-static inline lx_create_file_options lx_create_file_defaults(void) {
-  lx_create_file_options options;
-  options.struct_size = offsetof(lx_create_file_options, missing) + sizeof options.missing;
-  options.dtype = LX_NO_DTYPE;
-  options.order = LX_ROW_MAJOR;
-  options.overwrite = false;
-  options.missing.code = lx_none();
-  options.missing.logical = false;
-  return options;
-}
-
-/* Makes a .npy file of zeros, reserves its space, and maps it for writing. */
-LX_API lx_status lx_create_file(const char* path, lx_dims shape,
-                                const lx_create_file_options* options, lx_array* result);
 
 /* Waits until writes to a file that is mapped for writing are on the disk, and fails if that file
  * has been deleted or replaced. Does nothing to any other array. */
@@ -387,6 +240,7 @@ LX_API void lx_free_arrays(lx_arrays list);
 }
 #endif
 
+#include <longaxis_files.h>
 #include <longaxis_operators.h>
 
 #endif

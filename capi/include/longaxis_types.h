@@ -2,6 +2,7 @@
 #ifndef LONGAXIS_TYPES_H
 #define LONGAXIS_TYPES_H
 
+#include <longaxis_dtypes.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,22 +35,6 @@ enum {
 };
 
 typedef int32_t lx_dtype;
-enum {
-  LX_NO_DTYPE = -1,
-  LX_BOOL = 0,
-  LX_INT8 = 1,
-  LX_INT16 = 2,
-  LX_INT32 = 3,
-  LX_INT64 = 4,
-  LX_UINT8 = 5,
-  LX_UINT16 = 6,
-  LX_UINT32 = 7,
-  LX_UINT64 = 8,
-  LX_FLOAT16 = 9,
-  LX_BFLOAT16 = 10,
-  LX_FLOAT32 = 11,
-  LX_FLOAT64 = 12
-};
 
 typedef int32_t lx_order;
 enum { LX_ROW_MAJOR = 0, LX_COLUMN_MAJOR = 1 };
@@ -132,6 +117,38 @@ typedef struct lx_value {
   } as;
 } lx_value;
 
+/* The code that stands for a missing value in an integer array. */
+typedef struct lx_missing {
+  lx_value code; /* none, or an integer (int, or uint for uint64) that the dtype holds */
+  bool logical;  /* the other elements are truth values, 0 or 1; ignored without a code */
+} lx_missing;
+
+typedef int32_t lx_load_mode;
+enum {
+  LX_LOAD_COPY = 0,        /* read the file into memory */
+  LX_LOAD_MAP = 1,         /* map it, read-only */
+  LX_LOAD_MAP_WRITABLE = 2 /* map it; writes reach the file */
+};
+
+/* One of the arrays in a file. Those that a file leaves unnamed are arr_0, arr_1 and so on. */
+typedef struct lx_member {
+  const char* name;
+  lx_array array;
+} lx_member;
+
+typedef struct lx_metadata_entry {
+  const char* key;
+  const char* value;
+} lx_metadata_entry;
+
+/* The __metadata__ of a safetensors file, in UTF-8. Arrays that are loaded from the file carry it,
+ * as do their views. Where its count is LX_NONE, a save writes all that its arrays carry, but for
+ * keys on which they differ. */
+typedef struct lx_metadata {
+  const lx_metadata_entry* items;
+  lx_dim_t count;
+} lx_metadata;
+
 static inline lx_device lx_cpu(void) {
   const lx_device device = {LX_CPU, 0};
   return device;
@@ -150,6 +167,16 @@ static inline lx_dims lx_dims_of(const lx_dim_t* items, lx_dim_t count) {
 static inline lx_value lx_none(void) {
   const lx_value value = {LX_KIND_NONE, {{0, 0, 0}}};
   return value;
+}
+
+static inline lx_missing lx_no_missing(void) {
+  const lx_missing missing = {{LX_KIND_NONE, {{0, 0, 0}}}, false};
+  return missing;
+}
+
+static inline lx_metadata lx_carried_metadata(void) {
+  const lx_metadata metadata = {NULL, LX_NONE};
+  return metadata;
 }
 
 #define LX_DEFINE_VALUE(function, type, tag, member) \

@@ -1,3 +1,8 @@
+// An array is a view: a shared storage, the address of its first element, and a dtype, a shape and
+// strides. Copying one copies no elements.
+//
+//   const Array x = allocate({rows, columns}, DType::float32, Device{});  // backend/devices.h
+//   const Array last_column = picked(x, 1, columns - 1);                  // array/views.h
 #pragma once
 
 #include <cstddef>

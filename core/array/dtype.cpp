@@ -1,18 +1,16 @@
 #include "array/dtype.h"
 
-#include <algorithm>
-#include <iterator>
+#include <utility>
 
 #include "array/error.h"
 
 namespace lx {
 
 std::optional<DType> find_dtype(Kind kind, int64_t bytes) {
-  const auto* found = std::ranges::find_if(dtype_facts, [&](const DTypeFacts& each) {
-    return each.kind == kind && each.bytes == bytes;
-  });
-  if (found == std::end(dtype_facts)) return std::nullopt;
-  return static_cast<DType>(found - dtype_facts);
+  for (const DType dtype : all_dtypes) {
+    if (kind_of(dtype) == kind && item_bytes(dtype) == bytes) return dtype;
+  }
+  return std::nullopt;
 }
 
 DType promote(DType a, DType b) {

@@ -1,53 +1,14 @@
+// What can be asked of a dtype. dtypes.toml declares them, and array/dtypes.h is made from it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 
-#include "array/element.h"
+#include "array/dtypes.h"
 
 namespace lx {
-
-enum class DType : int32_t {
-  boolean,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float16,
-  bfloat16,
-  float32,
-  float64,
-};
-
-/// In the order in which values may be stored without being asked to convert.
-enum class Kind : uint8_t { boolean, unsigned_integer, signed_integer, floating };
-
-struct DTypeFacts {
-  const char* name;
-  Kind kind;
-  int64_t bytes;
-};
-
-inline constexpr DTypeFacts dtype_facts[] = {
-    {"bool", Kind::boolean, 1},
-    {"int8", Kind::signed_integer, 1},
-    {"int16", Kind::signed_integer, 2},
-    {"int32", Kind::signed_integer, 4},
-    {"int64", Kind::signed_integer, 8},
-    {"uint8", Kind::unsigned_integer, 1},
-    {"uint16", Kind::unsigned_integer, 2},
-    {"uint32", Kind::unsigned_integer, 4},
-    {"uint64", Kind::unsigned_integer, 8},
-    {"float16", Kind::floating, 2},
-    {"bfloat16", Kind::floating, 2},
-    {"float32", Kind::floating, 4},
-    {"float64", Kind::floating, 8},
-};
 
 constexpr const DTypeFacts& facts(DType dtype) { return dtype_facts[static_cast<int32_t>(dtype)]; }
 constexpr int64_t item_bytes(DType dtype) { return facts(dtype).bytes; }
@@ -67,36 +28,11 @@ std::optional<DType> find_dtype(Kind kind, int64_t bytes);
 /// NumPy's promotion, except that int64 with uint64 is refused.
 DType promote(DType a, DType b);
 
-/// Calls `visit(T{})` with the dtype's element type.
-template <class Visitor>
-constexpr decltype(auto) with_type(DType dtype, Visitor&& visit) {
-  // clang-format off
-  switch (dtype) {
-    case DType::boolean:  return visit(Bool{});
-    case DType::int8:     return visit(int8_t{});
-    case DType::int16:    return visit(int16_t{});
-    case DType::int32:    return visit(int32_t{});
-    case DType::int64:    return visit(int64_t{});
-    case DType::uint8:    return visit(uint8_t{});
-    case DType::uint16:   return visit(uint16_t{});
-    case DType::uint32:   return visit(uint32_t{});
-    case DType::uint64:   return visit(uint64_t{});
-    case DType::float16:  return visit(Float16{});
-    case DType::bfloat16: return visit(BFloat16{});
-    case DType::float32:  return visit(float{});
-    case DType::float64:  return visit(double{});
-  }
-  // clang-format on
-  __builtin_unreachable();
-}
-
 template <class T>
 consteval DType dtype_of() {
-  auto dtype = DType::boolean;
-  while (!with_type(dtype, []<class Element>(Element) { return std::same_as<Element, T>; })) {
-    dtype = static_cast<DType>(static_cast<int32_t>(dtype) + 1);
-  }
-  return dtype;
+  return *std::ranges::find_if(all_dtypes, [](DType dtype) {
+    return with_type(dtype, []<class Element>(Element) { return std::same_as<Element, T>; });
+  });
 }
 
 /// Calls `visit` with the unsigned integer of the dtype's width, for code that only moves elements.

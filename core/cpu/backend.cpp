@@ -1,6 +1,6 @@
 #include "cpu/backend.h"
 
-#include "exec/devices.h"
+#include "backend/devices.h"
 
 namespace lx::cpu {
 namespace {

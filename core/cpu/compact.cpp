@@ -8,7 +8,7 @@
 #include "cpu/fold.h"
 #include "cpu/kernels/compress.h"
 #include "cpu/row_access.h"
-#include "exec/threads.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 namespace {
@@ -28,17 +28,17 @@ class MaskWalk {
       : grid_(Grid::of_lines({mask, mask.rank()})),
         selected_(selected),
         tile_length_(tile_length),
-        pieces_(Cuts::at_most(
+        pieces_(Partition::at_most(
             plenty_of_tasks, mask.size(),
             round_up(std::max(16 * tile_length, ReadAhead::band_length(grid_)), tile_length))),
         starts_(pieces_.count() + 1) {
     const Team team = Team::for_work(mask.size(), mask.item_bytes());
-    const Scratch readers(team.size(), [&](Carver& carver) { return reader(carver); });
+    const Scratch readers(team.size(), [&](Arena& arena) { return reader(arena); });
     const Preparation preparation;
     starts_[0] = 0;
     team.run(pieces_.count(), [&](int64_t piece, int64_t w) {
       int64_t count = 0;
-      for (const Span positions : Cuts(pieces_[piece], tile_length_)) {
+      for (const Span positions : Partition(pieces_[piece], tile_length_)) {
         count += count_true(readers[w].read(Grid::line_tile(0, positions)));
         checkpoint(positions.count);
       }
@@ -47,22 +47,22 @@ class MaskWalk {
     std::partial_sum(starts_.data(), &starts_[pieces_.count() + 1], starts_.data());
   }
 
-  /// Calls `body(bundle, stretch, state)` for each stretch that has something true, where `plan`
-  /// makes each thread's state. `elements` and `item_bytes` size the work over all bundles.
+  /// Calls `body(group, stretch, state)` for each stretch that has something true, where `plan`
+  /// makes each thread's state. `elements` and `item_bytes` size the work over all lane groups.
   template <class Plan, class Body>
-  void run(int64_t bundles, int64_t elements, int64_t item_bytes, const Plan& plan,
+  void run(int64_t lane_groups, int64_t elements, int64_t item_bytes, const Plan& plan,
            const Body& body) const {
     const Team team = Team::for_work(elements, item_bytes);
     const Scratch workers(team.size(),
-                          [&](Carver& carver) { return std::pair{reader(carver), plan(carver)}; });
-    const int64_t tasks = bundles * pieces_.count();
-    const int64_t lanes = ceil_div(elements, bundles * pieces_.total());
+                          [&](Arena& arena) { return std::pair{reader(arena), plan(arena)}; });
+    const int64_t tasks = lane_groups * pieces_.count();
+    const int64_t lanes = ceil_div(elements, lane_groups * pieces_.total());
     expect_work(elements);
     team.for_each(
         tasks, saturating_product(elements / tasks, item_bytes), [&](int64_t task, int64_t w) {
           const int64_t piece = task % pieces_.count();
           Span selected{starts_[piece], 0};
-          for (const Span positions : Cuts(pieces_[piece], tile_length_)) {
+          for (const Span positions : Partition(pieces_[piece], tile_length_)) {
             const Block mask = workers[w].first.read(Grid::line_tile(0, positions));
             // The bound matters only if another thread is writing to the mask.
             selected = {selected.end(), std::min(count_true(mask), selected_ - selected.end())};
@@ -76,11 +76,11 @@ class MaskWalk {
   }
 
  private:
-  Reader reader(Carver& carver) const { return {carver, grid_, DType::boolean, tile_length_}; }
+  Reader reader(Arena& arena) const { return {arena, grid_, DType::boolean, tile_length_}; }
 
   int64_t count_true(const Block& mask) const {
     int64_t count = 0;
-    counter_.along(Question{}, mask, 0, &count);
+    counter_.along(ReduceParams{}, mask, 0, &count);
     return count;
   }
 
@@ -88,14 +88,14 @@ class MaskWalk {
   Grid grid_;
   int64_t selected_;
   int64_t tile_length_;
-  Cuts pieces_;
+  Partition pieces_;
   Buffer<int64_t> starts_;
 };
 
 class TruePositions {
  public:
-  TruePositions(Carver& carver, int64_t capacity)
-      : places_(carver.take<uint32_t>(capacity)), positions_(carver.take<int64_t>(capacity)) {}
+  TruePositions(Arena& arena, int64_t capacity)
+      : places_(arena.take<uint32_t>(capacity)), positions_(arena.take<int64_t>(capacity)) {}
 
   int64_t* of(const Stretch& stretch) {
     const int64_t first = stretch.positions.first;
@@ -115,28 +115,28 @@ class TruePositions {
 
 void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) const {
   const int64_t item = x.array.item_bytes();
-  const Sweep sweep = Sweep::across(x, x.length(), item);
-  const Grid source = sweep.grid(x);
-  const Grid target = sweep.grid(out);
-  const MaskWalk walk(mask, out.length(), sweep.tile_length());
-  const auto writer = [&](Carver& carver) {
-    return Writer(carver, target, x.dtype(), sweep.tile_size());
+  const LineTiling tiling = LineTiling::across(x, x.length(), item);
+  const Grid source = tiling.grid(x);
+  const Grid target = tiling.grid(out);
+  const MaskWalk walk(mask, out.length(), tiling.tile_length());
+  const auto writer = [&](Arena& arena) {
+    return Writer(arena, target, x.dtype(), tiling.tile_size());
   };
 
-  if (sweep.tile_lanes() == 1) {
+  if (tiling.tile_lanes() == 1) {
     const CompressKernel compress = compress_kernel(x.dtype());
     walk.run(
-        sweep.bundles(), x.array.size(), item,
-        [&](Carver& carver) {
-          return std::tuple{Reader(carver, source, x.dtype(), sweep.tile_size()),
-                            carver.take<std::byte>(sweep.tile_size() * item), writer(carver)};
+        tiling.lane_groups(), x.array.size(), item,
+        [&](Arena& arena) {
+          return std::tuple{Reader(arena, source, x.dtype(), tiling.tile_size()),
+                            arena.take<std::byte>(tiling.tile_size() * item), writer(arena)};
         },
         [&](int64_t index, const Stretch& stretch, auto& worker) {
           auto& [reader, kept, results] = worker;
-          const Sweep::Bundle bundle = sweep.bundle(index);
-          const Block elements = reader.read(sweep.tile(bundle, stretch.positions));
+          const LaneGroup group = tiling.group(index);
+          const Block elements = reader.read(tiling.tile(group, stretch.positions));
           compress(stretch.mask, elements.data, stretch.positions.count, kept);
-          const Tile tile = sweep.tile(bundle, stretch.selected);
+          const Tile tile = tiling.tile(group, stretch.selected);
           results.write(tile, Block::packed(kept, tile));
         });
     return;
@@ -144,34 +144,34 @@ void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) co
 
   const RowAccess rows = RowAccess::gathering({source, x, out.length()});
   walk.run(
-      sweep.bundles(), x.array.size(), item,
-      [&](Carver& carver) {
-        return std::pair{TruePositions(carver, sweep.tile_length()), writer(carver)};
+      tiling.lane_groups(), x.array.size(), item,
+      [&](Arena& arena) {
+        return std::pair{TruePositions(arena, tiling.tile_length()), writer(arena)};
       },
       [&](int64_t index, const Stretch& stretch, auto& worker) {
-        const Sweep::Bundle bundle = sweep.bundle(index);
-        worker.second.produce(sweep.tile(bundle, stretch.selected), [&](const Block& block) {
-          rows.run(bundle, worker.first.of(stretch), block);
+        const LaneGroup group = tiling.group(index);
+        worker.second.produce(tiling.tile(group, stretch.selected), [&](const Block& block) {
+          rows.run(group, worker.first.of(stretch), block);
         });
       });
 }
 
 void CpuBackend::expand(const Lines& values, const Array& mask, const Lines& x) const {
-  const Sweep sweep = Sweep::across(x, x.length(), bytes_of<int64_t>);
-  const Grid source = sweep.grid(values);
-  const Grid target = sweep.grid(x);
+  const LineTiling tiling = LineTiling::across(x, x.length(), bytes_of<int64_t>);
+  const Grid source = tiling.grid(values);
+  const Grid target = tiling.grid(x);
   const RowAccess rows = RowAccess::assigning({target, x, values.length()});
-  MaskWalk(mask, values.length(), sweep.tile_length())
+  MaskWalk(mask, values.length(), tiling.tile_length())
       .run(
-          sweep.bundles(), x.array.size(), x.array.item_bytes(),
-          [&](Carver& carver) {
-            return std::pair{TruePositions(carver, sweep.tile_length()),
-                             Reader(carver, source, x.dtype(), sweep.tile_size())};
+          tiling.lane_groups(), x.array.size(), x.array.item_bytes(),
+          [&](Arena& arena) {
+            return std::pair{TruePositions(arena, tiling.tile_length()),
+                             Reader(arena, source, x.dtype(), tiling.tile_size())};
           },
           [&](int64_t index, const Stretch& stretch, auto& worker) {
-            const Sweep::Bundle bundle = sweep.bundle(index);
-            rows.run(bundle, worker.first.of(stretch),
-                     worker.second.read(sweep.tile(bundle, stretch.selected)));
+            const LaneGroup group = tiling.group(index);
+            rows.run(group, worker.first.of(stretch),
+                     worker.second.read(tiling.tile(group, stretch.selected)));
           });
 }
 
@@ -181,9 +181,9 @@ void CpuBackend::locate(const Array& x, const Array& out) const {
   MaskWalk(x, out.shape()[1], tile_length)
       .run(
           1, x.size(), x.item_bytes(),
-          [&](Carver& carver) {
-            return std::pair{TruePositions(carver, tile_length),
-                             Writer(carver, target, DType::int64, tile_length)};
+          [&](Arena& arena) {
+            return std::pair{TruePositions(arena, tile_length),
+                             Writer(arena, target, DType::int64, tile_length)};
           },
           [&](int64_t, const Stretch& stretch, auto& worker) {
             int64_t* positions = worker.first.of(stretch);

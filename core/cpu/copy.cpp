@@ -17,9 +17,9 @@ void CpuBackend::copy(const Array& x, const Array& out) const {
                                                                                      : x.dtype();
   for_each_tile(
       tiling, out, x.item_bytes() + out.item_bytes(),
-      [&](Carver& carver) {
-        return std::pair{Reader(carver, source, between, tiling.tile_size()),
-                         Writer(carver, target, between, tiling.tile_size())};
+      [&](Arena& arena) {
+        return std::pair{Reader(arena, source, between, tiling.tile_size()),
+                         Writer(arena, target, between, tiling.tile_size())};
       },
       [](const Tile& tile, auto& worker) { worker.second.write(tile, worker.first.read(tile)); });
 }

@@ -1,47 +1,47 @@
 // One read of the input. With few lines, each is cut into pieces whose states are merged in order.
 #include "cpu/fold.h"
 
-#include "exec/settings.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {
 
-struct Worker {
+struct FoldWorker {
   Reader reader;
   States states;
 };
 
 /// False unless x is one line, and it and its result need no plan.
-bool reduce_single_tile(const Method& method, const Lines& x, const Array& out) {
-  const Reducer& reducer = method.reducer;
-  std::byte* elements = single_tile(x.array, method.reads);
+bool reduce_single_tile(const ReducePlan& plan, const Lines& x, const Array& out) {
+  const Reducer& reducer = plan.reducer;
+  std::byte* elements = single_tile(x.array, plan.reads);
   std::byte* result = single_tile(out, out.dtype());
-  if (!elements || !result || out.size() != 1 || method.blanked) return false;
+  if (!elements || !result || out.size() != 1 || plan.blanked) return false;
   const Buffer<std::byte> state(reducer.state_bytes());
   alignas(uint64_t) std::byte value[sizeof(uint64_t)];
   reducer.start(state.data(), 1);
-  reducer.along(method.question, {elements, 1, x.length(), x.length()}, 0, state.data());
-  reducer.finish(method.question, state.data(), 1, value);
-  convert_kernel(reducer.result_dtype(method.question.op), out.dtype())(value, result, 1);
+  reducer.along(plan.params, {elements, 1, x.length(), x.length()}, 0, state.data());
+  reducer.finish(plan.params, state.data(), 1, value);
+  convert_kernel(reducer.result_dtype(plan.params.op), out.dtype())(value, result, 1);
   checkpoint(x.length());
   return true;
 }
 
 /// False unless the lines lie one after another, and the reducer has a kernel for their length.
-bool reduce_short_lines(const Method& method, const Lines& x, const Array& out) {
-  const Reducer::ShortLines kernel = method.reducer.short_lines(method.question);
+bool reduce_short_lines(const ReducePlan& plan, const Lines& x, const Array& out) {
+  const Reducer::ShortLines kernel = plan.reducer.short_lines(plan.params);
   if (!kernel || !x.array.is_contiguous(Order::row_major)) return false;
   const int64_t length = x.length();
   const Grid source = Grid::of_lines({x.array, x.array.rank()});
   const Grid target = Grid::of_lines({out, out.rank()});
-  const Cuts tiles(x.count(), tile_elements(method.item_bytes(x)) / length);
-  const Team team = Team::for_work(x.array.size(), method.item_bytes(x));
-  const Scratch workers(team.size(), [&](Carver& carver) {
+  const Partition tiles(x.count(), tile_elements(plan.item_bytes(x)) / length);
+  const Team team = Team::for_work(x.array.size(), plan.item_bytes(x));
+  const Scratch workers(team.size(), [&](Arena& arena) {
     return std::pair{
-        method.reader(carver, source, tiles.size() * length),
-        Writer(carver, target, method.reducer.result_dtype(method.question.op), tiles.size())};
+        plan.reader(arena, source, tiles.size() * length),
+        Writer(arena, target, plan.reducer.result_dtype(plan.params.op), tiles.size())};
   });
-  const int64_t line_bytes = length * item_bytes(method.reads);
+  const int64_t line_bytes = length * item_bytes(plan.reads);
   expect_work(x.array.size());
   team.for_each(tiles.count(), tiles.size() * line_bytes, [&](int64_t index, int64_t w) {
     auto& [reader, writer] = workers[w];
@@ -58,79 +58,78 @@ bool reduce_short_lines(const Method& method, const Lines& x, const Array& out) 
 
 }  // namespace
 
-void fold_lines(const Method& method, const Lines& x, const Sweep& sweep, const Team& team,
+void fold_lines(const ReducePlan& plan, const Lines& x, const LineTiling& tiling, const Team& team,
                 Conclusion conclude) {
-  const Reducer& reducer = method.reducer;
-  const int64_t item = method.item_bytes(x);
-  const Grid source = sweep.grid(x);
+  const Reducer& reducer = plan.reducer;
+  const int64_t item = plan.item_bytes(x);
+  const Grid source = tiling.grid(x);
   const int64_t states_bytes =
-      round_up(sweep.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
+      round_up(tiling.tile_lanes() * reducer.state_bytes(), cache_line_bytes);
 
-  const Cuts groups = sweep.groups({&x.array});
+  const Partition waves = tiling.waves({&x.array});
   const int64_t length = x.length();
-  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, sweep.tile_size() * item);
-  const Cuts pieces = Cuts::at_most(ceil_div(plenty_of_tasks, sweep.bundles()), length,
-                                    least_tiles * sweep.tile_length());
+  const int64_t least_tiles = ceil_div(settings().chunk_bytes / 8, tiling.tile_size() * item);
+  const Partition pieces = Partition::at_most(ceil_div(plenty_of_tasks, tiling.lane_groups()),
+                                              length, least_tiles * tiling.tile_length());
 
-  const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{method.reader(carver, source, sweep.tile_size()),
-                  {carver.take<std::byte>(pieces.count() == 1 ? groups.size() * states_bytes : 0),
-                   states_bytes}};
+  const Scratch workers(team.size(), [&](Arena& arena) {
+    return FoldWorker{plan.reader(arena, source, tiling.tile_size()),
+                      {arena.take<std::byte>(pieces.count() == 1 ? waves.size() * states_bytes : 0),
+                       states_bytes}};
   });
 
   expect_work(x.array.size());
   if (pieces.count() == 1) {
-    const int64_t group_bytes =
-        saturating_product(length * sweep.tile_lanes() * groups.size(), item);
-    team.for_each(groups.count(), group_bytes, [&](int64_t index, int64_t w) {
-      Worker& worker = workers[w];
-      fold(reducer, method.question, sweep, worker.reader, groups[index], {0, length},
-           worker.states);
-      conclude(groups[index], worker.states, Team::solo(), w);
+    const int64_t wave_bytes =
+        saturating_product(length * tiling.tile_lanes() * waves.size(), item);
+    team.for_each(waves.count(), wave_bytes, [&](int64_t index, int64_t w) {
+      FoldWorker& worker = workers[w];
+      fold(reducer, plan.params, tiling, worker.reader, waves[index], {0, length}, worker.states);
+      conclude(waves[index], worker.states, Team::solo(), w);
     });
     return;
   }
 
-  const Buffer<std::byte> partials(pieces.count() * sweep.bundles() * states_bytes);
-  const auto partial = [&](int64_t piece, int64_t bundle) {
-    return &partials[(piece * sweep.bundles() + bundle) * states_bytes];
+  const Buffer<std::byte> partials(pieces.count() * tiling.lane_groups() * states_bytes);
+  const auto partial = [&](int64_t piece, int64_t group) {
+    return &partials[(piece * tiling.lane_groups() + group) * states_bytes];
   };
-  team.run(groups.count() * pieces.count(), [&](int64_t task, int64_t w) {
-    const Span group = groups[task / pieces.count()];
+  team.run(waves.count() * pieces.count(), [&](int64_t task, int64_t w) {
+    const Span wave = waves[task / pieces.count()];
     const int64_t piece = task % pieces.count();
-    fold(reducer, method.question, sweep, workers[w].reader, group, pieces[piece],
-         {partial(piece, group.first), states_bytes});
+    fold(reducer, plan.params, tiling, workers[w].reader, wave, pieces[piece],
+         {partial(piece, wave.first), states_bytes});
   });
   // Lanes are merged on all cores too: with a hundred, one thread would take as long as the read.
   constexpr int64_t lanes_at_a_time = 64;
-  const int64_t strips = ceil_div(sweep.tile_lanes(), lanes_at_a_time);
-  const Team mergers = Team::for_work(pieces.count() * sweep.bundles(), states_bytes);
-  mergers.at_most(team.size()).run(sweep.bundles() * strips, [&](int64_t task, int64_t) {
-    const int64_t bundle = task / strips;
+  const int64_t strips = ceil_div(tiling.tile_lanes(), lanes_at_a_time);
+  const Team mergers = Team::for_work(pieces.count() * tiling.lane_groups(), states_bytes);
+  mergers.at_most(team.size()).run(tiling.lane_groups() * strips, [&](int64_t task, int64_t) {
+    const int64_t group = task / strips;
     const int64_t first = task % strips * lanes_at_a_time;
-    const int64_t lanes = std::min(lanes_at_a_time, sweep.bundle(bundle).lanes.count - first);
-    if (lanes <= 0) return;  // the last bundle may be narrower
+    const int64_t lanes = std::min(lanes_at_a_time, tiling.group(group).lanes.count - first);
+    if (lanes <= 0) return;  // the last lane group may be narrower
     const int64_t start = first * reducer.state_bytes();
     for (int64_t piece = 1; piece < pieces.count(); ++piece)
-      reducer.merge(partial(0, bundle) + start, partial(piece, bundle) + start, lanes);
+      reducer.merge(partial(0, group) + start, partial(piece, group) + start, lanes);
   });
-  conclude({0, sweep.bundles()}, {partials.data(), states_bytes}, team, 0);
+  conclude({0, tiling.lane_groups()}, {partials.data(), states_bytes}, team, 0);
 }
 
-void reduce_lines(const Method& method, const Lines& x, const Array& out) {
-  if (reduce_single_tile(method, x, out) || reduce_short_lines(method, x, out)) return;
-  const Reducer& reducer = method.reducer;
-  const Sweep sweep = Sweep::of(x, method.item_bytes(x));
-  const Team team = Team::for_work(x.array.size(), method.item_bytes(x));
-  const Grid target = sweep.result_grid(out);
-  const Scratch writers(team.size(), [&](Carver& carver) {
-    return Writer(carver, target, reducer.result_dtype(method.question.op), sweep.tile_lanes());
+void reduce_lines(const ReducePlan& plan, const Lines& x, const Array& out) {
+  if (reduce_single_tile(plan, x, out) || reduce_short_lines(plan, x, out)) return;
+  const Reducer& reducer = plan.reducer;
+  const LineTiling tiling = LineTiling::of(x, plan.item_bytes(x));
+  const Team team = Team::for_work(x.array.size(), plan.item_bytes(x));
+  const Grid target = tiling.result_grid(out);
+  const Scratch writers(team.size(), [&](Arena& arena) {
+    return Writer(arena, target, reducer.result_dtype(plan.params.op), tiling.tile_lanes());
   });
-  fold_lines(method, x, sweep, team, [&](Span bundles, States states, const Team&, int64_t w) {
-    for (int64_t place = 0; place < bundles.count; ++place) {
-      const Sweep::Bundle bundle = sweep.bundle(bundles.first + place);
-      writers[w].produce(Sweep::result_tile(bundle), [&](const Block& results) {
-        reducer.finish(method.question, states[place], bundle.lanes.count, results.data);
+  fold_lines(plan, x, tiling, team, [&](Span lane_groups, States states, const Team&, int64_t w) {
+    for (int64_t place = 0; place < lane_groups.count; ++place) {
+      const LaneGroup group = tiling.group(lane_groups.first + place);
+      writers[w].produce(LineTiling::result_tile(group), [&](const Block& results) {
+        reducer.finish(plan.params, states[place], group.lanes.count, results.data);
       });
     }
   });

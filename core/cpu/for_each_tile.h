@@ -1,9 +1,9 @@
 #pragma once
 
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/scratch.h"
-#include "exec/threads.h"
+#include "cpu/iterator.h"
+#include "runtime/progress.h"
+#include "runtime/scratch.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
@@ -23,24 +23,24 @@ void for_each_tile(const Tiling& tiling, const Array& out, int64_t item_bytes, c
                 });
 }
 
-/// The same for `positions` on every bundle of a sweep: `body(bundle, positions, worker)`.
+/// The same for `positions` on every lane group of a tiling: `body(group, positions, worker)`.
 /// `other` is the operand that `lines` is not.
 template <class Plan, class Body>
-void for_each_tile(const Sweep& sweep, const Lines& lines, const Lines& other, const Plan& plan,
-                   const Body& body) {
-  const Cuts groups = sweep.groups({&lines.array, &other.array});
-  const Cuts pieces(lines.length(), sweep.tile_length());
+void for_each_tile(const LineTiling& tiling, const Lines& lines, const Lines& other,
+                   const Plan& plan, const Body& body) {
+  const Partition waves = tiling.waves({&lines.array, &other.array});
+  const Partition pieces(lines.length(), tiling.tile_length());
   const int64_t item = lines.array.item_bytes();
   const Team team = Team::for_work(lines.array.size(), 2 * item);
   const Scratch workers(team.size(), plan);
   expect_work(lines.array.size());
-  team.for_each(sweep.bundles() * pieces.count(), sweep.tile_size() * item,
+  team.for_each(tiling.lane_groups() * pieces.count(), tiling.tile_size() * item,
                 [&](int64_t index, int64_t worker) {
-                  const Sweep::Task task = Sweep::task(groups, pieces.count(), index);
-                  const Sweep::Bundle bundle = sweep.bundle(task.bundle);
+                  const LineTiling::Task task = LineTiling::task(waves, pieces.count(), index);
+                  const LaneGroup group = tiling.group(task.group);
                   const Span positions = pieces[task.piece];
-                  body(bundle, positions, workers[worker]);
-                  checkpoint(bundle.lanes.count * positions.count);
+                  body(group, positions, workers[worker]);
+                  checkpoint(group.lanes.count * positions.count);
                 });
 }
 

@@ -13,7 +13,7 @@ void CpuBackend::generate(const Generator& generator, const Array& out) const {
   const Grid grid = tiling.grid(out);
   for_each_tile(
       tiling, out, item,
-      [&](Carver& carver) { return Writer(carver, grid, kernel.result, tiling.tile_size()); },
+      [&](Arena& arena) { return Writer(arena, grid, kernel.result, tiling.tile_size()); },
       [&](const Tile& tile, Writer& writer) {
         writer.produce(tile, [&](const Block& block) {
           for (int64_t r = 0; r < block.rows; ++r) {

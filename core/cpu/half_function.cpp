@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
-#include "exec/map_op.h"
+#include "math/map_op.h"
 
 namespace lx::cpu {
 
-WidenedFunction::WidenedFunction(const MapKernel& wide, DType half, int64_t arity)
-    : wide_(wide.run),
+WidenedFunction::WidenedFunction(MapLoop wide, DType half, DType result, int64_t arity)
+    : wide_(wide),
       widen_(convert_kernel(half, DType::float32)),
-      round_(wide.result == DType::boolean ? nullptr : convert_kernel(DType::float32, half)),
+      round_(result == DType::boolean ? nullptr : convert_kernel(DType::float32, half)),
       arity_(arity) {}
 
 void WidenedFunction::operator()(const void* const* inputs, void* out, int64_t count) const {

@@ -5,15 +5,15 @@
 
 #include "cpu/kernels/convert.h"
 #include "cpu/kernels/map.h"
-#include "exec/scratch.h"
+#include "runtime/scratch.h"
 
 namespace lx::cpu {
 
 /// A kernel for a half dtype, which takes short pieces through float32.
 class WidenedFunction {
  public:
-  /// `wide` gives float32 or bool.
-  WidenedFunction(const MapKernel& wide, DType half, int64_t arity);
+  /// `result` is `half`, for which `wide` gives float32, or bool.
+  WidenedFunction(MapLoop wide, DType half, DType result, int64_t arity);
 
   void operator()(const void* const* inputs, void* out, int64_t count) const;
 

@@ -4,14 +4,14 @@
 #include <array>
 
 #include "cpu/backend.h"
+#include "cpu/iterator.h"
 #include "cpu/kernels/even_bins.h"
 #include "cpu/kernels/search.h"
 #include "cpu/tile_io.h"
-#include "exec/bins.h"
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
-#include "exec/threads.h"
+#include "math/bins.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 namespace {
@@ -19,10 +19,10 @@ namespace {
 /// Reads elements as their bins, before `Bins::lowest` is taken off.
 class BinReader {
  public:
-  BinReader(Carver& carver, const Grid& x, const Bins& bins, int64_t capacity)
+  BinReader(Arena& arena, const Grid& x, const Bins& bins, int64_t capacity)
       : bins_(&bins),
-        elements_(carver, x, bins.edges ? bins.edges->dtype() : DType::int64, capacity),
-        found_(carver.take<int64_t>(bins.edges ? capacity : 0)) {}
+        elements_(arena, x, bins.edges ? bins.edges->dtype() : DType::int64, capacity),
+        found_(arena.take<int64_t>(bins.edges ? capacity : 0)) {}
 
   const int64_t* read(Span positions) {
     const Block elements = elements_.read(Grid::line_tile(0, positions));
@@ -39,8 +39,8 @@ class BinReader {
 
  private:
   void search_edges(const Array& edges, const Block& elements) const {
-    const Ranking ranking(edges.dtype(), Preference::smallest);
-    const SortedLine line{edges.data(), edges.item_bytes(), edges.size(), ranking};
+    const KeyCodec codec(edges.dtype(), Preference::smallest);
+    const SortedLine line{edges.data(), edges.item_bytes(), edges.size(), codec};
     search_kernel(edges.dtype())(line, true, elements.data, elements.columns, found_);
     with_bits(edges.dtype(), [&]<class K>(K) {
       const K last_edge = reinterpret_cast<const K*>(edges.data())[edges.size() - 1];
@@ -86,20 +86,20 @@ void add_to_bins(const Array& x, const Bins& bins, const Array* weights, std::sp
   // Clearing and adding the tables must take little time, and they must take little room.
   const int64_t affordable =
       std::min(x.size() / 8 / std::max(bin_count, chunk / 8), 8 * chunk / bin_count);
-  const Cuts pieces =
-      Cuts::at_most(std::clamp<int64_t>(affordable, 1, most_pieces), x.size(), tile);
+  const Partition pieces =
+      Partition::at_most(std::clamp<int64_t>(affordable, 1, most_pieces), x.size(), tile);
   const int64_t tables_each = pieces.count() == 1 ? 0 : bin_count <= tile / turns ? turns : 1;
   const Scratch tables(pieces.count(),
-                       [&](Carver& carver) { return carver.take<T>(tables_each * bin_count); });
+                       [&](Arena& arena) { return arena.take<T>(tables_each * bin_count); });
 
   const Team team = Team::for_work(x.size(), 2 * bytes_of<T>);
-  const Cuts shares = Cuts::at_most(
+  const Partition shares = Partition::at_most(
       bin_count > chunk / 8 ? ceil_div(team.size(), pieces.count()) : 1, bin_count, 1);
   const Grid source = Grid::of_lines({x, x.rank()});
   const Grid weight_grid = Grid::of_lines({weights ? *weights : x, x.rank()});
-  const Scratch readers(team.size(), [&](Carver& carver) {
-    return std::pair{BinReader(carver, source, bins, tile),
-                     Reader(carver, weight_grid, dtype_of<T>(), weights ? tile : 0)};
+  const Scratch readers(team.size(), [&](Arena& arena) {
+    return std::pair{BinReader(arena, source, bins, tile),
+                     Reader(arena, weight_grid, dtype_of<T>(), weights ? tile : 0)};
   });
 
   expect_work(x.size(), narrow<int>(shares.count()));
@@ -113,7 +113,7 @@ void add_to_bins(const Array& x, const Bins& bins, const Array* weights, std::sp
       if (turn < tables_each) std::fill_n(own[turn], share.count, 0);
     }
     const uint64_t lowest = static_cast<uint64_t>(bins.lowest) + share.first;
-    for (const Span positions : Cuts(pieces[piece], tile)) {
+    for (const Span positions : Partition(pieces[piece], tile)) {
       const std::span found(readers[worker].first.read(positions), positions.count);
       if (weights) {
         const T* each = readers[worker].second.template read_run<T>(Grid::line_tile(0, positions));

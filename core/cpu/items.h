@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "exec/cuts.h"
-#include "exec/function_ref.h"
-#include "exec/scratch.h"
+#include "runtime/function_ref.h"
+#include "runtime/partition.h"
+#include "runtime/scratch.h"
 
 namespace lx::cpu {
 
@@ -15,8 +15,8 @@ struct Items {
   K* bits;
   int64_t* indices;
 
-  static Items carve(Carver& carver, int64_t count, bool with_indices) {
-    return {carver.take<K>(count), with_indices ? carver.take<int64_t>(count) : nullptr};
+  static Items take_from(Arena& arena, int64_t count, bool with_indices) {
+    return {arena.take<K>(count), with_indices ? arena.take<int64_t>(count) : nullptr};
   }
 
   Items operator+(int64_t count) const {

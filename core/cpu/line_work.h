@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "cpu/items.h"
+#include "cpu/iterator.h"
 #include "cpu/tile_io.h"
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/threads.h"
+#include "runtime/progress.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
@@ -48,11 +48,11 @@ template <class T>
 class ResultLine {
  public:
   /// With no grid, the result is only scratch.
-  ResultLine(Carver& carver, const std::optional<Grid>& grid, int64_t capacity)
+  ResultLine(Arena& arena, const std::optional<Grid>& grid, int64_t capacity)
       : grid_(grid ? &*grid : nullptr),
         direct_(grid && grid->columns().size() == capacity &&
                 grid->in_place(Grid::line_tile(0, {0, capacity}))),
-        scratch_(carver.take<T>(direct_ ? 0 : capacity)) {}
+        scratch_(arena.take<T>(direct_ ? 0 : capacity)) {}
 
   T* open(int64_t line) const {
     return direct_ ? reinterpret_cast<T*>(grid_->matrix(line)) : scratch_;
@@ -60,7 +60,7 @@ class ResultLine {
 
   void close(int64_t line) const {
     if (direct_ || !grid_) return;
-    for (const Span part : Cuts(grid_->columns().size(), tile_elements(bytes_of<T>))) {
+    for (const Span part : Partition(grid_->columns().size(), tile_elements(bytes_of<T>))) {
       const Tile tile = Grid::line_tile(line, part);
       store(Block::packed(scratch_ + part.first, tile), *grid_, tile);
       checkpoint(part.count);

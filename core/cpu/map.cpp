@@ -7,8 +7,8 @@
 #include "cpu/for_each_tile.h"
 #include "cpu/half_function.h"
 #include "cpu/tile_io.h"
-#include "exec/function_ref.h"
-#include "exec/map_op.h"
+#include "math/map_op.h"
+#include "runtime/function_ref.h"
 
 namespace lx::cpu {
 namespace {
@@ -33,10 +33,10 @@ void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const A
   const std::array sources{tiling.grid(inputs[input].array)...};
   const Grid target = tiling.grid(out);
 
-  const auto plan = [&](Carver& carver) {
+  const auto plan = [&](Arena& arena) {
     return std::pair{
-        std::array{Reader(carver, sources[input], inputs[input].as, tiling.tile_size())...},
-        Writer(carver, target, result, tiling.tile_size())};
+        std::array{Reader(arena, sources[input], inputs[input].as, tiling.tile_size())...},
+        Writer(arena, target, result, tiling.tile_size())};
   };
   for_each_tile(tiling, out, widest * (1 + std::ssize(inputs)), plan,
                 [&](const Tile& tile, auto& worker) {
@@ -72,29 +72,28 @@ void map_with(Run run, DType result, std::span<const MapInput> inputs, const Arr
 }
 
 /// For operands that are seen as `first` and `last`.
-MapKernel find_kernel(MapOp op, DType first, DType last) {
-  if (!is_function(op)) return map_kernel(op, first, last);
-  MapLoop loop = plain_function(op, first);
-  if (!loop) loop = sleef_function(op, first);
-  if (!loop) fail(Status::internal_error, "there is no kernel for ", first);
-  return {loop, is_float_test(op) ? DType::boolean : first};
+MapLoop find_kernel(MapOp op, DType first, DType last) {
+  const MapLoop vectorized =
+      traits(op).has(map_traits::costly) ? sleef_function(op, last) : nullptr;
+  return vectorized ? vectorized : plain_function(op, first, last);
 }
 
 void map_halves(MapOp op, std::span<const MapInput> inputs, const Array& out) {
   const DType half = inputs.front().as;
-  const MapKernel wide = find_kernel(op, DType::float32, DType::float32);
-  const WidenedFunction function(wide, half, std::ssize(inputs));
-  if (is_transcendental(op) && out.size() >= worth_a_table)
-    return map_with(TabulatedFunction(function), half, inputs, out);
-  map_with(function, wide.result == DType::boolean ? DType::boolean : half, inputs, out);
+  const DType result = map_result(op, half);
+  const WidenedFunction function(find_kernel(op, DType::float32, DType::float32), half, result,
+                                 traits(op).arity);
+  if (traits(op).has(map_traits::costly) && traits(op).arity == 1 && out.size() >= worth_a_table)
+    return map_with(TabulatedFunction(function), result, inputs, out);
+  map_with(function, result, inputs, out);
 }
 
 }  // namespace
 
 void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
-  if (is_half(inputs.front().as) && op != MapOp::nextafter) return map_halves(op, inputs, out);
-  const MapKernel kernel = find_kernel(op, inputs.front().as, inputs.back().as);
-  map_with(kernel.run, kernel.result, inputs, out);
+  const DType last = inputs.back().as;
+  if (is_half(last) && !traits(op).has(map_traits::unwidened)) return map_halves(op, inputs, out);
+  map_with(find_kernel(op, inputs.front().as, last), map_result(op, last), inputs, out);
 }
 
 }  // namespace lx::cpu

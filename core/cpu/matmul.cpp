@@ -2,11 +2,11 @@
 // meets a few vectors, or wide integers, tile by tile. Inner products advance in pairs of tiles,
 // and tiny matrices are multiplied in registers, many to a tile.
 #include "cpu/backend.h"
+#include "cpu/iterator.h"
 #include "cpu/kernels/dot.h"
 #include "cpu/matmul_by_panels.h"
 #include "cpu/tile_io.h"
-#include "cpu/tiled_product.h"
-#include "exec/iterator.h"
+#include "cpu/tiled_matmul.h"
 
 namespace lx::cpu {
 namespace {
@@ -39,11 +39,11 @@ struct Lanes {
     const int64_t narrow_run = std::max<int64_t>(tile_elements(across ? 64 : 4), 4);
     run = lx::item_bytes(terms) == 4 ? narrow_run : INT64_MAX;
     if (across) {
-      lanes = Cuts(count, side_by_side ? most : std::min(most, area / length));
-      steps = Cuts(length, std::min(area / lanes.size(), narrow_run));
+      lanes = Partition(count, side_by_side ? most : std::min(most, area / length));
+      steps = Partition(length, std::min(area / lanes.size(), narrow_run));
     } else {
-      steps = Cuts(length, tile_elements(lx::item_bytes(terms)));
-      lanes = Cuts(count, std::min(most, area / steps.size()));
+      steps = Partition(length, tile_elements(lx::item_bytes(terms)));
+      lanes = Partition(count, std::min(most, area / steps.size()));
     }
   }
 
@@ -57,8 +57,8 @@ struct Lanes {
   int64_t tile_size() const { return lanes.size() * steps.size(); }
 
   bool across;
-  Cuts lanes;
-  Cuts steps;
+  Partition lanes;
+  Partition steps;
   int64_t run;
 };
 
@@ -76,16 +76,17 @@ struct Readers {
 
 /// Calls `multiply_add(tile, positions, sums, readers)`.
 template <class MultiplyAdd>
-void multiply(const ProductCuts& cuts, const Source& rows, const Source& columns,
+void multiply(const MatmulPartition& partition, const Source& rows, const Source& columns,
               const MultiplyAdd& multiply_add) {
-  const Team team = cuts.team();
-  const Scratch readers(team.size(), [&](Carver& carver) {
-    return Readers{{carver, rows.grid, rows.as, rows.capacity},
-                   {carver, columns.grid, columns.as, columns.capacity}};
+  const Team team = partition.team();
+  const Scratch readers(team.size(), [&](Arena& arena) {
+    return Readers{{arena, rows.grid, rows.as, rows.capacity},
+                   {arena, columns.grid, columns.as, columns.capacity}};
   });
-  multiply_by_tiles(cuts, team, [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
-    multiply_add(tile, step, sums, readers[w]);
-  });
+  multiply_by_tiles(partition, team,
+                    [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
+                      multiply_add(tile, step, sums, readers[w]);
+                    });
 }
 
 /// The columns are the lanes, and a few rows are applied to each tile while it is in the cache.
@@ -93,7 +94,7 @@ void multiply_by_vectors(const MatrixProduct& product) {
   const auto& [rows, columns, result, stack_axes] = product;
   const DType terms = terms_of(product);
   const DotKernels kernels = dot_kernels(columns.dtype(), terms);
-  const Cuts vectors(rows.lines(), panel_tiles);
+  const Partition vectors(rows.lines(), panel_tiles);
   const Lanes plan(columns, columns.own_axes, terms, item_bytes(kernels.reads), vectors.size());
   multiply({Grid(result, stack_axes, rows.result_axes, columns.result_axes), product.matrices(),
             vectors, plan.lanes, plan.steps, terms, plan.run,
@@ -121,7 +122,7 @@ void multiply_pairs_of_lines(const MatrixProduct& product) {
   const DType terms = terms_of(product);
   const DotKernels kernels = dot_kernels(columns.dtype(), terms);
   const Lanes plan(columns, stack_axes, terms, item_bytes(terms), 1);
-  multiply({Grid(result, {}, {}, stack_axes), 1, Cuts(1, 1), plan.lanes, plan.steps, terms,
+  multiply({Grid(result, {}, {}, stack_axes), 1, Partition(1, 1), plan.lanes, plan.steps, terms,
             plan.run, 2 * plan.lanes.size() * item_bytes(terms)},
            {plan.grid(rows, {}, stack_axes), terms, plan.tile_size()},
            {plan.grid(columns, {}, stack_axes), kernels.reads, plan.tile_size()},
@@ -147,9 +148,9 @@ void multiply_tiny(const MatrixProduct& product, TinyShape shape, const Grid& le
   const int64_t size = shape.height * shape.width;
   const int64_t bytes =
       (of_left.count + (is_shared ? 0 : of_right.count) + size) * item_bytes(terms);
-  const Cuts members(result.rows().size(), tile_elements(1) / bytes);
-  multiply({result, product.result.size() / size / members.total(), members, Cuts(size, size),
-            Cuts(shape.length, shape.length), terms, shape.length,
+  const Partition members(result.rows().size(), tile_elements(1) / bytes);
+  multiply({result, product.result.size() / size / members.total(), members, Partition(size, size),
+            Partition(shape.length, shape.length), terms, shape.length,
             members.size() * bytes / shape.length},
            {left, terms, members.size() * of_left.count},
            {right, terms, (is_shared ? 1 : members.size()) * of_right.count},

@@ -2,10 +2,10 @@
 // Narrow integers are multiplied as floats, in runs so short that every sum is exact.
 #include "cpu/matmul_by_panels.h"
 
+#include "cpu/iterator.h"
 #include "cpu/kernels/gemm.h"
 #include "cpu/tile_io.h"
-#include "cpu/tiled_product.h"
-#include "exec/iterator.h"
+#include "cpu/tiled_matmul.h"
 
 namespace lx::cpu {
 namespace {
@@ -41,7 +41,7 @@ std::optional<Arithmetic> arithmetic_for(const MatrixProduct& product) {
 
 /// Both panels are packed for each tile, so larger tiles are faster, and smaller ones busy more
 /// cores. The larger the product, the more tasks it can afford.
-ProductCuts cut(const MatrixProduct& product, const Arithmetic& arithmetic) {
+MatmulPartition cut(const MatrixProduct& product, const Arithmetic& arithmetic) {
   const int64_t height = product.rows.lines();
   const int64_t width = product.columns.lines();
   const int64_t item = item_bytes(arithmetic.terms);
@@ -53,24 +53,26 @@ ProductCuts cut(const MatrixProduct& product, const Arithmetic& arithmetic) {
   const int64_t thinnest = std::min({height, width, product.length(), longest});
   int64_t side = std::clamp(8 * thinnest, longest / 4, longest);
 
-  ProductCuts cuts{.result = {product.result, product.stack_axes, product.rows.result_axes,
-                              product.columns.result_axes},
-                   .matrices = product.matrices(),
-                   .rows = {},
-                   .columns = {},
-                   .steps = {product.length(), std::min(step, arithmetic.run)},
-                   .terms = arithmetic.terms,
-                   .run = arithmetic.run,
-                   .position_bytes = 0};
+  MatmulPartition partition{.result = {product.result, product.stack_axes, product.rows.result_axes,
+                                       product.columns.result_axes},
+                            .matrices = product.matrices(),
+                            .rows = {},
+                            .columns = {},
+                            .steps = {product.length(), std::min(step, arithmetic.run)},
+                            .terms = arithmetic.terms,
+                            .run = arithmetic.run,
+                            .position_bytes = 0};
   for (;; side /= 2) {
-    cuts.rows = Cuts::at_most(ceil_div(height, side), height, unit);
-    cuts.columns = Cuts::at_most(ceil_div(width, side), width, unit);
+    partition.rows = Partition::at_most(ceil_div(height, side), height, unit);
+    partition.columns = Partition::at_most(ceil_div(width, side), width, unit);
     constexpr int64_t side_per_task = 64;
-    if (side <= side_per_task || cuts.tiles() * cuts.pieces().count() >= side / side_per_task)
+    if (side <= side_per_task ||
+        partition.tiles() * partition.pieces().count() >= side / side_per_task)
       break;
   }
-  cuts.position_bytes = (cuts.rows.size() + cuts.columns.size()) * item + cuts.tile_size() / 4;
-  return cuts;
+  partition.position_bytes =
+      (partition.rows.size() + partition.columns.size()) * item + partition.tile_size() / 4;
+  return partition;
 }
 
 /// How many lines of a step stay in the L2 cache together.
@@ -90,19 +92,19 @@ struct Panels {
 /// Reads and packs up to `most_lines` at a time.
 class PanelReader {
  public:
-  PanelReader(Carver& carver, const Panels& panels, const PanelPacker& packer, DType as,
+  PanelReader(Arena& arena, const Panels& panels, const PanelPacker& packer, DType as,
               int64_t most_lines, int64_t most_positions)
       : across_(panels.across),
         packer_(packer),
         item_bytes_(item_bytes(as)),
         band_lines_(round_up(std::min(most_lines, band_lines()), packer.strip_lines)),
-        reader_(carver, panels.grid, as, band_lines_ * most_positions),
-        packed_(carver.take<std::byte>(round_up(most_lines, packer.strip_lines) * most_positions *
-                                       item_bytes_)) {}
+        reader_(arena, panels.grid, as, band_lines_ * most_positions),
+        packed_(arena.take<std::byte>(round_up(most_lines, packer.strip_lines) * most_positions *
+                                      item_bytes_)) {}
 
   /// Valid until the next read.
   const std::byte* read(int64_t matrix, Span lines, Span positions) {
-    for (const Span band : Cuts(lines, band_lines_)) {
+    for (const Span band : Partition(lines, band_lines_)) {
       const Tile tile = across_ ? Tile{matrix, positions, band} : Tile{matrix, band, positions};
       packer_.pack({reader_.read(tile), across_},
                    packed_ + (band.first - lines.first) * positions.count * item_bytes_);
@@ -129,28 +131,31 @@ bool multiply_by_panels(const MatrixProduct& product) {
       std::min(product.rows.lines(), product.columns.lines()) < least_lines) {
     return false;
   }
-  const ProductCuts cuts = cut(product, *arithmetic);
+  const MatmulPartition partition = cut(product, *arithmetic);
   const Panels rows(product, product.rows);
   const Panels columns(product, product.columns);
-  const GemmKernels kernels = gemm_kernels(cuts.terms, cuts.columns.size());
-  const int64_t width = Cuts(cuts.columns.size(), band_lines()).size();
-  const Team team = cuts.team();
+  const GemmKernels kernels = gemm_kernels(partition.terms, partition.columns.size());
+  const int64_t width = Partition(partition.columns.size(), band_lines()).size();
+  const Team team = partition.team();
   struct Readers {
     PanelReader rows;
     PanelReader columns;
   };
-  const Scratch readers(team.size(), [&](Carver& carver) {
-    return Readers{{carver, rows, kernels.rows, cuts.terms, cuts.rows.size(), cuts.steps.size()},
-                   {carver, columns, kernels.columns, cuts.terms, width, cuts.steps.size()}};
+  const Scratch readers(team.size(), [&](Arena& arena) {
+    return Readers{
+        {arena, rows, kernels.rows, partition.terms, partition.rows.size(), partition.steps.size()},
+        {arena, columns, kernels.columns, partition.terms, width, partition.steps.size()}};
   });
-  multiply_by_tiles(cuts, team, [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
-    const std::byte* packed_rows = readers[w].rows.read(tile.matrix, tile.rows, step);
-    for (const Span band : Cuts(tile.columns, width)) {
-      std::byte* corner = sums.data + (band.first - tile.columns.first) * item_bytes(cuts.terms);
-      kernels.multiply_add(packed_rows, readers[w].columns.read(tile.matrix, band, step),
-                           step.count, {corner, sums.rows, band.count, sums.pitch});
-    }
-  });
+  multiply_by_tiles(
+      partition, team, [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
+        const std::byte* packed_rows = readers[w].rows.read(tile.matrix, tile.rows, step);
+        for (const Span band : Partition(tile.columns, width)) {
+          std::byte* corner =
+              sums.data + (band.first - tile.columns.first) * item_bytes(partition.terms);
+          kernels.multiply_add(packed_rows, readers[w].columns.read(tile.matrix, band, step),
+                               step.count, {corner, sums.rows, band.count, sums.pitch});
+        }
+      });
   return true;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/matrix_product.h"
+#include "backend/matrix_product.h"
 
 namespace lx::cpu {
 

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "exec/progress.h"
+#include "runtime/progress.h"
 
 namespace lx::cpu {
 namespace {

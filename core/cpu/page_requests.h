@@ -6,8 +6,8 @@
 #include <span>
 
 #include "array/array.h"
-#include "exec/cuts.h"
-#include "exec/function_ref.h"
+#include "runtime/function_ref.h"
+#include "runtime/partition.h"
 
 namespace lx::cpu {
 

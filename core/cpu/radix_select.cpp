@@ -1,4 +1,4 @@
-// One read of the line, whatever its order, and O(k) memory. The read (shortlist.h) keeps the
+// One read of the line, whatever its order, and O(k) memory. The read (filter.h) keeps the
 // lowest key of each group of elements, and only the k best groups are read again.
 //
 // Both choices are made by radix select: histograms narrow down a cut, such that every key below
@@ -7,46 +7,46 @@
 
 #include <limits>
 
+#include "cpu/iterator.h"
 #include "cpu/kernels/compress.h"
-#include "exec/iterator.h"
-#include "exec/progress.h"
+#include "runtime/progress.h"
 
 namespace lx::cpu {
 namespace {
 
-int bin_bits(int64_t count) { return std::clamp(bit_width(count), 4, 11); }
+int histogram_bits(int64_t count) { return std::clamp(bit_width(count), 4, 11); }
 
 }  // namespace
 
 template <class K>
-SelectSpace<K>::SelectSpace(Carver& carver, int64_t length) {
+SelectSpace<K>::SelectSpace(Arena& arena, int64_t length) {
   const int64_t tile = std::min(length, tile_elements(bytes_of<K>));
-  keys = carver.take<K>(tile);
-  inside = carver.take<Bool>(tile);
-  places = carver.take<uint32_t>(tile);
-  bin_counts = carver.take<int64_t>(int64_t{1} << bin_bits(length));
+  keys = arena.take<K>(tile);
+  inside = arena.take<Bool>(tile);
+  places = arena.take<uint32_t>(tile);
+  bin_counts = arena.take<int64_t>(int64_t{1} << histogram_bits(length));
 }
 
 template <class K>
 int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t capacity,
-                               const Shortlist<K>& shortlist, Emit emit) const {
+                               const TopkFilter<K>& filter, Emit emit) const {
   Field field{source};
   uint64_t bound = std::numeric_limits<K>::max();
-  if (shortlist.groups.count() > 0) {
+  if (filter.groups.count() > 0) {
     const auto read = [&](int64_t /*worker*/, Span tile) -> const K* {
-      return shortlist.lowest_keys + tile.first;
+      return filter.lowest_keys + tile.first;
     };
-    const ItemSource<K> leaders{read, shortlist.groups.count()};
-    const Ranking as_they_are;
+    const ItemSource<K> leaders{read, filter.groups.count()};
+    const KeyCodec as_they_are;
     const RankKernels kernels = rank_kernels(dtype_of<K>());
     const RadixSelect among_leaders(as_they_are, kernels, team_, spaces_);
     bound = among_leaders.find_cut({leaders}, k, bound);
     among_leaders.collect({leaders}, bound, k - among_leaders.tally({leaders}, bound),
                           [&](int64_t slot, int64_t group, K) {
-                            shortlist.chosen[slot] = shortlist.contenders(group, bound);
+                            filter.chosen[slot] = filter.contenders(group, bound);
                           });
-    field.unit_size = shortlist.groups.of_row.size();
-    field.chosen = {shortlist.chosen, shortlist.chosen + k};
+    field.unit_size = filter.groups.of_row.size();
+    field.chosen = {filter.chosen, filter.chosen + k};
 
     // Unless the best cluster, few but the leaders are below the bound.
     if (const int64_t below = tally(field, bound); below <= capacity) {
@@ -60,9 +60,9 @@ int64_t RadixSelect<K>::select(const ItemSource<K>& source, int64_t k, int64_t c
 }
 
 template <class K>
-Cuts RadixSelect<K>::pieces_of(const Field& field) const {
+Partition RadixSelect<K>::pieces_of(const Field& field) const {
   const Team worthwhile = Team::for_work(field.size(), 4 * bytes_of<K>);
-  return Cuts::at_most(std::min(team_.size(), worthwhile.size()), field.units(), 1);
+  return Partition::at_most(std::min(team_.size(), worthwhile.size()), field.units(), 1);
 }
 
 /// Calls `visit(space, first position, bits, count)` for tiles, in order within each piece, with
@@ -71,14 +71,14 @@ template <class K>
 template <class Visitor>
 void RadixSelect<K>::for_each_within(const Field& field, KeyRange range,
                                      const Visitor& visit) const {
-  const Cuts pieces = pieces_of(field);
+  const Partition pieces = pieces_of(field);
   const int64_t tile_size = tile_elements(bytes_of<K>);
   team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
     SelectSpace<K>& space = spaces_[piece];
     const auto scan = [&](Span positions) {
-      for (const Span tile : Cuts(positions, tile_size)) {
+      for (const Span tile : Partition(positions, tile_size)) {
         const K* bits = field.source.read(piece, tile);
-        const KeyRange present = kernels_.keys(ranking_, bits, tile.count, space.keys);
+        const KeyRange present = kernels_.keys(codec_, bits, tile.count, space.keys);
         checkpoint(tile.count);
         if (present.lowest > range.highest || present.highest < range.lowest) continue;
         kernels_.within(range, space.keys, tile.count, space.inside);
@@ -95,7 +95,7 @@ void RadixSelect<K>::for_each_within(const Field& field, KeyRange range,
 template <class K>
 uint64_t RadixSelect<K>::find_cut(const Field& field, int64_t k, uint64_t bound) const {
   const auto spaces = spaces_.first(pieces_of(field).count());
-  const int bits = bin_bits(std::min(field.source.count, field.size()));
+  const int bits = histogram_bits(std::min(field.source.count, field.size()));
   KeyRange range{0, bound};
   while (range.lowest < range.highest) {
     const KeyBins bins(range, bits);

@@ -5,15 +5,15 @@
 
 #include "cpu/items.h"
 #include "cpu/kernels/rank.h"
-#include "cpu/shortlist.h"
-#include "exec/threads.h"
+#include "cpu/topk_filter.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
 /// One thread's memory for selecting from lines of `length`.
 template <class K>
 struct alignas(cache_line_bytes) SelectSpace {
-  SelectSpace(Carver& carver, int64_t length);
+  SelectSpace(Arena& arena, int64_t length);
 
   K* keys;
   Bool* inside;
@@ -34,14 +34,14 @@ class RadixSelect {
   using Emit = FunctionRef<void(int64_t, int64_t, K)>;
 
   /// `spaces` has one for each of the team.
-  RadixSelect(const Ranking& ranking, const RankKernels& kernels, Team team,
+  RadixSelect(const KeyCodec& codec, const RankKernels& kernels, Team team,
               std::span<SelectSpace<K>> spaces)
-      : ranking_(ranking), kernels_(kernels), team_(team), spaces_(spaces) {}
+      : codec_(codec), kernels_(kernels), team_(team), spaces_(spaces) {}
 
   /// Emits those k, and with them up to `capacity` in all if that saves a pass. Returns how many.
-  /// The shortlist's lowest keys must have been found.
+  /// The filter's lowest keys must have been found.
   int64_t select(const ItemSource<K>& source, int64_t k, int64_t capacity,
-                 const Shortlist<K>& shortlist, Emit emit) const;
+                 const TopkFilter<K>& filter, Emit emit) const;
 
  private:
   /// The parts of a source that are still in the running.
@@ -54,14 +54,14 @@ class RadixSelect {
     int64_t size() const { return units() * unit_size; }
   };
 
-  Cuts pieces_of(const Field& field) const;
+  Partition pieces_of(const Field& field) const;
   template <class Visitor>
   void for_each_within(const Field& field, KeyRange range, const Visitor& visit) const;
   uint64_t find_cut(const Field& field, int64_t k, uint64_t bound) const;
   int64_t tally(const Field& field, uint64_t cut) const;
   int64_t collect(const Field& field, uint64_t cut, int64_t ties, Emit emit) const;
 
-  const Ranking& ranking_;
+  const KeyCodec& codec_;
   const RankKernels& kernels_;
   Team team_;
   std::span<SelectSpace<K>> spaces_;

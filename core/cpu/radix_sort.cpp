@@ -5,9 +5,9 @@
 
 #include <numeric>
 
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
+#include "cpu/iterator.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {
@@ -78,17 +78,17 @@ void scatter_by_digit(Items<K> from, Items<K> to, int64_t count, const K* keys, 
 }  // namespace
 
 template <class K>
-SortSpace<K>::SortSpace(Carver& carver, int64_t longest, bool with_indices) {
+SortSpace<K>::SortSpace(Arena& arena, int64_t longest, bool with_indices) {
   const int64_t leaf = std::min(longest, leaf_limit());
   const int64_t bins = longest > leaf ? int64_t{1} << bin_bits(longest) : 0;
-  keys = carver.take<K>(leaf);
-  leaf_spare = Items<K>::carve(carver, leaf, with_indices);
+  keys = arena.take<K>(leaf);
+  leaf_spare = Items<K>::take_from(arena, leaf, with_indices);
   const int64_t counted_keys = with_indices ? 0 : leaf;
-  digit_counts = carver.take<uint32_t>(std::max<int64_t>(2 << digit_bits(leaf), counted_keys));
-  bin_counts = carver.take<int64_t>(bins);
-  bin_totals = carver.take<int64_t>(bins);
-  bucket_of_bin = carver.take<uint16_t>(bins);
-  cursors = carver.take<int64_t>(std::min(bins, max_buckets));
+  digit_counts = arena.take<uint32_t>(std::max<int64_t>(2 << digit_bits(leaf), counted_keys));
+  bin_counts = arena.take<int64_t>(bins);
+  bin_totals = arena.take<int64_t>(bins);
+  bucket_of_bin = arena.take<uint16_t>(bins);
+  cursors = arena.take<int64_t>(std::min(bins, max_buckets));
 }
 
 template <class K>
@@ -99,7 +99,7 @@ int64_t RadixSort<K>::most_spare(int64_t count) {
 template <class K>
 void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Items<K>* spare) const {
   if (source.count <= leaf_limit()) {
-    for (const Span tile : Cuts(source.count, tile_elements(bytes_of<K>))) {
+    for (const Span tile : Partition(source.count, tile_elements(bytes_of<K>))) {
       std::copy_n(source.read(0, tile), tile.count, sorted.bits + tile.first);
     }
     if (source.indices) {
@@ -119,8 +119,8 @@ void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Item
   const int64_t for_everyone = team_.size() * std::min(largest, 2 * bucket_size(source.count));
   const int64_t capacity =
       largest <= leaf_limit() ? 0 : std::clamp(for_everyone, largest, source.count);
-  const Scratch own_spare(1, [&](Carver& carver) {
-    return Items<K>::carve(carver, spare ? 0 : capacity, sorted.indices);
+  const Scratch own_spare(1, [&](Arena& arena) {
+    return Items<K>::take_from(arena, spare ? 0 : capacity, sorted.indices);
   });
   scatter(source, split, sorted);
   sort_buckets(split.unsorted, sorted, {spare ? *spare : own_spare[0], capacity});
@@ -129,14 +129,14 @@ void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Item
 /// Calls `visit(space, tile, bits, range)` with the tile's keys in the space of its piece.
 template <class K>
 template <class Visitor>
-void RadixSort<K>::for_each_keyed_tile(const ItemSource<K>& source, const Cuts& pieces,
+void RadixSort<K>::for_each_keyed_tile(const ItemSource<K>& source, const Partition& pieces,
                                        const Visitor& visit) const {
   team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
     SortSpace<K>& space = spaces_[piece];
     for (const Span tile :
-         Cuts(pieces[piece], std::min(tile_elements(bytes_of<K>), leaf_limit()))) {
+         Partition(pieces[piece], std::min(tile_elements(bytes_of<K>), leaf_limit()))) {
       const K* bits = source.read(piece, tile);
-      visit(space, tile, bits, kernels_.keys(ranking_, bits, tile.count, space.keys));
+      visit(space, tile, bits, kernels_.keys(codec_, bits, tile.count, space.keys));
       checkpoint(tile.count);
     }
   });
@@ -144,7 +144,7 @@ void RadixSort<K>::for_each_keyed_tile(const ItemSource<K>& source, const Cuts& 
 
 template <class K>
 auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
-  const Cuts pieces = Cuts::at_most(team_.size(), source.count, 1);
+  const Partition pieces = Partition::at_most(team_.size(), source.count, 1);
   const auto spaces = spaces_.first(pieces.count());
 
   for (SortSpace<K>& space : spaces) space.range = {};
@@ -174,7 +174,7 @@ void RadixSort<K>::form_buckets(Split& split, int64_t count) const {
   const auto spaces = spaces_.first(split.pieces.count());
   const auto bins = static_cast<int64_t>(split.bins.last + 1);
   int64_t* totals = spaces[0].bin_totals;
-  const Cuts shares = Cuts::at_most(std::ssize(spaces), bins, cache_line_bytes);
+  const Partition shares = Partition::at_most(std::ssize(spaces), bins, cache_line_bytes);
   team_.run(shares.count(), [&](int64_t index, int64_t /*worker*/) {
     const Span share = shares[index];
     std::fill_n(totals + share.first, share.count, 0);
@@ -221,7 +221,7 @@ template <class K>
 bool RadixSort<K>::write_from_histogram(const Split& split, Items<K> to) const {
   if (to.indices || split.bins.shift > 0) return false;
   const auto element = [&](int64_t bin) {
-    return kernels_.element(ranking_, split.bins.lowest + bin);
+    return kernels_.element(codec_, split.bins.lowest + bin);
   };
   const std::span totals(spaces_[0].bin_totals, split.bins.last + 1);
   for (int64_t bin = 0; bin < std::ssize(totals); ++bin) {
@@ -230,7 +230,7 @@ bool RadixSort<K>::write_from_histogram(const Split& split, Items<K> to) const {
 
   const std::span ends = totals;
   std::inclusive_scan(totals.begin(), totals.end(), ends.begin());
-  const Cuts pieces(ends.back(), settings().chunk_bytes / bytes_of<K>);
+  const Partition pieces(ends.back(), settings().chunk_bytes / bytes_of<K>);
   team_.run(pieces.count(), [&](int64_t index, int64_t /*worker*/) {
     const Span piece = pieces[index];
     int64_t bin = std::ranges::upper_bound(ends, piece.first) - ends.begin();
@@ -274,7 +274,7 @@ void RadixSort<K>::sort_buckets(const std::vector<Span>& buckets, Items<K> items
   team_.run(std::ssize(buckets), [&](int64_t index, int64_t worker) {
     const Span bucket = buckets[index];
     if (!suits_one(bucket)) return;
-    RadixSort(ranking_, kernels_, Team::solo(), spaces_.subspan(worker, 1))
+    RadixSort(codec_, kernels_, Team::solo(), spaces_.subspan(worker, 1))
         .sort_in_place(items + bucket.first, bucket.count, {spare.items + worker * share, share});
   });
   for (const Span bucket : buckets) {
@@ -289,7 +289,7 @@ void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) con
     checkpoint(count * (passes - splitting_passes));
     return;
   }
-  const Cuts pieces(count, leaf_limit());
+  const Partition pieces(count, leaf_limit());
   team_.run(pieces.count(), [&](int64_t piece, int64_t /*worker*/) {
     (items + pieces[piece].first).copy_to(spare.items + pieces[piece].first, pieces[piece].count);
     poll();
@@ -312,14 +312,14 @@ bool RadixSort<K>::sort_by_counting(K* bits, int64_t count, const K* keys, KeyRa
   uint32_t* counts = spaces_[0].digit_counts;
   std::fill_n(counts, last + 1, 0);
   for (int64_t i = 0; i < count; ++i) ++counts[keys[i] - range.lowest];
-  return kernels_.repeat(ranking_, range, counts, count, bits);
+  return kernels_.repeat(codec_, range, counts, count, bits);
 }
 
 /// Two counting passes sort by the top two digits. That leaves only short runs undecided, unless
 /// the keys cluster, and each such run is sorted in the same way.
 template <class K>
 void RadixSort<K>::sort_leaf(Items<K> items, int64_t count, K* keys) const {
-  const KeyRange range = kernels_.keys(ranking_, items.bits, count, keys);
+  const KeyRange range = kernels_.keys(codec_, items.bits, count, keys);
   if (count <= insertion_limit) return insertion_sort(items, count, keys);
   if (range.bits() == 0) return;
   if (!items.indices && sort_by_counting(items.bits, count, keys, range)) return;
@@ -340,11 +340,11 @@ void RadixSort<K>::sort_leaf(Items<K> items, int64_t count, K* keys) const {
   }
   const Items<K> spare = spaces_[0].leaf_spare;
   scatter_by_digit(items, spare, count, keys, low, low_counts);
-  kernels_.keys(ranking_, spare.bits, count, keys);
+  kernels_.keys(codec_, spare.bits, count, keys);
   scatter_by_digit(spare, items, count, keys, high, high_counts);
   if (undecided_bits == 0) return;
 
-  kernels_.keys(ranking_, items.bits, count, keys);
+  kernels_.keys(codec_, items.bits, count, keys);
   const Digit<K> both{lowest, undecided_bits, UINT32_MAX};
   for (int64_t i = 1; i < count; ++i) {
     if (keys[i] >= keys[i - 1]) continue;

@@ -6,14 +6,14 @@
 
 #include "cpu/items.h"
 #include "cpu/kernels/rank.h"
-#include "exec/threads.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
 /// One thread's memory for sorting up to `longest` items.
 template <class K>
 struct alignas(cache_line_bytes) SortSpace {
-  SortSpace(Carver& carver, int64_t longest, bool with_indices);
+  SortSpace(Arena& arena, int64_t longest, bool with_indices);
 
   K* keys;
   Items<K> leaf_spare;
@@ -37,9 +37,9 @@ class RadixSort {
   static int64_t most_spare(int64_t count);
 
   /// `spaces` has one for each of the team.
-  RadixSort(const Ranking& ranking, const RankKernels& kernels, Team team,
+  RadixSort(const KeyCodec& codec, const RankKernels& kernels, Team team,
             std::span<SortSpace<K>> spaces)
-      : ranking_(ranking), kernels_(kernels), team_(team), spaces_(spaces) {}
+      : codec_(codec), kernels_(kernels), team_(team), spaces_(spaces) {}
 
   /// `spare` has room for `most_spare`. Without it, only what the data turn out to need is
   /// allocated, before anything is written.
@@ -53,14 +53,14 @@ class RadixSort {
 
   /// How one pass spreads items over buckets.
   struct Split {
-    Cuts pieces;
+    Partition pieces;
     KeyBins bins;
     /// The buckets that may hold different keys.
     std::vector<Span> unsorted;
   };
 
   template <class Visitor>
-  void for_each_keyed_tile(const ItemSource<K>& source, const Cuts& pieces,
+  void for_each_keyed_tile(const ItemSource<K>& source, const Partition& pieces,
                            const Visitor& visit) const;
   Split plan_split(const ItemSource<K>& source) const;
   void form_buckets(Split& split, int64_t count) const;
@@ -71,7 +71,7 @@ class RadixSort {
   bool sort_by_counting(K* bits, int64_t count, const K* keys, KeyRange range) const;
   void sort_leaf(Items<K> items, int64_t count, K* keys) const;
 
-  const Ranking& ranking_;
+  const KeyCodec& codec_;
   const RankKernels& kernels_;
   Team team_;
   std::span<SortSpace<K>> spaces_;

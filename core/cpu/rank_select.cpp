@@ -5,9 +5,9 @@
 
 #include <limits>
 
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
+#include "cpu/iterator.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {
@@ -28,21 +28,21 @@ int64_t RankSelect<K>::most_ranks(int64_t length) {
 }
 
 template <class K>
-RankSelect<K>::Space::Space(Carver& carver, int64_t length, int64_t ranks)
+RankSelect<K>::Space::Space(Arena& arena, int64_t length, int64_t ranks)
     : tile(std::min(length, tile_elements(bytes_of<K>))),
-      levels(carver.take<K>(tile * (bit_width(ranks) + 2))),
-      spare(carver.take<K>(tile)),
-      inside(carver.take<Bool>(tile)),
-      counts(carver.take<int64_t>(counters_for(length))),
-      seen(carver.take<KeyRange>(ranks)) {}
+      levels(arena.take<K>(tile * (bit_width(ranks) + 2))),
+      spare(arena.take<K>(tile)),
+      inside(arena.take<Bool>(tile)),
+      counts(arena.take<int64_t>(counters_for(length))),
+      seen(arena.take<KeyRange>(ranks)) {}
 
 template <class K>
-RankSelect<K>::Line::Line(Carver& carver, int64_t length, int64_t ranks)
-    : wanted(carver.take<Wanted>(ranks)),
-      open(carver.take<Interval>(ranks)),
-      narrowed(carver.take<Interval>(ranks)),
+RankSelect<K>::Memory::Memory(Arena& arena, int64_t length, int64_t ranks)
+    : wanted(arena.take<Wanted>(ranks)),
+      open(arena.take<Interval>(ranks)),
+      narrowed(arena.take<Interval>(ranks)),
       capacity(std::min(length, settings().chunk_bytes / bytes_of<K>)),
-      kept(carver.take<K>(capacity)) {}
+      kept(arena.take<K>(capacity)) {}
 
 template <class K>
 void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> ranks, K* keys) {
@@ -72,13 +72,13 @@ void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> r
       std::fill_n(space.seen, open_count_, KeyRange{});
     }
 
-    const Cuts tiles(length, spaces[0].tile);
+    const Partition tiles(length, spaces[0].tile);
     team.for_each(tiles.count(), tiles.size() * bytes_of<K>, [&](int64_t index, int64_t worker) {
       const Span tile = tiles[index];
       const Space& space = spaces[worker];
       const KeyRange present =
           reads_kept ? key_kernels_.keys({}, line_.kept + tile.first, tile.count, space.levels)
-                     : kernels_.keys(ranking_, source.read(worker, tile), tile.count, space.levels);
+                     : kernels_.keys(codec_, source.read(worker, tile), tile.count, space.levels);
       sift(space, {space.levels, tile.count, present}, {0, open_count_}, space.levels + space.tile);
       checkpoint(reads_kept ? 0 : tile.count);
     });
@@ -99,7 +99,7 @@ void RankSelect<K>::sift(const Space& space, Keys keys, Span intervals, K* next_
     keys = {next_level, inside, key_kernels_.keys({}, space.spare, inside, next_level)};
   }
   if (intervals.count == 1) return count(space, keys, intervals.first);
-  for (const Span half : Cuts(intervals, ceil_div(intervals.count, 2)))
+  for (const Span half : Partition(intervals, ceil_div(intervals.count, 2)))
     sift(space, keys, half, next_level + space.tile);
 }
 

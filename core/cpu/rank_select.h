@@ -7,7 +7,7 @@
 #include "cpu/items.h"
 #include "cpu/kernels/compress.h"
 #include "cpu/kernels/rank.h"
-#include "exec/threads.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
@@ -32,7 +32,7 @@ class RankSelect {
 
   /// One thread's memory.
   struct Space {
-    Space(Carver& carver, int64_t length, int64_t ranks);
+    Space(Arena& arena, int64_t length, int64_t ranks);
 
     int64_t tile;
     K* levels;  // a tile for each time that the intervals can be halved
@@ -43,8 +43,8 @@ class RankSelect {
   };
 
   /// One line's memory.
-  struct Line {
-    Line(Carver& carver, int64_t length, int64_t ranks);
+  struct Memory {
+    Memory(Arena& arena, int64_t length, int64_t ranks);
 
     Wanted* wanted;
     Interval* open;
@@ -54,8 +54,8 @@ class RankSelect {
   };
 
   /// `spaces` has one for each of the team.
-  RankSelect(DType dtype, const Ranking& ranking, Team team, std::span<Space> spaces, Line line)
-      : ranking_(ranking),
+  RankSelect(DType dtype, const KeyCodec& codec, Team team, std::span<Space> spaces, Memory line)
+      : codec_(codec),
         kernels_(rank_kernels(dtype)),
         key_kernels_(rank_kernels(dtype_of<K>())),
         compress_(compress_kernel(dtype_of<K>())),
@@ -77,13 +77,13 @@ class RankSelect {
   void count(const Space& space, const Keys& keys, int64_t interval);
   void narrow_down(std::span<const Space> spaces, K* keys);
 
-  const Ranking& ranking_;
+  const KeyCodec& codec_;
   RankKernels kernels_;
   RankKernels key_kernels_;
   CompressKernel compress_;
   Team team_;
   std::span<Space> spaces_;
-  Line line_;
+  Memory line_;
 
   // Of the round in progress:
   int64_t open_count_ = 0;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "cpu/tile_io.h"
-#include "exec/settings.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 
@@ -14,7 +14,7 @@ int64_t ReadAhead::band_length(const Grid& grid) {
   return std::min(settings().chunk_bytes, grid.bytes() / 16) / item_bytes(grid.dtype());
 }
 
-ReadAhead::ReadAhead(Carver& carver, const Grid& grid) {
+ReadAhead::ReadAhead(Arena& arena, const Grid& grid) {
   const std::optional<Grid> folded = grid.folded();
   if (!folded) return;
   const int64_t item = item_bytes(grid.dtype());
@@ -29,7 +29,7 @@ ReadAhead::ReadAhead(Carver& carver, const Grid& grid) {
   most_rows_ = whole_rows ? rows : round_up(rows + 2, std::min(rows, 16 / item));
   // Rows that are a power of two apart would contend for a few sets of the cache.
   const int64_t pitch = length + cache_line_bytes / item;
-  band_ = {carver.take_extra(most_rows_ * pitch * item), 0, length, pitch};
+  band_ = {arena.take_extra(most_rows_ * pitch * item), 0, length, pitch};
 }
 
 bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* to) {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/grid.h"
-#include "exec/scratch.h"
+#include "backend/grid.h"
+#include "runtime/scratch.h"
 
 namespace lx::cpu {
 
@@ -13,7 +13,7 @@ namespace lx::cpu {
 /// them.
 class ReadAhead {
  public:
-  ReadAhead(Carver& carver, const Grid& grid);
+  ReadAhead(Arena& arena, const Grid& grid);
 
   /// How many elements a thread should read in a row, to use all that it transposes.
   static int64_t band_length(const Grid& grid);

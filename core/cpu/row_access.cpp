@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "cpu/kernels/unaligned.h"
-#include "exec/map_types.h"
+#include "math/scatter_add.h"
 
 namespace lx::cpu {
 namespace {
@@ -27,7 +27,7 @@ template <class Op>
 struct Combine {
   template <class T>
   static void apply(std::byte* element, T value) {
-    store_unaligned(element, cast<T>(Op{}(widen(load_unaligned<T>(element)), widen(value))));
+    store_unaligned(element, cast<T>(Op{}(load_unaligned<T>(element), value)));
   }
 };
 
@@ -62,8 +62,8 @@ RowAccess::RowAccess(const Target& target, Kernel kernel)
     : grid_(&target.grid),
       kernel_(kernel),
       requests_(target.x.array,
-                saturating_product(target.x.count() / target.grid.columns().size(), target.picks),
-                saturating_product(target.x.count(), target.picks)) {}
+                saturating_product(target.x.count() / target.grid.columns().size(), target.plan),
+                saturating_product(target.x.count(), target.plan)) {}
 
 RowAccess RowAccess::gathering(const Target& target) {
   return {target,
@@ -81,7 +81,7 @@ RowAccess RowAccess::adding(const Target& target, bool saturate) {
           })};
 }
 
-void RowAccess::run(const Sweep::Bundle& bundle, int64_t* positions, const Block& block) const {
+void RowAccess::run(const LaneGroup& group, int64_t* positions, const Block& block) const {
   const Layout& rows = grid_->rows();
   const int64_t count = block.rows;
   if (rows.is_even()) {
@@ -90,18 +90,17 @@ void RowAccess::run(const Sweep::Bundle& bundle, int64_t* positions, const Block
   } else {
     for (int64_t r = 0; r < count; ++r) positions[r] = rows.offset(positions[r]);
   }
-  run_at(bundle, positions, block);
+  run_at(group, positions, block);
 }
 
-void RowAccess::run_at(const Sweep::Bundle& bundle, const int64_t* offsets,
-                       const Block& block) const {
+void RowAccess::run_at(const LaneGroup& group, const int64_t* offsets, const Block& block) const {
   const Layout& columns = grid_->columns();
   const int64_t item = item_bytes(grid_->dtype());
-  columns.for_each_run(bundle.lanes, [&](Span lanes) {
-    std::byte* base = grid_->matrix(bundle.matrix) + columns.offset(lanes.first);
+  columns.for_each_run(group.lanes, [&](Span lanes) {
+    std::byte* base = grid_->matrix(group.matrix) + columns.offset(lanes.first);
     const auto visit = [&](Span rows) {
       std::byte* values =
-          block.row(rows.first, grid_->dtype()) + (lanes.first - bundle.lanes.first) * item;
+          block.row(rows.first, grid_->dtype()) + (lanes.first - group.lanes.first) * item;
       kernel_(base, offsets + rows.first, columns.step(),
               {values, rows.count, lanes.count, block.pitch});
     };

@@ -3,20 +3,20 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "backend/backend.h"
+#include "cpu/iterator.h"
 #include "cpu/page_requests.h"
-#include "exec/backend.h"
-#include "exec/iterator.h"
 
 namespace lx::cpu {
 
-/// Moves rows between a block and chosen positions of a bundle, for a sweep that goes across.
+/// Moves rows between a block and chosen positions of a lane group, for a tiling that goes across.
 class RowAccess {
  public:
-  /// The grid is that of x, of whose lines `picks` positions each will be visited.
+  /// The grid is that of x, of whose lines `plan` positions each will be visited.
   struct Target {
     const Grid& grid;
     const Lines& x;
-    int64_t picks;
+    int64_t plan;
   };
 
   /// From the grid into the block.
@@ -26,9 +26,9 @@ class RowAccess {
   static RowAccess adding(const Target& target, bool saturate);
 
   /// Row r of the block goes with `positions[r]`. The positions are overwritten.
-  void run(const Sweep::Bundle& bundle, int64_t* positions, const Block& block) const;
+  void run(const LaneGroup& group, int64_t* positions, const Block& block) const;
   /// The same for positions that are already offsets in bytes.
-  void run_at(const Sweep::Bundle& bundle, const int64_t* offsets, const Block& block) const;
+  void run_at(const LaneGroup& group, const int64_t* offsets, const Block& block) const;
 
  private:
   using Kernel = void (*)(std::byte* base, const int64_t* offsets, int64_t step,

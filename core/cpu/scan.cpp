@@ -12,9 +12,9 @@
 
 #include "cpu/backend.h"
 #include "cpu/fold.h"
-#include "exec/reduce_rules.h"
-#include "exec/settings.h"
-#include "exec/threads.h"
+#include "math/reduction.h"
+#include "runtime/settings.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 namespace {
@@ -50,7 +50,7 @@ class Relay {
   std::condition_variable passed_;
 };
 
-struct Worker {
+struct ScanWorker {
   Reader reader;
   Writer writer;
   States carries;
@@ -62,33 +62,33 @@ struct Worker {
 void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
   const int64_t item = std::max(x.array.item_bytes(), item_bytes(dtype));
-  const Sweep sweep = Sweep::of(x, item);
+  const LineTiling tiling = LineTiling::of(x, item);
   const ScanKernels kernels =
-      (op == ScanOp::sum ? running_sums : running_products)(dtype, sweep.direction());
-  const Grid source = sweep.grid(x);
-  const Grid target = sweep.grid(out);
+      (op == ScanOp::sum ? running_sums : running_products)(dtype, tiling.direction());
+  const Grid source = tiling.grid(x);
+  const Grid target = tiling.grid(out);
   const int64_t carries_bytes =
-      round_up(sweep.tile_lanes() * kernels.carry_bytes, cache_line_bytes);
-  const Cuts groups = sweep.groups({&x.array, &out.array});
+      round_up(tiling.tile_lanes() * kernels.carry_bytes, cache_line_bytes);
+  const Partition waves = tiling.waves({&x.array, &out.array});
   const int64_t length = x.length();
-  const int64_t piece_tiles = ceil_div(settings().chunk_bytes, sweep.tile_size() * item);
-  const Cuts pieces(length, piece_tiles * sweep.tile_length());
-  const bool task_per_group = pieces.count() == 1 || sweep.bundles() >= plenty_of_tasks;
+  const int64_t piece_tiles = ceil_div(settings().chunk_bytes, tiling.tile_size() * item);
+  const Partition pieces(length, piece_tiles * tiling.tile_length());
+  const bool task_per_wave = pieces.count() == 1 || tiling.lane_groups() >= plenty_of_tasks;
 
   const Team team = Team::for_work(x.array.size(), 2 * item);
-  const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{Reader(carver, source, dtype, sweep.tile_size(), missing, identity_of(op)),
-                  Writer(carver, target, dtype, sweep.tile_size()),
-                  {carver.take<std::byte>((task_per_group ? groups.size() : 1) * carries_bytes),
-                   carries_bytes},
-                  carver.take<std::byte>(carries_bytes)};
+  const Scratch workers(team.size(), [&](Arena& arena) {
+    return ScanWorker{
+        Reader(arena, source, dtype, tiling.tile_size(), missing, identity_of(op)),
+        Writer(arena, target, dtype, tiling.tile_size()),
+        {arena.take<std::byte>((task_per_wave ? waves.size() : 1) * carries_bytes), carries_bytes},
+        arena.take<std::byte>(carries_bytes)};
   });
-  const auto scan_piece = [&](const ScanKernels::Pass& pass, Span group, Span positions,
-                              States carries, Worker& worker) {
-    for_each_abreast(sweep, group, positions,
-                     [&](const Sweep::Bundle& bundle, Span part, int64_t place) {
-                       if (part.first == 0) kernels.start(carries[place], bundle.lanes.count);
-                       const Tile tile = sweep.tile(bundle, part);
+  const auto scan_piece = [&](const ScanKernels::Pass& pass, Span wave, Span positions,
+                              States carries, ScanWorker& worker) {
+    for_each_abreast(tiling, wave, positions,
+                     [&](const LaneGroup& group, Span part, int64_t place) {
+                       if (part.first == 0) kernels.start(carries[place], group.lanes.count);
+                       const Tile tile = tiling.tile(group, part);
                        const Block elements = worker.reader.read(tile);
                        worker.writer.produce(tile, [&](const Block& totals) {
                          pass.scan(elements, totals, carries[place], worker.bases);
@@ -96,33 +96,33 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
                      });
   };
 
-  expect_work(x.array.size(), task_per_group ? 1 : 2);
-  if (task_per_group) {
+  expect_work(x.array.size(), task_per_wave ? 1 : 2);
+  if (task_per_wave) {
     team.for_each(
-        groups.count(), saturating_product(length * sweep.tile_lanes() * groups.size(), item),
+        waves.count(), saturating_product(length * tiling.tile_lanes() * waves.size(), item),
         [&](int64_t index, int64_t w) {
-          scan_piece(kernels.plain, groups[index], {0, length}, workers[w].carries, workers[w]);
+          scan_piece(kernels.plain, waves[index], {0, length}, workers[w].carries, workers[w]);
         });
     return;
   }
 
-  const Buffer<std::byte> running(groups.size() * carries_bytes);
+  const Buffer<std::byte> running(waves.size() * carries_bytes);
   Relay relay;
-  team.run(sweep.bundles() * pieces.count(), [&](int64_t index, int64_t w) {
-    const Sweep::Task task = Sweep::task(groups, pieces.count(), index);
-    const int64_t lanes = sweep.bundle(task.bundle).lanes.count;
-    const Span alone{task.bundle, 1};
+  team.run(tiling.lane_groups() * pieces.count(), [&](int64_t index, int64_t w) {
+    const LineTiling::Task task = LineTiling::task(waves, pieces.count(), index);
+    const int64_t lanes = tiling.group(task.group).lanes.count;
+    const Span alone{task.group, 1};
     const Span positions = pieces[task.piece];
     const bool based = task.piece > 0 && kernels.based.scan;
     const ScanKernels::Pass& pass = based ? kernels.based : kernels.plain;
-    std::byte* so_far = &running[task.bundle % groups.size() * carries_bytes];
-    Worker& worker = workers[w];
+    std::byte* so_far = &running[task.group % waves.size() * carries_bytes];
+    ScanWorker& worker = workers[w];
     std::byte* own = worker.carries[0];
 
     bool may_overflow = false;
     kernels.start(own, lanes);
-    for_each_abreast(sweep, alone, positions, [&](const Sweep::Bundle& bundle, Span part, int64_t) {
-      const Block elements = worker.reader.read(sweep.tile(bundle, part));
+    for_each_abreast(tiling, alone, positions, [&](const LaneGroup& group, Span part, int64_t) {
+      const Block elements = worker.reader.read(tiling.tile(group, part));
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });
@@ -134,7 +134,7 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
       // The later pieces then wait, while this one goes on from the running total.
       if (is_scanned) return scan_piece(kernels.plain, alone, positions, {so_far, 0}, worker);
       std::memcpy(worker.bases, so_far, carries_bytes);
-      kernels.join(so_far, own, lanes);
+      kernels.combine(so_far, own, lanes);
     });
     if (is_scanned) return;
     if (based) kernels.start(own, lanes);

@@ -1,11 +1,11 @@
 // Scatter. To keep the order of the values, and to need no atomics, a thread owns its targets:
-// whole bundles if there are enough, and otherwise a range of memory, for which it sifts all the
-// indices.
+// whole lane groups if there are enough, and otherwise a range of memory, for which it sifts all
+// the indices.
 #include "cpu/backend.h"
-#include "cpu/picks.h"
+#include "cpu/gather_plan.h"
 #include "cpu/row_access.h"
-#include "exec/progress.h"
-#include "exec/threads.h"
+#include "runtime/progress.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 namespace {
@@ -39,35 +39,35 @@ void CpuBackend::scatter(ScatterOp op, const Lines& values, const Array& indices
 void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                               const Lines& x) const {
   const int64_t item = x.array.item_bytes();
-  const Picks picks(x, indices, bytes_of<int64_t>);
-  const Sweep& sweep = picks.sweep;
-  const Grid source = sweep.grid(values);
-  const RowAccess::Target target{picks.x_grid, x, values.length()};
+  const GatherPlan plan(x, indices, bytes_of<int64_t>);
+  const LineTiling& tiling = plan.tiling;
+  const Grid source = tiling.grid(values);
+  const RowAccess::Target target{plan.x_grid, x, values.length()};
   const RowAccess rows = op == ScatterOp::assign
                              ? RowAccess::assigning(target)
                              : RowAccess::adding(target, op == ScatterOp::saturating_add);
 
   // Sifting costs more than writing to lines that stay in the cache.
   const Team team = Team::for_work(values.array.size(), item + bytes_of<int64_t>);
-  const int64_t sifters = Team::for_work(x.length() * sweep.tile_lanes() / 8, item).size();
-  const Span reach = picks.reach();
-  const Cuts ranges(
-      reach, ceil_div(reach.count, std::min(sifters, ceil_div(team.size(), sweep.bundles()))));
+  const int64_t sifters = Team::for_work(x.length() * tiling.tile_lanes() / 8, item).size();
+  const Span reach = plan.reach();
+  const Partition ranges(
+      reach, ceil_div(reach.count, std::min(sifters, ceil_div(team.size(), tiling.lane_groups()))));
 
   struct Worker {
-    PickReader picks;
+    OffsetReader plan;
     Reader values;
     std::byte* sifted;
   };
-  const Scratch workers(team.size(), [&](Carver& carver) {
-    return Worker{PickReader(carver, picks), Reader(carver, source, x.dtype(), sweep.tile_size()),
-                  carver.take<std::byte>(sweep.tile_size() * item)};
+  const Scratch workers(team.size(), [&](Arena& arena) {
+    return Worker{OffsetReader(arena, plan), Reader(arena, source, x.dtype(), tiling.tile_size()),
+                  arena.take<std::byte>(tiling.tile_size() * item)};
   });
   expect_work(values.array.size(), narrow<int>(ranges.count()));
-  const int64_t task_bytes = saturating_product(values.length() * sweep.tile_lanes(), item);
-  team.for_each(sweep.bundles() * ranges.count(), task_bytes, [&](int64_t task, int64_t w) {
+  const int64_t task_bytes = saturating_product(values.length() * tiling.tile_lanes(), item);
+  team.for_each(tiling.lane_groups() * ranges.count(), task_bytes, [&](int64_t task, int64_t w) {
     Worker& worker = workers[w];
-    const auto store_owned = [&](const Sweep::Bundle& lanes, int64_t* offsets, Block block) {
+    const auto store_owned = [&](const LaneGroup& lanes, int64_t* offsets, Block block) {
       if (ranges.count() > 1) {
         block = with_bits(x.dtype(), [&]<class K>(K) {
           return sift<K>(ranges[task % ranges.count()], offsets, block, worker.sifted);
@@ -75,10 +75,10 @@ void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& in
       }
       rows.run_at(lanes, offsets, block);
     };
-    const Sweep::Bundle bundle = sweep.bundle(task / ranges.count());
-    for (const Span which : Cuts(values.length(), sweep.tile_length())) {
-      const Tile tile = sweep.tile(bundle, which);
-      worker.picks.pair(bundle, which, worker.values.read(tile), store_owned);
+    const LaneGroup group = tiling.group(task / ranges.count());
+    for (const Span which : Partition(values.length(), tiling.tile_length())) {
+      const Tile tile = tiling.tile(group, which);
+      worker.plan.pair(group, which, worker.values.read(tile), store_owned);
       checkpoint(tile.size());
     }
   });

@@ -1,10 +1,10 @@
 #include "cpu/kernels/search.h"
 
 #include "cpu/backend.h"
+#include "cpu/iterator.h"
 #include "cpu/tile_io.h"
-#include "exec/iterator.h"
-#include "exec/progress.h"
-#include "exec/threads.h"
+#include "runtime/progress.h"
+#include "runtime/threads.h"
 
 namespace lx::cpu {
 
@@ -12,17 +12,17 @@ void CpuBackend::search(const Lines& sorted, const Lines& values, bool after_equ
                         const Lines& out) const {
   const DType dtype = sorted.dtype();
   const SearchKernel kernel = search_kernel(dtype);
-  const Ranking ranking(dtype, Preference::smallest);
+  const KeyCodec codec(dtype, Preference::smallest);
   const Grid lines = Grid::of_lines(sorted);
   const Grid source = Grid::of_lines(values);
   const Grid target = Grid::of_lines(out);
-  const Cuts tiles(out.length(), tile_elements(bytes_of<int64_t>));
+  const Partition tiles(out.length(), tile_elements(bytes_of<int64_t>));
 
   const int64_t bytes_each = bytes_of<int64_t> * (1 + bit_width(sorted.length()));
   const Team team = Team::for_work(out.array.size(), bytes_each);
-  const Scratch workers(team.size(), [&](Carver& carver) {
-    return std::pair{Reader(carver, source, dtype, tiles.size()),
-                     Writer(carver, target, DType::int64, tiles.size())};
+  const Scratch workers(team.size(), [&](Arena& arena) {
+    return std::pair{Reader(arena, source, dtype, tiles.size()),
+                     Writer(arena, target, DType::int64, tiles.size())};
   });
   expect_work(out.array.size());
   team.for_each(out.count() * tiles.count(), tiles.size() * bytes_of<int64_t>,
@@ -30,7 +30,7 @@ void CpuBackend::search(const Lines& sorted, const Lines& values, bool after_equ
                   const Tile tile =
                       Grid::line_tile(index / tiles.count(), tiles[index % tiles.count()]);
                   const SortedLine line{lines.matrix(tile.matrix), lines.columns().step(),
-                                        lines.columns().size(), ranking};
+                                        lines.columns().size(), codec};
                   const Block sought = workers[worker].first.read(tile);
                   workers[worker].second.produce(tile, [&](const Block& places) {
                     kernel(line, after_equals, sought.data, tile.size(), places.row<int64_t>(0));

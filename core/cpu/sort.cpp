@@ -7,7 +7,7 @@ namespace {
 
 /// Results that are shorter than the lines get their first items.
 template <class K>
-void sort_lines(const Lines& x, const Ranking& ranking, const Lines* values, const Lines* indices) {
+void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, const Lines* indices) {
   const DType dtype = ranked_as(x.dtype());
   const RankKernels kernels = rank_kernels(dtype);
   const int64_t length = x.length();
@@ -16,33 +16,33 @@ void sort_lines(const Lines& x, const Ranking& ranking, const Lines* values, con
   const std::optional<Grid> index_grid = grid_of(indices);
 
   const LineSchedule schedule(x, RadixSort<K>::passes * bytes_of<K>);
-  const Scratch readers(schedule.workers(), [&](Carver& carver) {
-    return Reader(carver, source, dtype, std::min(length, tile_elements(bytes_of<K>)));
+  const Scratch readers(schedule.workers(), [&](Arena& arena) {
+    return Reader(arena, source, dtype, std::min(length, tile_elements(bytes_of<K>)));
   });
   const Scratch spaces(schedule.workers(),
-                       [&](Carver& carver) { return SortSpace<K>(carver, length, indices); });
+                       [&](Arena& arena) { return SortSpace<K>(arena, length, indices); });
 
   // Running out of memory at a later line would leave the results half written.
   const bool plans_spare = x.count() > 1;
-  struct Line {
+  struct SortScratch {
     ResultLine<K> values;
     ResultLine<int64_t> indices;
     Items<K> spare;
   };
-  const Scratch lines(schedule.lines_at_once(), [&](Carver& carver) {
-    return Line{
-        {carver, value_grid, length},
-        {carver, index_grid, indices ? length : 0},
-        Items<K>::carve(carver, plans_spare ? RadixSort<K>::most_spare(length) : 0, indices)};
+  const Scratch lines(schedule.lines_at_once(), [&](Arena& arena) {
+    return SortScratch{
+        {arena, value_grid, length},
+        {arena, index_grid, indices ? length : 0},
+        Items<K>::take_from(arena, plans_spare ? RadixSort<K>::most_spare(length) : 0, indices)};
   });
 
   expect_work(x.array.size(), RadixSort<K>::passes);
   schedule.run([&](int64_t line, Team team, int64_t first) {
-    const Line& own = lines[first];
+    const SortScratch& own = lines[first];
     const auto read = [&](int64_t worker, Span tile) {
       return readers[first + worker].template read_run<K>(Grid::line_tile(line, tile));
     };
-    RadixSort<K>(ranking, kernels, team, spaces.all().subspan(first, team.size()))
+    RadixSort<K>(codec, kernels, team, spaces.all().subspan(first, team.size()))
         .sort({read, length}, {own.values.open(line), indices ? own.indices.open(line) : nullptr},
               plans_spare ? &own.spare : nullptr);
     own.values.close(line);
@@ -52,9 +52,9 @@ void sort_lines(const Lines& x, const Ranking& ranking, const Lines* values, con
 
 }  // namespace
 
-void CpuBackend::sort(const Lines& x, const Ranking& ranking, const Lines* values,
+void CpuBackend::sort(const Lines& x, const KeyCodec& codec, const Lines* values,
                       const Lines* indices) const {
-  with_bits(x.dtype(), [&]<class K>(K) { sort_lines<K>(x, ranking, values, indices); });
+  with_bits(x.dtype(), [&]<class K>(K) { sort_lines<K>(x, codec, values, indices); });
 }
 
 }  // namespace lx::cpu

@@ -4,11 +4,11 @@
 #include <cstring>
 #include <tuple>
 
+#include "backend/splice_offsets.h"
 #include "cpu/backend.h"
 #include "cpu/for_each_tile.h"
 #include "cpu/kernels/compress.h"
 #include "cpu/tile_io.h"
-#include "exec/holes.h"
 
 namespace lx::cpu {
 namespace {
@@ -20,7 +20,7 @@ Span without(Span positions, Span holes) {
 
 /// Calls `run(row in the longer tile, row in the shorter, rows)` for the runs between the holes.
 template <class Run>
-void for_each_run(const Holes holes, Span positions, Span inside, const Run& run) {
+void for_each_run(const SpliceOffsets holes, Span positions, Span inside, const Run& run) {
   int64_t row = 0;
   for (int64_t j = 0; j < inside.count; ++j) {
     const int64_t hole = holes[inside.first + j] - positions.first;
@@ -41,10 +41,10 @@ void copy_rows(const Block& from, int64_t from_row, const Block& to, int64_t to_
 }
 
 template <class K>
-void spread(const Holes& holes, Span positions, Span inside, const Block kept, const Block added,
-            const Block out) {
-  for_each_run(holes, positions, inside, [&](int64_t long_row, int64_t short_row, int64_t rows) {
-    copy_rows<K>(kept, short_row, out, long_row, rows);
+void spread(const SpliceOffsets& holes, Span positions, Span inside, const Block kept,
+            const Block added, const Block out) {
+  for_each_run(holes, positions, inside, [&](int64_t long_at, int64_t short_at, int64_t rows) {
+    copy_rows<K>(kept, short_at, out, long_at, rows);
   });
   for (int64_t j = 0; j < inside.count; ++j) {
     const int64_t row = holes[inside.first + j] - positions.first;
@@ -57,16 +57,17 @@ void spread(const Holes& holes, Span positions, Span inside, const Block kept, c
 }
 
 template <class K>
-void squeeze(const Holes& holes, Span positions, Span inside, const Block all, const Block out) {
-  for_each_run(holes, positions, inside, [&](int64_t long_row, int64_t short_row, int64_t rows) {
-    copy_rows<K>(all, long_row, out, short_row, rows);
+void squeeze(const SpliceOffsets& holes, Span positions, Span inside, const Block all,
+             const Block out) {
+  for_each_run(holes, positions, inside, [&](int64_t long_at, int64_t short_at, int64_t rows) {
+    copy_rows<K>(all, long_at, out, short_at, rows);
   });
 }
 
 /// Below this length, a run costs more in mispredicted branches than a mask does.
 constexpr int64_t short_run = 128;
 
-void mask_out(const Holes holes, Span positions, Span inside, Bool* mask) {
+void mask_out(const SpliceOffsets holes, Span positions, Span inside, Bool* mask) {
   std::fill_n(mask, positions.count, Bool{1});
   for (int64_t j = inside.first; j < inside.end(); ++j) mask[holes[j] - positions.first] = Bool{0};
 }
@@ -76,25 +77,25 @@ void mask_out(const Holes holes, Span positions, Span inside, Bool* mask) {
 void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lines& values,
                         const Lines& out) const {
   const DType dtype = out.dtype();
-  const Sweep sweep = Sweep::across(out, out.length(), item_bytes(dtype));
-  const Grid source = sweep.grid(x);
-  const Grid additions = sweep.grid(values);
-  const Grid target = sweep.grid(out);
-  const Holes holes(before, 1);
+  const LineTiling tiling = LineTiling::across(out, out.length(), item_bytes(dtype));
+  const Grid source = tiling.grid(x);
+  const Grid additions = tiling.grid(values);
+  const Grid target = tiling.grid(out);
+  const SpliceOffsets holes(before, 1);
   for_each_tile(
-      sweep, out, x,
-      [&](Carver& carver) {
-        return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
-                          Reader(carver, additions, dtype, sweep.tile_size()),
-                          Writer(carver, target, dtype, sweep.tile_size())};
+      tiling, out, x,
+      [&](Arena& arena) {
+        return std::tuple{Reader(arena, source, dtype, tiling.tile_size()),
+                          Reader(arena, additions, dtype, tiling.tile_size()),
+                          Writer(arena, target, dtype, tiling.tile_size())};
       },
-      [&](const Sweep::Bundle& bundle, Span positions, auto& worker) {
+      [&](const LaneGroup& group, Span positions, auto& worker) {
         auto& [old_reader, new_reader, writer] = worker;
         const Span inside = holes.within(positions);
-        const Block kept = old_reader.read(sweep.tile(bundle, without(positions, inside)));
-        if (inside.count == 0) return writer.write(sweep.tile(bundle, positions), kept);
-        const Block added = new_reader.read(sweep.tile(bundle, inside));
-        writer.produce(sweep.tile(bundle, positions), [&](const Block& block) {
+        const Block kept = old_reader.read(tiling.tile(group, without(positions, inside)));
+        if (inside.count == 0) return writer.write(tiling.tile(group, positions), kept);
+        const Block added = new_reader.read(tiling.tile(group, inside));
+        writer.produce(tiling.tile(group, positions), [&](const Block& block) {
           with_bits(dtype,
                     [&]<class K>(K) { spread<K>(holes, positions, inside, kept, added, block); });
         });
@@ -103,25 +104,25 @@ void CpuBackend::insert(const Lines& x, const SortedPositions& before, const Lin
 
 void CpuBackend::remove(const Lines& x, const SortedPositions& positions, const Lines& out) const {
   const DType dtype = out.dtype();
-  const Sweep sweep = Sweep::across(x, x.length(), item_bytes(dtype));
-  const Grid source = sweep.grid(x);
-  const Grid target = sweep.grid(out);
-  const Holes holes(positions, 0);
+  const LineTiling tiling = LineTiling::across(x, x.length(), item_bytes(dtype));
+  const Grid source = tiling.grid(x);
+  const Grid target = tiling.grid(out);
+  const SpliceOffsets holes(positions, 0);
   const CompressKernel compress = compress_kernel(dtype);
   for_each_tile(
-      sweep, x, out,
-      [&](Carver& carver) {
-        return std::tuple{Reader(carver, source, dtype, sweep.tile_size()),
-                          Writer(carver, target, dtype, sweep.tile_size()),
-                          carver.take<Bool>(sweep.tile_length()),
-                          carver.take<std::byte>(sweep.tile_length() * item_bytes(dtype))};
+      tiling, x, out,
+      [&](Arena& arena) {
+        return std::tuple{Reader(arena, source, dtype, tiling.tile_size()),
+                          Writer(arena, target, dtype, tiling.tile_size()),
+                          arena.take<Bool>(tiling.tile_length()),
+                          arena.take<std::byte>(tiling.tile_length() * item_bytes(dtype))};
       },
-      [&](const Sweep::Bundle& bundle, Span part, auto& worker) {
+      [&](const LaneGroup& group, Span part, auto& worker) {
         auto& [reader, writer, mask, kept] = worker;
         const Span inside = holes.within(part);
         if (inside.count == part.count) return;
-        const Block all = reader.read(sweep.tile(bundle, part));
-        const Tile tile = sweep.tile(bundle, without(part, inside));
+        const Block all = reader.read(tiling.tile(group, part));
+        const Tile tile = tiling.tile(group, without(part, inside));
         if (inside.count == 0) return writer.write(tile, all);
         if (all.columns == 1 && inside.count * short_run > part.count) {
           mask_out(holes, part, inside, mask);

@@ -1,6 +1,6 @@
 #include "cpu/tile_io.h"
 
-#include "exec/settings.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {
@@ -43,7 +43,7 @@ void store(const Block& block, const Grid& grid, const Tile& tile) {
   });
 }
 
-Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Missing missing,
+Reader::Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missing missing,
                double stand_in)
     : grid_(&grid),
       as_(as),
@@ -51,9 +51,9 @@ Reader::Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity, Mis
       blank_(missing ? blank_kernel(grid.dtype(), as) : nullptr),
       missing_(Match::equal_to(missing, grid.dtype())),
       stand_in_(missing ? convert_bits(to_bits(stand_in), DType::float64, as) : 0),
-      packed_(carver.take<std::byte>(capacity * item_bytes(grid.dtype()))),
-      converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
-      ahead_(carver, grid),
+      packed_(arena.take<std::byte>(capacity * item_bytes(grid.dtype()))),
+      converted_(arena.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
+      ahead_(arena, grid),
       constant_(grid.is_constant()) {}
 
 Block Reader::read(const Tile& tile) {
@@ -75,13 +75,13 @@ Block Reader::read(const Tile& tile) {
   return changed;
 }
 
-Writer::Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity)
+Writer::Writer(Arena& arena, const Grid& grid, DType as, int64_t capacity)
     : grid_(&grid),
       as_(as),
       convert_(conversion(as, grid.dtype())),
       stream_(grid.bytes() / cached_chunks > settings().chunk_bytes ? stream_kernel() : nullptr),
-      staged_(carver.take<std::byte>(capacity * item_bytes(as))),
-      converted_(carver.take<std::byte>(convert_ ? capacity * item_bytes(grid.dtype()) : 0)) {}
+      staged_(arena.take<std::byte>(capacity * item_bytes(as))),
+      converted_(arena.take<std::byte>(convert_ ? capacity * item_bytes(grid.dtype()) : 0)) {}
 
 void Writer::write(const Tile& tile, Block values) {
   const DType dtype = grid_->dtype();

@@ -1,16 +1,21 @@
 // How kernels meet operands. A tile that is already what a kernel wants is used where it lies; any
 // other passes through a buffer in the cache, so no operand is ever copied or widened whole.
+//
+//   Reader reader(arena, source, DType::float32, tiling.tile_size());
+//   Writer writer(arena, target, DType::float32, tiling.tile_size());
+//   const Block elements = reader.read(tile);
+//   writer.produce(tile, [&](const Block& results) { kernel(elements, results); });
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
+#include "backend/backend.h"
+#include "backend/grid.h"
 #include "cpu/kernels/convert.h"
 #include "cpu/kernels/move.h"
 #include "cpu/read_ahead.h"
-#include "exec/backend.h"
-#include "exec/grid.h"
-#include "exec/scratch.h"
+#include "runtime/scratch.h"
 
 namespace lx::cpu {
 
@@ -26,8 +31,8 @@ void store(const Block& block, const Grid& grid, const Tile& tile);
 class Reader {
  public:
   /// Missing elements are read as `stand_in`.
-  Reader(Carver& carver, const Grid& grid, DType as, int64_t capacity,
-         Missing missing = std::nullopt, double stand_in = 0);
+  Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missing missing = std::nullopt,
+         double stand_in = 0);
 
   /// Valid until the next read.
   Block read(const Tile& tile);
@@ -55,7 +60,7 @@ class Reader {
 /// Writes tiles of up to `capacity` elements from dtype `as`. One belongs to each worker.
 class Writer {
  public:
-  Writer(Carver& carver, const Grid& grid, DType as, int64_t capacity);
+  Writer(Arena& arena, const Grid& grid, DType as, int64_t capacity);
 
   /// Calls `fill(Block)` for the values of a tile.
   template <class Fill>

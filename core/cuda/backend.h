@@ -26,18 +26,18 @@ class CudaBackend final : public Backend {
   void generate(const Generator& generator, const Array& out) const override;
   void copy(const Array& x, const Array& out) const override;
   void map(MapOp op, std::span<const MapInput> inputs, const Array& out) const override;
-  void reduce(ReduceOp op, const Lines& x, Missing missing, const Array& out) const override;
-  void summarize(const Statistic& statistic, const Lines& x, Missing missing,
-                 const Array& out) const override;
+  void reduce(const Reduction& reduction, const Lines& x, Missing missing,
+              const Array& out) const override;
   void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const override;
   void softmax(const Lines& x, bool logarithm, const Lines& out) const override;
   void matmul(const Lines& rows, const Lines& columns, const Array& out) const override;
-  void select(const Lines& x, const Ranking& ranking, const Lines& values,
-              const Lines& indices) const override;
-  void mark(const Lines& x, const Ranking& ranking, int64_t k, const Lines& mask) const override;
-  void sort(const Lines& x, const Ranking& ranking, const Lines* values,
+  void topk(const Lines& x, const KeyCodec& codec, const Lines& values,
+            const Lines& indices) const override;
+  void topk_mask(const Lines& x, const KeyCodec& codec, int64_t k,
+                 const Lines& mask) const override;
+  void sort(const Lines& x, const KeyCodec& codec, const Lines* values,
             const Lines* indices) const override;
-  void nth(const Lines& x, const Ranking& ranking, const Lines& ranks,
+  void nth(const Lines& x, const KeyCodec& codec, const Lines& ranks,
            const Lines& out) const override;
   void search(const Lines& sorted, const Lines& values, bool after_equals,
               const Lines& out) const override;

@@ -5,9 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include "backend/grid.h"
 #include "cuda/cublas.h"
-#include "exec/grid.h"
-#include "exec/once.h"
+#include "runtime/once.h"
 
 namespace lx::cuda::blas {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "cuda/gpu.h"
-#include "exec/cuts.h"
+#include "runtime/partition.h"
 
 namespace lx::cuda::blas {
 

@@ -3,7 +3,7 @@
 // memory, so that all its threads move elements, and write them side by side.
 #include "cuda/backend.h"
 #include "cuda/pieces.h"
-#include "cuda/seat.cuh"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 namespace {
@@ -23,27 +23,27 @@ struct FollowMask {
 
   __device__ void operator()(int64_t item) const {
     __shared__ uint16_t places[stretch];
-    const Seat seat(mask_plan, item % mask_plan.pieces);
+    const ThreadCoord coord(mask_plan, item % mask_plan.pieces);
     const int64_t first_line = item / mask_plan.pieces * lines_per_item;
     const auto line_count = static_cast<int>(std::min<int64_t>(lines_per_item, lines - first_line));
-    int64_t rank = seat.piece > 0 ? totals[seat.piece - 1] : 0;
-    if (totals[seat.piece] == rank) return;
+    int64_t rank = coord.piece > 0 ? totals[coord.piece - 1] : 0;
+    if (totals[coord.piece] == rank) return;
 
     const Line<uint8_t> truths(mask, 0);
-    seat.for_each_step<packet_items<Bool>>([&](int64_t first, int count) {
+    coord.for_each_step<packet_items<Bool>>([&](int64_t first, int count) {
       Packet<uint8_t> packet;
       if (count > 0) packet = truths.load(first, count);
       int own = 0;
 #pragma unroll
       for (int i = 0; i < packet_items<Bool>; ++i) own += i < count && packet[i] != 0;
-      auto [next, found] = seat.sum(own);
-      const int own_place = seat.slot * packet_items<Bool>;
+      auto [next, found] = coord.sum(own);
+      const int own_place = coord.slot * packet_items<Bool>;
 #pragma unroll
       for (int i = 0; i < packet_items<Bool>; ++i) {
         if (i < count && packet[i] != 0) places[next++] = static_cast<uint16_t>(own_place + i);
       }
       __syncthreads();
-      for (int pair = seat.slot; pair < found * line_count; pair += block_threads) {
+      for (int pair = coord.slot; pair < found * line_count; pair += block_threads) {
         const int line = line_count == 1 ? 0 : across ? pair % line_count : pair / found;
         const int j = line_count == 1 ? pair : across ? pair / line_count : pair % found;
         action(first_line + line, first - own_place + places[j], rank + j);

@@ -2,9 +2,9 @@
 // are turned in shared memory, so that both are touched in whole cache lines.
 #include <array>
 
+#include "backend/grid.h"
 #include "cuda/backend.h"
-#include "cuda/seat.cuh"
-#include "exec/grid.h"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 namespace {
@@ -17,10 +17,10 @@ struct Copy {
 
   __device__ void operator()(int64_t item) const {
     constexpr int n = packet_items<std::conditional_t<(sizeof(From) > sizeof(To)), From, To>>;
-    const Seat seat(plan, item);
-    const Line<From> source(x, seat.line);
-    const Line<To> target(out, seat.line);
-    seat.for_each_run<n>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const Line<From> source(x, coord.line);
+    const Line<To> target(out, coord.line);
+    coord.for_each_run<n>([&](int64_t first, int count) {
       const auto elements = source.template load<n>(first, count);
       Packet<To, n> results;
 #pragma unroll

@@ -8,57 +8,57 @@
 
 #include <cmath>
 
-#include "cuda/seat.cuh"
-#include "exec/products.h"
-#include "exec/running_totals.h"
+#include "cuda/thread_coord.cuh"
+#include "math/product_fold.h"
+#include "math/running_totals.h"
 
 namespace lx::cuda {
 namespace {
 
-/// Besides the members of any rule, these have `extend`: a `join` that may only be repeated a few
-/// dozen times.
+/// Besides the members of any fold, these have `extend`: a `combine` that may only be repeated a
+/// few dozen times.
 template <class T>
-struct Sum {
+struct FloatSum {
   using State = double;
 
   /// -0 is the float that changes no sum, not even that of a lone -0.
-  __device__ static State nothing() { return -0.0; }
-  __device__ static State of(T term) { return term; }
-  __device__ static State join(State a, State b) { return a + b; }
+  __device__ static State identity() { return -0.0; }
+  __device__ static State lift(T term) { return term; }
+  __device__ static State combine(State a, State b) { return a + b; }
   __device__ static State extend(State a, State b) { return a + b; }
-  __device__ static double result(State sum) { return sum; }
+  __device__ static double finalize(State sum) { return sum; }
 };
 
 /// Huge terms are scaled down and added apart, so that no part of a line overflows on its own.
 template <>
-struct Sum<double> {
+struct FloatSum<double> {
   struct State {
     double ordinary;
     double huge;
   };
   static constexpr double scale = 0x1p64;
 
-  __device__ static State nothing() { return {-0.0, -0.0}; }
-  __device__ static State of(double term) {
+  __device__ static State identity() { return {-0.0, -0.0}; }
+  __device__ static State lift(double term) {
     return std::abs(term) < huge_term ? State{term, -0.0} : State{-0.0, term * (1 / scale)};
   }
-  __device__ static State join(State a, State b) {
+  __device__ static State combine(State a, State b) {
     return {a.ordinary + b.ordinary, a.huge + b.huge};
   }
-  __device__ static State extend(State a, State b) { return join(a, b); }
-  __device__ static double result(State sum) { return std::fma(sum.huge, scale, sum.ordinary); }
+  __device__ static State extend(State a, State b) { return combine(a, b); }
+  __device__ static double finalize(State sum) { return std::fma(sum.huge, scale, sum.ordinary); }
 };
 
 template <class T>
-struct Product : rules::Product<T> {
-  __device__ static rules::Scaled extend(rules::Scaled a, rules::Scaled b) { return a.times(b); }
+struct Product : folds::Product<T> {
+  __device__ static folds::Scaled extend(folds::Scaled a, folds::Scaled b) { return a.times(b); }
 };
 
 /// The running states of a thread's neighbouring elements, in its registers.
-template <class T, class Rule>
+template <class T, class Fold>
 class Run {
  public:
-  using State = typename Rule::State;
+  using State = typename Fold::State;
   static constexpr int length = 128 / sizeof(State);
 
   __device__ Run(const Line<T>& source, int64_t first, int count) {
@@ -67,23 +67,24 @@ class Run {
     for (int at = 0; at < length; at += n) {
       if (at < count) held[at / n] = source.load(first + at, std::min(count - at, +n));
     }
-    State running = Rule::nothing();
+    State running = Fold::identity();
 #pragma unroll
     for (int i = 0; i < length; ++i) {
-      if (i < count) running = Rule::extend(running, Rule::of(held[i / n][i % n]));
+      if (i < count) running = Fold::extend(running, Fold::lift(held[i / n][i % n]));
       states_[i] = running;
     }
   }
 
   __device__ void put_after(State base) {
 #pragma unroll
-    for (State& state : states_) state = Rule::extend(base, state);
+    for (State& state : states_) state = Fold::extend(base, state);
   }
 
-  /// Puts the run after those of the crew's earlier slots, and returns the total of them all.
-  __device__ State scan_crew(const Seat& seat) {
-    return seat.scan_by_levels(
-        states_[length - 1], Rule::nothing(), [](State a, State b) { return Rule::join(a, b); },
+  /// Puts the run after those of the thread group's earlier slots, and returns the total of them
+  /// all.
+  __device__ State scan_thread_group(const ThreadCoord& coord) {
+    return coord.scan_by_levels(
+        states_[length - 1], Fold::identity(), [](State a, State b) { return Fold::combine(a, b); },
         [&](State base) { put_after(base); });
   }
 
@@ -91,7 +92,7 @@ class Run {
     Packet<T> held[length / n];
 #pragma unroll
     for (int i = 0; i < length; ++i)
-      held[i / n].set(i % n, static_cast<T>(Rule::result(states_[i])));
+      held[i / n].set(i % n, static_cast<T>(Fold::finalize(states_[i])));
 #pragma unroll
     for (int at = 0; at < length; at += n) {
       if (at < count) target.store(first + at, std::min(count - at, +n), held[at / n]);
@@ -119,27 +120,27 @@ struct PieceTotals {
   }
 };
 
-template <class T, class Rule>
+template <class T, class Fold>
 struct TotalPieces {
   Plan plan;
   Operand x;
-  PieceTotals<typename Rule::State> totals;
+  PieceTotals<typename Fold::State> totals;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<T> source(x, seat.line);
-    auto carry = Rule::nothing();
-    seat.for_each_step<Run<T, Rule>::length>([&](int64_t first, int count) {
-      carry = Rule::join(carry, Run<T, Rule>(source, first, count).scan_crew(seat));
+    const ThreadCoord coord(plan, item);
+    const Line<T> source(x, coord.line);
+    auto carry = Fold::identity();
+    coord.for_each_step<Run<T, Fold>::length>([&](int64_t first, int count) {
+      carry = Fold::combine(carry, Run<T, Fold>(source, first, count).scan_thread_group(coord));
     });
-    if (seat.leads() && seat.piece < totals.per_line) totals.at(seat.line, seat.piece) = carry;
+    if (coord.leads() && coord.piece < totals.per_line) totals.at(coord.line, coord.piece) = carry;
   }
 };
 
 /// Each thread scans, in order, some of the totals that end a stretch of `stride` pieces.
-template <class Rule>
+template <class Fold>
 struct ScanTotals {
-  using State = typename Rule::State;
+  using State = typename Fold::State;
 
   Plan plan;
   PieceTotals<State> totals;
@@ -147,24 +148,25 @@ struct ScanTotals {
 
   __device__ void operator()(int64_t item) const {
     constexpr int in_flight = 8;
-    const Seat seat(plan, item);
-    const auto total = [&](int64_t at) { return &totals.at(seat.line, (at + 1) * stride - 1); };
-    State running = Rule::nothing();
-    seat.for_each_run<in_flight>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const auto total = [&](int64_t at) { return &totals.at(coord.line, (at + 1) * stride - 1); };
+    State running = Fold::identity();
+    coord.for_each_run<in_flight>([&](int64_t first, int count) {
       State held[in_flight];
 #pragma unroll
-      for (int i = 0; i < in_flight; ++i) held[i] = i < count ? *total(first + i) : Rule::nothing();
+      for (int i = 0; i < in_flight; ++i)
+        held[i] = i < count ? *total(first + i) : Fold::identity();
 #pragma unroll
       for (int i = 0; i < in_flight; ++i) {
-        if (i < count) *total(first + i) = running = Rule::join(running, held[i]);
+        if (i < count) *total(first + i) = running = Fold::combine(running, held[i]);
       }
     });
   }
 };
 
-template <class T, class Rule>
+template <class T, class Fold>
 struct ScanPieces {
-  using State = typename Rule::State;
+  using State = typename Fold::State;
 
   Plan plan;
   Operand x;
@@ -172,23 +174,23 @@ struct ScanPieces {
   PieceTotals<State> totals;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<T> source(x, seat.line);
-    const Line<T> target(out, seat.line);
-    const int64_t group_start = seat.piece - seat.piece % group_pieces;
+    const ThreadCoord coord(plan, item);
+    const Line<T> source(x, coord.line);
+    const Line<T> target(out, coord.line);
+    const int64_t group_start = coord.piece - coord.piece % group_pieces;
     const State piece_base =
-        seat.piece > group_start ? totals.at(seat.line, seat.piece - 1) : Rule::nothing();
+        coord.piece > group_start ? totals.at(coord.line, coord.piece - 1) : Fold::identity();
     const State group_base =
-        group_start > 0 ? totals.at(seat.line, group_start - 1) : Rule::nothing();
-    State carry = Rule::nothing();
-    seat.for_each_step<Run<T, Rule>::length>([&](int64_t first, int count) {
-      Run<T, Rule> run(source, first, count);
-      const State total = run.scan_crew(seat);
+        group_start > 0 ? totals.at(coord.line, group_start - 1) : Fold::identity();
+    State carry = Fold::identity();
+    coord.for_each_step<Run<T, Fold>::length>([&](int64_t first, int count) {
+      Run<T, Fold> run(source, first, count);
+      const State total = run.scan_thread_group(coord);
       run.put_after(carry);
       run.put_after(piece_base);
       run.put_after(group_base);
       run.store(target, first, count);
-      carry = Rule::join(carry, total);
+      carry = Fold::combine(carry, total);
     });
   }
 };
@@ -197,19 +199,19 @@ Plan thread_per_piece(int64_t lines, int64_t length, int64_t piece_length) {
   return {lines, length, piece_length, ceil_div(length, piece_length), 1, block_threads, false};
 }
 
-template <class T, class Rule, class State = typename Rule::State>
+template <class T, class Fold, class State = typename Fold::State>
 void scan_by(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out) {
   const int64_t count = plan.pieces - 1;
   const DeviceBuffer<State> buffer(gpu, plan.lines * count);
   const PieceTotals<State> totals{buffer.data(), count};
-  if (count > 0) launch(gpu, TotalPieces<T, Rule>{plan, x, totals});
+  if (count > 0) launch(gpu, TotalPieces<T, Fold>{plan, x, totals});
   if (count > 1)
-    launch(gpu, ScanTotals<Rule>{thread_per_piece(plan.lines, count, group_pieces), totals, 1});
+    launch(gpu, ScanTotals<Fold>{thread_per_piece(plan.lines, count, group_pieces), totals, 1});
   if (const int64_t groups = count / group_pieces; groups > 1) {
     launch(gpu,
-           ScanTotals<Rule>{thread_per_piece(plan.lines, groups, groups), totals, group_pieces});
+           ScanTotals<Fold>{thread_per_piece(plan.lines, groups, groups), totals, group_pieces});
   }
-  launch(gpu, ScanPieces<T, Rule>{plan, x, out, totals});
+  launch(gpu, ScanPieces<T, Fold>{plan, x, out, totals});
 }
 
 }  // namespace
@@ -218,7 +220,7 @@ void scan_floats(const Gpu& gpu, ScanOp op, const Batch& batch, int64_t length, 
                  const Operand& out) {
   const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
   const auto scan = [&]<class T>(T) {
-    (op == ScanOp::sum ? scan_by<T, Sum<T>> : scan_by<T, Product<T>>)(gpu, plan, x, out);
+    (op == ScanOp::sum ? scan_by<T, FloatSum<T>> : scan_by<T, Product<T>>)(gpu, plan, x, out);
   };
   x.as == DType::float64 ? scan(double{}) : scan(float{});
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backend/backend.h"
 #include "cuda/plan.h"
-#include "exec/backend.h"
 
 namespace lx::cuda {
 

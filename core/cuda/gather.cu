@@ -14,11 +14,11 @@ struct Gather {
 
   __device__ void operator()(int64_t item) const {
     constexpr int n = sizeof(K) == 8 ? 2 : 4;
-    const Seat seat(plan, item);
-    const Line<K> source(x, seat.line);
-    const PositionList positions(indices, seat.line);
-    const Line<K> target(out, seat.line);
-    seat.for_each_run<n>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const Line<K> source(x, coord.line);
+    const PositionList positions(indices, coord.line);
+    const Line<K> target(out, coord.line);
+    coord.for_each_run<n>([&](int64_t first, int count) {
       Packet<K, n> packet;
 #pragma unroll
       for (int i = 0; i < n; ++i) {

@@ -3,9 +3,9 @@
 #include <variant>
 
 #include "cuda/backend.h"
-#include "cuda/seat.cuh"
-#include "exec/distributions.h"
-#include "exec/feistel.h"
+#include "cuda/thread_coord.cuh"
+#include "math/distributions.h"
+#include "math/feistel.h"
 
 namespace lx::cuda {
 namespace {
@@ -136,10 +136,10 @@ struct Generate {
 
   __device__ void operator()(int64_t item) const {
     constexpr int n = sizeof(T) == 8 ? 2 : 4;
-    const Seat seat(plan, item);
+    const ThreadCoord coord(plan, item);
     const Line<T> results(out, 0);
     RandomBits bits;
-    seat.for_each_run<n>([&](int64_t first, int count) {
+    coord.for_each_run<n>([&](int64_t first, int count) {
       Packet<T, n> packet;
 #pragma unroll
       for (int i = 0; i < n; ++i) {

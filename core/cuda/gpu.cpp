@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "exec/cuts.h"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 namespace {
@@ -144,7 +144,7 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
 
 void Gpu::upload(const std::byte* from, std::byte* to, int64_t bytes) const {
   const Current current(index_);
-  for (const Span chunk : Cuts(bytes, limits_.transfer_bytes)) {
+  for (const Span chunk : Partition(bytes, limits_.transfer_bytes)) {
     poll();
     const std::lock_guard lock(stages_mutex_);
     const Stage& stage = stages_[chunk.first / limits_.transfer_bytes % 2];
@@ -160,10 +160,10 @@ void Gpu::upload(const std::byte* from, std::byte* to, int64_t bytes) const {
 void Gpu::download(const std::byte* from, std::byte* to, int64_t bytes) const {
   constexpr int64_t chunks_between_polls = 8;
   const Current current(index_);
-  for (const Span burst : Cuts(bytes, chunks_between_polls * limits_.transfer_bytes)) {
+  for (const Span burst : Partition(bytes, chunks_between_polls * limits_.transfer_bytes)) {
     poll();  // outside the lock, as the callback may copy too
     const std::lock_guard lock(stages_mutex_);
-    const Cuts chunks(burst, limits_.transfer_bytes);
+    const Partition chunks(burst, limits_.transfer_bytes);
     const auto request = [&](int64_t i) {
       const Stage& stage = stages_[i % 2];
       check(cudaMemcpyAsync(stage.data, from + chunks[i].first, chunks[i].count,

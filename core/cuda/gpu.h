@@ -9,7 +9,7 @@
 #include <string>
 
 #include "array/integers.h"
-#include "exec/plugin.h"
+#include "backend/plugin.h"
 
 namespace lx::cuda {
 

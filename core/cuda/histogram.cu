@@ -5,15 +5,15 @@
 #include "cuda/block_counts.cuh"
 #include "cuda/cub_sort.h"
 #include "cuda/search.cuh"
-#include "cuda/seat.cuh"
-#include "exec/bins.h"
-#include "exec/cuts.h"
+#include "cuda/thread_coord.cuh"
+#include "math/bins.h"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 namespace {
 
 constexpr int shared_bins = 8192;
-constexpr int64_t stretch = 256;  // the most weights that one thread adds at first
+constexpr int64_t weight_stretch = 256;  // the most weights that one thread adds at first
 
 /// The three ways to a bin. Each sees elements as an `Element`, and may give any number for none.
 template <class T>
@@ -41,12 +41,12 @@ struct BySearch {
   using Element = K;
   Operand edges;
   int64_t count;
-  Ranking ranking;
+  KeyCodec codec;
 
   __device__ uint64_t operator()(K x) const {
     const Line<K> line(edges, 0);
-    const bool is_last = ranking.key<floats>(x) == ranking.key<floats>(line.get(count - 1));
-    return place_in<floats>(line, count, ranking, x, true) - 1 - is_last;
+    const bool is_last = codec.key<floats>(x) == codec.key<floats>(line.get(count - 1));
+    return place_in<floats>(line, count, codec, x, true) - 1 - is_last;
   }
 };
 
@@ -71,13 +71,13 @@ void with_binning(const Array& x, const Bins& bins, const Visitor& visit) {
   }
   with_key_type(dtype, [&]<class K, bool floats>(KeyType<K, floats>) {
     visit(BySearch<K, floats>{Operand::flat(edges, dtype), edges.size(),
-                              Ranking(dtype, Preference::smallest)},
+                              KeyCodec(dtype, Preference::smallest)},
           elements);
   });
 }
 
 template <class Binning>
-struct Count {
+struct CountBins {
   Plan plan;
   Operand x;
   Binning bin_of;
@@ -87,10 +87,10 @@ struct Count {
   __device__ void operator()(int64_t item) const {
     using T = typename Binning::Element;
     __shared__ unsigned local[shared_bins];
-    const Seat seat(plan, item);
+    const ThreadCoord coord(plan, item);
     BlockCounts block(local, bins < shared_bins ? static_cast<int>(bins) : shared_bins, totals);
     const Line<T> line(x, 0);
-    seat.for_each_run<packet_items<T>>([&](int64_t first, int count) {
+    coord.for_each_run<packet_items<T>>([&](int64_t first, int count) {
       const Packet<T> elements = line.load(first, count);
 #pragma unroll
       for (int i = 0; i < packet_items<T>; ++i) {
@@ -116,7 +116,7 @@ struct NumberBins {
 
   __device__ void operator()(int64_t item) const {
     const Line<typename Binning::Element> line(x, 0);
-    Seat(plan, item).for_each_run<1>([&](int64_t j, int) {
+    ThreadCoord(plan, item).for_each_run<1>([&](int64_t j, int) {
       found[j] = std::min(bin_of(line.get(first + j)), bins);
       numbers[j] = static_cast<uint32_t>(j);
     });
@@ -138,14 +138,14 @@ struct AddWeights {
 
   __device__ void operator()(int64_t item) const {
     const Line<T> line(weights, 0);
-    Seat(plan, item).for_each_run<1>([&](int64_t j, int) {
+    ThreadCoord(plan, item).for_each_run<1>([&](int64_t j, int) {
       const uint64_t bin = found[j];
-      const bool starts = j == 0 || found[j - 1] != bin || (!totals && j % stretch == 0);
+      const bool starts = j == 0 || found[j - 1] != bin || (!totals && j % weight_stretch == 0);
       if (!starts || bin == bins) return;
-      const int64_t stretch_end = std::min((j / stretch + 1) * stretch, plan.length);
+      const int64_t stretch_end = std::min((j / weight_stretch + 1) * weight_stretch, plan.length);
       if (totals) {
         T sum = subtotals[j];
-        for (int64_t i = stretch_end; i < plan.length && found[i] == bin; i += stretch)
+        for (int64_t i = stretch_end; i < plan.length && found[i] == bin; i += weight_stretch)
           sum += subtotals[i];
         totals[bin] += sum;
       } else {
@@ -161,7 +161,7 @@ struct AddWeights {
 template <class T>
 void add_weights(const Gpu& gpu, const Array& x, const Bins& bins, const Array& weights,
                  const Array& out) {
-  const Cuts batches(x.size(), std::min<int64_t>(gpu.limits().batch_items / 16, UINT32_MAX));
+  const Partition batches(x.size(), std::min<int64_t>(gpu.limits().batch_items / 16, UINT32_MAX));
   const auto bin_count = static_cast<uint64_t>(out.size());
   const SortBuffers<uint64_t> bin_buffers(gpu, batches.size());
   const SortBuffers<uint32_t> number_buffers(gpu, batches.size());
@@ -191,9 +191,9 @@ void CudaBackend::histogram(const Array& x, const Bins& bins, const Array* weigh
   if (weights && is_float(out.dtype())) return add_weights<double>(gpu_, x, bins, *weights, out);
   if (weights) return add_weights<int64_t>(gpu_, x, bins, *weights, out);
   with_binning(x, bins, [&]<class Binning>(const Binning& bin_of, const Operand& elements) {
-    launch(gpu_,
-           Count<Binning>{Batch(1).plan_whole_blocks(gpu_, x.size(), elements.seen_bytes), elements,
-                          bin_of, out.size(), reinterpret_cast<Counter*>(out.data())});
+    launch(gpu_, CountBins<Binning>{Batch(1).plan_whole_blocks(gpu_, x.size(), elements.seen_bytes),
+                                    elements, bin_of, out.size(),
+                                    reinterpret_cast<Counter*>(out.data())});
   });
 }
 

@@ -1,7 +1,7 @@
 // The indices of a gather or a scatter, as kernels see them.
 #pragma once
 
-#include "cuda/seat.cuh"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 

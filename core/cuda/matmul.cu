@@ -1,17 +1,18 @@
-// What cuBLAS does not take. In a thin product, a crew folds each pair of lines, as in a reduction.
-// Otherwise a block takes a square of the result, and passes both operands through shared memory.
-// Sums are carried in 64 bits. If there are few, each is cut into pieces that are then added up.
+// What cuBLAS does not take. In a thin product, a thread group folds each pair of lines, as in a
+// reduction. Otherwise a block takes a square of the result, and passes both operands through
+// shared memory. Sums are carried in 64 bits. If there are few, each is cut into pieces that are
+// then added up.
 #include "cuda/backend.h"
 #include "cuda/matmul_by_blas.h"
 #include "cuda/pieces.h"
-#include "cuda/seat.cuh"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 namespace {
 
 /// The lines of each factor are numbered by matrix, and there is a line of `out` for each element
 /// of the result, with a position for each piece.
-struct Operands {
+struct MatmulOperands {
   Operand rows;
   Operand columns;
   Operand out;
@@ -22,17 +23,17 @@ struct Operands {
 template <class Row, class Column>
 struct Dots {
   Plan plan;
-  Operands x;
+  MatmulOperands x;
 
   __device__ void operator()(int64_t item) const {
     using Term = decltype(Row{} * Column{});
     constexpr int n = packet_items<Row>;
-    const Seat seat(plan, item);
-    const int64_t row_line = seat.line / x.width;
+    const ThreadCoord coord(plan, item);
+    const int64_t row_line = coord.line / x.width;
     const Line<Row> row(x.rows, row_line);
-    const Line<Column> column(x.columns, row_line / x.height * x.width + seat.line % x.width);
+    const Line<Column> column(x.columns, row_line / x.height * x.width + coord.line % x.width);
     Total<Row> total = 0;
-    seat.for_each_run<n>([&](int64_t first, int count) {
+    coord.for_each_run<n>([&](int64_t first, int count) {
       const auto a = row.load(first, count);
       const auto b = column.template load<n>(first, count);
       Term sum = 0;
@@ -42,14 +43,14 @@ struct Dots {
       }
       total += static_cast<Total<Row>>(sum);
     });
-    total = seat.sum(total).total;
-    if (seat.leads()) Line<Total<Row>>(x.out, seat.line).set(seat.piece, total);
+    total = coord.sum(total).total;
+    if (coord.leads()) Line<Total<Row>>(x.out, coord.line).set(coord.piece, total);
   }
 };
 
-constexpr int crew_side = 16;
+constexpr int group_side = 16;
 constexpr int thread_side = 4;
-constexpr int square_side = crew_side * thread_side;
+constexpr int square_side = group_side * thread_side;
 constexpr int step_length = 16;
 
 template <class T>
@@ -57,7 +58,7 @@ struct Squares {
   /// Padded, so that neither direction meets in one bank.
   using Panel = T[step_length][square_side + 1];
 
-  Operands x;
+  MatmulOperands x;
   bool rows_across;
   bool columns_across;
   int64_t length;
@@ -93,8 +94,8 @@ struct Squares {
     const Span piece = take_part(item, length, piece_length);
     const Span row_lines{item * x.height + rows.first, rows.count};
     const Span column_lines{item * x.width + columns.first, columns.count};
-    const int top = thread_index() / crew_side;
-    const int start = thread_index() % crew_side;
+    const int top = thread_index() / group_side;
+    const int start = thread_index() % group_side;
 
     T sums[thread_side][thread_side] = {};
     for (int64_t first = piece.first; first < piece.end(); first += step_length) {
@@ -108,15 +109,15 @@ struct Squares {
         for (int at = 0; at < thread_side * thread_side; ++at) {
           const int i = at / thread_side;
           const int j = at % thread_side;
-          sums[i][j] += left[k][top + i * crew_side] * right[k][start + j * crew_side];
+          sums[i][j] += left[k][top + i * group_side] * right[k][start + j * group_side];
         }
       }
       __syncthreads();
     }
 #pragma unroll
     for (int at = 0; at < thread_side * thread_side; ++at) {
-      const int row = top + at / thread_side * crew_side;
-      const int column = start + at % thread_side * crew_side;
+      const int row = top + at / thread_side * group_side;
+      const int column = start + at % thread_side * group_side;
       if (row >= rows.count || column >= columns.count) continue;
       Line<T>(x.out, (row_lines.first + row) * x.width + columns.first + column)
           .set(piece.first / piece_length, sums[at / thread_side][at % thread_side]);
@@ -135,8 +136,8 @@ void in_pieces(const Gpu& gpu, const MatrixProduct& product, DType rows_as, DTyp
   const Operand out(product.result,
                     product.stack_axes + product.rows.result_axes + product.columns.result_axes, {},
                     totals);
-  Operands x{operand(product.rows, rows_as), operand(product.columns, columns_as), out,
-             product.rows.lines(), product.columns.lines()};
+  MatmulOperands x{operand(product.rows, rows_as), operand(product.columns, columns_as), out,
+                   product.rows.lines(), product.columns.lines()};
   if (pieces == 1) return queue(x);
   const int64_t lines = product.result.size();
   const DeviceBuffer<uint64_t> partials(gpu, lines * pieces);
@@ -154,7 +155,7 @@ void multiply_lines(const Gpu& gpu, const MatrixProduct& product) {
                         .first(product.result.size())
                         .plan_few_pieces(gpu, product.length(), bytes_of<Row>);
   in_pieces(gpu, product, dtype_of<Row>(), dtype_of<Column>(), plan.pieces,
-            [&](const Operands& x) { launch(gpu, Dots<Row, Column>{plan, x}); });
+            [&](const MatmulOperands& x) { launch(gpu, Dots<Row, Column>{plan, x}); });
 }
 
 /// Bytes have kernels of their own, since converting as it loads is slow for any other.
@@ -189,13 +190,15 @@ void multiply_squares(const Gpu& gpu, const MatrixProduct& product) {
   const Factor& columns = product.columns;
   const int64_t squares = product.matrices() * ceil_div(rows.lines(), square_side) *
                           ceil_div(columns.lines(), square_side);
-  const Cuts pieces = Cuts::at_most(ceil_div(enough_blocks, squares), product.length(),
-                                    std::max<int64_t>(gpu.limits().piece_bytes / 256, step_length));
-  in_pieces(gpu, product, dtype_of<T>(), dtype_of<T>(), pieces.count(), [&](const Operands& x) {
-    launch(gpu, squares * pieces.count(),
-           Squares<T>{x, rows.lies_across(rows.own_axes), columns.lies_across(columns.own_axes),
-                      pieces.total(), pieces.size()});
-  });
+  const Partition pieces =
+      Partition::at_most(ceil_div(enough_blocks, squares), product.length(),
+                         std::max<int64_t>(gpu.limits().piece_bytes / 256, step_length));
+  in_pieces(
+      gpu, product, dtype_of<T>(), dtype_of<T>(), pieces.count(), [&](const MatmulOperands& x) {
+        launch(gpu, squares * pieces.count(),
+               Squares<T>{x, rows.lies_across(rows.own_axes), columns.lies_across(columns.own_axes),
+                          pieces.total(), pieces.size()});
+      });
 }
 
 }  // namespace

@@ -40,10 +40,10 @@ void multiply_in_runs(const Gpu& gpu, const MatrixProduct& product, const Matric
                       const Matrices& columns) {
   const int64_t run = run_length(gpu);
   const int64_t room = gpu.limits().batch_items / 4;
-  const Cuts bands(rows.lines, std::min(run / 2, room / 4));
-  const Cuts strips(columns.lines, room / 4 / bands.size());
+  const Partition bands(rows.lines, std::min(run / 2, room / 4));
+  const Partition strips(columns.lines, room / 4 / bands.size());
   const int64_t tile_size = bands.size() * strips.size();
-  const Cuts stages(rows.length, room / tile_size * run);
+  const Partition stages(rows.length, room / tile_size * run);
   const DeviceBuffer<float> sums(gpu, ceil_div(stages.size(), run) * tile_size);
   const DeviceBuffer<double> totals(gpu, tile_size);
   const Operand out(product.result, product.stack_axes + product.rows.result_axes,

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backend/matrix_product.h"
 #include "cuda/gpu.h"
-#include "exec/matrix_product.h"
 
 namespace lx::cuda {
 

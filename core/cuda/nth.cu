@@ -2,7 +2,7 @@
 // halves the range of keys that holds it with each read, which the cache serves.
 #include "cuda/backend.h"
 #include "cuda/radix_select.cuh"
-#include "exec/key_element.h"
+#include "math/key_element.h"
 
 namespace lx::cuda {
 namespace {
@@ -17,11 +17,11 @@ struct Bisect {
   Operand out;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> line(field.x, seat.line);
-    seat.for_each_run<1>([&](int64_t j, int) {
-      const K key = key_at(line, Line<int64_t>(ranks, seat.line).get(j));
-      Line<K>(out, seat.line).set(j, element_with_key<floats>(field.ranking, key));
+    const ThreadCoord coord(plan, item);
+    const Line<K> line(field.x, coord.line);
+    coord.for_each_run<1>([&](int64_t j, int) {
+      const K key = key_at(line, Line<int64_t>(ranks, coord.line).get(j));
+      Line<K>(out, coord.line).set(j, element_with_key<floats>(field.codec, key));
     });
   }
 
@@ -35,7 +35,7 @@ struct Bisect {
       K below = lowest;
       K above = highest;
       for (int64_t i = 0; i < field.line_length; ++i) {
-        const K key = field.ranking.key<floats>(line.get(i));
+        const K key = field.codec.key<floats>(line.get(i));
         up_to_middle += key <= middle;
         below = key <= middle && key > below ? key : below;
         above = key > middle && key < above ? key : above;
@@ -52,23 +52,23 @@ struct Bisect {
 template <class K, bool floats>
 struct ReportCuts {
   Plan plan;
-  Ranking ranking;
+  KeyCodec codec;
   const Cut* cuts;
   int64_t first;
   Operand out;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    seat.for_each_run<1>([&](int64_t way, int) {
-      const auto key = static_cast<K>(cuts[seat.line * ways + way].key);
-      Line<K>(out, seat.line).set(first + way, element_with_key<floats>(ranking, key));
+    const ThreadCoord coord(plan, item);
+    coord.for_each_run<1>([&](int64_t way, int) {
+      const auto key = static_cast<K>(cuts[coord.line * ways + way].key);
+      Line<K>(out, coord.line).set(first + way, element_with_key<floats>(codec, key));
     });
   }
 };
 
 }  // namespace
 
-void CudaBackend::nth(const Lines& x, const Ranking& ranking, const Lines& ranks,
+void CudaBackend::nth(const Lines& x, const KeyCodec& codec, const Lines& ranks,
                       const Lines& out) const {
   const Batch batch(x);
   const DType dtype = ranked_as(x.dtype());
@@ -78,20 +78,20 @@ void CudaBackend::nth(const Lines& x, const Ranking& ranking, const Lines& ranks
   with_key_type(dtype, [&]<class K, bool floats>(KeyType<K, floats>) {
     if (x.length() <= digit_bins / 2) {
       return launch(gpu_, Bisect<K, floats>{batch.plan_with_pieces(out.length(), 1, bytes_of<K>),
-                                            {source, ranking, x.length()},
+                                            {source, codec, x.length()},
                                             wanted,
                                             target});
     }
-    const Cuts batches(batch.lines(), gpu_.limits().batch_items / 4 / ways / digit_bins);
+    const Partition batches(batch.lines(), gpu_.limits().batch_items / 4 / ways / digit_bins);
     const CutFinder<ways> finder(gpu_, batches.size());
     for (const Span lines : batches) {
       const Batch some(lines.count);
       const Plan plan = some.plan_whole_blocks(gpu_, x.length(), bytes_of<K>);
-      const Field field{source.from_line(lines.first), ranking, x.length()};
-      for (const Span which : Cuts(out.length(), ways)) {
+      const Field field{source.from_line(lines.first), codec, x.length()};
+      for (const Span which : Partition(out.length(), ways)) {
         gpu_.poll();
         const Cut* cuts = finder.find<K, floats>(plan, field, wanted.from_line(lines.first), which);
-        launch(gpu_, ReportCuts<K, floats>{some.plan(gpu_, which.count, bytes_of<K>), ranking, cuts,
+        launch(gpu_, ReportCuts<K, floats>{some.plan(gpu_, which.count, bytes_of<K>), codec, cuts,
                                            which.first, target.from_line(lines.first)});
       }
     }

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "exec/grid.h"
+#include "backend/grid.h"
 
 namespace lx::cuda {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/backend.h"
+#include "backend/backend.h"
 
 namespace lx::cuda {
 

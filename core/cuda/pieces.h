@@ -15,7 +15,7 @@ using Total = std::conditional_t<Floating<T>, double, uint64_t>;
 
 /// These write one result for each piece of the plan to a line of `out`.
 void sum_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out);
-void rank_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const Ranking& ranking,
+void rank_pieces(const Gpu& gpu, const Plan& plan, const Operand& x, const KeyCodec& codec,
                  const Operand& out);
 
 /// `out` may be x. Both are seen as the same integer dtype.

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "exec/cuts.h"
-#include "exec/grid.h"
+#include "backend/grid.h"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 namespace {
@@ -35,14 +35,14 @@ Batch Batch::first(int64_t lines) const {
 
 Plan Batch::plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const {
   const int64_t longest = std::clamp<int64_t>(piece_length, 1, length);
-  const int64_t crew = std::min(block_threads / power_of_two_for(side_by_side_),
-                                power_of_two_for(longest / (bytes_per_thread / item_bytes)));
+  const int64_t group_size = std::min(block_threads / power_of_two_for(side_by_side_),
+                                      power_of_two_for(longest / (bytes_per_thread / item_bytes)));
   return {lines_,
           length,
           longest,
           ceil_div(length, longest),
-          narrow<int32_t>(crew),
-          narrow<int32_t>(block_threads / crew),
+          narrow<int32_t>(group_size),
+          narrow<int32_t>(block_threads / group_size),
           side_by_side_ > 1};
 }
 
@@ -55,13 +55,13 @@ Plan Batch::plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
 Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const Plan usual = plan(gpu, length, item_bytes);
   const int64_t most = ceil_div(plenty_of_items * usual.tasks_per_item, lines_);
-  return plan_with_pieces(length, Cuts::at_most(most, length, usual.piece_length).size(),
+  return plan_with_pieces(length, Partition::at_most(most, length, usual.piece_length).size(),
                           item_bytes);
 }
 
 Plan Batch::plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const int64_t usual = std::max(gpu.limits().piece_bytes, bytes_per_thread) / item_bytes;
-  const Cuts few = Cuts::at_most(ceil_div(plenty_of_items, lines_), length, usual);
+  const Partition few = Partition::at_most(ceil_div(plenty_of_items, lines_), length, usual);
   const int64_t piece_length = std::min(few.size(), longest_block_piece);
   return {lines_, length, piece_length, ceil_div(length, piece_length), block_threads, 1, false};
 }

@@ -14,13 +14,13 @@ namespace lx::cuda {
 inline constexpr int64_t longest_block_piece = int64_t{1} << 31;
 
 /// A task is one piece of one line. A block takes `tasks_per_item` of them at a time, and gives
-/// each a crew of `crew` threads.
+/// each a thread group of `group_size` threads.
 struct Plan {
   int64_t lines;
   int64_t length;
   int64_t piece_length;
   int64_t pieces;
-  int32_t crew;
+  int32_t group_size;
   int32_t tasks_per_item;
   /// Whether neighbouring threads take neighbouring lines, and not positions.
   bool across;
@@ -48,7 +48,8 @@ class Batch {
   /// Only enough pieces to fill a GPU, for work that keeps something for each.
   Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
   Plan plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const;
-  /// Few pieces, each with a whole block for its crew, and none above `longest_block_piece`.
+  /// Few pieces, each with a whole block for its thread group, and none above
+  /// `longest_block_piece`.
   Plan plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
 
  private:

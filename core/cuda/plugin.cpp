@@ -1,5 +1,5 @@
 // The one symbol that the plug-in exports, and the listing of devices.
-#include "exec/plugin.h"
+#include "backend/plugin.h"
 
 #include <cstring>
 #include <map>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cuda/block_counts.cuh"
-#include "cuda/seat.cuh"
-#include "exec/cuts.h"
+#include "cuda/thread_coord.cuh"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 
@@ -14,7 +14,7 @@ inline constexpr int digit_bins = 1 << digit_bits;
 /// The elements that are in the running: whole lines, or some groups from each.
 struct Field {
   Operand x;
-  Ranking ranking;
+  KeyCodec codec;
   int64_t line_length;
   const int64_t* groups = nullptr;
   int64_t groups_each = 0;
@@ -30,19 +30,19 @@ struct Cut {
 
 /// Calls `visit(position, keys, count)` in steps that the whole block takes together.
 template <class K, bool floats, class Visitor>
-__device__ void for_each_keys(const Field& field, const Seat& seat, const Visitor& visit) {
-  const Line<K> line(field.x, seat.line);
-  seat.for_each_step<packet_items<K>>([&](int64_t position, int count) {
+__device__ void for_each_keys(const Field& field, const ThreadCoord& coord, const Visitor& visit) {
+  const Line<K> line(field.x, coord.line);
+  coord.for_each_step<packet_items<K>>([&](int64_t position, int count) {
     if (field.groups && count > 0) {
       const int64_t group = position >> field.group_shift;
-      position += (field.groups[seat.line * field.groups_each + group] - group) *
+      position += (field.groups[coord.line * field.groups_each + group] - group) *
                   (int64_t{1} << field.group_shift);
       count = static_cast<int>(std::clamp<int64_t>(field.line_length - position, 0, count));
     }
     Packet<K> keys;
     if (count > 0) keys = line.load(position, count);
 #pragma unroll
-    for (int i = 0; i < packet_items<K>; ++i) keys.set(i, field.ranking.key<floats>(keys[i]));
+    for (int i = 0; i < packet_items<K>; ++i) keys.set(i, field.codec.key<floats>(keys[i]));
     visit(position, keys, count);
   });
 }
@@ -78,10 +78,10 @@ struct CountDigits {
   __device__ void operator()(int64_t item) const {
     constexpr int bins = ways * digit_bins;
     __shared__ unsigned local[bins];
-    const Seat seat(plan, item);
-    const Prefixes<ways> prefixes(cuts + seat.line * ways, settled);
-    BlockCounts block(local, bins, counts + seat.line * bins);
-    for_each_keys<K, floats>(field, seat, [&](int64_t, const Packet<K>& keys, int count) {
+    const ThreadCoord coord(plan, item);
+    const Prefixes<ways> prefixes(cuts + coord.line * ways, settled);
+    BlockCounts block(local, bins, counts + coord.line * bins);
+    for_each_keys<K, floats>(field, coord, [&](int64_t, const Packet<K>& keys, int count) {
 #pragma unroll
       for (int i = 0; i < packet_items<K>; ++i) {
         const int histogram = prefixes.histogram_of(keys[i] & settled);
@@ -106,25 +106,25 @@ struct PickDigit {
 
   __device__ void operator()(int64_t item) const {
     constexpr int per_thread = digit_bins / block_threads;
-    const Seat seat(plan, item);
-    const int first_bin = seat.slot * per_thread;
-    Cut* line_cuts = cuts + seat.line * ways;
-    Counter* line_counts = counts + seat.line * ways * digit_bins + first_bin;
-    const Prefixes<ways> prefixes(line_cuts, settled);
+    const ThreadCoord coord(plan, item);
+    const int first_bin = coord.slot * per_thread;
+    Cut* line_partition = cuts + coord.line * ways;
+    Counter* line_counts = counts + coord.line * ways * digit_bins + first_bin;
+    const Prefixes<ways> prefixes(line_partition, settled);
 #pragma unroll
     for (int way = 0; way < ways; ++way) {
       const uint64_t prefix = prefixes.digits[way];
       const Counter* own = line_counts + prefixes.histogram_of(prefix) * digit_bins;
       const int64_t place = std::min(which.first + way, which.end() - 1);
-      const int64_t wanted =
-          settled == 0 ? Line<int64_t>(ranks, seat.line).get(place) + 1 : line_cuts[way].remaining;
+      const int64_t wanted = settled == 0 ? Line<int64_t>(ranks, coord.line).get(place) + 1
+                                          : line_partition[way].remaining;
       int64_t sum = 0;
       for (int i = 0; i < per_thread; ++i) sum += own[i];
-      int64_t remaining = wanted - seat.sum(sum).before;
+      int64_t remaining = wanted - coord.sum(sum).before;
       for (int i = 0; i < per_thread; ++i) {
         const auto count = static_cast<int64_t>(own[i]);
         if (remaining > 0 && remaining <= count)
-          line_cuts[way] = {prefix | static_cast<uint64_t>(first_bin + i) << shift, remaining};
+          line_partition[way] = {prefix | static_cast<uint64_t>(first_bin + i) << shift, remaining};
         remaining -= count;
       }
     }

@@ -4,26 +4,26 @@
 #include "cuda/float_scan.h"
 #include "cuda/fold.cuh"
 #include "cuda/pieces.h"
-#include "exec/products.h"
-#include "exec/reduce_rules.h"
+#include "math/product_fold.h"
+#include "math/reduction.h"
 
 namespace lx::cuda {
 namespace {
 
 template <class T>
-struct Sum {
+struct WrappingSum {
   /// Narrow integers wrap anyway, and a 32-bit sum is cheaper to shuffle.
   using State = std::conditional_t<sizeof(T) <= 4, uint32_t, uint64_t>;
 
-  __device__ static State nothing() { return 0; }
-  __device__ static State of(T element) { return element; }
-  __device__ static State join(State a, State b) { return a + b; }
-  __device__ static State result(State sum) { return sum; }
+  __device__ static State identity() { return 0; }
+  __device__ static State lift(T element) { return element; }
+  __device__ static State combine(State a, State b) { return a + b; }
+  __device__ static State finalize(State sum) { return sum; }
 };
 
-template <class T, class Rule, class Carry = typename Rule::State>
+template <class T, class Fold, class Carry = typename Fold::State>
 struct Scan {
-  using State = typename Rule::State;
+  using State = typename Fold::State;
 
   Plan plan;
   Operand x;
@@ -33,15 +33,15 @@ struct Scan {
   __device__ void operator()(int64_t item) const {
     constexpr int n = packet_items<T>;
     constexpr int packets = 4;
-    const Seat seat(plan, item);
-    const Line<T> source(x, seat.line);
-    const Line<T> target(out, seat.line);
-    State carry = seat.piece > 0
-                      ? static_cast<State>(totals[seat.line * plan.pieces + seat.piece - 1])
-                      : Rule::nothing();
-    seat.for_each_step<n * packets>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const Line<T> source(x, coord.line);
+    const Line<T> target(out, coord.line);
+    State carry = coord.piece > 0
+                      ? static_cast<State>(totals[coord.line * plan.pieces + coord.piece - 1])
+                      : Fold::identity();
+    coord.for_each_step<n * packets>([&](int64_t first, int count) {
       Packet<T> held[packets];
-      State own = Rule::nothing();
+      State own = Fold::identity();
 #pragma unroll
       for (int p = 0; p < packets; ++p) {
         const int left = count - p * n;
@@ -49,19 +49,19 @@ struct Scan {
         held[p] = source.load(first + int64_t{p} * n, left < n ? left : n);
 #pragma unroll
         for (int i = 0; i < n; ++i)
-          own = Rule::join(own, i < left ? Rule::of(held[p][i]) : Rule::nothing());
+          own = Fold::combine(own, i < left ? Fold::lift(held[p][i]) : Fold::identity());
       }
-      const auto [before, total] = scan_crew(seat, Rule{}, own);
-      State running = Rule::join(carry, before);
-      carry = Rule::join(carry, total);
+      const auto [before, total] = scan_thread_group(coord, Fold{}, own);
+      State running = Fold::combine(carry, before);
+      carry = Fold::combine(carry, total);
 #pragma unroll
       for (int p = 0; p < packets; ++p) {
         const int left = count - p * n;
         if (left <= 0) continue;
 #pragma unroll
         for (int i = 0; i < n; ++i) {
-          running = Rule::join(running, Rule::of(held[p][i]));
-          held[p].set(i, static_cast<T>(Rule::result(running)));
+          running = Fold::combine(running, Fold::lift(held[p][i]));
+          held[p].set(i, static_cast<T>(Fold::finalize(running)));
         }
         target.store(first + int64_t{p} * n, left < n ? left : n, held[p]);
       }
@@ -69,12 +69,12 @@ struct Scan {
   }
 };
 
-void multiply_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
-                    const Operand& out) {
+void scan_products(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
+                   const Operand& out) {
   const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
   with_bits(x.as, [&]<class T>(T) {
-    const auto totals = running_states<T>(gpu, plan, rules::Product<T>{}, x);
-    launch(gpu, Scan<T, rules::Product<T>>{plan, x, out, totals.data()});
+    const auto totals = running_states<T>(gpu, plan, folds::Product<T>{}, x);
+    launch(gpu, Scan<T, folds::Product<T>>{plan, x, out, totals.data()});
   });
 }
 
@@ -90,7 +90,7 @@ void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operan
     scan_lines(gpu, Batch(plan.lines), plan.pieces, totals, totals);
   }
   with_bits(x.as, [&]<class T>(T) {
-    launch(gpu, Scan<T, Sum<T>, uint64_t>{plan, x, out, buffer.data()});
+    launch(gpu, Scan<T, WrappingSum<T>, uint64_t>{plan, x, out, buffer.data()});
   });
 }
 
@@ -100,7 +100,7 @@ void CudaBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& 
   const Operand source = batch.operand(x, dtype).blanking(missing, identity_of(op));
   const Operand target = batch.operand(out, dtype);
   if (is_float(dtype)) return scan_floats(gpu_, op, batch, x.length(), source, target);
-  (op == ScanOp::sum ? scan_lines : multiply_lines)(gpu_, batch, x.length(), source, target);
+  (op == ScanOp::sum ? scan_lines : scan_products)(gpu_, batch, x.length(), source, target);
 }
 
 }  // namespace lx::cuda

@@ -4,8 +4,8 @@
 #include "cuda/backend.h"
 #include "cuda/cub_sort.h"
 #include "cuda/indices.cuh"
-#include "exec/cuts.h"
-#include "exec/map_types.h"
+#include "math/scatter_add.h"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 namespace {
@@ -24,16 +24,16 @@ void with_operation(ScatterOp op, DType dtype, const Visitor& visit) {
 
 template <class Op, class T>
 __device__ T combined(T element, T value) {
-  return cast<T>(Op{}(widen(element), widen(value)));
+  return cast<T>(Op{}(element, value));
 }
 
-struct Operands {
+struct ScatterOperands {
   Operand values;
   Indices indices;
   Operand x;
 
-  Operands from_line(int64_t line) const {
-    Operands rest{values.from_line(line), indices, x.from_line(line)};
+  ScatterOperands from_line(int64_t line) const {
+    ScatterOperands rest{values.from_line(line), indices, x.from_line(line)};
     rest.indices.lists = indices.lists.from_line(line);
     return rest;
   }
@@ -42,14 +42,14 @@ struct Operands {
 template <class K>
 struct AddAtomically {
   Plan plan;
-  Operands operands;
+  ScatterOperands operands;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> source(operands.values, seat.line);
-    const PositionList positions(operands.indices, seat.line);
-    const Line<K> target(operands.x, seat.line);
-    seat.for_each_run<1>(
+    const ThreadCoord coord(plan, item);
+    const Line<K> source(operands.values, coord.line);
+    const PositionList positions(operands.indices, coord.line);
+    const Line<K> target(operands.x, coord.line);
+    coord.for_each_run<1>(
         [&](int64_t j, int) { atomicAdd(target.at(positions[j]), source.get(j)); });
   }
 };
@@ -57,15 +57,15 @@ struct AddAtomically {
 template <class T, class Op>
 struct ScatterInTurn {
   Plan plan;
-  Operands operands;
+  ScatterOperands operands;
   int64_t count;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    if (!seat.leads()) return;
-    const Line<T> source(operands.values, seat.line);
-    const PositionList positions(operands.indices, seat.line);
-    const Line<T> line(operands.x, seat.line);
+    const ThreadCoord coord(plan, item);
+    if (!coord.leads()) return;
+    const Line<T> source(operands.values, coord.line);
+    const PositionList positions(operands.indices, coord.line);
+    const Line<T> line(operands.x, coord.line);
     for (int64_t j = 0; j < count; ++j) {
       const int64_t target = positions[j];
       T value = source.get(j);
@@ -83,17 +83,17 @@ struct Keys {
   int64_t first;
 };
 
-struct MakeKeys {
+struct MakeTargetKeys {
   Plan plan;
   Indices indices;
   Keys made;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const PositionList positions(indices, seat.line);
-    seat.for_each_run<1>([&](int64_t j, int) {
-      const int64_t place = seat.line * plan.length + j;
-      made.keys[place] = seat.line * indices.line_length + positions[made.first + j];
+    const ThreadCoord coord(plan, item);
+    const PositionList positions(indices, coord.line);
+    coord.for_each_run<1>([&](int64_t j, int) {
+      const int64_t place = coord.line * plan.length + j;
+      made.keys[place] = coord.line * indices.line_length + positions[made.first + j];
       made.numbers[place] = static_cast<uint32_t>(j);
     });
   }
@@ -102,20 +102,20 @@ struct MakeKeys {
 template <class T, class Op>
 struct ScatterRuns {
   Plan plan;
-  Operands operands;
+  ScatterOperands operands;
   Keys sorted;
   bool shared;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<T> source(operands.values, seat.line);
-    const Line<T> line(operands.x, seat.line);
-    const int64_t list = shared ? 0 : seat.line;
+    const ThreadCoord coord(plan, item);
+    const Line<T> source(operands.values, coord.line);
+    const Line<T> line(operands.x, coord.line);
+    const int64_t list = shared ? 0 : coord.line;
     const uint64_t* keys = sorted.keys + list * plan.length;
     const auto value = [&](int64_t j) {
       return source.get(sorted.first + sorted.numbers[list * plan.length + j]);
     };
-    seat.for_each_run<1>([&](int64_t j, int) {
+    coord.for_each_run<1>([&](int64_t j, int) {
       const uint64_t key = keys[j];
       const int64_t target = key - list * operands.indices.line_length;
       if constexpr (std::same_as<Op, Replace>) {
@@ -130,16 +130,16 @@ struct ScatterRuns {
 };
 
 template <class T, class Op>
-void scatter_sorted(const Gpu& gpu, const Batch& batch, const Operands& all, int64_t count) {
+void scatter_sorted(const Gpu& gpu, const Batch& batch, const ScatterOperands& all, int64_t count) {
   const bool shared = all.indices.are_shared();
   const int64_t most_keys = std::min<int64_t>(gpu.limits().batch_items, UINT32_MAX);
-  const Cuts pieces(count, most_keys);
-  const Cuts groups(batch.lines(), shared ? batch.lines() : most_keys / pieces.size());
+  const Partition pieces(count, most_keys);
+  const Partition groups(batch.lines(), shared ? batch.lines() : most_keys / pieces.size());
   const int64_t capacity = (shared ? 1 : groups.size()) * pieces.size();
   const SortBuffers<uint64_t> key_buffers(gpu, capacity);
   const SortBuffers<uint32_t> number_buffers(gpu, capacity);
   for (const Span lines : groups) {
-    const Operands operands = all.from_line(lines.first);
+    const ScatterOperands operands = all.from_line(lines.first);
     const int64_t lists = shared ? 1 : lines.count;
     for (const Span some : pieces) {
       gpu.poll();
@@ -148,8 +148,8 @@ void scatter_sorted(const Gpu& gpu, const Batch& batch, const Operands& all, int
       };
       TwoBuffers<uint64_t> keys = key_buffers.get();
       TwoBuffers<uint32_t> numbers = number_buffers.get();
-      launch(gpu,
-             MakeKeys{plan(lists), operands.indices, {keys.current, numbers.current, some.first}});
+      launch(gpu, MakeTargetKeys{
+                      plan(lists), operands.indices, {keys.current, numbers.current, some.first}});
       radix_sort(gpu, keys, numbers, lists * some.count,
                  bit_width(lists * all.indices.line_length));
       launch(gpu,
@@ -170,8 +170,8 @@ void CudaBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& i
                                const Lines& x) const {
   const Batch batch(x);
   const int64_t count = values.length();
-  const Operands operands{batch.operand(values, x.dtype()), Indices(batch, indices, x),
-                          batch.operand(x, x.dtype())};
+  const ScatterOperands operands{batch.operand(values, x.dtype()), Indices(batch, indices, x),
+                                 batch.operand(x, x.dtype())};
   const int64_t item = x.array.item_bytes();
   if (op == ScatterOp::add && is_integer(x.dtype()) && operands.x.plain && item >= 4) {
     const Plan plan = batch.plan(gpu_, count, bytes_of<int64_t>);

@@ -3,7 +3,7 @@
 #include "cuda/search.cuh"
 
 #include "cuda/backend.h"
-#include "cuda/seat.cuh"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 namespace {
@@ -13,18 +13,18 @@ struct Search {
   Plan plan;
   Operand sorted;
   int64_t length;
-  Ranking ranking;
+  KeyCodec codec;
   Operand values;
   bool after_equals;
   Operand out;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> line(sorted, seat.line);
-    const Line<K> sought(values, seat.line);
-    const Line<int64_t> places(out, seat.line);
-    seat.for_each_run<1>([&](int64_t j, int) {
-      places.set(j, place_in<floats>(line, length, ranking, sought.get(j), after_equals));
+    const ThreadCoord coord(plan, item);
+    const Line<K> line(sorted, coord.line);
+    const Line<K> sought(values, coord.line);
+    const Line<int64_t> places(out, coord.line);
+    coord.for_each_run<1>([&](int64_t j, int) {
+      places.set(j, place_in<floats>(line, length, codec, sought.get(j), after_equals));
     });
   }
 };
@@ -39,7 +39,7 @@ void CudaBackend::search(const Lines& sorted, const Lines& values, bool after_eq
     launch(gpu_,
            Search<K, floats>{batch.plan(gpu_, out.length(), bytes_of<int64_t>),
                              batch.operand(sorted, dtype), sorted.length(),
-                             Ranking(dtype, Preference::smallest), batch.operand(values, dtype),
+                             KeyCodec(dtype, Preference::smallest), batch.operand(values, dtype),
                              after_equals, batch.operand(out, DType::int64)});
   });
 }

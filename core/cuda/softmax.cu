@@ -1,13 +1,14 @@
 // Two reads and one write. The first read finds each line's peak and its sum of exponentials. If a
-// line is one piece, the same crew goes straight on to the second, which then hits the cache.
+// line is one piece, the same thread group goes straight on to the second, which then hits the
+// cache.
 #include "cuda/backend.h"
 #include "cuda/fold.cuh"
-#include "exec/summaries.h"
+#include "math/statistic_folds.h"
 
 namespace lx::cuda {
 namespace {
 
-using Rule = rules::SumOfExponentials;
+using Fold = folds::SumOfExponentials;
 
 template <class T>
 struct Softmax {
@@ -16,19 +17,19 @@ struct Softmax {
   Plan plan;
   Operand x;
   Operand out;
-  const Rule::State* states;  // through each piece, if there are several
+  const Fold::State* states;  // through each piece, if there are several
   bool logarithm;
 
   __device__ void operator()(int64_t item) const {
     constexpr int n = packet_items<T>;
-    const Seat seat(plan, item);
-    const Line<T> source(x, seat.line);
-    const Line<T> target(out, seat.line);
-    const Rule::State line = plan.pieces == 1 ? fold_piece(seat, source, Rule{})
-                                              : states[(seat.line + 1) * plan.pieces - 1];
+    const ThreadCoord coord(plan, item);
+    const Line<T> source(x, coord.line);
+    const Line<T> target(out, coord.line);
+    const Fold::State line = plan.pieces == 1 ? fold_piece(coord, source, Fold{})
+                                              : states[(coord.line + 1) * plan.pieces - 1];
     const auto peak = static_cast<Real>(line.peak);
-    const auto normalizer = static_cast<Real>(Rule::normalizer(line, logarithm));
-    seat.for_each_run<n>([&](int64_t first, int count) {
+    const auto normalizer = static_cast<Real>(Fold::normalizer(line, logarithm));
+    coord.for_each_run<n>([&](int64_t first, int count) {
       Packet<T> packet = source.load(first, count);
 #pragma unroll
       for (int i = 0; i < n; ++i) {
@@ -49,7 +50,7 @@ void CudaBackend::softmax(const Lines& x, bool logarithm, const Lines& out) cons
   const Operand target = batch.operand(out, out.dtype());
   with_type(out.dtype(), [&]<class T>(T) {
     if constexpr (Floating<T>) {
-      const auto states = running_states<T>(gpu_, plan, Rule{}, source);
+      const auto states = running_states<T>(gpu_, plan, Fold{}, source);
       launch(gpu_, Softmax<T>{plan, source, target, states.data(), logarithm});
     } else {
       fail(Status::internal_error, "there is no kernel for ", out.dtype());

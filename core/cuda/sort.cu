@@ -4,8 +4,8 @@
 
 #include "cuda/backend.h"
 #include "cuda/cub_sort.h"
-#include "cuda/seat.cuh"
-#include "exec/cuts.h"
+#include "cuda/thread_coord.cuh"
+#include "runtime/partition.h"
 
 namespace lx::cuda {
 namespace {
@@ -14,17 +14,17 @@ template <class K, bool floats, class V>
 struct MakeKeys {
   Plan plan;
   Operand x;
-  Ranking ranking;
+  KeyCodec codec;
   const int64_t* picks;
   K* keys;
   V* numbers;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> line(x, seat.line);
-    seat.for_each_run<1>([&](int64_t j, int) {
-      const int64_t number = seat.line * plan.length + j;
-      keys[number] = ranking.key<floats>(line.get(picks ? picks[number] : j));
+    const ThreadCoord coord(plan, item);
+    const Line<K> line(x, coord.line);
+    coord.for_each_run<1>([&](int64_t j, int) {
+      const int64_t number = coord.line * plan.length + j;
+      keys[number] = codec.key<floats>(line.get(picks ? picks[number] : j));
       if constexpr (!std::is_empty_v<V>) numbers[number] = static_cast<V>(number);
     });
   }
@@ -37,7 +37,9 @@ struct MakeLineKeys {
   uint32_t* lines;
 
   __device__ void operator()(int64_t item) const {
-    Seat(plan, item).for_each_run<1>([&](int64_t i, int) { lines[i] = numbers[i] / length; });
+    ThreadCoord(plan, item).for_each_run<1>([&](int64_t i, int) {
+      lines[i] = numbers[i] / length;
+    });
   }
 };
 
@@ -49,13 +51,13 @@ struct Report {
   const V* numbers;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const int64_t line_start = seat.line * job.length;
-    const Line<K> source(job.x, seat.line);
-    const Line<K> values(job.values, seat.line);
-    const Line<int64_t> indices(job.indices, seat.line);
-    const Line<uint8_t> mask(job.mask, seat.line);
-    seat.for_each_run<1>([&](int64_t j, int) {
+    const ThreadCoord coord(plan, item);
+    const int64_t line_start = coord.line * job.length;
+    const Line<K> source(job.x, coord.line);
+    const Line<K> values(job.values, coord.line);
+    const Line<int64_t> indices(job.indices, coord.line);
+    const Line<uint8_t> mask(job.mask, coord.line);
+    coord.for_each_run<1>([&](int64_t j, int) {
       int64_t position = 0;
       if constexpr (!std::is_empty_v<V>) {
         const auto number = static_cast<int64_t>(numbers[line_start + j]);
@@ -65,14 +67,14 @@ struct Report {
       if (job.mask.data) mask.set(position, 1);
       if (!job.values.data) return;
       K bits = 0;
-      const bool known = keys && job.ranking.recover<floats>(keys[line_start + j], bits);
+      const bool known = keys && job.codec.recover<floats>(keys[line_start + j], bits);
       values.set(j, known ? bits : source.get(position));
     });
   }
 };
 
 template <class K, bool floats, class V>
-void sort_batches(const Gpu& gpu, const Cuts& batches, const SortJob& whole) {
+void sort_batches(const Gpu& gpu, const Partition& batches, const SortJob& whole) {
   const int64_t most = batches.size() * whole.length;
   const SortBuffers<K> key_buffers(gpu, most);
   const SortBuffers<V> number_buffers(gpu, most);
@@ -84,7 +86,7 @@ void sort_batches(const Gpu& gpu, const Cuts& batches, const SortJob& whole) {
     const int64_t count = lines.count * job.length;
     TwoBuffers<K> keys = key_buffers.get();
     TwoBuffers<V> numbers = number_buffers.get();
-    launch(gpu, MakeKeys<K, floats, V>{batch.plan(gpu, job.length, bytes_of<K>), job.x, job.ranking,
+    launch(gpu, MakeKeys<K, floats, V>{batch.plan(gpu, job.length, bytes_of<K>), job.x, job.codec,
                                        job.picks, keys.current, numbers.current});
     radix_sort(gpu, keys, numbers, count, std::numeric_limits<K>::digits);
     if constexpr (std::same_as<V, uint32_t>) {
@@ -106,9 +108,9 @@ void sort_batches(const Gpu& gpu, const Cuts& batches, const SortJob& whole) {
 void sort_lines(const Gpu& gpu, int64_t lines, const SortJob& job) {
   // 2^32 by default, and less when limits are shrunken, so that tests reach the wide numbers too.
   const int64_t narrow_items = std::min(64 * gpu.limits().batch_items, int64_t{1} << 32);
-  const Cuts batches(lines, std::min(gpu.limits().batch_items, narrow_items - 1) / job.length);
+  const Partition batches(lines, std::min(gpu.limits().batch_items, narrow_items - 1) / job.length);
   const bool only_values =
-      batches.size() == 1 && !job.indices.data && !job.mask.data && !job.ranking.has_missing();
+      batches.size() == 1 && !job.indices.data && !job.mask.data && !job.codec.has_missing();
   with_key_type(job.x.as, [&]<class K, bool floats>(KeyType<K, floats>) {
     if constexpr (!floats) {
       if (only_values) return sort_batches<K, floats, NoValues>(gpu, batches, job);
@@ -118,11 +120,11 @@ void sort_lines(const Gpu& gpu, int64_t lines, const SortJob& job) {
   });
 }
 
-void CudaBackend::sort(const Lines& x, const Ranking& ranking, const Lines* values,
+void CudaBackend::sort(const Lines& x, const KeyCodec& codec, const Lines* values,
                        const Lines* indices) const {
   const Batch batch(x);
   const DType dtype = ranked_as(x.dtype());
-  SortJob job{batch.operand(x, dtype), ranking, x.length(), x.length()};
+  SortJob job{batch.operand(x, dtype), codec, x.length(), x.length()};
   if (values) job.values = batch.operand(*values, dtype);
   if (indices) job.indices = batch.operand(*indices, DType::int64);
   sort_lines(gpu_, batch.lines(), job);

@@ -8,7 +8,7 @@ namespace lx::cuda {
 /// there.
 struct SortJob {
   Operand x;
-  Ranking ranking;
+  KeyCodec codec;
   int64_t length;
   int64_t kept;
   /// The rising positions of those elements, a line after another. If null, they are the whole
@@ -20,7 +20,7 @@ struct SortJob {
 
   SortJob from_line(int64_t line) const {
     return {x.from_line(line),
-            ranking,
+            codec,
             length,
             kept,
             picks ? picks + line * length : nullptr,

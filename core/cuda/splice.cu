@@ -1,9 +1,9 @@
 // Insertion and removal, in one read and one write. Both go by positions of the result. A piece
 // finds its share of the holes by binary search, and between holes whole packets are copied,
 // shifted.
+#include "backend/splice_offsets.h"
 #include "cuda/backend.h"
-#include "cuda/seat.cuh"
-#include "exec/holes.h"
+#include "cuda/thread_coord.cuh"
 
 namespace lx::cuda {
 namespace {
@@ -11,18 +11,18 @@ namespace {
 template <class K>
 struct Insert {
   Plan plan;
-  Holes holes;
+  SpliceOffsets holes;
   Operand x;
   Operand values;
   Operand out;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> kept(x, seat.line);
-    const Line<K> added(values, seat.line);
-    const Line<K> target(out, seat.line);
-    const Span inside = holes.within({seat.first, seat.end - seat.first});
-    seat.for_each_run<packet_items<K>>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const Line<K> kept(x, coord.line);
+    const Line<K> added(values, coord.line);
+    const Line<K> target(out, coord.line);
+    const Span inside = holes.within({coord.first, coord.end - coord.first});
+    coord.for_each_run<packet_items<K>>([&](int64_t first, int count) {
       int64_t j = holes.first_from(first, inside);
       if (j == inside.end() || holes[j] >= first + count)
         return target.store(first, count, kept.load(first - j, count));
@@ -38,17 +38,17 @@ struct Insert {
 template <class K>
 struct Remove {
   Plan plan;
-  Holes seams;
+  SpliceOffsets seams;
   Operand x;
   Operand out;
 
   __device__ void operator()(int64_t item) const {
-    const Seat seat(plan, item);
-    const Line<K> source(x, seat.line);
-    const Line<K> target(out, seat.line);
-    const int64_t earlier = seams.first_from(seat.first, seams.all());
-    const Span inside{earlier, seams.first_from(seat.end, seams.all()) - earlier};
-    seat.for_each_run<packet_items<K>>([&](int64_t first, int count) {
+    const ThreadCoord coord(plan, item);
+    const Line<K> source(x, coord.line);
+    const Line<K> target(out, coord.line);
+    const int64_t earlier = seams.first_from(coord.first, seams.all());
+    const Span inside{earlier, seams.first_from(coord.end, seams.all()) - earlier};
+    coord.for_each_run<packet_items<K>>([&](int64_t first, int count) {
       int64_t j = seams.first_from(first + 1, inside);
       if (j == inside.end() || seams[j] >= first + count)
         return target.store(first, count, source.load(first + j, count));
@@ -67,7 +67,7 @@ void CudaBackend::insert(const Lines& x, const SortedPositions& before, const Li
   const Batch batch(out);
   const DType dtype = out.dtype();
   with_bits(dtype, [&]<class K>(K) {
-    launch(gpu_, Insert<K>{batch.plan(gpu_, out.length(), bytes_of<K>), Holes(before, 1),
+    launch(gpu_, Insert<K>{batch.plan(gpu_, out.length(), bytes_of<K>), SpliceOffsets(before, 1),
                            batch.operand(x, dtype), batch.operand(values, dtype),
                            batch.operand(out, dtype)});
   });
@@ -77,8 +77,9 @@ void CudaBackend::remove(const Lines& x, const SortedPositions& positions, const
   const Batch batch(out);
   const DType dtype = out.dtype();
   with_bits(dtype, [&]<class K>(K) {
-    launch(gpu_, Remove<K>{batch.plan(gpu_, out.length(), bytes_of<K>), Holes(positions, -1),
-                           batch.operand(x, dtype), batch.operand(out, dtype)});
+    launch(gpu_,
+           Remove<K>{batch.plan(gpu_, out.length(), bytes_of<K>), SpliceOffsets(positions, -1),
+                     batch.operand(x, dtype), batch.operand(out, dtype)});
   });
 }
 

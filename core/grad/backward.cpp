@@ -1,10 +1,10 @@
 // The operators that start a tape, leave it, and walk it backward.
 #include <unordered_map>
 
-#include "exec/progress.h"
 #include "grad/accumulator.h"
 #include "grad/gradients.h"
 #include "ops/operators.h"
+#include "runtime/progress.h"
 
 namespace lx::grad {
 namespace {
@@ -27,7 +27,7 @@ class BackwardPass {
     const auto& gradients = states_.at(input.node.get()).gradients;
     return gradients.empty()
                ? std::nullopt
-               : gradients[input.result].total(input.node->results[input.result].outline.dtype);
+               : gradients[input.result].total(input.node->results[input.result].meta.dtype);
   }
 
  private:
@@ -70,7 +70,7 @@ class BackwardPass {
   void receive(const Trace& trace, Array g) {
     auto& gradients = states_[trace.node.get()].gradients;
     gradients.resize(trace.node->results.size());
-    g = conformed(g, trace.node->results[trace.result].outline);
+    g = conformed(g, trace.node->results[trace.result].meta);
     gradients[trace.result].add(std::move(g));
   }
 
@@ -78,7 +78,7 @@ class BackwardPass {
     State& state = states_.at(&node);
     std::vector<Array> gradients;
     for (size_t place = 0; const Accumulator& received : state.gradients) {
-      const Outline& result = node.results[place++].outline;
+      const ArrayMeta& result = node.results[place++].meta;
       const std::optional<Array> g = received.total(result.dtype);
       gradients.push_back(g ? *g : constant(0, result));
     }
@@ -100,7 +100,7 @@ std::vector<Array> gradients_of(const Array& y, const std::vector<Array>& inputs
   std::vector<Array> gradients;
   for (const Array& x : inputs) {
     const std::optional<Array> g = pass.gradient_of(x.trace);
-    gradients.push_back(g ? *g : zeros_for(Outline(x)));
+    gradients.push_back(g ? *g : zeros_for(ArrayMeta(x)));
   }
   return gradients;
 }
@@ -117,12 +117,9 @@ Array detach(const Array& x) {
 }
 
 Array track(const Array& x) {
-  if (!is_float(x.dtype())) {
-    fail(Status::invalid_argument, "x has dtype ", x.dtype(), ", but only floats have gradients");
-  }
   if (x.trace.node && grad::checked_trace(x).node == x.trace.node) return x;
   const auto node = TapeNode::make();
-  node->results.push_back({Outline(x), true});
+  node->results.push_back({ArrayMeta(x), true});
   Array variable = detach(x);
   variable.trace.node = node;
   return variable;
@@ -142,7 +139,7 @@ std::vector<Array> grad(const Array& y, const std::vector<Array>& inputs,
   }
   std::vector<Array> gradients = grad::gradients_of(
       y, inputs,
-      cotangent ? broadcast(*cotangent, y.shape(), "cotangent") : grad::constant(1, Outline(y)));
+      cotangent ? broadcast(*cotangent, y.shape(), "cotangent") : grad::constant(1, ArrayMeta(y)));
   for (Array& g : gradients) {
     // A write to one gradient must not show in another, or in the cotangent.
     if (!g.is_sole_owner()) g = broadcast_to(astype(grad::unrepeated(g), g.dtype(), {}), g.shape());

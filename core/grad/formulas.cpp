@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/slabs.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
@@ -41,7 +41,7 @@ DType seen_as(DType dtype, DType working) {
 
 }  // namespace
 
-Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Operand> operands) {
+Array evaluate_slabs(const ArrayMeta& result, Formula formula, std::span<const Operand> operands) {
   const DType given = std::get<Array>(operands[0]).dtype();
   Dims shape = result.shape;
   std::vector<Array> arrays;

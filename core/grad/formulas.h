@@ -5,9 +5,9 @@
 #include <array>
 #include <span>
 
-#include "exec/function_ref.h"
 #include "grad/gradients.h"
 #include "grad/step.h"
+#include "runtime/function_ref.h"
 
 namespace lx::grad {
 
@@ -36,13 +36,13 @@ class Presence {
 };
 
 using Formula = FunctionRef<Array(std::span<const Array>)>;
-Array evaluate_slabs(const Outline& result, Formula formula, std::span<const Operand> operands);
+Array evaluate_slabs(const ArrayMeta& result, Formula formula, std::span<const Operand> operands);
 
 /// `formula(operands...)`, summed over the axes along which `result` is broadcast to the operands.
 /// The first operand is a float array, and the formula gets each as an array at least as precise.
 /// A number is first stored as the dtype of `result`, as it was beside that input.
 template <class Function, class... Operands>
-Array evaluate(const Outline& result, const Function& formula, const Operands&... operands) {
+Array evaluate(const ArrayMeta& result, const Function& formula, const Operands&... operands) {
   const auto on_slabs = [&]<size_t... i>(std::span<const Array> slabs, std::index_sequence<i...>) {
     return formula(slabs[i]...);
   };
@@ -60,8 +60,8 @@ template <class Input, class Function, class... Needed>
 void wrt_by_formula(Step& step, const Input& input, const Function& formula,
                     const Needed&... needed) {
   for_each_array(input, [&](const Array& x) {
-    step.wrt(x, [formula, outline = Outline(x), ... kept = step.keep(needed)](const Array& g) {
-      return evaluate(outline, formula, g, *kept...);
+    step.wrt(x, [formula, meta = ArrayMeta(x), ... kept = step.keep(needed)](const Array& g) {
+      return evaluate(meta, formula, g, *kept...);
     });
   });
 }

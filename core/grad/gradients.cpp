@@ -6,13 +6,13 @@ namespace lx::grad {
 
 using namespace ops;
 
-Array zeros_for(const Outline& outline) {
-  return zeros(outline.shape, outline.dtype, Order::row_major, outline.device, {});
+Array zeros_for(const ArrayMeta& meta) {
+  return zeros(meta.shape, meta.dtype, Order::row_major, meta.device, {});
 }
 
-Array constant(double value, const Outline& outline) {
-  const Array one = full({}, Scalar(value), outline.dtype, Order::row_major, outline.device, {});
-  return broadcast_to(one, outline.shape);
+Array constant(double value, const ArrayMeta& meta) {
+  const Array one = full({}, Scalar(value), meta.dtype, Order::row_major, meta.device, {});
+  return broadcast_to(one, meta.shape);
 }
 
 Array unrepeated(const Array& x) {
@@ -47,7 +47,7 @@ Array summed_to(const Array& g, const Dims& shape, DType dtype) {
   return added > 0 ? total.view(0, total.shape().from(added), total.strides().from(added)) : total;
 }
 
-Array conformed(const Array& g, const Outline& input) {
+Array conformed(const Array& g, const ArrayMeta& input) {
   return broadcast_to(converted(summed_to(g, input.shape, input.dtype), input.dtype), input.shape);
 }
 

@@ -10,9 +10,9 @@ namespace lx::grad {
 inline Array unchanged_gradient(const Array& g) { return g; }
 
 /// Zeros to write into.
-Array zeros_for(const Outline& outline);
+Array zeros_for(const ArrayMeta& meta);
 /// One value, broadcast.
-Array constant(double value, const Outline& outline);
+Array constant(double value, const ArrayMeta& meta);
 
 /// x with extent 1 on each axis along which it only repeats.
 Array unrepeated(const Array& x);
@@ -26,6 +26,6 @@ Array unpermuted(const Array& x, const Dims& axes);
 /// them.
 Array summed_to(const Array& g, const Dims& shape, DType dtype);
 /// A pullback's result as the gradient of its input.
-Array conformed(const Array& g, const Outline& input);
+Array conformed(const Array& g, const ArrayMeta& input);
 
 }  // namespace lx::grad

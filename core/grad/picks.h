@@ -9,15 +9,15 @@
 namespace lx::grad {
 
 /// Whether totals for the picked elements alone take less memory, with what finds them.
-inline bool are_few(const Array& picks, const Outline& x) {
+inline bool are_few(const Array& picks, const ArrayMeta& x) {
   return picks.size() < x.shape.product() / 4;
 }
 
 /// A total for each element.
-Array totals_for(const Outline& x);
+Array totals_for(const ArrayMeta& x);
 
 /// The gradient of `take`.
-Array taken_back(const Array& g, const Outline& x, const Array& indices,
+Array taken_back(const Array& g, const ArrayMeta& x, const Array& indices,
                  std::optional<int64_t> axis);
 
 }  // namespace lx::grad

@@ -1,8 +1,8 @@
 #include "grad/reduced.h"
 
-#include "exec/devices.h"
-#include "ops/axes.h"
+#include "backend/devices.h"
 #include "ops/operators.h"
+#include "ops/support/axes.h"
 
 namespace lx::grad {
 
@@ -25,15 +25,15 @@ Array by_lines(const Array& x, const std::optional<Dims>& axis,
   return gradient;
 }
 
-Outline totals_of(const Array& x, const std::optional<Dims>& axis) {
-  Outline totals(x);
+ArrayMeta totals_of(const Array& x, const std::optional<Dims>& axis) {
+  ArrayMeta totals(x);
   totals.dtype = DType::float64;
   totals.shape = collapsed_shape(axis, x.shape());
   return totals;
 }
 
 Array Reduced::count() const {
-  const Outline counts = totals_of(x, axis);
+  const ArrayMeta counts = totals_of(x, axis);
   if (skip) return evaluate(counts, Presence(x.dtype(), *skip), x);
   const int64_t length = x.shape().pick(reduced_axes(axis, x.shape())).product();
   return unrepeated(constant(static_cast<double>(length), counts));

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "grad/formulas.h"
-#include "ops/slabs.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
@@ -17,8 +17,8 @@ Array unreduced(const Array& result, const Dims& shape, const std::optional<Dims
 Array by_lines(const Array& x, const std::optional<Dims>& axis,
                FunctionRef<Array(const ops::Slab&)> gradient_of);
 
-/// The outline of a float64 total for each line, in which the reduced axes have extent 1.
-Outline totals_of(const Array& x, const std::optional<Dims>& axis);
+/// The shape and dtype of a float64 total for each line, in which the reduced axes have extent 1.
+ArrayMeta totals_of(const Array& x, const std::optional<Dims>& axis);
 
 /// Some lines of a reduction's input. A formula takes their elements and then some arrays with one
 /// value for each line, and counts as 0 where an element is missing.
@@ -28,7 +28,7 @@ struct Reduced {
   std::optional<Scalar> skip;
 
   Array each(const auto& formula, const auto&... of_lines) const {
-    return over_present(Outline(x), formula, of_lines...);
+    return over_present(ArrayMeta(x), formula, of_lines...);
   }
 
   Array total(const auto& formula, const auto&... of_lines) const {
@@ -39,7 +39,7 @@ struct Reduced {
   Array count() const;
 
  private:
-  Array over_present(const Outline& result, const auto& formula, const auto&... of_lines) const {
+  Array over_present(const ArrayMeta& result, const auto& formula, const auto&... of_lines) const {
     if (!skip) return evaluate(result, formula, x, of_lines...);
     const Presence present(x.dtype(), *skip);
     const auto masked = [&](const Array& values, const auto&... parts) {

@@ -1,9 +1,9 @@
 #include "grad/scans.h"
 
 #include "grad/formulas.h"
-#include "ops/axes.h"
 #include "ops/operators.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exec/aliases.h"
+#include "runtime/aliases.h"
 
 namespace lx::grad {
 
@@ -28,7 +28,7 @@ bool Step::records(std::span<Array> results) {
   const auto has_gradient = [](const Array& x) { return is_float(x.dtype()); };
   if (sources_.empty() || std::ranges::none_of(results, has_gradient)) return false;
   node_ = TapeNode::make();
-  for (const Array& x : results) node_->results.push_back({Outline(x), views_a_variable(x)});
+  for (const Array& x : results) node_->results.push_back({ArrayMeta(x), views_a_variable(x)});
   return true;
 }
 

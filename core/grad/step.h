@@ -3,6 +3,10 @@
 // A rule runs just after its operator, if an input is tracked. It computes nothing: for each input
 // that has a gradient, it gives `wrt` a function for later. That function must capture by value,
 // and arrays only through `keep`. Inputs that a rule leaves out are constants.
+//
+//   void rule(Step& step, const calls::Negative& call) {
+//     step.wrt(call.x, [](const Array& g) { return negative(g, {}); });
+//   }
 #pragma once
 
 #include <array>
@@ -14,7 +18,7 @@
 #include <vector>
 
 #include "grad/tape.h"
-#include "ops/arguments.h"
+#include "ops/support/arguments.h"
 
 namespace lx::grad {
 

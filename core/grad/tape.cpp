@@ -33,7 +33,7 @@ Trace checked_trace(const Array& x) {
     return x.trace;
   }
   const auto node = TapeNode::make();
-  node->results.push_back({Outline(x)});
+  node->results.push_back({ArrayMeta(x)});
   node->fault = "y depends on an array of shape " + to_text(x.shape());
   if (overwritten) {
     node->fault +=

@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "array/array.h"
-#include "exec/memory.h"
+#include "runtime/memory.h"
 
 namespace lx {
 
 /// All that the tape knows of an array that it does not keep.
-struct Outline {
-  explicit Outline(const Array& x) : shape(x.shape()), dtype(x.dtype()), device(x.device()) {}
+struct ArrayMeta {
+  explicit ArrayMeta(const Array& x) : shape(x.shape()), dtype(x.dtype()), device(x.device()) {}
   Dims shape;
   DType dtype;
   Device device;
@@ -34,7 +34,7 @@ class TapeNode {
   };
 
   struct Result {
-    Outline outline;
+    ArrayMeta meta;
     /// A view of what `track` was given may change, as parameters do between steps.
     bool is_variable = false;
     HeapCharge charge{sizeof(Result)};

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "array/error.h"
-#include "exec/function_ref.h"
+#include "runtime/function_ref.h"
 
 namespace lx::io {
 

@@ -26,22 +26,22 @@ namespace {
 
 constexpr uint64_t read_only_flag = 1;
 constexpr uint8_t bool_code = 6;
-constexpr std::array<uint8_t, 4> code_of_kind{bool_code, kDLUInt, kDLInt, kDLFloat};
 
 template <class Managed>
 constexpr bool is_versioned = std::same_as<Managed, DLManagedTensorVersioned>;
 
 DLDataType describe(DType dtype) {
-  const uint8_t code = dtype == DType::bfloat16 ? uint8_t{kDLBfloat}
-                                                : code_of_kind[static_cast<size_t>(kind_of(dtype))];
+  const uint8_t code = dtype == DType::bfloat16
+                           ? uint8_t{kDLBfloat}
+                           : by_kind<uint8_t>(kind_of(dtype), bool_code, kDLUInt, kDLInt, kDLFloat);
   return {code, narrow<uint8_t>(8 * item_bytes(dtype)), 1};
 }
 
 DType dtype_of(DLDataType type) {
-  for (size_t index = 0; index < std::size(dtype_facts); ++index) {
-    const DLDataType known = describe(static_cast<DType>(index));
+  for (const DType dtype : all_dtypes) {
+    const DLDataType known = describe(dtype);
     if (type.code == known.code && type.bits == known.bits && type.lanes == known.lanes)
-      return static_cast<DType>(index);
+      return dtype;
   }
   fail(Status::unsupported, "no dtype has DLPack type code ", type.code, ", ", type.bits,
        " bits and ", type.lanes, " lanes");

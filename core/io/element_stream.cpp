@@ -1,8 +1,8 @@
 #include "io/element_stream.h"
 
-#include "exec/progress.h"
-#include "exec/settings.h"
-#include "ops/elements.h"
+#include "ops/support/elements.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
 
 namespace lx::io {
 
@@ -25,7 +25,7 @@ std::span<const std::byte> ElementStream::next() {
   return {bytes, bytes + count * x_.item_bytes()};
 }
 
-void ElementStream::append_to(Replacement& file) {
+void ElementStream::append_to(AtomicFile& file) {
   for (auto slab = next(); !slab.empty(); slab = next()) file.append(slab);
 }
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "array/array.h"
-#include "exec/scratch.h"
-#include "io/replacement.h"
+#include "io/atomic_file.h"
+#include "runtime/scratch.h"
 
 namespace lx::io {
 
@@ -16,7 +16,7 @@ class ElementStream {
 
   /// Empty at the end. Valid until the next call.
   std::span<const std::byte> next();
-  void append_to(Replacement& file);
+  void append_to(AtomicFile& file);
 
  private:
   const Array& x_;

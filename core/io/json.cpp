@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <streambuf>
 
-#include "exec/progress.h"
 #include "io/members.h"
+#include "runtime/progress.h"
 
 namespace lx::io {
 namespace {

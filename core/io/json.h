@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "exec/function_ref.h"
 #include "io/cursor.h"
+#include "runtime/function_ref.h"
 
 namespace lx::io {
 

@@ -6,15 +6,15 @@
 
 #include <map>
 
-#include "exec/devices.h"
-#include "exec/mapping.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
-#include "exec/threads.h"
+#include "backend/devices.h"
 #include "io/npy.h"
 #include "io/npz.h"
 #include "io/params.h"
 #include "io/safetensors.h"
+#include "runtime/mapping.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
+#include "runtime/threads.h"
 
 namespace lx::io {
 namespace {
@@ -46,7 +46,7 @@ void reverse_each(std::span<std::byte> bytes, DType dtype) {
 /// Calls `visit(offset, bytes)` on every thread for the chunks of a contiguous array.
 template <class Visitor>
 void for_each_chunk(const Array& x, const Visitor& visit) {
-  const Cuts chunks(x.bytes(), settings().chunk_bytes);
+  const Partition chunks(x.bytes(), settings().chunk_bytes);
   Team::for_work(x.bytes(), 1).run(chunks.count(), [&](int64_t index, int64_t /*worker*/) {
     const Span chunk = chunks[index];
     visit(chunk.first, std::span(x.data() + chunk.first, chunk.count));

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "array/array.h"
-#include "exec/mapping.h"
+#include "runtime/mapping.h"
 
 namespace lx::io {
 

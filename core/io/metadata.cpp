@@ -4,11 +4,11 @@
 #include <optional>
 #include <set>
 
-#include "exec/aliases.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
 #include "io/json.h"
 #include "io/missing_record.h"
+#include "runtime/aliases.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
 
 namespace lx::io {
 namespace {
@@ -58,7 +58,7 @@ Metadata agreed(const std::vector<std::string_view>& texts) {
 
 MetadataText::MetadataText(const File& file, MetadataPlace place)
     : records_missing(place.records_missing), text_(place.bytes.count), size_(place.bytes.count) {
-  for (const Span chunk : Cuts(place.bytes.count, settings().chunk_bytes)) {
+  for (const Span chunk : Partition(place.bytes.count, settings().chunk_bytes)) {
     file.read(place.bytes.first + chunk.first,
               std::as_writable_bytes(std::span(&text_[chunk.first], chunk.count)));
     poll();

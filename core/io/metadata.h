@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "exec/cuts.h"
-#include "exec/file.h"
-#include "exec/scratch.h"
 #include "io/members.h"
+#include "runtime/file.h"
+#include "runtime/partition.h"
+#include "runtime/scratch.h"
 
 namespace lx::io {
 

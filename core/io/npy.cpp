@@ -8,28 +8,27 @@
 #include <string_view>
 
 #include "array/integers.h"
-#include "exec/grid.h"
+#include "backend/grid.h"
 #include "io/missing_record.h"
 
 namespace lx::io {
 namespace {
 
 constexpr std::string_view padding(" \t\r\n\0", 5);
-constexpr int64_t max_header_bytes = 65535;
+constexpr int64_t max_npy_header_bytes = 65535;
 
 std::string sized_code(DType dtype) {
-  constexpr std::string_view letters = "buif";  // in the order of Kind
-  return letters[static_cast<size_t>(kind_of(dtype))] + to_text(item_bytes(dtype));
+  return by_kind(kind_of(dtype), 'b', 'u', 'i', 'f') + to_text(item_bytes(dtype));
 }
 
 /// As NumPy writes it ("f8"), or by the letter ("d") or the name ("float64") that it also reads.
 std::optional<DType> dtype_spelled(std::string_view code) {
-  constexpr std::string_view letters = "?bhiqBHIQe fd";  // in the order of DType
-  for (size_t index = 0; index < letters.size(); ++index) {
-    const auto dtype = static_cast<DType>(index);
-    if (dtype == DType::bfloat16) continue;
-    if (code == sized_code(dtype) || code == letters.substr(index, 1) || code == facts(dtype).name)
-      return dtype;
+  static constexpr std::pair<std::string_view, DType> letters[] = {
+      {"?", DType::boolean}, {"b", DType::int8},    {"h", DType::int16},   {"i", DType::int32},
+      {"q", DType::int64},   {"B", DType::uint8},   {"H", DType::uint16},  {"I", DType::uint32},
+      {"Q", DType::uint64},  {"e", DType::float16}, {"f", DType::float32}, {"d", DType::float64}};
+  for (const auto& [letter, dtype] : letters) {
+    if (code == sized_code(dtype) || code == letter || code == facts(dtype).name) return dtype;
   }
   return std::nullopt;
 }
@@ -163,9 +162,9 @@ StoredArray read_npy_header(Cursor& file) {
     fail(Status::format_error, "its version is ", major, ".", minor, ", and not 1.0, 2.0 or 3.0");
   }
   const int64_t length = major == 1 ? file.number<uint16_t>() : file.number<uint32_t>();
-  if (length > max_header_bytes) {
+  if (length > max_npy_header_bytes) {
     fail(Status::format_error, "its header has ", length, " bytes, and the limit is ",
-         max_header_bytes);
+         max_npy_header_bytes);
   }
   StoredArray stored = HeaderParser(file.text(length)).parse();
   stored.offset = file.offset();
@@ -200,7 +199,7 @@ std::string npy_header(const StoredArray& stored, int64_t room) {
 
   constexpr int64_t preamble_bytes = std::ssize(npy_magic) + 4;
   const int64_t bytes = padded_header_bytes(preamble_bytes + std::ssize(text) + 1,
-                                            std::min(room, preamble_bytes + max_header_bytes));
+                                            std::min(room, preamble_bytes + max_npy_header_bytes));
   const auto length = narrow<uint16_t>(bytes - preamble_bytes);
   text.resize(length - 1, ' ');
   return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(length & 0xff) +

@@ -6,12 +6,12 @@
 #include <random>
 #include <set>
 
-#include "exec/cuts.h"
-#include "exec/progress.h"
-#include "exec/settings.h"
 #include "io/element_stream.h"
 #include "io/npy.h"
-#include "ops/elements.h"
+#include "ops/support/elements.h"
+#include "runtime/partition.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
 
 namespace lx::io {
 namespace {
@@ -64,14 +64,14 @@ constexpr int64_t sample_count = 64;
 constexpr int64_t sample_bytes = 64 << 10;
 
 /// What deflating leaves of a byte, in a sample from each of many equal parts of the arrays.
-double sampled_ratio(Replacement& file, std::span<const NamedArray> arrays, int64_t bytes) {
+double sampled_ratio(AtomicFile& file, std::span<const NamedArray> arrays, int64_t bytes) {
   const Preparation preparation;
   std::vector<std::byte> samples;
   const NamedArray* member = arrays.data();
   int64_t member_start = 0;
   // At uneven steps, which a period in the data cannot keep time with.
   std::minstd_rand places;  // NOLINT(bugprone-random-generator-seed): the same verdict on every run
-  for (const Span part : Cuts::at_most(sample_count, bytes, 1)) {
+  for (const Span part : Partition::at_most(sample_count, bytes, 1)) {
     const int64_t place = part.first + static_cast<int64_t>(int128{part.count} * places() /
                                                             std::minstd_rand::modulus);
     for (; place >= member_start + member->array.bytes(); ++member)
@@ -92,7 +92,7 @@ double sampled_ratio(Replacement& file, std::span<const NamedArray> arrays, int6
 }
 
 /// The size is known only at the end, so this refuses at once only what is far too large.
-void check_deflated_room(Replacement& file, std::span<const NamedArray> arrays, int64_t bytes) {
+void check_deflated_room(AtomicFile& file, std::span<const NamedArray> arrays, int64_t bytes) {
   constexpr double margin = 1.5;
   const int64_t room = file.file().room();
   file.leave_room();
@@ -133,7 +133,7 @@ void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to) try
   std::vector<std::byte> header(member.stored.offset);
   zip.open(member.entry);
   zip.read(header);
-  for (const Span chunk : Cuts(std::ssize(to), settings().chunk_bytes)) {
+  for (const Span chunk : Partition(std::ssize(to), settings().chunk_bytes)) {
     zip.read(to.subspan(chunk.first, chunk.count));
     checkpoint(chunk.count);
   }
@@ -142,7 +142,7 @@ void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to) try
   throw about(member, error);
 }
 
-void write_npz(Replacement& file, std::span<const NamedArray> arrays, bool deflate) {
+void write_npz(AtomicFile& file, std::span<const NamedArray> arrays, bool deflate) {
   std::vector<std::string> headers;
   std::vector<ZipEntry> entries;
   for (const auto& [name, x] : arrays) {

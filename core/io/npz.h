@@ -16,6 +16,6 @@ inline bool starts_like_zip(std::string_view start) {
 std::vector<Member> list_npz(ZipReader& zip);
 /// Fills `to` with all of a member's elements.
 void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to);
-void write_npz(Replacement& file, std::span<const NamedArray> arrays, bool deflate);
+void write_npz(AtomicFile& file, std::span<const NamedArray> arrays, bool deflate);
 
 }  // namespace lx::io

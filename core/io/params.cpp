@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "exec/progress.h"
+#include "runtime/progress.h"
 
 namespace lx::io {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/file.h"
+#include "runtime/file.h"
 
 namespace lx::io {
 

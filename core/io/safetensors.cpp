@@ -14,11 +14,14 @@
 namespace lx::io {
 namespace {
 
-constexpr int64_t max_header_bytes = 100'000'000;
+constexpr int64_t max_json_bytes = 100'000'000;
 constexpr std::string_view metadata_key = "__metadata__";
-/// In the order of DType.
-constexpr std::array<std::string_view, 13> dtype_names{
-    "BOOL", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "F16", "BF16", "F32", "F64"};
+
+std::string tensor_dtype_name(DType dtype) {
+  if (dtype == DType::boolean) return "BOOL";
+  if (dtype == DType::bfloat16) return "BF16";
+  return by_kind(kind_of(dtype), "", "U", "I", "F") + to_text(8 * item_bytes(dtype));
+}
 
 /// Small, since a header may list many before it turns out to be wrong.
 struct Tensor {
@@ -126,17 +129,16 @@ Member member_of(const Tensor& tensor, int64_t data_offset, int64_t data_bytes) 
     fail(Status::format_error, "it is truncated: ", subject, " ends at byte ", offsets[1],
          " of the data, which has ", data_bytes);
   }
-  const auto* known = std::ranges::find(dtype_names, *tensor.dtype);
-  if (known == dtype_names.end()) {
+  const auto* known = std::ranges::find(all_dtypes, *tensor.dtype, tensor_dtype_name);
+  if (known == all_dtypes.end()) {
     const char* kind = tensor.dtype->starts_with('C') ? "complex " : "";
     return {.name = {},
             .refusal =
                 Error(Status::unsupported, subject + " has the " + kind + "dtype " +
                                                excerpt(*tensor.dtype) + ", which is unsupported")};
   }
-  const StoredArray stored{.dtype = static_cast<DType>(known - dtype_names.begin()),
-                           .shape = dims_of(*tensor.shape),
-                           .offset = data_offset + offsets[0]};
+  const StoredArray stored{
+      .dtype = *known, .shape = dims_of(*tensor.shape), .offset = data_offset + offsets[0]};
   if (stored.bytes() != offsets[1] - offsets[0]) {
     fail(Status::format_error, subject, " has data_offsets ", offsets, ", but shape ", stored.shape,
          " of ", stored.dtype, " takes ", stored.bytes(), " bytes");
@@ -167,8 +169,8 @@ void check_coverage(const std::vector<Tensor>& listed, int64_t data_bytes) {
 }
 
 void check_header_bytes(uint64_t bytes, Status status) {
-  if (bytes > max_header_bytes)
-    fail(status, "its header has ", bytes, " bytes, and the limit is ", max_header_bytes);
+  if (bytes > max_json_bytes)
+    fail(status, "its header has ", bytes, " bytes, and the limit is ", max_json_bytes);
 }
 
 std::string json_list(const Dims& numbers) {
@@ -183,9 +185,8 @@ std::string header_entry(const NamedArray& member, int64_t offset) {
   const Array& x = member.array;
   // A json object or list allocates in its destructor, which ends the process if memory is out.
   return json_quoted(member.name) + R"(:{"data_offsets":)" +
-         json_list({offset, offset + x.bytes()}) + R"(,"dtype":")" +
-         to_text(dtype_names[static_cast<size_t>(x.dtype())]) + R"(","shape":)" +
-         json_list(x.shape()) + "}";
+         json_list({offset, offset + x.bytes()}) + R"(,"dtype":")" + tensor_dtype_name(x.dtype()) +
+         R"(","shape":)" + json_list(x.shape()) + "}";
 }
 
 /// A JSON object, or nothing, with a record added for each array that has a missing-value code.
@@ -259,7 +260,7 @@ SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
   return header;
 }
 
-void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
+void write_safetensors(AtomicFile& file, std::span<const NamedArray> arrays,
                        const std::string& metadata) {
   // With no gaps allowed, the widest elements go first, so that each array is aligned.
   const auto by_width = sorted_places(arrays, [](const Array& x) { return -x.item_bytes(); });

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "io/atomic_file.h"
 #include "io/cursor.h"
 #include "io/members.h"
 #include "io/metadata.h"
-#include "io/replacement.h"
 
 namespace lx::io {
 
@@ -26,7 +26,7 @@ struct SafetensorsHeader {
 /// `spare_bytes` is the memory that reading the header may take.
 SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes);
 /// `metadata` is a JSON object, or empty.
-void write_safetensors(Replacement& file, std::span<const NamedArray> arrays,
+void write_safetensors(AtomicFile& file, std::span<const NamedArray> arrays,
                        const std::string& metadata);
 /// Everything before the data, for all the arrays of a mapped file, where they lie. It fills `room`
 /// bytes, unless it needs more.

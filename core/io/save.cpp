@@ -2,9 +2,6 @@
 
 #include <set>
 
-#include "exec/mapping.h"
-#include "exec/progress.h"
-#include "exec/write_claim.h"
 #include "io/element_stream.h"
 #include "io/in_place.h"
 #include "io/load.h"
@@ -12,6 +9,9 @@
 #include "io/npz.h"
 #include "io/paths.h"
 #include "io/safetensors.h"
+#include "runtime/mapping.h"
+#include "runtime/progress.h"
+#include "runtime/write_claim.h"
 
 namespace lx::io {
 namespace {
@@ -53,7 +53,7 @@ bool can_save_in_place(const std::string& path, Format format, std::span<const N
          (!options.metadata || options.metadata == load_metadata(path));
 }
 
-void write_npy(Replacement& file, const Array& x) {
+void write_npy(AtomicFile& file, const Array& x) {
   const std::string header = npy_header(npy_layout(x));
   file.expect_size(std::ssize(header) + x.bytes());
   file.append(header);
@@ -66,7 +66,7 @@ void write(const std::string& path, Format format, std::span<const NamedArray> a
   const int64_t elements = check_members(arrays);
   if (can_save_in_place(path, format, arrays, options)) return save_in_place(path, format, arrays);
   const WorkEstimate estimate(elements);
-  Replacement file(path, /*overwrite=*/true);
+  AtomicFile file(path, /*overwrite=*/true);
   if (format == Format::npy) {
     write_npy(file, arrays.front().array);
   } else if (format == Format::npz) {
@@ -100,14 +100,13 @@ Array create_file(const std::string& path, StoredArray stored, bool overwrite) {
   if (format_to_write(path).value_or(Format::npy) != Format::npy)
     fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
   const int64_t bytes = stored.bytes();
-  Replacement replacement(path, overwrite);
-  replacement.append(npy_header(stored));
-  stored.offset = replacement.size();
-  replacement.file().reserve(stored.offset, bytes);
-  Array x =
-      stored.view(std::make_shared<Mapping>(replacement.file(), Mapping::Access::fill), false);
+  AtomicFile draft(path, overwrite);
+  draft.append(npy_header(stored));
+  stored.offset = draft.size();
+  draft.file().reserve(stored.offset, bytes);
+  Array x = stored.view(std::make_shared<Mapping>(draft.file(), Mapping::Access::fill), false);
   x.missing = stored.missing;
-  replacement.commit();
+  draft.commit();
   return x;
 }
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "ops/elements.h"
+#include "ops/support/elements.h"
 
 namespace lx::io {
 namespace {

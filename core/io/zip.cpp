@@ -10,8 +10,8 @@
 #include <tuple>
 
 #include "array/integers.h"
-#include "exec/progress.h"
 #include "io/zip_repair.h"
+#include "runtime/progress.h"
 
 namespace lx::io {
 namespace {
@@ -228,7 +228,7 @@ void check_zip_directory(std::span<const ZipEntry> entries) {
   }
 }
 
-void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflate,
+void write_zip(AtomicFile& file, std::span<const ZipEntry> entries, bool deflate,
                FunctionRef<std::span<const std::byte>(int64_t)> next) {
   // libzip deletes an archive with no entries, where we want the end record of its directory.
   if (entries.empty()) return file.append("PK\5\6" + std::string(18, '\0'));

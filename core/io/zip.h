@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "exec/file.h"
-#include "exec/function_ref.h"
-#include "io/replacement.h"
+#include "io/atomic_file.h"
+#include "runtime/file.h"
+#include "runtime/function_ref.h"
 
 namespace lx::io {
 
@@ -43,7 +43,7 @@ struct ZipEntry {
 void check_zip_directory(std::span<const ZipEntry> entries);
 
 /// `next(entry)` gives more of an entry's bytes. Entries are asked for in order, each to its end.
-void write_zip(Replacement& file, std::span<const ZipEntry> entries, bool deflate,
+void write_zip(AtomicFile& file, std::span<const ZipEntry> entries, bool deflate,
                FunctionRef<std::span<const std::byte>(int64_t)> next);
 
 }  // namespace lx::io

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "exec/file.h"
+#include "runtime/file.h"
 
 namespace lx::io {
 

@@ -1,10 +1,10 @@
 // Indices on several axes at once. They become flat positions a slab at a time.
-#include "ops/axes.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
 #include "ops/picking.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/slabs.h"
 
 namespace lx::ops {
 namespace {

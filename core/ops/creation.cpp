@@ -1,9 +1,9 @@
 #include <array>
 
-#include "ops/checks.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/checks.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

@@ -1,11 +1,11 @@
 // Differences are taken one slab of the result at a time, from a window of the input that is n
 // positions longer.
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/slabs.h"
 
 namespace lx::ops {
 namespace {

@@ -1,6 +1,6 @@
-#include "ops/apply.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
+#include "ops/support/apply.h"
+#include "ops/support/operands.h"
 
 namespace lx::ops {
 namespace {
@@ -38,12 +38,7 @@ Array add(const Operand& a, const Operand& b, const Out& out) {
 }
 
 Array subtract(const Operand& a, const Operand& b, const Out& out) {
-  const DType dtype = promoted(a, b);
-  if (dtype == DType::boolean) {
-    fail(Status::invalid_argument,
-         "a and b are both bool; convert one with astype, or use not_equal");
-  }
-  return apply_as(MapOp::subtract, a, b, dtype, out);
+  return apply_as(MapOp::subtract, a, b, promoted(a, b), out);
 }
 
 Array multiply(const Operand& a, const Operand& b, const Out& out) {
@@ -55,35 +50,34 @@ Array divide(const Operand& a, const Operand& b, const Out& out) {
 }
 
 Array equal(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::equal, compared(a, b), DType::boolean, out);
+  return apply(MapOp::equal, compared(a, b), out);
 }
 
 Array not_equal(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::not_equal, compared(a, b), DType::boolean, out);
+  return apply(MapOp::not_equal, compared(a, b), out);
 }
 
 Array less(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::less, compared(a, b), DType::boolean, out);
+  return apply(MapOp::less, compared(a, b), out);
 }
 
 Array less_equal(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::less_equal, compared(a, b), DType::boolean, out);
+  return apply(MapOp::less_equal, compared(a, b), out);
 }
 
 Array greater(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::less, swapped(compared(a, b)), DType::boolean, out);
+  return apply(MapOp::less, swapped(compared(a, b)), out);
 }
 
 Array greater_equal(const Operand& a, const Operand& b, const Out& out) {
-  return apply(MapOp::less_equal, swapped(compared(a, b)), DType::boolean, out);
+  return apply(MapOp::less_equal, swapped(compared(a, b)), out);
 }
 
 Array where(const Array& condition, const Operand& a, const Operand& b, const Out& out) {
   const DType dtype = promoted(a, b);
   return apply<3>(
       MapOp::where,
-      {MapInput{condition, DType::boolean}, seen_as(dtype, a, "a"), seen_as(dtype, b, "b")}, dtype,
-      out);
+      {MapInput{condition, DType::boolean}, seen_as(dtype, a, "a"), seen_as(dtype, b, "b")}, out);
 }
 
 }  // namespace lx::ops

@@ -1,13 +1,13 @@
-#include "exec/bins.h"
-#include "exec/reduce_rules.h"
-#include "ops/checks.h"
-#include "ops/edges.h"
-#include "ops/elements.h"
-#include "ops/inspection.h"
-#include "ops/operands.h"
+#include "math/bins.h"
+#include "math/reduction.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/tally.h"
+#include "ops/support/checks.h"
+#include "ops/support/edges.h"
+#include "ops/support/elements.h"
+#include "ops/support/inspection.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/tally.h"
 
 namespace lx::ops {
 namespace {
@@ -67,8 +67,6 @@ Array checked_edges(const Array& x, const Array& edges) {
 
 Array bincount(const Array& x, const std::optional<Array>& weights, int64_t minlength,
                const std::optional<Array>& out) {
-  if (is_float(x.dtype()))
-    fail(Status::invalid_argument, "x has dtype ", x.dtype(), ", but must hold integers");
   check_count(minlength, "minlength");
   if (weights) check_shaped_like(x, *weights, "weights");
   int64_t length = minlength;

@@ -1,8 +1,8 @@
-#include "ops/axes.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
 #include "ops/picking.h"
+#include "ops/support/axes.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

@@ -1,11 +1,11 @@
 #include <functional>
 #include <numeric>
 
-#include "exec/progress.h"
-#include "ops/axes.h"
-#include "ops/checks.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/output.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 

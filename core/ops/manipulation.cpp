@@ -1,6 +1,6 @@
-#include "ops/axes.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

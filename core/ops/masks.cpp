@@ -1,9 +1,9 @@
 #include "ops/masks.h"
 
-#include "ops/inspection.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/inspection.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

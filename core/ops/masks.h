@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ops/axes.h"
+#include "ops/support/axes.h"
 
 namespace lx::ops {
 

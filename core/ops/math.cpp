@@ -1,7 +1,7 @@
 // The functions that compute in floating point, whatever they are given.
-#include "ops/apply.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
+#include "ops/support/apply.h"
+#include "ops/support/operands.h"
 
 namespace lx::ops {
 namespace {

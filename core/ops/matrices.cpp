@@ -1,13 +1,13 @@
 #include <array>
 #include <cmath>
 
-#include "exec/cuts.h"
-#include "exec/progress.h"
-#include "ops/checks.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/slabs.h"
+#include "ops/support/checks.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/slabs.h"
+#include "runtime/partition.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {
@@ -38,7 +38,7 @@ Array triangle(const Array& x, int64_t k, bool keeps_lower, const std::optional<
   ResultSpec spec = laid_out_like(x, x.shape());
   spec.works_in_place = true;
   return produce(out, spec, {&x}, [&](const Array& result) {
-    const Cuts bands(crossed, static_cast<int64_t>(std::sqrt(slab_elements(x.device()) / 4)));
+    const Partition bands(crossed, static_cast<int64_t>(std::sqrt(slab_elements(x.device()) / 4)));
     const Array mask = lower_mask(bands.size(), keeps_lower, x.device());
     const WorkEstimate estimate(result.size());
     const auto copy_part = [&](const Array& source, Span rows, Span columns) {

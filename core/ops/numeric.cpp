@@ -1,29 +1,17 @@
 // Signs, rounding, division with a remainder, powers and bounds.
 #include <limits>
 
-#include "ops/apply.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
+#include "ops/support/apply.h"
+#include "ops/support/operands.h"
 
 namespace lx::ops {
 namespace {
 
-DType number_dtype(const Array& x) {
-  if (x.dtype() == DType::boolean)
-    fail(Status::invalid_argument, "x is bool, but must hold numbers; convert it with astype");
-  return x.dtype();
-}
-
-DType number_dtype(const Operand& a, const Operand& b) {
-  const DType dtype = promoted(a, b);
-  if (dtype == DType::boolean)
-    fail(Status::invalid_argument,
-         "a and b are both bool, but one must hold numbers; convert it with astype");
-  return dtype;
-}
-
-Array rounded(MapOp op, const Array& x, const Out& out) {
-  return is_float(x.dtype()) ? apply_as(op, x, x.dtype(), out) : unchanged(x, out);
+/// For a function that leaves alone the dtypes that it has no kernel for.
+Array applied_or_unchanged(MapOp op, const Array& x, const Out& out) {
+  return traits(op).takes.contains(kind_of(x.dtype())) ? apply_as(op, x, x.dtype(), out)
+                                                       : unchanged(x, out);
 }
 
 /// The lowest and the highest value, which for a float are infinite.
@@ -60,47 +48,39 @@ Scalar short_of(const Scalar& infinity, DType dtype) {
 
 }  // namespace
 
-Array abs(const Array& x, const Out& out) {
-  if (kind_of(x.dtype()) < Kind::signed_integer) return unchanged(x, out);
-  return apply_as(MapOp::abs, x, x.dtype(), out);
-}
+Array abs(const Array& x, const Out& out) { return applied_or_unchanged(MapOp::abs, x, out); }
 
 Array negative(const Array& x, const Out& out) {
-  return apply_as(MapOp::negative, x, number_dtype(x), out);
+  return apply_as(MapOp::negative, x, x.dtype(), out);
 }
 
-Array positive(const Array& x, const Out& out) {
-  number_dtype(x);
-  return unchanged(x, out);
-}
+Array positive(const Array& x, const Out& out) { return unchanged(x, out); }
 
-Array sign(const Array& x, const Out& out) {
-  return apply_as(MapOp::sign, x, number_dtype(x), out);
-}
+Array sign(const Array& x, const Out& out) { return apply_as(MapOp::sign, x, x.dtype(), out); }
 
 Array square(const Array& x, const Out& out) {
-  return apply_as(MapOp::multiply, x, x, number_dtype(x), out);
+  return apply_as(MapOp::multiply, x, x, x.dtype(), out);
 }
 
 Array reciprocal(const Array& x, const Out& out) {
   return apply_as(MapOp::divide, Scalar(1.0), x, floating(x.dtype()), out);
 }
 
-Array ceil(const Array& x, const Out& out) { return rounded(MapOp::ceil, x, out); }
-Array floor(const Array& x, const Out& out) { return rounded(MapOp::floor, x, out); }
-Array round(const Array& x, const Out& out) { return rounded(MapOp::round, x, out); }
-Array trunc(const Array& x, const Out& out) { return rounded(MapOp::trunc, x, out); }
+Array ceil(const Array& x, const Out& out) { return applied_or_unchanged(MapOp::ceil, x, out); }
+Array floor(const Array& x, const Out& out) { return applied_or_unchanged(MapOp::floor, x, out); }
+Array round(const Array& x, const Out& out) { return applied_or_unchanged(MapOp::round, x, out); }
+Array trunc(const Array& x, const Out& out) { return applied_or_unchanged(MapOp::trunc, x, out); }
 
 Array floor_divide(const Operand& a, const Operand& b, const Out& out) {
-  return apply_as(MapOp::floor_divide, a, b, number_dtype(a, b), out);
+  return apply_as(MapOp::floor_divide, a, b, promoted(a, b), out);
 }
 
 Array remainder(const Operand& a, const Operand& b, const Out& out) {
-  return apply_as(MapOp::remainder, a, b, number_dtype(a, b), out);
+  return apply_as(MapOp::remainder, a, b, promoted(a, b), out);
 }
 
 Array pow(const Operand& a, const Operand& b, const Out& out) {
-  const DType dtype = number_dtype(a, b);
+  const DType dtype = promoted(a, b);
   const auto* exponent = std::get_if<Scalar>(&b);
   if (exponent && exponent->real() == 2) return apply_as(MapOp::multiply, a, a, dtype, out);
   return apply_as(MapOp::pow, a, b, dtype, out);
@@ -118,14 +98,13 @@ Array minimum(const Operand& a, const Operand& b, const Out& out) {
 
 Array clip(const Array& x, const std::optional<Operand>& min, const std::optional<Operand>& max,
            const Out& out) {
-  const DType dtype = number_dtype(x);
+  const DType dtype = x.dtype();
   return apply<3>(MapOp::clip,
-                  {MapInput{x, dtype}, bound(min, dtype, false), bound(max, dtype, true)}, dtype,
-                  out);
+                  {MapInput{x, dtype}, bound(min, dtype, false), bound(max, dtype, true)}, out);
 }
 
 Array relu(const Array& x, const Out& out) {
-  return apply_as(MapOp::maximum, Scalar(0.0), x, number_dtype(x), out);
+  return apply_as(MapOp::maximum, Scalar(0.0), x, x.dtype(), out);
 }
 
 Array copysign(const Operand& a, const Operand& b, const Out& out) {
@@ -145,7 +124,7 @@ Array nan_to_num(const Array& x, const Scalar& nan, const std::optional<Scalar>&
                   {MapInput{x, dtype}, seen_as(dtype, nan, "nan"),
                    seen_as(dtype, posinf.value_or(short_of(highest, dtype)), "posinf"),
                    seen_as(dtype, neginf.value_or(short_of(lowest, dtype)), "neginf")},
-                  dtype, out);
+                  out);
 }
 
 }  // namespace lx::ops

@@ -1,10 +1,10 @@
 // x is copied into the result, whose margins are then filled one axis at a time.
-#include "exec/progress.h"
-#include "ops/axes.h"
-#include "ops/checks.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/replicas.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/output.h"
+#include "ops/support/replicas.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {

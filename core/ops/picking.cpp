@@ -1,10 +1,10 @@
 #include "ops/picking.h"
 
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "exec/backend.h"
-#include "ops/arguments.h"
-#include "ops/slabs.h"
+#include "backend/backend.h"
+#include "ops/support/arguments.h"
+#include "ops/support/slabs.h"
 
 namespace lx::ops {
 

@@ -1,9 +1,9 @@
 #include <limits>
 
-#include "exec/reduce_rules.h"
-#include "ops/inspection.h"
-#include "ops/reduction.h"
-#include "ops/slabs.h"
+#include "math/reduction.h"
+#include "ops/support/inspection.h"
+#include "ops/support/reduce_call.h"
+#include "ops/support/slabs.h"
 
 namespace lx::ops {
 namespace {
@@ -68,7 +68,7 @@ Array quantiles_of(const Lines& lines, const Array& fractions, QuantileMethod me
   const DType dtype = lines.dtype();
   const Array last = allocate(missing ? lines.batch_shape() : Dims(), DType::int64, device);
   if (missing) {
-    backend(device).reduce(ReduceOp::count, lines, missing, last);
+    backend(device).reduce({ReduceOp::count}, lines, missing, last);
     subtract(last, Scalar(int64_t{1}), last);
   } else {
     fill(last, Scalar(lines.length() - 1));
@@ -89,7 +89,7 @@ Array quantiles_of(const Lines& lines, const Array& fractions, QuantileMethod me
   maximum(minimum(ranks, last, ranks), Scalar(int64_t{0}), ranks);
 
   const Array found = allocate(rows + lines.batch_shape(), dtype, device);
-  backend(device).nth(lines, Ranking(dtype, Preference::smallest, missing),
+  backend(device).nth(lines, KeyCodec(dtype, Preference::smallest, missing),
                       Lines::along(broadcast(ranks, found.shape(), "ranks"), {0}),
                       Lines::along(found, {0}));
 
@@ -116,12 +116,12 @@ Array median(const Array& x, const std::optional<Dims>& axis, bool keepdims,
 Array quantile(const Array& x, const Operand& q, const std::optional<Dims>& axis,
                QuantileMethod method, bool keepdims, const std::optional<Scalar>& skip,
                const std::optional<Array>& out) {
-  const Reduction reduction(x, axis, keepdims, skip);
+  const ReduceCall reduction(x, axis, keepdims, skip);
   const Array fractions = checked_fractions(q, x.device());
   const Lines all = reduction.in_memory_order();
   const bool picks = picks_an_element(method);
   if (picks) reduction.check_not_empty();
-  const DType dtype = picks ? x.dtype() : summarized_as(x.dtype());
+  const DType dtype = picks ? x.dtype() : statistic_dtype(x.dtype());
 
   const Dims& leading = fractions.shape();
   return produce(out, {leading + reduction.shape(), dtype, x.device()}, {&x},

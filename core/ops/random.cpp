@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "exec/generator.h"
-#include "ops/inspection.h"
+#include "math/generator.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/random_stream.h"
-#include "ops/slabs.h"
+#include "ops/support/inspection.h"
+#include "ops/support/output.h"
+#include "ops/support/random_stream.h"
+#include "ops/support/slabs.h"
 
 namespace lx::ops {
 namespace {
@@ -104,7 +104,7 @@ PoissonByRejection poisson_hat(double rate) {
 Array uniform(const Dims& shape, const Scalar& low, const Scalar& high, std::optional<DType> dtype,
               const std::optional<Scalar>& seed, int64_t offset, Order order,
               std::optional<Device> device, const std::optional<Array>& out) {
-  const DType chosen = float_dtype(dtype, out);
+  const DType chosen = result_dtype(dtype, out, DType::float64);
   const double width = high.real() - low.real();
   if (!std::isfinite(width)) {
     fail(Status::invalid_argument, "low is ", low, " and high is ", high,
@@ -128,15 +128,13 @@ Array normal(const Dims& shape, const Scalar& mean, const Scalar& std, std::opti
          ", but both must be finite, and std 0 or more");
   }
   return draw(Normal{{}, mean.real(), std.real()}, seed, offset,
-              new_array(shape, float_dtype(dtype, out), order, device, out), out);
+              new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out), out);
 }
 
 Array randint(const Dims& shape, const Scalar& low, const Scalar& high, std::optional<DType> dtype,
               const std::optional<Scalar>& seed, int64_t offset, Order order,
               std::optional<Device> device, const std::optional<Array>& out) {
   const DType chosen = result_dtype(dtype, out, DType::int64);
-  if (is_float(chosen))
-    fail(Status::invalid_argument, "dtype is ", chosen, ", but must be an integer or bool");
   const std::optional<int128> first = low.whole();
   const std::optional<int128> end = high.whole();
   if (first && end && *first >= *end) {
@@ -169,7 +167,7 @@ Array exponential(const Dims& shape, const Scalar& scale, std::optional<DType> d
                   const std::optional<Scalar>& seed, int64_t offset, Order order,
                   std::optional<Device> device, const std::optional<Array>& out) {
   return draw(Exponential{{}, positive(scale, "scale")}, seed, offset,
-              new_array(shape, float_dtype(dtype, out), order, device, out), out);
+              new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out), out);
 }
 
 Array random_gamma(const Dims& shape, const Scalar& concentration, const Scalar& scale,
@@ -179,7 +177,7 @@ Array random_gamma(const Dims& shape, const Scalar& concentration, const Scalar&
   const double d = (given < 1 ? given + 1 : given) - 1.0 / 3;
   const double c = 1 / (3 * std::sqrt(d));
   return draw(Gamma{{}, positive(scale, "scale"), d, c, given < 1 ? 1 / given : 0}, seed, offset,
-              new_array(shape, float_dtype(dtype, out), order, device, out), out);
+              new_array(shape, result_dtype(dtype, out, DType::float64), order, device, out), out);
 }
 
 Array poisson(const Dims& shape, const Scalar& rate, std::optional<DType> dtype,
@@ -188,8 +186,6 @@ Array poisson(const Dims& shape, const Scalar& rate, std::optional<DType> dtype,
   constexpr double highest_rate = 1e15;  // float64 then holds every count
   const double mean = within(0, highest_rate, rate, "rate");
   const DType chosen = result_dtype(dtype, out, DType::int64);
-  if (chosen == DType::boolean)
-    fail(Status::invalid_argument, "dtype is bool, but a count needs a number");
   const ResultSpec spec = new_array(shape, chosen, order, device, out);
   return mean < tabled_rates ? draw(poisson_table(mean), seed, offset, spec, out)
                              : draw(poisson_hat(mean), seed, offset, spec, out);

@@ -1,10 +1,10 @@
 // Evenly spaced values, each worked out from its position.
 #include <cmath>
 
-#include "exec/generator.h"
-#include "ops/checks.h"
+#include "math/generator.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/checks.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {
@@ -101,8 +101,6 @@ Array arange(const Scalar& start, const std::optional<Scalar>& stop, const Scala
                                     real   ? DType::float64
                                     : huge ? DType::uint64
                                            : DType::int64);
-  if (chosen == DType::boolean)
-    fail(Status::invalid_argument, "dtype is bool, but a range needs a number");
 
   const Sequence sequence = real && is_float(chosen) ? real_sequence(first, bound, step)
                                                      : integer_sequence(first, bound, step, chosen);
@@ -120,7 +118,7 @@ Array linspace(const Scalar& start, const Scalar& stop, int64_t num, std::option
          ", but both must be finite");
   }
   check_count(num, "num");
-  const DType chosen = float_dtype(dtype, out);
+  const DType chosen = result_dtype(dtype, out, DType::float64);
 
   const int64_t intervals = endpoint ? num - 1 : num;
   const double step = spacing(first, last, intervals);

@@ -1,40 +1,30 @@
-#include "ops/reduction.h"
+#include "ops/support/reduce_call.h"
 
 #include <limits>
 
-#include "exec/reduce_rules.h"
-#include "exec/statistic.h"
-#include "ops/axes.h"
-#include "ops/inspection.h"
-#include "ops/operands.h"
+#include "math/reduction.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/inspection.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {
 
 Array reduced(ReduceOp op, const Lines& lines, Missing missing, DType dtype) {
   Array result = allocate(lines.batch_shape(), dtype, lines.array.device());
-  backend(result).reduce(op, lines, missing, result);
+  backend(result).reduce({op}, lines, missing, result);
   return result;
 }
 
-/// A sum or a mean of each line. A plain double is too small to carry one of 64-bit elements.
-void add_up(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
-  if (lines.array.item_bytes() < 8 || !is_float(result.dtype()))
-    return backend(result).reduce(op, lines, missing, result);
-  const double divisor = op == ReduceOp::mean ? static_cast<double>(lines.length()) : 1;
-  backend(result).summarize({Statistic::Kind::sum, divisor}, lines, missing, result);
-}
-
-void average_present(const Lines& lines, Missing missing, const Array& result) {
-  if (lines.dtype() == DType::float64)  // whose sum may overflow
-    return backend(result).summarize({Statistic::Kind::mean_of_present}, lines, missing, result);
+void average(const Lines& lines, Missing missing, const Array& result) {
+  // A sum of float64 elements may overflow where their mean does not.
+  if (!missing || lines.dtype() == DType::float64)
+    return backend(result).reduce({ReduceOp::mean}, lines, missing, result);
   const bool in_floats = is_float(summed_as(ReduceOp::mean, lines.dtype(), DType::float64));
-  const Array totals =
-      allocate(lines.batch_shape(), in_floats ? DType::float64 : DType::int64, result.device());
-  add_up(ReduceOp::sum, lines, missing, totals);
-  divide(totals, reduced(ReduceOp::count, lines, missing, DType::int64), result);
+  divide(reduced(ReduceOp::sum, lines, missing, in_floats ? DType::float64 : DType::int64),
+         reduced(ReduceOp::count, lines, missing, DType::int64), result);
 }
 
 /// Whether reading lines in flat order would jump across memory at every element.
@@ -47,14 +37,14 @@ bool runs_against_memory(const Lines& lines) {
 
 /// The first extreme of a line is in the first row to hold one, so the last axis can go first.
 void find_extreme(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
-  if (!runs_against_memory(lines)) return backend(result).reduce(op, lines, missing, result);
+  if (!runs_against_memory(lines)) return backend(result).reduce({op}, lines, missing, result);
   find_extreme(op, {reduced(op, {lines.array, 1}, missing, lines.dtype()), lines.depth - 1},
                missing, result);
 }
 
 void find_position(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
   if (lines.batch_rank() > 0 || !runs_against_memory(lines))
-    return backend(result).reduce(op, lines, missing, result);
+    return backend(result).reduce({op}, lines, missing, result);
   const Array& x = lines.array;
   const auto position_in = [&](const Array& part) {
     return integer_at(reduced(op, {part, part.rank()}, missing, DType::int64));
@@ -69,18 +59,17 @@ void find_position(ReduceOp op, const Lines& lines, Missing missing, const Array
   fill(result, Scalar(row * winner.size() + position_in(winner)));
 }
 
-Array extreme(ReduceOp op, const Reduction& reduction, DType dtype,
-              const std::optional<Array>& out) {
-  return reduction.run(dtype, std::nullopt, out, [&](const Array& result) {
+Array extreme(ReduceOp op, const ReduceCall& call, DType dtype, const std::optional<Array>& out) {
+  return call.run(dtype, std::nullopt, out, [&](const Array& result) {
     // Equal floats can differ in their bits, and the first is wanted.
-    const Lines lines = is_float(dtype) ? reduction.in_flat_order() : reduction.in_memory_order();
-    find_extreme(op, lines, reduction.missing(), result);
+    const Lines lines = is_float(dtype) ? call.in_flat_order() : call.in_memory_order();
+    find_extreme(op, lines, call.missing(), result);
   });
 }
 
-Array extreme_position(ReduceOp op, const Reduction& reduction, const std::optional<Array>& out) {
-  return reduction.run(DType::int64, std::nullopt, out, [&](const Array& result) {
-    find_position(op, reduction.in_flat_order(), reduction.missing(), result);
+Array extreme_position(ReduceOp op, const ReduceCall& call, const std::optional<Array>& out) {
+  return call.run(DType::int64, std::nullopt, out, [&](const Array& result) {
+    find_position(op, call.in_flat_order(), call.missing(), result);
   });
 }
 
@@ -88,25 +77,19 @@ Array extreme_position(ReduceOp op, const Reduction& reduction, const std::optio
 
 Array sum(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
           bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  const Reduction reduction(x, axis, keepdims, skip);
-  return reduction.run(
-      sum_dtype(x.dtype(), dtype, out), Scalar(false), out, [&](const Array& result) {
-        add_up(ReduceOp::sum, reduction.in_memory_order(), reduction.missing(), result);
-      });
+  return ReduceCall(x, axis, keepdims, skip)
+      .run_unordered({ReduceOp::sum}, sum_dtype(x.dtype(), dtype, out), Scalar(false), out);
 }
 
 Array mean(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
            bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  const DType chosen = result_dtype(dtype, out, summarized_as(x.dtype()));
+  const DType chosen = result_dtype(dtype, out, statistic_dtype(x.dtype()));
   if (!is_float(chosen))
     fail(Status::invalid_argument, "dtype is ", chosen, ", but a mean needs a float");
-  const Reduction reduction(x, axis, keepdims, skip);
+  const ReduceCall call(x, axis, keepdims, skip);
   const Scalar nan(std::numeric_limits<double>::quiet_NaN());
-  const Missing missing = reduction.missing();
-  return reduction.run(chosen, nan, out, [&](const Array& result) {
-    const Lines lines = reduction.in_memory_order();
-    if (missing) return average_present(lines, missing, result);
-    add_up(ReduceOp::mean, lines, std::nullopt, result);
+  return call.run(chosen, nan, out, [&](const Array& result) {
+    average(call.in_memory_order(), call.missing(), result);
   });
 }
 
@@ -132,14 +115,14 @@ Array argmax(const Array& x, const std::optional<Dims>& axis, bool keepdims,
 
 Array all(const Array& x, const std::optional<Dims>& axis, bool keepdims,
           const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return Reduction(x, axis, keepdims, skip)
-      .run_unordered(ReduceOp::all, DType::boolean, Scalar(true), out);
+  return ReduceCall(x, axis, keepdims, skip)
+      .run_unordered({ReduceOp::all}, DType::boolean, Scalar(true), out);
 }
 
 Array any(const Array& x, const std::optional<Dims>& axis, bool keepdims,
           const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return Reduction(x, axis, keepdims, skip)
-      .run_unordered(ReduceOp::any, DType::boolean, Scalar(false), out);
+  return ReduceCall(x, axis, keepdims, skip)
+      .run_unordered({ReduceOp::any}, DType::boolean, Scalar(false), out);
 }
 
 }  // namespace lx::ops

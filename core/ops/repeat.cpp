@@ -1,11 +1,11 @@
 // Copies of a whole array, and of each of its elements.
-#include "exec/progress.h"
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/inspection.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/replicas.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/inspection.h"
+#include "ops/support/output.h"
+#include "ops/support/replicas.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {

@@ -1,9 +1,9 @@
 // A roll is a copy in boxes: two for each axis that is shifted.
-#include "exec/progress.h"
-#include "ops/axes.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/replicas.h"
+#include "ops/support/axes.h"
+#include "ops/support/output.h"
+#include "ops/support/replicas.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {

@@ -1,14 +1,14 @@
 #include <cmath>
 
-#include "exec/feistel.h"
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/inspection.h"
+#include "math/feistel.h"
 #include "ops/operators.h"
-#include "ops/output.h"
 #include "ops/picking.h"
-#include "ops/random_stream.h"
-#include "ops/sample.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/drawn_positions.h"
+#include "ops/support/inspection.h"
+#include "ops/support/output.h"
+#include "ops/support/random_stream.h"
 
 namespace lx::ops {
 namespace {
@@ -35,15 +35,15 @@ void check_weights(const Array& weights, const Axis& along, int64_t least_positi
   }
 }
 
-void check_population(const Sample& sample, const Axis& along) {
-  const int64_t picks = sample.shape.product();
-  const int64_t needed = sample.replace ? std::min<int64_t>(picks, 1) : picks;
-  if (needed > sample.population) {
-    fail(Status::invalid_argument, "shape ", sample.shape, " asks for ", picks,
-         sample.replace ? "" : " different", picks == 1 ? " position" : " positions", ", but ",
+void check_population(const DrawnPositions& drawn, const Axis& along) {
+  const int64_t picks = drawn.shape.product();
+  const int64_t needed = drawn.replace ? std::min<int64_t>(picks, 1) : picks;
+  if (needed > drawn.population) {
+    fail(Status::invalid_argument, "shape ", drawn.shape, " asks for ", picks,
+         drawn.replace ? "" : " different", picks == 1 ? " position" : " positions", ", but ",
          along);
   }
-  if (sample.weights) check_weights(*sample.weights, along, needed);
+  if (drawn.weights) check_weights(*drawn.weights, along, needed);
 }
 
 }  // namespace
@@ -70,16 +70,16 @@ Array choice(const Array& x, const Dims& shape, bool replace, const std::optiona
              const std::optional<Array>& out) {
   const Axis along(x, axis);
   const Seeding seeding(seed, offset);
-  Sample sample{along.length(), shape, replace, weights, x.device(), {}};
+  DrawnPositions drawn{along.length(), shape, replace, weights, x.device(), {}};
   checked_bytes(shape, DType::boolean);
-  check_population(sample, along);
+  check_population(drawn, along);
   const ResultSpec spec{along.shape_with(shape), x.dtype(), x.device()};
   return produce(out, spec, {&x, weights ? &*weights : &x}, [&](const Array& result) {
-    sample.stream = seeding.take(sample.draws());
-    sample.for_each_part([&](const Slab& slab, const Array& positions) {
+    drawn.stream = seeding.take(drawn.draws());
+    drawn.for_each_part([&](const Slab& slab, const Array& positions) {
       backend(x).gather(along.lines_of(x), positions, part_of(along.lines_of(result), slab));
     });
-    latest_stream = sample.stream;
+    latest_stream = drawn.stream;
   });
 }
 

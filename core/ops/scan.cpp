@@ -1,9 +1,9 @@
-#include "exec/reduce_rules.h"
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/operands.h"
+#include "math/reduction.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {

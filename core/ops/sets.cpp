@@ -1,11 +1,11 @@
 #include <limits>
 
-#include "ops/inspection.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/slabs.h"
-#include "ops/tally.h"
+#include "ops/support/inspection.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/slabs.h"
+#include "ops/support/tally.h"
 
 namespace lx::ops {
 namespace {

@@ -1,13 +1,13 @@
-#include "ops/axes.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
+#include "ops/support/axes.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {
 
-Ranking ranking_of(const Array& x, bool largest_first,
-                   const std::optional<Scalar>& skip = std::nullopt) {
+KeyCodec codec_of(const Array& x, bool largest_first,
+                  const std::optional<Scalar>& skip = std::nullopt) {
   return {x.dtype(), largest_first ? Preference::largest : Preference::smallest,
           missing_in(x.dtype(), skip)};
 }
@@ -23,7 +23,7 @@ std::array<Array, 2> topk(const Array& x, int64_t k, std::optional<int64_t> axis
                           const std::optional<Array>& out_indices) {
   const Axis along(x, axis);
   check_k(k, along);
-  const Ranking ranking = ranking_of(x, largest, skip);
+  const KeyCodec codec = codec_of(x, largest, skip);
   const Dims shape = along.shape_with({k});
   const Output values(
       out_values,
@@ -34,8 +34,8 @@ std::array<Array, 2> topk(const Array& x, int64_t k, std::optional<int64_t> axis
       {.shape = shape, .dtype = DType::int64, .device = x.device(), .out_name = "out_indices"},
       std::array{&x, &values.array()});
   if (values.array().size() > 0) {
-    backend(x).select(along.lines_of(x), ranking, along.lines_of(values.array()),
-                      along.lines_of(indices.array()));
+    backend(x).topk(along.lines_of(x), codec, along.lines_of(values.array()),
+                    along.lines_of(indices.array()));
   }
   return {values.finish(), indices.finish()};
 }
@@ -44,10 +44,10 @@ Array topk_mask(const Array& x, int64_t k, std::optional<int64_t> axis, bool lar
                 const std::optional<Scalar>& skip, const std::optional<Array>& out) {
   const Axis along(x, axis);
   check_k(k, along);
-  const Ranking ranking = ranking_of(x, largest, skip);
+  const KeyCodec codec = codec_of(x, largest, skip);
   return produce(out, {x.shape(), DType::boolean, x.device()}, {&x}, [&](const Array& mask) {
     if (k == 0) return backend(x).clear(mask);
-    backend(x).mark(along.lines_of(x), ranking, k, along.lines_of(mask));
+    backend(x).topk_mask(along.lines_of(x), codec, k, along.lines_of(mask));
   });
 }
 
@@ -57,7 +57,7 @@ Array sort(const Array& x, std::optional<int64_t> axis, bool descending,
   return produce(out, {along.shape_with({along.length()}), x.dtype(), x.device()}, {&x},
                  [&](const Array& result) {
                    const Lines values = along.lines_of(result);
-                   backend(x).sort(along.lines_of(x), ranking_of(x, descending), &values, nullptr);
+                   backend(x).sort(along.lines_of(x), codec_of(x, descending), &values, nullptr);
                  });
 }
 
@@ -67,7 +67,7 @@ Array argsort(const Array& x, std::optional<int64_t> axis, bool descending,
   return produce(out, {along.shape_with({along.length()}), DType::int64, x.device()}, {&x},
                  [&](const Array& result) {
                    const Lines indices = along.lines_of(result);
-                   backend(x).sort(along.lines_of(x), ranking_of(x, descending), nullptr, &indices);
+                   backend(x).sort(along.lines_of(x), codec_of(x, descending), nullptr, &indices);
                  });
 }
 

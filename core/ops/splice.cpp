@@ -1,13 +1,13 @@
 #include "ops/splice.h"
 
-#include "exec/progress.h"
-#include "ops/checks.h"
-#include "ops/inspection.h"
 #include "ops/masks.h"
-#include "ops/operands.h"
 #include "ops/operators.h"
-#include "ops/output.h"
-#include "ops/tally.h"
+#include "ops/support/checks.h"
+#include "ops/support/inspection.h"
+#include "ops/support/operands.h"
+#include "ops/support/output.h"
+#include "ops/support/tally.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <variant>
 
-#include "exec/backend.h"
-#include "ops/axes.h"
+#include "backend/backend.h"
+#include "ops/support/axes.h"
 
 namespace lx::ops {
 

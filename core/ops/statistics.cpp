@@ -2,21 +2,13 @@
 #include <cmath>
 #include <limits>
 
-#include "exec/reduce_rules.h"
-#include "exec/statistic.h"
-#include "ops/reduction.h"
+#include "math/reduction.h"
+#include "ops/support/reduce_call.h"
 
 namespace lx::ops {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-Array summarized(const Reduction& reduction, const Statistic& statistic, DType dtype,
-                 double of_nothing, const std::optional<Array>& out) {
-  return reduction.run(dtype, Scalar(of_nothing), out, [&](const Array& result) {
-    backend(result).summarize(statistic, reduction.in_memory_order(), reduction.missing(), result);
-  });
-}
 
 double checked_number(const Scalar& value, const char* name) {
   if (std::isnan(value.real()))
@@ -24,15 +16,15 @@ double checked_number(const Scalar& value, const char* name) {
   return value.real();
 }
 
-Array spread(Statistic::Kind kind, const Reduction& reduction, const Scalar& correction,
-             DType input, const std::optional<Array>& out) {
-  return summarized(reduction, {kind, checked_number(correction, "correction")},
-                    summarized_as(input), std::numeric_limits<double>::quiet_NaN(), out);
+Array spread(ReduceOp op, const ReduceCall& call, const Scalar& correction, DType input,
+             const std::optional<Array>& out) {
+  return call.run_unordered({op, checked_number(correction, "correction")}, statistic_dtype(input),
+                            Scalar(std::numeric_limits<double>::quiet_NaN()), out);
 }
 
 /// `any` is this count, in a bool.
-Array nonzero_count(const Reduction& reduction, DType dtype, const std::optional<Array>& out) {
-  return reduction.run_unordered(ReduceOp::any, dtype, Scalar(false), out);
+Array nonzero_count(const ReduceCall& call, DType dtype, const std::optional<Array>& out) {
+  return call.run_unordered({ReduceOp::any}, dtype, Scalar(false), out);
 }
 
 Array normalized(const Array& x, std::optional<int64_t> axis, bool logarithm,
@@ -53,18 +45,18 @@ Array normalized(const Array& x, std::optional<int64_t> axis, bool logarithm,
 
 Array prod(const Array& x, const std::optional<Dims>& axis, std::optional<DType> dtype,
            bool keepdims, const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return summarized({x, axis, keepdims, skip}, {Statistic::Kind::product},
-                    sum_dtype(x.dtype(), dtype, out), 1, out);
+  return ReduceCall(x, axis, keepdims, skip)
+      .run_unordered({ReduceOp::product}, sum_dtype(x.dtype(), dtype, out), Scalar(1.0), out);
 }
 
 Array var(const Array& x, const std::optional<Dims>& axis, const Scalar& correction, bool keepdims,
           const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return spread(Statistic::Kind::variance, {x, axis, keepdims, skip}, correction, x.dtype(), out);
+  return spread(ReduceOp::variance, {x, axis, keepdims, skip}, correction, x.dtype(), out);
 }
 
 Array std(const Array& x, const std::optional<Dims>& axis, const Scalar& correction, bool keepdims,
           const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return spread(Statistic::Kind::deviation, {x, axis, keepdims, skip}, correction, x.dtype(), out);
+  return spread(ReduceOp::deviation, {x, axis, keepdims, skip}, correction, x.dtype(), out);
 }
 
 Array count_nonzero(const Array& x, const std::optional<Dims>& axis, bool keepdims,
@@ -74,18 +66,17 @@ Array count_nonzero(const Array& x, const std::optional<Dims>& axis, bool keepdi
 
 Array vector_norm(const Array& x, const std::optional<Dims>& axis, bool keepdims, const Scalar& ord,
                   const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  const Reduction reduction(x, axis, keepdims, skip);
+  const ReduceCall call(x, axis, keepdims, skip);
   const double order = checked_number(ord, "ord");
-  const DType dtype = summarized_as(x.dtype());
-  if (order == 0) return nonzero_count(reduction, dtype, out);
-  return summarized(reduction, {Statistic::Kind::norm, order}, dtype, order > 0 ? 0 : infinity,
-                    out);
+  const DType dtype = statistic_dtype(x.dtype());
+  if (order == 0) return nonzero_count(call, dtype, out);
+  return call.run_unordered({ReduceOp::norm, order}, dtype, Scalar(order > 0 ? 0 : infinity), out);
 }
 
 Array logsumexp(const Array& x, const std::optional<Dims>& axis, bool keepdims,
                 const std::optional<Scalar>& skip, const std::optional<Array>& out) {
-  return summarized({x, axis, keepdims, skip}, {Statistic::Kind::log_sum_exp},
-                    summarized_as(x.dtype()), -infinity, out);
+  return ReduceCall(x, axis, keepdims, skip)
+      .run_unordered({ReduceOp::log_sum_exp}, statistic_dtype(x.dtype()), Scalar(-infinity), out);
 }
 
 Array softmax(const Array& x, std::optional<int64_t> axis, const std::optional<Array>& out) {

@@ -1,9 +1,9 @@
 #include <numeric>
 
-#include "ops/axes.h"
-#include "ops/checks.h"
-#include "ops/elements.h"
 #include "ops/operators.h"
+#include "ops/support/axes.h"
+#include "ops/support/checks.h"
+#include "ops/support/elements.h"
 
 namespace lx::ops {
 namespace {

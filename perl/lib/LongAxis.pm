@@ -71,9 +71,7 @@ sub from_dlpack ( $address, @options ) {
 
 sub load ( $path, @options ) {
     my ( $member, $mode ) = options( \@options, member => undef, mode => 'copy' );
-    return defined $member
-        ? LongAxis::C::flat_load_member( $path, $member, $mode )
-        : LongAxis::C::flat_load( $path, $mode );
+    return LongAxis::C::flat_load( $path, $mode, $member );
 }
 
 sub load_all ( $path, @options ) {
@@ -111,7 +109,7 @@ sub save_all ( $path, $members, @options ) {
 sub create_file ( $path, $shape, @options ) {
     my ( $dtype, @others )
         = options( \@options, dtype => undef, order => 'row_major', overwrite => 0 );
-    return LongAxis::C::flat_create_file( $path, $shape, $dtype // 'float64', @others );
+    return LongAxis::C::flat_create_file( $path, $shape, $dtype // 'float64', @others, undef );
 }
 
 sub no_grad : prototype(&) ($code) {

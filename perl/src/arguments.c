@@ -1,5 +1,15 @@
 /* An operator's arguments, by the types that LongAxis::Operators gives them. */
-#include "glue.h"
+#include "arguments.h"
+
+#include "arrays.h"
+#include "errors.h"
+#include "inspection.h"
+#include "lists.h"
+#include "nested.h"
+#include "objects.h"
+#include "scalars.h"
+#include "scratch.h"
+#include "text.h"
 
 /* Each of these reads a settled value. */
 

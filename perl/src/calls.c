@@ -5,7 +5,9 @@
  * cancels the call, and goes on its way once the call has returned.
  */
 #define NO_XSLOCKS /* for XCPT_TRY_START */
-#include "glue.h"
+#include "calls.h"
+
+#include "errors.h"
 
 /* exit frees the mortals before it can be caught. */
 static AV* pin_mortals(pTHX) {

@@ -1,6 +1,8 @@
 /* The functions of ours that SWIG wraps beside the library's. An SV* result is mortal. */
-#ifndef LONGAXIS_ENTRIES_H
-#define LONGAXIS_ENTRIES_H
+#ifndef LXP_ENTRIES_H
+#define LXP_ENTRIES_H
+
+#include "base.h"
 
 /* Makes an object that Storable has blessed into a view of x. */
 void lxp_attach(SV* object, lx_array x);

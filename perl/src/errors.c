@@ -1,5 +1,8 @@
 /* Raises LongAxis::Error. */
-#include "glue.h"
+#include "errors.h"
+
+#include "inspection.h"
+#include "objects.h"
 
 enum { longest_quotation = 60 };
 

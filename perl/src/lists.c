@@ -1,25 +1,12 @@
 /* Flat lists: shapes, subscripts and the members of a file. */
-#include "glue.h"
+#include "lists.h"
 
-AV* lxp_find_list(SV* value) {
-  const bool is_list = SvROK(value) && SvTYPE(SvRV(value)) == SVt_PVAV && !SvAMAGIC(value);
-  return is_list ? (AV*)SvRV(value) : NULL;
-}
-
-SV* lxp_item(pTHX_ AV* list, SSize_t position) {
-  SV** item = av_fetch(list, position, FALSE);
-  return item ? lxp_settle(aTHX_ item[0]) : &PL_sv_undef;
-}
-
-void* lxp_scratch(pTHX_ SSize_t count, size_t item_bytes) {
-  /* A tied list may claim any length. */
-  const bool is_possible = count >= 0 && (size_t)count < SSize_t_MAX / item_bytes;
-  SV* room = is_possible ? lxp_new_string(aTHX_ count * item_bytes) : NULL;
-  if (!room) {
-    lxp_refuse(aTHX_ LX_OUT_OF_MEMORY, "there is no room for a list of %" IVdf " items", (IV)count);
-  }
-  return SvPVX(room);
-}
+#include "arrays.h"
+#include "errors.h"
+#include "inspection.h"
+#include "scalars.h"
+#include "scratch.h"
+#include "text.h"
 
 lx_dims lxp_to_dims(pTHX_ SV* value, const char* name) {
   value = lxp_settle(aTHX_ value);
@@ -122,4 +109,11 @@ lx_metadata lxp_to_metadata(pTHX_ SV* pairs) {
     entries[i].value = lxp_to_utf8(aTHX_ lxp_item(aTHX_ list, 2 * i + 1), "a metadata value");
   }
   return (lx_metadata){entries, count};
+}
+
+lx_missing lxp_to_missing(pTHX_ SV* pair) {
+  AV* list = lxp_find_list(lxp_settle(aTHX_ pair));
+  if (!list) return lx_no_missing();
+  const lx_value code = lxp_to_number(aTHX_ lxp_item(aTHX_ list, 0), "the missing-value code");
+  return (lx_missing){code, SvTRUE(lxp_item(aTHX_ list, 1))};
 }

@@ -1,8 +1,16 @@
 /* Makes an array from nested lists: one walk chooses the dtype, and another stores the numbers.
  * Each checks the lists afresh, since Perl code may change them on the way. */
+#include "nested.h"
+
 #include <math.h>
 
-#include "glue.h"
+#include "dtypes.h"
+#include "entries.h"
+#include "errors.h"
+#include "inspection.h"
+#include "objects.h"
+#include "scalars.h"
+#include "text.h"
 
 typedef struct walk {
   const char* name;
@@ -73,12 +81,13 @@ static void visit_all(pTHX_ walk* w, SV* nested, lx_dim_t depth) {
 static void widen_dtype(pTHX_ walk* w, SV* item, lx_value number) {
   PERL_UNUSED_CONTEXT;
   PERL_UNUSED_ARG(item);
-  /* The codes of these dtypes rise in the order of promotion. */
-  static const lx_dtype of_kind[] = {[LX_KIND_BOOL] = LX_BOOL,
-                                     [LX_KIND_INT] = LX_INT64,
-                                     [LX_KIND_UINT] = LX_UINT64,
-                                     [LX_KIND_FLOAT] = LX_FLOAT64};
-  if (of_kind[number.kind] > w->dtype) w->dtype = of_kind[number.kind];
+  if (number.kind == LX_KIND_FLOAT || w->dtype == LX_FLOAT64) {
+    w->dtype = LX_FLOAT64;
+  } else if (number.kind == LX_KIND_UINT || w->dtype == LX_UINT64) {
+    w->dtype = LX_UINT64;
+  } else {
+    w->dtype = number.kind == LX_KIND_INT || w->dtype == LX_INT64 ? LX_INT64 : LX_BOOL;
+  }
 }
 
 static double real_of(lx_value number) {
@@ -96,7 +105,7 @@ static bool float64_rounds(lx_value number) {
 
 static bool integer_dtype_holds(const walk* w, lx_value number) {
   if (number.kind == LX_KIND_FLOAT) return number.as.real == 0;
-  const bool is_signed = w->dtype <= LX_INT64;
+  const bool is_signed = lxp_is_signed_integer[w->dtype];
   const uint64_t highest = UINT64_MAX >> (64 - 8 * w->item_bytes + is_signed);
   if (number.kind == LX_KIND_UINT || number.as.integer >= 0) {
     return number.as.unsigned_integer <= highest;
@@ -145,9 +154,10 @@ SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype
   measure(aTHX_ &w, nested);
   if (w.chooses_dtype) visit_all(aTHX_ &w, nested, 0);
   if (w.dtype == LX_NO_DTYPE) w.dtype = if_empty;
-  /* C has no half precision, so the library does that rounding. */
-  const bool is_half = dtype == LX_FLOAT16 || dtype == LX_BFLOAT16;
-  if (is_half) w.dtype = LX_FLOAT64;
+  /* C has no such type, so the library does that rounding. */
+  const lx_dtype wanted = w.dtype;
+  const bool is_narrow = lxp_is_narrow_float[wanted];
+  if (is_narrow) w.dtype = LX_FLOAT64;
 
   lx_empty_options options = lx_empty_defaults();
   options.dtype = w.dtype;
@@ -160,10 +170,10 @@ SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype
   w.next = data;
   w.visit = store;
   visit_all(aTHX_ &w, nested, 0);
-  if (!is_half) return object;
+  if (!is_narrow) return object;
 
   lx_array rounded = NULL;
-  lxp_check(aTHX_ lx_astype(x, dtype, NULL, &rounded));
+  lxp_check(aTHX_ lx_astype(x, wanted, NULL, &rounded));
   return lxp_new_object(aTHX_ rounded);
 }
 

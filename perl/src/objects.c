@@ -1,6 +1,6 @@
 /* A LongAxis::Array is a blessed scalar whose handle lies in magic, where Perl code can neither
  * forge nor copy it. Unlike DESTROY, magic is told of every copy that a new thread makes. */
-#include "glue.h"
+#include "objects.h"
 
 /* A second handle to the same elements, or NULL. It is not tracked, since as a recorded view it
  * would be an input that earlier results do not depend on, and get zeros from grad. */
@@ -51,24 +51,4 @@ lx_array lxp_find_array(pTHX_ SV* value) {
   return magic ? (lx_array)magic->mg_ptr : NULL;
 }
 
-lx_array lxp_to_array(pTHX_ SV* value, const char* name) {
-  value = lxp_settle(aTHX_ value);
-  lx_array x = lxp_find_array(aTHX_ value);
-  if (!x) lxp_refuse_value(aTHX_ name, value, "an array");
-  return x;
-}
-
-bool lxp_is_array(SV* value) {
-  dTHX;
-  value = lxp_settle(aTHX_ value);
-  return lxp_find_array(aTHX_ value) != NULL;
-}
-
-void lxp_attach(SV* object, lx_array x) {
-  dTHX;
-  object = lxp_settle(aTHX_ object);
-  if (!sv_isobject(object) || lxp_find_array(aTHX_ object)) {
-    lxp_refuse_value(aTHX_ "the object", object, "a new one");
-  }
-  give_handle(aTHX_ SvRV(object), share(x));
-}
+void lxp_share_with(pTHX_ SV* referent, lx_array x) { give_handle(aTHX_ referent, share(x)); }

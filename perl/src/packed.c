@@ -1,25 +1,9 @@
 /* Elements as packed strings. */
-#include "glue.h"
-
-SV* lxp_new_string(pTHX_ size_t length) {
-  /* One byte for the NUL, and one for the count that lets copies share the buffer. */
-  const size_t capacity = length + 2;
-  char* buffer = NULL;
-  /* Perl ends the process when it is refused memory, unless this is set. */
-  const bool was_set = PL_nomemok;
-  PL_nomemok = TRUE;
-  Newx(buffer, capacity, char);
-  PL_nomemok = was_set;
-  if (!buffer) return NULL;
-
-  buffer[length] = '\0';
-  SV* string = sv_2mortal(newSV_type(SVt_PV));
-  SvPV_set(string, buffer);
-  SvLEN_set(string, capacity);
-  SvCUR_set(string, length);
-  SvPOK_on(string);
-  return string;
-}
+#include "calls.h"
+#include "entries.h"
+#include "errors.h"
+#include "scratch.h"
+#include "text.h"
 
 static lx_dim_t item_bytes_of(pTHX_ lx_array x) {
   lx_dtype dtype = LX_NO_DTYPE;

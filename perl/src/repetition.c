@@ -3,7 +3,9 @@
  * There Perl takes the parentheses for a list to repeat, and asks no overload. So each such op that
  * is compiled from now on first looks at its operands. Any others get Perl's own repetition.
  */
-#include "glue.h"
+#include "entries.h"
+#include "inspection.h"
+#include "objects.h"
 
 static Perl_check_t next_checker;
 

@@ -1,15 +1,16 @@
 /* Numbers, which cross whole or not at all. */
+#include "scalars.h"
+
 #include <math.h>
 
-#include "glue.h"
+#include "entries.h"
+#include "errors.h"
+#include "inspection.h"
+#include "objects.h"
+#include "text.h"
 
 /* From here on, a double stands for more than one integer. */
 static const double first_inexact = 0x1p53;
-
-SV* lxp_settle(pTHX_ SV* value) {
-  if (!SvGMAGICAL(value) && !SvROK(value)) return value;
-  return sv_mortalcopy_flags(value, SV_GMAGIC | SV_NOSTEAL);
-}
 
 SV* lxp_numify(pTHX_ SV* value) {
   value = lxp_settle(aTHX_ value);
@@ -30,10 +31,6 @@ SV* lxp_numify(pTHX_ SV* value) {
   SV* converted = AMG_CALLunary(value, numer_amg);
   SV* number = converted ? lxp_settle(aTHX_ converted) : value;
   return lxp_is_text(aTHX_ number) ? value : number;
-}
-
-bool lxp_is_text(pTHX_ SV* value) {
-  return SvPOK(value) && !SvNIOK(value) && !looks_like_number(value);
 }
 
 static lx_value of_unsigned(UV natural) {
@@ -147,13 +144,4 @@ bool lxp_is_numeric(SV* value) {
 lx_dim_t lxp_integer(SV* value, const char* name) {
   dTHX;
   return lxp_to_int64(aTHX_ value, name);
-}
-
-void lxp_set(lx_array x, lx_dims index, SV* value) {
-  dTHX;
-  const lx_value number = lxp_to_number(aTHX_ value, "value");
-  lx_dtype dtype = LX_NO_DTYPE;
-  lxp_check(aTHX_ lx_array_dtype(x, &dtype));
-  if (lxp_may_be_rounded(number, dtype)) lxp_refuse_rounded(aTHX_ "value", number);
-  lxp_check(aTHX_ lx_set(x, index, number));
 }

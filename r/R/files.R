@@ -105,10 +105,8 @@ open_file <- function(file) {
       R_swig_flat_load_raw, file$path, raw$dtype, raw$shape, raw$order, raw$offset, mode,
       raw$big_endian
     )
-  } else if (!is.null(file$member)) {
-    native(R_swig_flat_load_member, file$path, file$member, mode)
   } else {
-    native(R_swig_flat_load, file$path, mode)
+    native(R_swig_flat_load, file$path, mode, file$member)
   }
   with_origin(x, file)
 }

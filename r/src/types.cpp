@@ -6,27 +6,13 @@
 #include <map>
 
 #include "array.h"
+#include "dtypes.h"
 #include "routines.h"
 
 namespace longaxis {
 namespace {
 
 constexpr const char* r_type_names[] = {"logical", "integer", "double", "integer64"};
-
-/// In the order of the C ABI's numbers.
-constexpr DTypeTraits dtypes[] = {{"bool", 1, RType::logical, 0, 1},
-                                  {"int8", 1, RType::integer, INT8_MIN, INT8_MAX},
-                                  {"int16", 2, RType::integer, INT16_MIN, INT16_MAX},
-                                  {"int32", 4, RType::integer, INT32_MIN, INT32_MAX},
-                                  {"int64", 8, RType::integer64, -0x1p63, 0x1p63},
-                                  {"uint8", 1, RType::integer, 0, UINT8_MAX},
-                                  {"uint16", 2, RType::integer, 0, UINT16_MAX},
-                                  {"uint32", 4, RType::real, 0, UINT32_MAX},
-                                  {"uint64", 8, RType::integer64, 0, 0x1p64},
-                                  {"float16", 2, RType::real, -HUGE_VAL, HUGE_VAL},
-                                  {"bfloat16", 2, RType::real, -HUGE_VAL, HUGE_VAL},
-                                  {"float32", 4, RType::real, -HUGE_VAL, HUGE_VAL},
-                                  {"float64", 8, RType::real, -HUGE_VAL, HUGE_VAL}};
 
 /// R's code asks for these all the time.
 SEXP constant_string(const char* text) {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "exec/progress.h"
 #include "io/cursor.h"
 #include "io/members.h"
+#include "runtime/progress.h"
 
 namespace lx::io {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "array/dtype.h"
-#include "exec/ranking.h"
+#include "math/key_codec.h"
 
 namespace lx::cpu {
 

@@ -22,9 +22,9 @@ HWY_INLINE bool counts_as_one(const Match& wanted, const Match& missing, K bits)
 template <class K>
 class Count final : public TotalReducer<int64_t> {
  public:
-  void along(const Question& question, const Block& block, int64_t, void* states) const override {
-    const Match wanted = question.wanted;
-    const Match missing = question.missing;
+  void along(const ReduceParams& params, const Block& block, int64_t, void* states) const override {
+    const Match wanted = params.wanted;
+    const Match missing = params.missing;
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
       uint32_t count = 0;
@@ -33,9 +33,10 @@ class Count final : public TotalReducer<int64_t> {
     }
   }
 
-  void across(const Question& question, const Block& block, int64_t, void* states) const override {
-    const Match wanted = question.wanted;
-    const Match missing = question.missing;
+  void across(const ReduceParams& params, const Block& block, int64_t,
+              void* states) const override {
+    const Match wanted = params.wanted;
+    const Match missing = params.missing;
     const int64_t columns = block.columns;
     auto* counts = static_cast<int64_t*>(states);
     for (int64_t r = 0; r < block.rows; ++r) {
@@ -48,9 +49,9 @@ class Count final : public TotalReducer<int64_t> {
   DType result_dtype(ReduceOp) const override { return DType::int64; }
 
   /// `all` counts the zeros.
-  void finish(const Question& question, const void* states, int64_t lanes,
+  void finish(const ReduceParams& params, const void* states, int64_t lanes,
               void* results) const override {
-    const bool wants_none = question.op == ReduceOp::all;
+    const bool wants_none = params.op == ReduceOp::all;
     for (int64_t i = 0; i < lanes; ++i) {
       const int64_t count = static_cast<const int64_t*>(states)[i];
       static_cast<int64_t*>(results)[i] = wants_none ? count == 0 : count;

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "exec/devices.h"
-#include "exec/once.h"
-#include "exec/settings.h"
+#include "backend/devices.h"
+#include "runtime/once.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "cpu/kernels/dispatch.h"
-#include "exec/memory.h"
+#include "runtime/memory.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/dot.cpp"

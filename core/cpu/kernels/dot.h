@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "exec/grid.h"
+#include "backend/grid.h"
 
 namespace lx::cpu {
 

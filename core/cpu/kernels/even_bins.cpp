@@ -3,7 +3,7 @@
 #include "cpu/kernels/even_bins.h"
 
 #include "cpu/kernels/dispatch.h"
-#include "exec/cuts.h"
+#include "runtime/partition.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/even_bins.cpp"
@@ -19,7 +19,7 @@ void find_bins(const EvenSpacing& given, const void* edges, const void* elements
                int64_t* __restrict bins) {
   const EvenSpacing spacing = given;
   constexpr int64_t group_size = 256;
-  for (const Span group : Cuts(count, group_size)) {
+  for (const Span group : Partition(count, group_size)) {
     const T* x = static_cast<const T*>(elements) + group.first;
     int32_t closest[group_size];
     T edge[group_size];

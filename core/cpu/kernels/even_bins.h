@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "exec/bins.h"
+#include "math/bins.h"
 
 namespace lx::cpu {
 

@@ -38,31 +38,31 @@ class Extreme final : public Reducer {
     std::fill_n(static_cast<Best<K>*>(states), lanes, Best<K>{});
   }
 
-  void along(const Question& question, const Block& block, int64_t first,
+  void along(const ReduceParams& params, const Block& block, int64_t first,
              void* states) const override {
-    const Ranking ranking = question.ranking;
+    const KeyCodec codec = params.codec;
     const auto count = narrow<uint32_t>(block.columns);
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
-      const K lowest = lowest_key<floats>(ranking, row, count);
+      const K lowest = lowest_key<floats>(codec, row, count);
       Best<K>& best = static_cast<Best<K>*>(states)[r];
       if (!best.loses_to(lowest)) continue;
       uint32_t place = count - 1;
       for (uint32_t c = 0; c < count; ++c) {
-        const uint32_t unless_equal = -uint32_t{ranking.key<floats>(row[c]) != lowest};
+        const uint32_t unless_equal = -uint32_t{codec.key<floats>(row[c]) != lowest};
         place = std::min(place, c | unless_equal);
       }
       best = {first + place, lowest, row[place]};
     }
   }
 
-  void across(const Question& question, const Block& block, int64_t first,
+  void across(const ReduceParams& params, const Block& block, int64_t first,
               void* states) const override {
-    for (const Span rows : Cuts(block.rows, std::numeric_limits<uint8_t>::max())) {
-      for (const Span columns : Cuts(block.columns, strip)) {
+    for (const Span rows : Partition(block.rows, std::numeric_limits<uint8_t>::max())) {
+      for (const Span columns : Partition(block.columns, strip)) {
         const Block part{reinterpret_cast<std::byte*>(block.row<K>(rows.first) + columns.first),
                          rows.count, columns.count, block.pitch};
-        across_strip(question.ranking, part, first + rows.first,
+        across_strip(params.codec, part, first + rows.first,
                      static_cast<Best<K>*>(states) + columns.first);
       }
     }
@@ -77,15 +77,15 @@ class Extreme final : public Reducer {
   }
 
   DType result_dtype(ReduceOp op) const override {
-    return wants_position(op) ? DType::int64 : dtype_;
+    return gives_position(op) ? DType::int64 : dtype_;
   }
 
-  void finish(const Question& question, const void* states, int64_t lanes,
+  void finish(const ReduceParams& params, const void* states, int64_t lanes,
               void* results) const override {
     for (int64_t i = 0; i < lanes; ++i) {
       const Best<K>& best = static_cast<const Best<K>*>(states)[i];
-      if (wants_position(question.op)) {
-        const bool all_missing = question.ranking.has_missing() && best.key == last_key;
+      if (gives_position(params.op)) {
+        const bool all_missing = params.codec.has_missing() && best.key == last_key;
         static_cast<int64_t*>(results)[i] = all_missing ? -1 : best.position;
       } else {
         static_cast<K*>(results)[i] = best.bits;
@@ -97,12 +97,7 @@ class Extreme final : public Reducer {
   static constexpr K last_key = std::numeric_limits<K>::max();
   static constexpr int64_t strip = 4096 / bytes_of<K>;
 
-  static bool wants_position(ReduceOp op) {
-    return op == ReduceOp::argmin || op == ReduceOp::argmax;
-  }
-
-  static void across_strip(const Ranking ranking, const Block block, int64_t first,
-                           Best<K>* bests) {
+  static void across_strip(const KeyCodec codec, const Block block, int64_t first, Best<K>* bests) {
     K lowest[strip];
     K places[strip];
     std::fill_n(lowest, block.columns, last_key);
@@ -110,7 +105,7 @@ class Extreme final : public Reducer {
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
       for (int64_t c = 0; c < block.columns; ++c) {
-        const K key = ranking.key<floats>(row[c]);
+        const K key = codec.key<floats>(row[c]);
         const K place = places[c];
         places[c] = key < lowest[c] ? static_cast<K>(r) : place;
         lowest[c] = std::min(key, lowest[c]);

@@ -55,14 +55,14 @@ void pack(const Panel& panel, std::byte* packed) {
 
   if (!panel.across) {
     const MoveKernel move = move_kernel(dtype_of<T>());
-    for (const Span lines : Cuts(panel.lines(), strip_lines)) {
+    for (const Span lines : Partition(panel.lines(), strip_lines)) {
       move(block.data + lines.first * block.pitch * item, {item, block.pitch * item},
            packed + lines.first * length * item, {strip_lines * item, item}, length, lines.count);
     }
     return;
   }
   constexpr int64_t streams = 8;
-  for (const Span positions : Cuts(length, streams)) {
+  for (const Span positions : Partition(length, streams)) {
     for (int64_t line = 0; line < whole; line += strip_lines) {
       for (int64_t k = positions.first; k < positions.end(); ++k) {
         const T* from = block.row<T>(k) + line;
@@ -115,11 +115,11 @@ template <class T, int width>
 void multiply_add(const std::byte* rows, const std::byte* columns, int64_t length,
                   const Block& sums) {
   constexpr int third = patch_rows / 3;
-  for (const Span down : Cuts(sums.rows, patch_rows)) {
+  for (const Span down : Partition(sums.rows, patch_rows)) {
     const auto multiply = down.count > 2 * third ? multiply_patch<T, patch_rows, width>
                           : down.count > third   ? multiply_patch<T, 2 * third, width>
                                                  : multiply_patch<T, third, width>;
-    for (const Span along : Cuts(sums.columns, width * lanes<T>)) {
+    for (const Span along : Partition(sums.columns, width * lanes<T>)) {
       multiply(reinterpret_cast<const T*>(rows) + down.first * length,
                reinterpret_cast<const T*>(columns) + along.first * length, length,
                {reinterpret_cast<std::byte*>(sums.row<T>(down.first) + along.first), down.count,

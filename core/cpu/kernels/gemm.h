@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/grid.h"
+#include "backend/grid.h"
 
 namespace lx::cpu {
 

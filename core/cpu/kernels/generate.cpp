@@ -7,9 +7,9 @@
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/unaligned.h"
-#include "exec/cuts.h"
-#include "exec/distributions.h"
-#include "exec/feistel.h"
+#include "math/distributions.h"
+#include "math/feistel.h"
+#include "runtime/partition.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/generate.cpp"
@@ -308,7 +308,7 @@ struct RejectionShape {
 void permute(const Generator& generator, int64_t first, int64_t count, void* out) {
   constexpr int64_t run = 512;
   const auto permutation = std::get<Permutation>(generator);
-  for (const Span some : Cuts(count, run)) {
+  for (const Span some : Partition(count, run)) {
     alignas(64) uint32_t lows[run];
     alignas(64) uint32_t highs[run];
     const uint64_t start = permutation.first + first + some.first;

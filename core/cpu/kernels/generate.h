@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "array/dtype.h"
-#include "exec/generator.h"
+#include "math/generator.h"
 
 namespace lx::cpu {
 

@@ -3,7 +3,7 @@
 #include "cpu/kernels/reducer.h"
 
 #include "cpu/kernels/dispatch.h"
-#include "exec/summaries.h"
+#include "math/statistic_folds.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/integer_variance.cpp"
@@ -14,36 +14,36 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
-using rules::Variance;
+using folds::Variance;
 
 template <class T>
-class IntegerVariance final : public RuleReducer<Variance> {
+class IntegerVariance final : public FoldReducer<Variance> {
  public:
-  IntegerVariance(const Variance& rule, Missing missing)
-      : RuleReducer(rule), marker_(from_bits<T>(missing.value_or(0))) {}
+  IntegerVariance(const Variance& fold, Missing missing)
+      : FoldReducer(fold), marker_(from_bits<T>(missing.value_or(0))) {}
 
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
-    const bool skips = rule_.skips;
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
+    const bool skips = fold_.skips;
     const T marker = marker_;
     for (int64_t r = 0; r < block.rows; ++r) {
       State& state = static_cast<State*>(states)[r];
-      for (const Span part : Cuts(block.columns, longest_part)) {
+      for (const Span part : Partition(block.columns, longest_part)) {
         const T* elements = block.row<T>(r) + part.first;
         int32_t sum = 0;
         Squares squares = 0;
         for (int64_t i = 0; i < part.count; ++i) add(elements[i], sum, squares);
         int32_t missing = 0;
         for (int64_t i = 0; skips && i < part.count; ++i) missing += elements[i] == marker;
-        state = Variance::join(state, moments(part.count, missing, sum, squares));
+        state = Variance::combine(state, moments(part.count, missing, sum, squares));
       }
     }
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
-    const bool skips = rule_.skips;
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
+    const bool skips = fold_.skips;
     const T marker = marker_;
-    for (const Span rows : Cuts(block.rows, longest_part)) {
-      for (const Span lines : Cuts(block.columns, strip)) {
+    for (const Span rows : Partition(block.rows, longest_part)) {
+      for (const Span lines : Partition(block.columns, strip)) {
         int32_t sums[strip] = {};
         Squares squares[strip] = {};
         int32_t missing[strip] = {};
@@ -55,7 +55,7 @@ class IntegerVariance final : public RuleReducer<Variance> {
         State* own = static_cast<State*>(states) + lines.first;
 #pragma omp simd
         for (int64_t c = 0; c < lines.count; ++c)
-          own[c] = Variance::join(own[c], moments(rows.count, missing[c], sums[c], squares[c]));
+          own[c] = Variance::combine(own[c], moments(rows.count, missing[c], sums[c], squares[c]));
       }
     }
   }
@@ -88,10 +88,10 @@ class IntegerVariance final : public RuleReducer<Variance> {
   T marker_;
 };
 
-void lend_integer_variance(const Variance& rule, DType dtype, Missing missing,
+void lend_integer_variance(const Variance& fold, DType dtype, Missing missing,
                            FunctionRef<void(const Reducer&)> use) {
   with_type(dtype, [&]<class T>(T) {
-    if constexpr (std::integral<T> && sizeof(T) <= 2) return use(IntegerVariance<T>(rule, missing));
+    if constexpr (std::integral<T> && sizeof(T) <= 2) return use(IntegerVariance<T>(fold, missing));
     fail(Status::internal_error, "there is no kernel for ", dtype);
   });
 }
@@ -105,9 +105,9 @@ namespace lx::cpu {
 
 HWY_EXPORT(lend_integer_variance);
 
-void with_integer_variance(const Statistic& statistic, DType input, Missing missing,
+void with_integer_variance(const Reduction& reduction, DType input, Missing missing,
                            FunctionRef<void(const Reducer&)> use) {
-  LX_DISPATCH(lend_integer_variance)(rules::variance_rule(statistic, input, missing), input,
+  LX_DISPATCH(lend_integer_variance)(folds::variance_fold(reduction, input, missing), input,
                                      missing, use);
 }
 

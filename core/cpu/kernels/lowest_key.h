@@ -5,13 +5,13 @@
 #include <limits>
 
 #include "cpu/kernels/prefetch.h"
-#include "exec/ranking.h"
+#include "math/key_codec.h"
 
 namespace lx::cpu {
 
 /// Always inlined, so that it is vectorized for its caller's target.
 template <bool floats, class K>
-[[gnu::always_inline]] inline K lowest_key(const Ranking& ranking, const K* elements,
+[[gnu::always_inline]] inline K lowest_key(const KeyCodec& codec, const K* elements,
                                            int64_t count) {
   // A minimum for each place of a run stays in registers, which lets runs be short.
   constexpr int64_t run = 4 * cache_line_bytes / bytes_of<K>;
@@ -23,14 +23,14 @@ template <bool floats, class K>
     for (; at + run <= count; at += run) {
       prefetch_beyond(elements + at, run);
       for (int64_t i = 0; i < run; ++i) {
-        const K key = ranking.key<floats>(elements[at + i]);
+        const K key = codec.key<floats>(elements[at + i]);
         lowest_at[i] = key < lowest_at[i] ? key : lowest_at[i];
       }
     }
     for (const K key : lowest_at) lowest = std::min(lowest, key);
   }
   prefetch_beyond(elements + at, count - at);
-  for (; at < count; ++at) lowest = std::min(lowest, ranking.key<floats>(elements[at]));
+  for (; at < count; ++at) lowest = std::min(lowest, codec.key<floats>(elements[at]));
   return lowest;
 }
 

@@ -1,8 +1,8 @@
-// Elementwise operations: one read of each input, and one write.
+// Elementwise functions as plain loops: one read of each input, and one write.
 #include "cpu/kernels/map.h"
 
 #include "cpu/kernels/dispatch.h"
-#include "exec/map_types.h"
+#include "math/map_dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/map.cpp"
@@ -13,44 +13,34 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class Op, class A, class B, class Result>
-void binary(const void* const* inputs, void* out, int64_t count) {
-  const auto* a = static_cast<const A*>(inputs[0]);
-  const auto* b = static_cast<const B*>(inputs[1]);
-  auto* results = static_cast<Result*>(out);
+template <MapOp op, class Result, class... Inputs>
+struct Loop {
+  HWY_FLATTEN static void over(int64_t count, Result* results, const Inputs*... operands) {
 #pragma omp simd
-  for (int64_t i = 0; i < count; ++i) results[i] = cast<Result>(Op{}(widen(a[i]), widen(b[i])));
-}
-
-template <class K>
-void choose(const void* const* inputs, void* out, int64_t count) {
-  const auto* condition = static_cast<const uint8_t*>(inputs[0]);
-  const auto* a = static_cast<const K*>(inputs[1]);
-  const auto* b = static_cast<const K*>(inputs[2]);
-  auto* results = static_cast<K*>(out);
-#pragma omp simd
-  for (int64_t i = 0; i < count; ++i) {
-    const K if_true = a[i];
-    const K if_false = b[i];
-    results[i] = condition[i] != 0 ? if_true : if_false;
+    for (int64_t i = 0; i < count; ++i)
+      results[i] = cast<Result>(MapFunction<op>{}(operands[i]...));
   }
-}
 
-/// Other operations take half precision through float32.
-template <class Op>
-concept StepsInHalves = std::same_as<Op, functors::NextAfter<Float16>> ||
-                        std::same_as<Op, functors::NextAfter<BFloat16>>;
+  template <size_t... input>
+  static MapLoop erased(std::index_sequence<input...> /*each input*/) {
+    return run<input...>;
+  }
 
-MapKernel find_map(MapOp op, DType first, DType last) {
-  if (op == MapOp::where)
-    return with_bits(last, [&]<class K>(K) { return MapKernel{choose<K>, last}; });
-  MapKernel kernel{};
-  with_binary_types(op, first, last,
-                    [&]<class Op, class A, class B, class Result>(Op, A, B, Result, DType result) {
-                      if constexpr (!Half<A> || StepsInHalves<Op>)
-                        kernel = {binary<Op, A, B, Result>, result};
-                    });
-  return kernel;
+  template <size_t... input>
+  HWY_FLATTEN static void run(const void* const* inputs, void* out, int64_t count) {
+    over(count, static_cast<Result*>(out), static_cast<const Inputs*>(inputs[input])...);
+  }
+};
+
+MapLoop find_plain(MapOp op, DType first, DType last) {
+  MapLoop found = nullptr;
+  with_map_types(
+      op, first, last,
+      [&]<MapOp known, class Result, class... Inputs>(MapFunction<known>, Result, Inputs...) {
+        if constexpr (!(Half<Inputs> || ...) || traits(known).has(map_traits::unwidened))
+          found = Loop<known, Result, Inputs...>::erased(std::index_sequence_for<Inputs...>());
+      });
+  return found;
 }
 
 }  // namespace
@@ -60,10 +50,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lx::cpu {
 
-HWY_EXPORT(find_map);
+HWY_EXPORT(find_plain);
 
-MapKernel map_kernel(MapOp op, DType first, DType last) {
-  return LX_DISPATCH(find_map)(op, first, last);
+MapLoop plain_function(MapOp op, DType first, DType last) {
+  return LX_DISPATCH(find_plain)(op, first, last);
 }
 
 }  // namespace lx::cpu

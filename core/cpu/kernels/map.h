@@ -3,24 +3,17 @@
 #include <cstdint>
 
 #include "array/dtype.h"
-#include "exec/map_op.h"
+#include "math/map_op.h"
 
 namespace lx::cpu {
 
 /// `out` may be exactly one of the inputs.
 using MapLoop = void (*)(const void* const* inputs, void* out, int64_t count);
 
-struct MapKernel {
-  MapLoop run;
-  DType result;
-};
-
-/// For an operation that is not a function, by the dtypes of its first and last operand.
-MapKernel map_kernel(MapOp op, DType first, DType last);
-
-// The functions have no kernels for half precision. Each has one of these two, and the other is
-// null.
-MapLoop plain_function(MapOp op, DType dtype);
+/// By the dtypes of the first and the last operand. Only an `unwidened` function has kernels for
+/// half precision.
+MapLoop plain_function(MapOp op, DType first, DType last);
+/// A faster kernel for a costly function of floats, or null.
 MapLoop sleef_function(MapOp op, DType dtype);
 
 }  // namespace lx::cpu

@@ -10,7 +10,7 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/unaligned.h"
-#include "exec/memory.h"
+#include "runtime/memory.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/move.cpp"
@@ -77,7 +77,7 @@ template <class K, int64_t fields>
 void deal(const std::byte* __restrict from, std::byte* __restrict to, int64_t pitch,
           int64_t count) {
   constexpr int64_t record = fields * bytes_of<K>;
-  for (const Span run : Cuts(count, 64)) {
+  for (const Span run : Partition(count, 64)) {
     prefetch_beyond(from + run.first * record, run.count * record);
 #pragma omp simd
     for (int64_t i = run.first; i < run.end(); ++i) {
@@ -175,8 +175,8 @@ void transpose_spaced(const std::byte* from, Steps from_steps, std::byte* to, in
   constexpr int64_t height = 256;
   constexpr int64_t pitch = height * item;
   alignas(cache_line_bytes) std::byte packed[band * pitch];
-  for (const Span across : Cuts(columns, band)) {
-    for (const Span down : Cuts(rows, height)) {
+  for (const Span across : Partition(columns, band)) {
+    for (const Span down : Partition(rows, height)) {
       const std::byte* corner =
           from + down.first * from_steps.row + across.first * from_steps.column;
       for (int64_t c = 0; c < across.count; ++c) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "array/dtype.h"
-#include "exec/grid.h"
+#include "backend/grid.h"
 
 namespace lx::cpu {
 

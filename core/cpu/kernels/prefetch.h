@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "array/integers.h"
-#include "exec/memory.h"
+#include "runtime/memory.h"
 
 namespace lx::cpu {
 

@@ -3,7 +3,7 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/reducer.h"
 #include "cpu/kernels/scan.h"
-#include "exec/products.h"
+#include "math/product_fold.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/product.cpp"
@@ -16,8 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
-using rules::Product;
-using rules::Scaled;
+using folds::Product;
+using folds::Scaled;
 
 template <class T>
 using State = typename Product<T>::State;
@@ -87,23 +87,23 @@ HWY_INLINE Scaled scan_run(Scaled carry, Scaled base, const T* run, T* products,
 }
 
 template <class T>
-class Multiplier final : public RuleReducer<Product<T>> {
+class Multiplier final : public FoldReducer<Product<T>> {
  public:
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     auto* products = static_cast<State<T>*>(states);
     for (int64_t r = 0; r < block.rows; ++r) {
-      for (const Span run : Cuts(block.columns, run_length))
+      for (const Span run : Partition(block.columns, run_length))
         products[r] = multiply_run(products[r], block.row<T>(r) + run.first, run.count);
     }
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     auto* __restrict products = static_cast<State<T>*>(states);
     const int64_t columns = block.columns;
     for (int64_t r = 0; r < block.rows; ++r) {
       const T* row = block.row<T>(r);
       for (int64_t c = 0; c < columns; ++c)
-        products[c] = Product<T>::join(products[c], Product<T>::of(row[c]));
+        products[c] = Product<T>::combine(products[c], Product<T>::lift(row[c]));
     }
   }
 };
@@ -117,7 +117,7 @@ void start(void* carries, int64_t lanes) {
 }
 
 template <class T>
-void join(void* carries, const void* later, int64_t lanes) {
+void combine(void* carries, const void* later, int64_t lanes) {
   multiplier<T>.merge(carries, later, lanes);
 }
 
@@ -126,8 +126,8 @@ void scan_along(const Block& in, const Block& out, void* carries, const void* ba
   for (int64_t r = 0; r < in.rows; ++r) {
     State<T>& carry = static_cast<State<T>*>(carries)[r];
     const State<T> base =
-        basis == Basis::based ? static_cast<const State<T>*>(bases)[r] : Product<T>::nothing();
-    for (const Span run : Cuts(in.columns, run_length)) {
+        basis == Basis::based ? static_cast<const State<T>*>(bases)[r] : Product<T>::identity();
+    for (const Span run : Partition(in.columns, run_length)) {
       carry = scan_run<basis, yield>(carry, base, in.row<T>(r) + run.first,
                                      out.row<T>(r) + run.first, run.count);
     }
@@ -145,14 +145,14 @@ void scan_across(const Block& in, const Block& out, void* carries, const void* b
     for (int64_t c = 0; c < columns; ++c) {
       State<T> product = running[c];
       if constexpr (basis == Basis::based) product = earlier[c].times(product);
-      products[c] = static_cast<T>(Product<T>::result(product));
+      products[c] = static_cast<T>(Product<T>::finalize(product));
     }
   }
 }
 
 template <class T, Basis basis>
-ScanKernels::Pass scan_pass(Sweep::Direction direction) {
-  if (direction == Sweep::Direction::across)
+ScanKernels::Pass scan_pass(LineTiling::Direction direction) {
+  if (direction == LineTiling::Direction::across)
     return {reduce_across<product_reducer, T>, scan_across<T, basis>};
   if constexpr (std::integral<T>) {
     return {reduce_along<product_reducer, T>, scan_along<T, basis, Yield::results>};
@@ -162,12 +162,12 @@ ScanKernels::Pass scan_pass(Sweep::Direction direction) {
 }
 
 const Reducer& find_product(DType dtype) {
-  return rules::with_factor_type(dtype, []<class T>(T) -> const Reducer& { return multiplier<T>; });
+  return folds::with_factor_type(dtype, []<class T>(T) -> const Reducer& { return multiplier<T>; });
 }
 
-ScanKernels find_running_products(DType dtype, Sweep::Direction direction) {
-  return rules::with_factor_type(dtype, [&]<class T>(T) {
-    ScanKernels kernels{bytes_of<State<T>>, start<T>, join<T>,
+ScanKernels find_running_products(DType dtype, LineTiling::Direction direction) {
+  return folds::with_factor_type(dtype, [&]<class T>(T) {
+    ScanKernels kernels{bytes_of<State<T>>, start<T>, combine<T>,
                         scan_pass<T, Basis::plain>(direction)};
     if constexpr (std::floating_point<T>) kernels.based = scan_pass<T, Basis::based>(direction);
     return kernels;
@@ -186,7 +186,7 @@ HWY_EXPORT(find_running_products);
 
 const Reducer& product_reducer(DType dtype) { return LX_DISPATCH(find_product)(dtype); }
 
-ScanKernels running_products(DType dtype, Sweep::Direction direction) {
+ScanKernels running_products(DType dtype, LineTiling::Direction direction) {
   return LX_DISPATCH(find_running_products)(dtype, direction);
 }
 

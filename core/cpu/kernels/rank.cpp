@@ -6,7 +6,7 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/lowest_key.h"
 #include "cpu/kernels/prefetch.h"
-#include "exec/cuts.h"
+#include "runtime/partition.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/rank.cpp"
@@ -18,16 +18,16 @@ namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
 template <class K, bool floats>
-KeyRange make_keys(const Ranking& given, const void* elements, int64_t count, void* keys) {
-  const Ranking ranking = given;
+KeyRange make_keys(const KeyCodec& given, const void* elements, int64_t count, void* keys) {
+  const KeyCodec codec = given;
   const auto* __restrict source = static_cast<const K*>(elements);
   auto* __restrict target = static_cast<K*>(keys);
   K lowest = std::numeric_limits<K>::max();
   K highest = 0;
-  for (const Span run : Cuts(count, prefetched_run<K>)) {
+  for (const Span run : Partition(count, prefetched_run<K>)) {
     prefetch_beyond(source + run.first, run.count);
     for (int64_t i = run.first; i < run.end(); ++i) {
-      const K key = ranking.key<floats>(source[i]);
+      const K key = codec.key<floats>(source[i]);
       target[i] = key;
       lowest = std::min(lowest, key);
       highest = std::max(highest, key);
@@ -37,30 +37,30 @@ KeyRange make_keys(const Ranking& given, const void* elements, int64_t count, vo
 }
 
 template <class K, bool floats>
-void lowest_keys(const Ranking& given, const void* elements, int64_t count, int64_t group,
+void lowest_keys(const KeyCodec& given, const void* elements, int64_t count, int64_t group,
                  void* results) {
-  const Ranking ranking = given;
+  const KeyCodec codec = given;
   auto* next = static_cast<K*>(results);
   const auto* source = static_cast<const K*>(elements);
-  for (const Span members : Cuts(count, group))
-    *next++ = lowest_key<floats>(ranking, source + members.first, members.count);
+  for (const Span members : Partition(count, group))
+    *next++ = lowest_key<floats>(codec, source + members.first, members.count);
 }
 
 template <class K, bool floats>
-void compete(const Ranking& given, const Block& elements, uint32_t first_row, Podiums podiums) {
-  const Ranking ranking = given;
+void compete(const KeyCodec& given, const Block& elements, uint32_t first_row, Top2 top2) {
+  const KeyCodec codec = given;
   const Block block = elements;
-  auto* __restrict lowest = static_cast<K*>(podiums.lowest);
-  auto* __restrict runners_up = static_cast<K*>(podiums.runners_up);
-  uint32_t* __restrict rows = podiums.rows;
+  auto* __restrict lowest = static_cast<K*>(top2.lowest);
+  auto* __restrict runners_up = static_cast<K*>(top2.runners_up);
+  uint32_t* __restrict rows = top2.rows;
   for (int64_t r = 0; r < block.rows; ++r) {
     const uint32_t number = first_row + narrow<uint32_t>(r);
     const K* __restrict row = block.row<K>(r);
-    for (const Span run : Cuts(block.columns, prefetched_run<K>)) {
+    for (const Span run : Partition(block.columns, prefetched_run<K>)) {
       prefetch_beyond(row + run.first, run.count, block.pitch * bytes_of<K>);
 #pragma omp simd
       for (int64_t c = run.first; c < run.end(); ++c) {
-        const K key = ranking.key<floats>(row[c]);
+        const K key = codec.key<floats>(row[c]);
         const K leader = lowest[c];
         const K runner_up = runners_up[c];
         const uint32_t leading_row = rows[c];
@@ -81,27 +81,27 @@ void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict in
 }
 
 template <class K, bool floats>
-std::optional<uint64_t> element(const Ranking& ranking, uint64_t key) {
+std::optional<uint64_t> element(const KeyCodec& codec, uint64_t key) {
   K bits = 0;
-  if (!ranking.recover<floats>(static_cast<K>(key), bits)) return std::nullopt;
+  if (!codec.recover<floats>(static_cast<K>(key), bits)) return std::nullopt;
   return bits;
 }
 
 template <class K, bool floats>
-bool repeat(const Ranking& given, KeyRange range, const uint32_t* counts, int64_t total,
+bool repeat(const KeyCodec& given, KeyRange range, const uint32_t* counts, int64_t total,
             void* elements) {
-  const Ranking ranking = given;
+  const KeyCodec codec = given;
   const auto keys = static_cast<int64_t>(range.highest - range.lowest + 1);
   K bits = 0;
   for (int64_t i = 0; i < keys; ++i) {
-    if (!ranking.recover<floats>(static_cast<K>(range.lowest + i), bits) && counts[i] > 0)
+    if (!codec.recover<floats>(static_cast<K>(range.lowest + i), bits) && counts[i] > 0)
       return false;
   }
   // Writing too many, for the next key to overwrite, is faster than a loop of unknown length.
   constexpr int64_t plenty = 16;
   auto* target = static_cast<K*>(elements);
   for (int64_t i = 0, written = 0; i < keys; written += counts[i++]) {
-    ranking.recover<floats>(static_cast<K>(range.lowest + i), bits);
+    codec.recover<floats>(static_cast<K>(range.lowest + i), bits);
     if (counts[i] <= plenty && written + plenty <= total) {
       std::fill_n(target + written, plenty, bits);
     } else {

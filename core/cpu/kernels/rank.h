@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "array/dtype.h"
-#include "exec/grid.h"
-#include "exec/ranking.h"
+#include "backend/grid.h"
+#include "math/key_codec.h"
 
 namespace lx::cpu {
 
@@ -43,7 +43,7 @@ struct KeyBins {
 };
 
 /// For each of some columns: its two lowest keys so far, and the row of the lowest.
-struct Podiums {
+struct Top2 {
   void* lowest;
   void* runners_up;
   uint32_t* rows;
@@ -51,20 +51,19 @@ struct Podiums {
 
 /// Keys have the width of the elements.
 struct RankKernels {
-  KeyRange (*keys)(const Ranking& ranking, const void* elements, int64_t count, void* keys);
+  KeyRange (*keys)(const KeyCodec& codec, const void* elements, int64_t count, void* keys);
   /// The lowest key in each group of `group` elements.
-  void (*lowest_keys)(const Ranking& ranking, const void* elements, int64_t count, int64_t group,
+  void (*lowest_keys)(const KeyCodec& codec, const void* elements, int64_t count, int64_t group,
                       void* lowest);
-  /// Lets further rows, numbered from `first_row`, compete for the podiums.
-  void (*compete)(const Ranking& ranking, const Block& elements, uint32_t first_row,
-                  Podiums podiums);
+  /// Lets further rows, numbered from `first_row`, compete for the best two.
+  void (*compete)(const KeyCodec& codec, const Block& elements, uint32_t first_row, Top2 top2);
   /// Tells which keys lie in a range.
   void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
   /// The bits of the element that has a key, unless several have it.
-  std::optional<uint64_t> (*element)(const Ranking& ranking, uint64_t key);
+  std::optional<uint64_t> (*element)(const KeyCodec& codec, uint64_t key);
   /// Writes the element of each key in a range as many times as `counts` says, `total` in all.
   /// False, with nothing written, if a key that occurs stands for several elements.
-  bool (*repeat)(const Ranking& ranking, KeyRange range, const uint32_t* counts, int64_t total,
+  bool (*repeat)(const KeyCodec& codec, KeyRange range, const uint32_t* counts, int64_t total,
                  void* elements);
 };
 

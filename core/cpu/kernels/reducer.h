@@ -2,17 +2,17 @@
 
 #include <cstdint>
 
-#include "exec/backend.h"
-#include "exec/function_ref.h"
-#include "exec/grid.h"
+#include "backend/backend.h"
+#include "backend/grid.h"
+#include "runtime/function_ref.h"
 
 namespace lx::cpu {
 
 /// What one reduction asks of its reducer.
-struct Question {
+struct ReduceParams {
   ReduceOp op = ReduceOp::sum;
   int64_t length = 0;
-  Ranking ranking{};                   // for extremes
+  KeyCodec codec{};                    // for extremes
   Match wanted = Match::everything();  // counts take what is wanted and not missing
   Match missing = Match::nothing();
 };
@@ -22,21 +22,21 @@ class Reducer {
  public:
   virtual int64_t state_bytes() const = 0;
   virtual void start(void* states, int64_t lanes) const = 0;
-  virtual void along(const Question& question, const Block& block, int64_t first,
+  virtual void along(const ReduceParams& params, const Block& block, int64_t first,
                      void* states) const = 0;
-  virtual void across(const Question& question, const Block& block, int64_t first,
+  virtual void across(const ReduceParams& params, const Block& block, int64_t first,
                       void* states) const = 0;
   /// Folds in the states of a later part of the same lines.
   virtual void merge(void* states, const void* later, int64_t lanes) const = 0;
 
   virtual DType result_dtype(ReduceOp op) const = 0;
-  virtual void finish(const Question& question, const void* states, int64_t lanes,
+  virtual void finish(const ReduceParams& params, const void* states, int64_t lanes,
                       void* results) const = 0;
 
   /// Gives the results of whole lines that lie one after another, with no states between.
   using ShortLines = void (*)(const void* elements, int64_t lines, void* results);
-  /// Null if there is no such kernel for this question.
-  virtual ShortLines short_lines(const Question&) const { return nullptr; }
+  /// Null if there is no such kernel for this reduction.
+  virtual ShortLines short_lines(const ReduceParams&) const { return nullptr; }
 
  protected:
   ~Reducer() = default;
@@ -49,19 +49,19 @@ const Reducer& sum_reducer(DType dtype);
 const Reducer& count_reducer(DType dtype);
 /// For min, max, argmin and argmax.
 const Reducer& extreme_reducer(DType dtype);
-/// For integers, float32 and float64. A state is that of rules::Product.
+/// For integers, float32 and float64. A state is that of folds::Product.
 const Reducer& product_reducer(DType dtype);
-/// For rules::WideSum. The reducer reads `input`.
+/// For folds::WideSum. The reducer reads `input`.
 void with_wide_sum(DType input, double divisor, FunctionRef<void(const Reducer&)> use);
-/// Calls `use(reducer, stand-in for missing elements)` for a statistic of `rules::with_rule`. The
-/// reducer reads `summarized_as(input)`.
-void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
+/// Calls `use(reducer, stand-in for missing elements)` for a statistic of `folds::with_fold`. The
+/// reducer reads `statistic_dtype(input)`.
+void with_summary_reducer(const Reduction& reduction, DType input, Missing missing,
                           FunctionRef<void(const Reducer&, double)> use);
 /// For the variance or deviation of integers of up to 16 bits, which the reducer reads as they are.
-void with_integer_variance(const Statistic& statistic, DType input, Missing missing,
+void with_integer_variance(const Reduction& reduction, DType input, Missing missing,
                            FunctionRef<void(const Reducer&)> use);
 /// The same for 64-bit integers.
-void with_long_variance(const Statistic& statistic, DType input, Missing missing,
+void with_long_variance(const Reduction& reduction, DType input, Missing missing,
                         FunctionRef<void(const Reducer&)> use);
 
 /// A reducer whose state is one running total.
@@ -81,34 +81,34 @@ class TotalReducer : public Reducer {
   ~TotalReducer() = default;
 };
 
-/// A reducer whose states are those of a rule of exec/summaries.h.
-template <class Rule>
-class RuleReducer : public Reducer {
+/// A reducer whose states are those of a fold, as math/reduction.h describes one.
+template <class Fold>
+class FoldReducer : public Reducer {
  public:
-  using State = typename Rule::State;
-  using Result = decltype(Rule{}.result(State{}));
+  using State = typename Fold::State;
+  using Result = decltype(Fold{}.finalize(State{}));
 
-  constexpr explicit RuleReducer(const Rule& rule = {}) : rule_(rule) {}
+  constexpr explicit FoldReducer(const Fold& fold = {}) : fold_(fold) {}
 
   int64_t state_bytes() const final { return bytes_of<State>; }
   void start(void* states, int64_t lanes) const final {
-    std::fill_n(static_cast<State*>(states), lanes, rule_.nothing());
+    std::fill_n(static_cast<State*>(states), lanes, fold_.identity());
   }
   void merge(void* states, const void* later, int64_t lanes) const final {
     auto* earlier = static_cast<State*>(states);
     for (int64_t i = 0; i < lanes; ++i)
-      earlier[i] = rule_.join(earlier[i], static_cast<const State*>(later)[i]);
+      earlier[i] = fold_.combine(earlier[i], static_cast<const State*>(later)[i]);
   }
   DType result_dtype(ReduceOp) const final { return dtype_of<Result>(); }
-  void finish(const Question&, const void* states, int64_t lanes, void* results) const final {
+  void finish(const ReduceParams&, const void* states, int64_t lanes, void* results) const final {
     for (int64_t i = 0; i < lanes; ++i)
-      static_cast<Result*>(results)[i] = rule_.result(static_cast<const State*>(states)[i]);
+      static_cast<Result*>(results)[i] = fold_.finalize(static_cast<const State*>(states)[i]);
   }
 
  protected:
-  ~RuleReducer() = default;
+  ~FoldReducer() = default;
 
-  Rule rule_;
+  Fold fold_;
 };
 
 }  // namespace lx::cpu

@@ -21,14 +21,14 @@ namespace lx::cpu::HWY_NAMESPACE {
 /// Of numbers, or of vectors.
 struct Add {
   template <class V>
-  HWY_INLINE static V join(V a, V b) {
+  HWY_INLINE static V combine(V a, V b) {
     return a + b;
   }
 };
 
 struct Multiply {
   template <class V>
-  HWY_INLINE static V join(V a, V b) {
+  HWY_INLINE static V combine(V a, V b) {
     return a * b;
   }
 };
@@ -66,7 +66,7 @@ HWY_INLINE void scan_lanes(D d, hn::Vec<D> (&vectors)[count]) {
           hn::IndicesFromVec(d, hn::AndNot(bit, place) | hn::Set(places, half - 1));
 #pragma GCC unroll 8
       for (auto& own : vectors)
-        own = hn::IfThenElse(upper, Op::join(hn::TableLookupLanes(own, sources), own), own);
+        own = hn::IfThenElse(upper, Op::combine(hn::TableLookupLanes(own, sources), own), own);
     }
   }
 }
@@ -80,7 +80,7 @@ HWY_INLINE hn::Vec<D> join_neighbours(D d, const T* in) {
     const auto lower = join_neighbours<Op, count / 2>(d, in);
     const auto upper = join_neighbours<Op, count / 2>(d, in + count / 2 * hn::MaxLanes(d));
     // Unqualified, since HWY_SCALAR lacks them.
-    return Op::join(ConcatEven(d, upper, lower), ConcatOdd(d, upper, lower));
+    return Op::combine(ConcatEven(d, upper, lower), ConcatOdd(d, upper, lower));
   }
 }
 
@@ -99,9 +99,9 @@ HWY_INLINE hn::Vec<D> broadcast_last(D d, hn::Vec<D> values) {
 template <class Op, Basis basis, Yield yield, class T, class Lane>
 HWY_INLINE Lane scan_in_order(const T* in, T* out, Span part, Lane carry, Lane base) {
   for (int64_t i = part.first; i < part.end(); ++i) {
-    carry = Op::join(carry, static_cast<Lane>(in[i]));
+    carry = Op::combine(carry, static_cast<Lane>(in[i]));
     if constexpr (yield == Yield::results)
-      out[i] = static_cast<T>(basis == Basis::based ? Op::join(base, carry) : carry);
+      out[i] = static_cast<T>(basis == Basis::based ? Op::combine(base, carry) : carry);
   }
   return carry;
 }
@@ -119,15 +119,15 @@ HWY_INLINE hn::Vec<D> scan_steps(D d, const T* in, T* out, hn::Vec<D> carry, hn:
   auto earlier = hn::Zero(d);
 #pragma GCC unroll 8
   for (int64_t v = 0; v < count; ++v) {
-    const auto in_step = v % step > 0 ? Op::join(earlier, own[v]) : own[v];
+    const auto in_step = v % step > 0 ? Op::combine(earlier, own[v]) : own[v];
     earlier = broadcast_last(d, in_step);
-    own[v] = Op::join(carry, in_step);
-    if (v % step == step - 1) carry = Op::join(carry, earlier);
+    own[v] = Op::combine(carry, in_step);
+    if (v % step == step - 1) carry = Op::combine(carry, earlier);
   }
   if constexpr (yield == Yield::results) {
 #pragma GCC unroll 8
     for (int64_t v = 0; v < count; ++v)
-      store_narrow(d, basis == Basis::based ? Op::join(base, own[v]) : own[v], out + v * lanes);
+      store_narrow(d, basis == Basis::based ? Op::combine(base, own[v]) : own[v], out + v * lanes);
   }
   return carry;
 }
@@ -147,8 +147,8 @@ HWY_INLINE Lane total_batch(const T* in, Lane carry) {
 #pragma GCC unroll 8
   for (int64_t v = 0; v < count; v += step_vectors<Lane>) {
     Lane step = totals[v];
-    for (int64_t i = 1; i < step_vectors<Lane>; ++i) step = Op::join(step, totals[v + i]);
-    carry = Op::join(carry, step);
+    for (int64_t i = 1; i < step_vectors<Lane>; ++i) step = Op::combine(step, totals[v + i]);
+    carry = Op::combine(carry, step);
   }
   return carry;
 }

@@ -7,7 +7,7 @@
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/reducer.h"
-#include "exec/running_totals.h"
+#include "math/running_totals.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/scan.cpp"
@@ -34,7 +34,7 @@ void start(void* carries, int64_t lanes) {
 }
 
 template <class T>
-void join(void* carries, const void* later, int64_t lanes) {
+void combine(void* carries, const void* later, int64_t lanes) {
   for (int64_t i = 0; i < lanes; ++i)
     static_cast<Carry<T>*>(carries)[i] += static_cast<const Carry<T>*>(later)[i];
 }
@@ -114,32 +114,32 @@ bool cancels(const void* bases, const void* totals, int64_t lanes) {
 }
 
 template <std::floating_point T, Basis basis>
-ScanKernels::Pass float_pass(Sweep::Direction direction) {
-  if (direction == Sweep::Direction::along)
+ScanKernels::Pass float_pass(LineTiling::Direction direction) {
+  if (direction == LineTiling::Direction::along)
     return {total_by<along<T, basis, Yield::total>>, along<T, basis, Yield::results>};
   return {total_by<across<T, basis, Yield::total>>, across<T, basis, Yield::results>};
 }
 
 template <std::integral T>
-ScanKernels::Pass integer_pass(Sweep::Direction direction) {
-  if (direction == Sweep::Direction::along)
+ScanKernels::Pass integer_pass(LineTiling::Direction direction) {
+  if (direction == LineTiling::Direction::along)
     return {reduce_along<sum_reducer, T>, along<T, Basis::plain, Yield::results>};
   return {reduce_across<sum_reducer, T>, across<T, Basis::plain, Yield::results>};
 }
 
-ScanKernels find_scan(DType dtype, Sweep::Direction direction) {
+ScanKernels find_scan(DType dtype, LineTiling::Direction direction) {
   return with_type(dtype, [&]<class T>(T) -> ScanKernels {
     if constexpr (std::floating_point<T>) {
       return {bytes_of<Carry<T>>,
               start<T>,
-              join<T>,
+              combine<T>,
               float_pass<T, Basis::plain>(direction),
               float_pass<T, Basis::based>(direction),
               std::same_as<T, double> ? has_huge_terms : nullptr,
               cancels};
     } else if constexpr (std::integral<T>) {
       using U = Unsigned<T>;
-      return {bytes_of<Carry<U>>, start<U>, join<U>, integer_pass<U>(direction)};
+      return {bytes_of<Carry<U>>, start<U>, combine<U>, integer_pass<U>(direction)};
     }
     fail(Status::internal_error, "there is no kernel for ", dtype);
   });
@@ -154,7 +154,7 @@ namespace lx::cpu {
 
 HWY_EXPORT(find_scan);
 
-ScanKernels running_sums(DType dtype, Sweep::Direction direction) {
+ScanKernels running_sums(DType dtype, LineTiling::Direction direction) {
   return LX_DISPATCH(find_scan)(dtype, direction);
 }
 

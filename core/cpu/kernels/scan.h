@@ -1,8 +1,8 @@
 #pragma once
 
 #include "array/dtype.h"
-#include "exec/grid.h"
-#include "exec/iterator.h"
+#include "backend/grid.h"
+#include "cpu/iterator.h"
 
 namespace lx::cpu {
 
@@ -21,7 +21,7 @@ struct ScanKernels {
 
   int64_t carry_bytes;
   void (*start)(void* carries, int64_t lanes);
-  void (*join)(void* carries, const void* later, int64_t lanes);
+  void (*combine)(void* carries, const void* later, int64_t lanes);
   /// Goes on from the carries, and reads no bases.
   Pass plain;
   /// Joins a base to each result. It is null for integers, which any grouping leaves exact.
@@ -33,7 +33,7 @@ struct ScanKernels {
 };
 
 /// For integers, float32 and float64.
-ScanKernels running_sums(DType dtype, Sweep::Direction direction);
-ScanKernels running_products(DType dtype, Sweep::Direction direction);
+ScanKernels running_sums(DType dtype, LineTiling::Direction direction);
+ScanKernels running_products(DType dtype, LineTiling::Direction direction);
 
 }  // namespace lx::cpu

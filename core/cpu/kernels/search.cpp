@@ -8,7 +8,7 @@
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/unaligned.h"
-#include "exec/cuts.h"
+#include "runtime/partition.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/search.cpp"
@@ -25,7 +25,7 @@ constexpr int64_t group_size = 256;
 template <class K, bool floats>
 HWY_NOINLINE void bisect(const SortedLine line, bool after_equals, Span open, const K* keys,
                          int64_t count, int64_t* __restrict places) {
-  const Ranking ranking = line.ranking;
+  const KeyCodec codec = line.codec;
   const K passes_tie = after_equals;
   std::fill_n(places, count, open.first);
   while (open.count > 0) {
@@ -35,7 +35,7 @@ HWY_NOINLINE void bisect(const SortedLine line, bool after_equals, Span open, co
     for (int64_t i = 0; i < count; ++i)
       probes[i] = load_unaligned<K>(first + places[i] * line.step);
     for (int64_t i = 0; i < count; ++i) {
-      const K probe = ranking.key<floats>(probes[i]);
+      const K probe = codec.key<floats>(probes[i]);
       const K passes = static_cast<K>(K{probe < keys[i]} | (K{probe == keys[i]} & passes_tie));
       places[i] += step & -static_cast<int64_t>(passes);
     }
@@ -51,7 +51,7 @@ void search_tile(const SortedLine& given, bool after_equals, const void* values,
   K lowest = std::numeric_limits<K>::max();
   K highest = 0;
   for (int64_t i = 0; i < count; ++i) {
-    const K key = line.ranking.key<floats>(sought[i]);
+    const K key = line.codec.key<floats>(sought[i]);
     lowest = std::min(lowest, key);
     highest = std::max(highest, key);
   }
@@ -59,9 +59,9 @@ void search_tile(const SortedLine& given, bool after_equals, const void* values,
   int64_t bounds[2];
   bisect<K, floats>(line, after_equals, {0, line.length}, keys, 2, bounds);
 
-  for (const Span group : Cuts(count, group_size)) {
+  for (const Span group : Partition(count, group_size)) {
     for (int64_t i = 0; i < group.count; ++i)
-      keys[i] = line.ranking.key<floats>(sought[group.first + i]);
+      keys[i] = line.codec.key<floats>(sought[group.first + i]);
     bisect<K, floats>(line, after_equals, {bounds[0], bounds[1] - bounds[0]}, keys, group.count,
                       places + group.first);
   }

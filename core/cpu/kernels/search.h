@@ -3,16 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/ranking.h"
+#include "math/key_codec.h"
 
 namespace lx::cpu {
 
-/// Evenly spaced elements that rise by `ranking`. There is at least one.
+/// Evenly spaced elements that rise by `codec`. There is at least one.
 struct SortedLine {
   const std::byte* first;
   int64_t step;  // in bytes
   int64_t length;
-  Ranking ranking;
+  KeyCodec codec;
 };
 
 /// Finds how many elements of the line come before each of `count` values of its dtype.

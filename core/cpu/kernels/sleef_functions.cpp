@@ -5,7 +5,7 @@
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/map.h"
-#include "exec/functions.h"
+#include "math/functions.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/sleef_functions.cpp"

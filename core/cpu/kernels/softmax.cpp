@@ -2,8 +2,10 @@
 // reads memory: the peak, the exponentials with their total, and the scaling.
 #include "cpu/kernels/softmax.h"
 
+#include <span>
+
 #include "cpu/kernels/dispatch.h"
-#include "exec/summaries.h"
+#include "math/statistic_folds.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/softmax.cpp"
@@ -16,10 +18,10 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
-using Rule = rules::SumOfExponentials;
+using Fold = folds::SumOfExponentials;
 
 /// The total of a prepared state is the line's normalizer.
-using State = Rule::State;
+using State = Fold::State;
 
 template <class T, class Function>
 HWY_INLINE void transform(const T* in, T* out, int64_t count, const Function& function) {
@@ -46,13 +48,13 @@ HWY_INLINE void normalize_row(const T* in, T* out, int64_t count, State prepared
 template <class T>
 HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T> peak) {
   double total = 0;
-  for (const Span part : Cuts(count, 256 * lanes_of<T>)) {
+  for (const Span part : Partition(count, 256 * lanes_of<T>)) {
     // Memory would be idle during this pass, and what follows a row is most often the next.
     const Row<T, T> row{in + part.first, part.count,
                         std::max(count * bytes_of<T>, prefetch_distance)};
     TieredSum<T> sum;
     int64_t at = part.first;
-    row.for_each(splat<T>(Rule::stand_in()), [&](Vector<T> x) HWY_ATTR {
+    row.for_each(splat<T>(Fold::stand_in()), [&](Vector<T> x) HWY_ATTR {
       const Vector<T> terms = sleef::exp(x - peak);
       sum.add(terms);
       if (kept) store_some(terms, kept + at, std::min(lanes_of<T>, count - at));
@@ -69,12 +71,12 @@ void rows(const Block& in, const Block& out) {
   for (int64_t r = 0; r < in.rows; ++r) {
     const Row<T, T> row{in.row<T>(r), in.columns};
     T* results = out.row<T>(r);
-    V peak = splat<T>(Rule::stand_in());
+    V peak = splat<T>(Fold::stand_in());
     row.for_each(peak, [&](V x) HWY_ATTR { peak = hn::Max(peak, x); });
     peak = row.max(peak);
     State line{hn::GetLane(peak),
                sum_exponentials(row.data, logarithm ? nullptr : results, row.length, peak)};
-    line.total = Rule::normalizer(line, logarithm);
+    line.total = Fold::normalizer(line, logarithm);
     if constexpr (logarithm) {
       normalize_row<T, true>(row.data, results, row.length, line);
     } else {
@@ -87,7 +89,7 @@ void rows(const Block& in, const Block& out) {
 template <bool logarithm>
 void prepare(void* states, int64_t lanes) {
   for (State& line : std::span(static_cast<State*>(states), lanes))
-    line.total = Rule::normalizer(line, logarithm);
+    line.total = Fold::normalizer(line, logarithm);
 }
 
 template <class T, bool logarithm>
@@ -100,7 +102,7 @@ void along(const Block& in, const Block& out, const void* prepared) {
 
 template <class T, bool logarithm>
 void across(const Block& in, const Block& out, const void* prepared) {
-  for (const Span lines : Cuts(in.columns, lanes_of<T>)) {
+  for (const Span lines : Partition(in.columns, lanes_of<T>)) {
     T peaks[lanes_of<T>] = {};
     T normalizers[lanes_of<T>] = {};
     for (int64_t lane = 0; lane < lines.count; ++lane) {
@@ -123,7 +125,7 @@ constexpr SoftmaxKernels kernels{rows<T, logarithm>, prepare<logarithm>, along<T
                                  across<T, logarithm>};
 
 SoftmaxKernels find_softmax(DType dtype, bool logarithm) {
-  return rules::with_summarized_type(
+  return folds::with_statistic_type(
       dtype, [&]<class T>(T) { return logarithm ? kernels<T, true> : kernels<T, false>; });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "array/dtype.h"
-#include "exec/grid.h"
+#include "backend/grid.h"
 
 namespace lx::cpu {
 

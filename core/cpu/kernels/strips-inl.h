@@ -1,4 +1,4 @@
-// Parts of a block as a series of vectors, so that one kernel serves both directions of a sweep.
+// Parts of a block as a series of vectors, so that one kernel serves both directions of a tiling.
 
 // Highway's guard for a header that is compiled once per target.
 #if defined(LX_CPU_KERNELS_STRIPS_INL_H) == defined(HWY_TARGET_TOGGLE)

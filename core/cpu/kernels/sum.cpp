@@ -6,8 +6,8 @@
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
-#include "exec/settings.h"
-#include "exec/totals.h"
+#include "math/sum_folds.h"
+#include "runtime/settings.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/sum.cpp"
@@ -62,14 +62,14 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
   return static_cast<Total<T>>(total);
 }
 
-/// The parts of rules::WideSum for one row, of which the second comes from the cache if need be.
+/// The parts of folds::WideSum for one row, of which the second comes from the cache if need be.
 template <class T>
-HWY_INLINE auto wide_sum_row(const T* row, int64_t count) -> typename rules::WideSum<T>::State {
-  using Rule = rules::WideSum<T>;
+HWY_INLINE auto wide_sum_row(const T* row, int64_t count) -> typename folds::WideSum<T>::State {
+  using Fold = folds::WideSum<T>;
   const Total<T> total = sum_row(row, count);
   if constexpr (Floating<T>) {
-    if (HWY_LIKELY(std::isfinite(total))) return Rule::of(total);
-    return {total, sum_row(row, count, Rule::scale)};
+    if (HWY_LIKELY(std::isfinite(total))) return Fold::lift(total);
+    return {total, sum_row(row, count, Fold::scale)};
   } else {
     int64_t highs = 0;
     for (int64_t i = 0; i < count; ++i) highs += static_cast<int64_t>(row[i] >> 32);
@@ -78,27 +78,27 @@ HWY_INLINE auto wide_sum_row(const T* row, int64_t count) -> typename rules::Wid
   }
 }
 
-/// A rule for `sum_short_lines`, of a total that needs only one part.
+/// A fold for `sum_short_lines`, of a total that needs only one part.
 template <class T>
 struct PlainSum {
   using State = Subtotal<T>;
 
-  HWY_INLINE static State nothing() { return 0; }
-  HWY_INLINE static State of(T element) { return term(element); }
-  HWY_INLINE static State join(State a, State b) { return a + b; }
-  HWY_INLINE static Total<T> result(State line) { return static_cast<Total<T>>(line); }
+  HWY_INLINE static State identity() { return 0; }
+  HWY_INLINE static State lift(T element) { return term(element); }
+  HWY_INLINE static State combine(State a, State b) { return a + b; }
+  HWY_INLINE static Total<T> finalize(State line) { return static_cast<Total<T>>(line); }
 };
 
 /// With the length known, the compiler deals the lines out to the lanes of its vectors.
-template <class T, class Rule, int64_t length>
+template <class T, class Fold, int64_t length>
 void sum_short_lines(const void* elements, int64_t lines, void* results) {
   const auto* __restrict source = static_cast<const T*>(elements);
-  auto* __restrict totals = static_cast<decltype(Rule{}.result({}))*>(results);
+  auto* __restrict totals = static_cast<decltype(Fold{}.finalize({}))*>(results);
   const auto sum_line = [&](int64_t line) HWY_ATTR {
-    auto total = Rule::nothing();
+    auto total = Fold::identity();
     for (int64_t i = 0; i < length; ++i)
-      total = Rule::join(total, Rule::of(source[line * length + i]));
-    return Rule{}.result(total);
+      total = Fold::combine(total, Fold::lift(source[line * length + i]));
+    return Fold{}.finalize(total);
   };
   const auto sum_lines = [&](int64_t first, int64_t count) HWY_ATTR {
 #pragma omp simd
@@ -112,22 +112,22 @@ void sum_short_lines(const void* elements, int64_t lines, void* results) {
   sum_lines(done, lines - done);
 }
 
-template <class T, class Rule>
+template <class T, class Fold>
 Reducer::ShortLines short_lines_kernel(int64_t length) {
-  if (length == 2) return sum_short_lines<T, Rule, 2>;
-  if (length == 3) return sum_short_lines<T, Rule, 3>;
-  return length == 4 ? sum_short_lines<T, Rule, 4> : nullptr;
+  if (length == 2) return sum_short_lines<T, Fold, 2>;
+  if (length == 3) return sum_short_lines<T, Fold, 3>;
+  return length == 4 ? sum_short_lines<T, Fold, 4> : nullptr;
 }
 
 template <class T>
 class Sum final : public TotalReducer<Total<T>> {
  public:
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     auto* totals = static_cast<Total<T>*>(states);
     for (int64_t r = 0; r < block.rows; ++r) totals[r] += sum_row(block.row<T>(r), block.columns);
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     auto* __restrict totals = static_cast<Total<T>*>(states);
     const int64_t columns = block.columns;
     const int64_t pitch = block.pitch;
@@ -151,23 +151,23 @@ class Sum final : public TotalReducer<Total<T>> {
     return op == ReduceOp::mean ? DType::float64 : dtype_of<Signed>();
   }
 
-  void finish(const Question& question, const void* states, int64_t lanes,
+  void finish(const ReduceParams& params, const void* states, int64_t lanes,
               void* results) const override {
     const auto* totals = static_cast<const Total<T>*>(states);
-    if (question.op != ReduceOp::mean) {
+    if (params.op != ReduceOp::mean) {
       std::copy_n(totals, lanes, static_cast<Total<T>*>(results));
       return;
     }
-    const auto length = static_cast<double>(question.length);
+    const auto length = static_cast<double>(params.length);
     for (int64_t i = 0; i < lanes; ++i) {
       static_cast<double*>(results)[i] =
           static_cast<double>(static_cast<Signed>(totals[i])) / length;
     }
   }
 
-  Reducer::ShortLines short_lines(const Question& question) const override {
-    if (question.op != ReduceOp::sum) return nullptr;
-    return short_lines_kernel<T, PlainSum<T>>(question.length);
+  Reducer::ShortLines short_lines(const ReduceParams& params) const override {
+    if (params.op != ReduceOp::sum) return nullptr;
+    return short_lines_kernel<T, PlainSum<T>>(params.length);
   }
 
  private:
@@ -175,41 +175,41 @@ class Sum final : public TotalReducer<Total<T>> {
 };
 
 template <class T>
-class WideSum final : public RuleReducer<rules::WideSum<T>> {
+class WideSum final : public FoldReducer<folds::WideSum<T>> {
  public:
-  using Rule = rules::WideSum<T>;
-  using State = typename Rule::State;
-  using RuleReducer<Rule>::RuleReducer;
+  using Fold = folds::WideSum<T>;
+  using State = typename Fold::State;
+  using FoldReducer<Fold>::FoldReducer;
 
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     auto* totals = static_cast<State*>(states);
     for (int64_t r = 0; r < block.rows; ++r) {
       if constexpr (Floating<T>) {
         if (std::isnan(totals[r].scaled)) continue;  // nothing further can change it
       }
-      totals[r] = Rule::join(totals[r], wide_sum_row(block.row<T>(r), block.columns));
+      totals[r] = Fold::combine(totals[r], wide_sum_row(block.row<T>(r), block.columns));
     }
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     int64_t r = 0;
     for (; r + 8 <= block.rows; r += 8) add_rows<8>(block, r, static_cast<State*>(states));
     for (; r + 2 <= block.rows; r += 2) add_rows<2>(block, r, static_cast<State*>(states));
     for (; r < block.rows; ++r) add_rows<1>(block, r, static_cast<State*>(states));
   }
 
-  Reducer::ShortLines short_lines(const Question& question) const override {
-    return this->rule_.divisor == 1 ? short_lines_kernel<T, Rule>(question.length) : nullptr;
+  Reducer::ShortLines short_lines(const ReduceParams& params) const override {
+    return this->fold_.divisor == 1 ? short_lines_kernel<T, Fold>(params.length) : nullptr;
   }
 
  private:
   template <int64_t rows>
   HWY_INLINE static State sum_column(const T* top, int64_t pitch) {
     if constexpr (rows == 1) {
-      return Rule::of(*top);
+      return Fold::lift(*top);
     } else {
-      return Rule::join(sum_column<rows / 2>(top, pitch),
-                        sum_column<rows / 2>(top + rows / 2 * pitch, pitch));
+      return Fold::combine(sum_column<rows / 2>(top, pitch),
+                           sum_column<rows / 2>(top + rows / 2 * pitch, pitch));
     }
   }
 
@@ -219,12 +219,12 @@ class WideSum final : public RuleReducer<rules::WideSum<T>> {
     const int64_t columns = block.columns;
     const int64_t pitch = block.pitch;
     for (int64_t c = 0; c < columns; ++c)
-      totals[c] = Rule::join(totals[c], sum_column<rows>(row + c, pitch));
+      totals[c] = Fold::combine(totals[c], sum_column<rows>(row + c, pitch));
   }
 };
 
 void lend_wide_sum(DType dtype, double divisor, FunctionRef<void(const Reducer&)> use) {
-  rules::with_wide_type(dtype, [&]<class T>(T) { use(WideSum<T>(rules::WideSum<T>{divisor})); });
+  folds::with_wide_type(dtype, [&]<class T>(T) { use(WideSum<T>(folds::WideSum<T>{divisor})); });
 }
 
 const Reducer& find_sum(DType dtype) {

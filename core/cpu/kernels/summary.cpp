@@ -4,7 +4,7 @@
 #include "cpu/kernels/reducer.h"
 
 #include "cpu/kernels/dispatch.h"
-#include "exec/summaries.h"
+#include "math/statistic_folds.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/summary.cpp"
@@ -17,16 +17,16 @@ HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
 
-using namespace rules;
+using namespace folds;
 using Doubles = Vector<double>;
 
 /// Joins to each line's state the one whose members are in its lane of `members`.
-template <class Rule, class State, class... Spilled>
-HWY_INLINE void join_lanes(const Rule& rule, State* states, int64_t lines,
+template <class Fold, class State, class... Spilled>
+HWY_INLINE void join_lanes(const Fold& fold, State* states, int64_t lines,
                            const Spilled&... members) {
 #pragma omp simd
   for (int64_t lane = 0; lane < lines; ++lane)
-    states[lane] = rule.join(states[lane], State{members[lane]...});
+    states[lane] = fold.combine(states[lane], State{members[lane]...});
 }
 
 HWY_INLINE auto are_markers(Doubles x, Doubles marker) {
@@ -34,8 +34,8 @@ HWY_INLINE auto are_markers(Doubles x, Doubles marker) {
 }
 
 template <class Strip>
-HWY_INLINE void tally(const MeanOfPresent& rule, const Strip& strip, MeanOfPresent::State* states) {
-  const Doubles marker = splat<double>(rule.marker);
+HWY_INLINE void tally(const MeanOfPresent& fold, const Strip& strip, MeanOfPresent::State* states) {
+  const Doubles marker = splat<double>(fold.marker);
   Doubles plain = splat<double>(0);
   Doubles scaled = plain;
   Doubles count = plain;
@@ -46,7 +46,7 @@ HWY_INLINE void tally(const MeanOfPresent& rule, const Strip& strip, MeanOfPrese
     scaled += x * splat<double>(MeanOfPresent::Sum::scale);
     count += hn::IfThenZeroElse(missing, splat<double>(1));
   });
-  join_lanes(rule, states, strip.lines, spill(strip.sum(plain)), spill(strip.sum(scaled)),
+  join_lanes(fold, states, strip.lines, spill(strip.sum(plain)), spill(strip.sum(scaled)),
              spill(strip.sum(count)));
 }
 
@@ -135,28 +135,28 @@ HWY_INLINE Moments settled_moments(const Strip& strip, Doubles marker, const Sca
 }
 
 template <class Strip, class Scaling>
-HWY_INLINE Moments moments_of(const Variance& rule, const Strip& strip, const Scaling& scaling) {
-  const Doubles marker = splat<double>(rule.marker);
-  return rule.skips ? settled_moments<true>(strip, marker, scaling)
+HWY_INLINE Moments moments_of(const Variance& fold, const Strip& strip, const Scaling& scaling) {
+  const Doubles marker = splat<double>(fold.marker);
+  return fold.skips ? settled_moments<true>(strip, marker, scaling)
                     : settled_moments<false>(strip, marker, scaling);
 }
 
 template <class Strip>
-HWY_INLINE void tally(const Variance& rule, const Strip& strip, Variance::State* states) {
-  const Moments moments = moments_of(rule, strip, Unwatched{});
-  join_lanes(rule, states, strip.lines, spill(moments.count), spill(moments.origin),
+HWY_INLINE void tally(const Variance& fold, const Strip& strip, Variance::State* states) {
+  const Moments moments = moments_of(fold, strip, Unwatched{});
+  join_lanes(fold, states, strip.lines, spill(moments.count), spill(moments.origin),
              spill(moments.offset), spill(moments.squares));
 }
 
 /// The rare way, on which each line is first scaled to suit its largest magnitude.
 template <class Strip>
-HWY_NOINLINE void tally_rescaled(const WideVariance& rule, const Strip strip,
+HWY_NOINLINE void tally_rescaled(const WideVariance& fold, const Strip strip,
                                  Variance::State* states) {
   const auto is_lost = [](const Variance::State& line) { return std::isnan(line.squares); };
   if (std::all_of(states, states + strip.lines, is_lost)) return;
 
   // A marker is needed even without `skip`, to pad with. It is then NaN, which is counted apart.
-  const Doubles marker = splat<double>(rule.plain.marker);
+  const Doubles marker = splat<double>(fold.plain.marker);
   Doubles peak = splat<double>(0);
   strip.for_each(marker, [&](Doubles x) HWY_ATTR {
     peak = hn::Max(peak, hn::IfThenZeroElse(hn::Or(x == marker, hn::IsNaN(x)), hn::Abs(x)));
@@ -171,33 +171,34 @@ HWY_NOINLINE void tally_rescaled(const WideVariance& rule, const Strip strip,
   const auto offsets = spill(moments.offset);
   const auto squares = spill(moments.squares);
   for (int64_t lane = 0; lane < strip.lines; ++lane) {
-    const bool has_nan = !rule.plain.skips && counts[lane] < static_cast<double>(strip.length);
+    const bool has_nan = !fold.plain.skips && counts[lane] < static_cast<double>(strip.length);
     const Variance::State part{counts[lane], origins[lane], offsets[lane], squares[lane]};
-    states[lane] = WideVariance::join(
-        states[lane], has_nan ? rule.of(not_a_number) : WideVariance::unscaled(part, scales[lane]));
+    states[lane] =
+        WideVariance::combine(states[lane], has_nan ? fold.lift(not_a_number)
+                                                    : WideVariance::unscaled(part, scales[lane]));
   }
 }
 
 template <class Strip>
-HWY_INLINE void tally(const WideVariance& rule, const Strip& strip, Variance::State* states) {
-  const Moments moments = moments_of(rule.plain, strip, Watched{});
+HWY_INLINE void tally(const WideVariance& fold, const Strip& strip, Variance::State* states) {
+  const Moments moments = moments_of(fold.plain, strip, Watched{});
   bool is_plain = moments.in_range;
   for (int64_t lane = 0; lane < strip.lines; ++lane)
     is_plain &= WideVariance::is_plain(states[lane]);
-  if (HWY_UNLIKELY(!is_plain)) return tally_rescaled(rule, strip, states);
-  join_lanes(rule.plain, states, strip.lines, spill(moments.count), spill(moments.origin),
+  if (HWY_UNLIKELY(!is_plain)) return tally_rescaled(fold, strip, states);
+  join_lanes(fold.plain, states, strip.lines, spill(moments.count), spill(moments.origin),
              spill(moments.offset), spill(moments.squares));
 }
 
 template <class Strip>
-HWY_INLINE void tally(const SumOfMagnitudes& rule, const Strip& strip, double* states) {
+HWY_INLINE void tally(const SumOfMagnitudes& fold, const Strip& strip, double* states) {
   Doubles sum = splat<double>(0);
   strip.for_each(sum, [&](Doubles x) HWY_ATTR { sum += hn::Abs(x); });
-  join_lanes(rule, states, strip.lines, spill(strip.sum(sum)));
+  join_lanes(fold, states, strip.lines, spill(strip.sum(sum)));
 }
 
 template <class Strip>
-HWY_INLINE void tally(const SumOfSquares& rule, const Strip& strip, SumOfSquares::State* states) {
+HWY_INLINE void tally(const SumOfSquares& fold, const Strip& strip, SumOfSquares::State* states) {
   const Doubles zero = splat<double>(0);
   Doubles small = zero;
   Doubles medium = zero;
@@ -215,7 +216,7 @@ HWY_INLINE void tally(const SumOfSquares& rule, const Strip& strip, SumOfSquares
     }
     medium = hn::MulAdd(x, x, medium);
   });
-  join_lanes(rule, states, strip.lines, spill(strip.sum(small)), spill(strip.sum(medium)),
+  join_lanes(fold, states, strip.lines, spill(strip.sum(small)), spill(strip.sum(medium)),
              spill(strip.sum(large)));
 }
 
@@ -223,7 +224,7 @@ HWY_INLINE void tally(const SumOfSquares& rule, const Strip& strip, SumOfSquares
 template <class Strip>
 HWY_INLINE Doubles highest_key(const ExtremeMagnitude& keys, const Strip& strip) {
   const Doubles sign = splat<double>(keys.sign);
-  Doubles peak = splat<double>(keys.nothing());
+  Doubles peak = splat<double>(keys.identity());
   Doubles sum = splat<double>(0);
   strip.for_each(splat<double>(keys.stand_in()), [&](Doubles x) HWY_ATTR {
     peak = hn::Max(peak, sign * hn::Abs(x));
@@ -234,17 +235,17 @@ HWY_INLINE Doubles highest_key(const ExtremeMagnitude& keys, const Strip& strip)
 }
 
 template <class Strip>
-HWY_INLINE void tally(const ExtremeMagnitude& rule, const Strip& strip, double* states) {
-  join_lanes(rule, states, strip.lines, spill(highest_key(rule, strip)));
+HWY_INLINE void tally(const ExtremeMagnitude& fold, const Strip& strip, double* states) {
+  join_lanes(fold, states, strip.lines, spill(highest_key(fold, strip)));
 }
 
 template <class Strip>
-HWY_INLINE void tally(const SumOfPowers& rule, const Strip& strip, PeakedSum* states) {
-  const Doubles peak = highest_key(rule.keys(), strip);
+HWY_INLINE void tally(const SumOfPowers& fold, const Strip& strip, PeakedSum* states) {
+  const Doubles peak = highest_key(fold.keys(), strip);
   const Doubles scale = hn::Abs(peak);
-  const Doubles order = splat<double>(rule.order);
+  const Doubles order = splat<double>(fold.order);
   Doubles total = splat<double>(0);
-  strip.for_each(splat<double>(rule.stand_in()), [&](Doubles x) HWY_ATTR {
+  strip.for_each(splat<double>(fold.stand_in()), [&](Doubles x) HWY_ATTR {
     const Doubles size = hn::Abs(x);
     const Doubles ratio = hn::IfThenElse(size == scale, splat<double>(1), size / scale);
     const auto underflowed = ratio < splat<double>(std::numeric_limits<double>::min());
@@ -257,14 +258,14 @@ HWY_INLINE void tally(const SumOfPowers& rule, const Strip& strip, PeakedSum* st
     }
     total += weight;
   });
-  join_lanes(rule, states, strip.lines, spill(peak), spill(strip.sum(total)));
+  join_lanes(fold, states, strip.lines, spill(peak), spill(strip.sum(total)));
 }
 
 template <class Strip>
-HWY_INLINE void tally(const SumOfExponentials& rule, const Strip& strip, PeakedSum* states) {
+HWY_INLINE void tally(const SumOfExponentials& fold, const Strip& strip, PeakedSum* states) {
   using T = typename Strip::Element;
   using V = Vector<T>;
-  const V lowest = splat<T>(rule.stand_in());
+  const V lowest = splat<T>(fold.stand_in());
   // The peak so far seldom rises, and a join of equal peaks needs no exponential.
   auto so_far = spill(lowest);
   for (int64_t lane = 0; lane < strip.lines; ++lane)
@@ -275,27 +276,27 @@ HWY_INLINE void tally(const SumOfExponentials& rule, const Strip& strip, PeakedS
   TieredSum<T> sum;
   strip.for_each(
       lowest, [&](V x) HWY_ATTR { sum.add(sleef::exp(hn::IfThenZeroElse(x == peak, x - peak))); });
-  join_lanes(rule, states, strip.lines, spill(peak), spill(strip.sum(sum.total())));
+  join_lanes(fold, states, strip.lines, spill(peak), spill(strip.sum(sum.total())));
 }
 
-template <class Rule, class T>
-class Summary final : public RuleReducer<Rule> {
+template <class Fold, class T>
+class Summary final : public FoldReducer<Fold> {
  public:
-  using State = typename Rule::State;
-  using RuleReducer<Rule>::RuleReducer;
+  using State = typename Fold::State;
+  using FoldReducer<Fold>::FoldReducer;
 
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
-    const Rule rule = this->rule_;
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
+    const Fold fold = this->fold_;
     for (int64_t r = 0; r < block.rows; ++r)
-      tally(rule, Row<T, Lane>{block.row<T>(r), block.columns}, static_cast<State*>(states) + r);
+      tally(fold, Row<T, Lane>{block.row<T>(r), block.columns}, static_cast<State*>(states) + r);
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
-    const Rule rule = this->rule_;
-    for (const Span lines : Cuts(block.columns, lanes_of<Lane>)) {
-      for (const Span rows : Cuts(block.rows, longest_chain)) {
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
+    const Fold fold = this->fold_;
+    for (const Span lines : Partition(block.columns, lanes_of<Lane>)) {
+      for (const Span rows : Partition(block.rows, longest_chain)) {
         const T* corner = block.row<T>(rows.first) + lines.first;
-        tally(rule, Columns<T, Lane>{corner, rows.count, block.pitch, lines.count},
+        tally(fold, Columns<T, Lane>{corner, rows.count, block.pitch, lines.count},
               static_cast<State*>(states) + lines.first);
       }
     }
@@ -303,55 +304,55 @@ class Summary final : public RuleReducer<Rule> {
 
  private:
   /// Exponentials of float32 are taken in float32, at twice the speed.
-  using Lane = std::conditional_t<std::same_as<Rule, SumOfExponentials>, T, double>;
+  using Lane = std::conditional_t<std::same_as<Fold, SumOfExponentials>, T, double>;
   static constexpr int64_t longest_chain = 256;
 };
 
 /// The variance of 64-bit integers. A part of a line goes into a buffer as its distances from one
 /// of its elements, which are as exact as its spread needs.
 template <class T>
-class LongVariance final : public RuleReducer<VarianceOf<T>> {
+class LongVariance final : public FoldReducer<VarianceOf<T>> {
  public:
-  using Rule = VarianceOf<T>;
-  using State = typename Rule::State;
-  using RuleReducer<Rule>::RuleReducer;
+  using Fold = VarianceOf<T>;
+  using State = typename Fold::State;
+  using FoldReducer<Fold>::FoldReducer;
 
-  void along(const Question&, const Block& block, int64_t, void* states) const override {
-    const Rule rule = this->rule_;
+  void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
+    const Fold fold = this->fold_;
     double distances[buffer_size];
     for (int64_t r = 0; r < block.rows; ++r) {
-      for (const Span part : Cuts(block.columns, buffer_size)) {
+      for (const Span part : Partition(block.columns, buffer_size)) {
         const T* row = block.row<T>(r) + part.first;
-        const auto is_present = [&](T x) { return !is_missing(rule, x); };
+        const auto is_present = [&](T x) { return !is_missing(fold, x); };
         const T origin = *std::find_if(row, row + part.count - 1, is_present);
         prefetch_beyond(row, part.count);
-        for (int64_t i = 0; i < part.count; ++i) distances[i] = distance(rule, row[i], origin);
-        join(Row<double, double>{distances, part.count, 0}, &origin,
-             static_cast<State*>(states) + r);
+        for (int64_t i = 0; i < part.count; ++i) distances[i] = distance(fold, row[i], origin);
+        combine(Row<double, double>{distances, part.count, 0}, &origin,
+                static_cast<State*>(states) + r);
       }
     }
   }
 
-  void across(const Question&, const Block& block, int64_t, void* states) const override {
+  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     constexpr int64_t width = 32;
-    const Rule rule = this->rule_;
+    const Fold fold = this->fold_;
     double distances[buffer_size];
     T origins[width];
-    for (const Span rows : Cuts(block.rows, buffer_size / width)) {
-      for (const Span lines : Cuts(block.columns, width)) {
+    for (const Span rows : Partition(block.rows, buffer_size / width)) {
+      for (const Span lines : Partition(block.columns, width)) {
         const auto row = [&](int64_t r) { return block.row<T>(rows.first + r) + lines.first; };
         std::copy_n(row(0), lines.count, origins);
-        for (int64_t r = 1; rule.skips && r < rows.count; ++r) {
+        for (int64_t r = 1; fold.skips && r < rows.count; ++r) {
           for (int64_t c = 0; c < lines.count; ++c)
-            origins[c] = origins[c] == rule.marker ? row(r)[c] : origins[c];
+            origins[c] = origins[c] == fold.marker ? row(r)[c] : origins[c];
         }
         for (int64_t r = 0; r < rows.count; ++r) {
           for (int64_t c = 0; c < lines.count; ++c)
-            distances[r * width + c] = distance(rule, row(r)[c], origins[c]);
+            distances[r * width + c] = distance(fold, row(r)[c], origins[c]);
         }
-        for (const Span some : Cuts(lines.count, lanes_of<double>)) {
-          join(Columns<double, double>{distances + some.first, rows.count, width, some.count},
-               origins + some.first, static_cast<State*>(states) + lines.first + some.first);
+        for (const Span some : Partition(lines.count, lanes_of<double>)) {
+          combine(Columns<double, double>{distances + some.first, rows.count, width, some.count},
+                  origins + some.first, static_cast<State*>(states) + lines.first + some.first);
         }
       }
     }
@@ -360,33 +361,33 @@ class LongVariance final : public RuleReducer<VarianceOf<T>> {
  private:
   static constexpr int64_t buffer_size = 512;
 
-  HWY_INLINE static bool is_missing(const Rule& rule, T x) {
-    return rule.skips & (x == rule.marker);
+  HWY_INLINE static bool is_missing(const Fold& fold, T x) {
+    return fold.skips & (x == fold.marker);
   }
-  HWY_INLINE static double distance(const Rule& rule, T x, T origin) {
-    return difference(x, origin) + (is_missing(rule, x) ? not_a_number : 0);
+  HWY_INLINE static double distance(const Fold& fold, T x, T origin) {
+    return difference(x, origin) + (is_missing(fold, x) ? not_a_number : 0);
   }
 
   template <class Strip>
-  HWY_INLINE void join(const Strip& distances, const T* origins, State* states) const {
-    const Variance of_distances{0, false, this->rule_.skips, not_a_number};
+  HWY_INLINE void combine(const Strip& distances, const T* origins, State* states) const {
+    const Variance of_distances{0, false, this->fold_.skips, not_a_number};
     const Moments moments = moments_of(of_distances, distances, Unwatched{});
-    join_lanes(this->rule_, states, distances.lines, spill(moments.count), origins,
+    join_lanes(this->fold_, states, distances.lines, spill(moments.count), origins,
                spill(moments.origin + moments.offset), spill(moments.squares));
   }
 };
 
-void lend_summary(const Statistic& statistic, DType input, Missing missing,
+void lend_summary(const Reduction& reduction, DType input, Missing missing,
                   FunctionRef<void(const Reducer&, double)> use) {
-  with_rule(statistic, input, missing, [&]<class Rule, class T>(const Rule& rule, T) {
-    use(Summary<Rule, T>(rule), rule.stand_in());
+  with_fold(reduction, input, missing, [&]<class Fold, class T>(const Fold& fold, T) {
+    use(Summary<Fold, T>(fold), fold.stand_in());
   });
 }
 
-void lend_long_variance(const Statistic& statistic, DType input, Missing missing,
+void lend_long_variance(const Reduction& reduction, DType input, Missing missing,
                         FunctionRef<void(const Reducer&)> use) {
   with_long_type(input, [&]<class T>(T) {
-    use(LongVariance<T>(variance_rule<T>(statistic, input, missing)));
+    use(LongVariance<T>(variance_fold<T>(reduction, input, missing)));
   });
 }
 
@@ -400,14 +401,14 @@ namespace lx::cpu {
 HWY_EXPORT(lend_summary);
 HWY_EXPORT(lend_long_variance);
 
-void with_summary_reducer(const Statistic& statistic, DType input, Missing missing,
+void with_summary_reducer(const Reduction& reduction, DType input, Missing missing,
                           FunctionRef<void(const Reducer&, double)> use) {
-  LX_DISPATCH(lend_summary)(statistic, input, missing, use);
+  LX_DISPATCH(lend_summary)(reduction, input, missing, use);
 }
 
-void with_long_variance(const Statistic& statistic, DType input, Missing missing,
+void with_long_variance(const Reduction& reduction, DType input, Missing missing,
                         FunctionRef<void(const Reducer&)> use) {
-  LX_DISPATCH(lend_long_variance)(statistic, input, missing, use);
+  LX_DISPATCH(lend_long_variance)(reduction, input, missing, use);
 }
 
 }  // namespace lx::cpu

@@ -13,8 +13,7 @@ void rule(Step& step, const calls::Add& call) {
 void rule(Step& step, const calls::Subtract& call) {
   step.wrt(call.a, &unchanged_gradient);
   for_each_array(call.b, [&](const Array& b) {
-    step.wrt(b,
-             [outline = Outline(b)](const Array& g) { return scaled(conformed(g, outline), -1); });
+    step.wrt(b, [meta = ArrayMeta(b)](const Array& g) { return scaled(conformed(g, meta), -1); });
   });
 }
 

@@ -1,9 +1,9 @@
 // Each weight gets the gradient of its element's bin.
-#include "exec/devices.h"
+#include "backend/devices.h"
 #include "grad/formulas.h"
 #include "grad/rules.h"
-#include "ops/edges.h"
-#include "ops/slabs.h"
+#include "ops/support/edges.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
@@ -22,7 +22,7 @@ void rule(Step& step, const calls::Histogram& call) {
   const bool was_rounded = given && promotion_rounds(call.x.dtype(), given->dtype());
   step.wrt(
       *call.weights, [x = step.keep(call.x), kept = step.keep(was_rounded ? *given : call.edges),
-                      was_rounded, weights = Outline(*call.weights)](const Array& g) {
+                      was_rounded, weights = ArrayMeta(*call.weights)](const Array& g) {
         const std::optional<Array> edges = was_rounded ? exact_edges(*kept, x->dtype()) : *kept;
         if (!edges) return constant(0, weights);
         const int64_t bins = edges->size() - 1;

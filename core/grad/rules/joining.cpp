@@ -2,9 +2,9 @@
 
 #include "grad/gradients.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
-#include "ops/replicas.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/replicas.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
@@ -122,7 +122,7 @@ void rule(Step& step, const calls::Roll& call) {
 }
 
 void rule(Step& step, const calls::Tile& call) {
-  step.wrt(call.x, [x = Outline(call.x)](const Array& g) {
+  step.wrt(call.x, [x = ArrayMeta(call.x)](const Array& g) {
     if (g.size() == 0) return constant(0, x);
     return summed_copies(g, Dims::filled(g.rank() - x.shape.size(), 1) + x.shape, Repeated::whole);
   });
@@ -131,13 +131,14 @@ void rule(Step& step, const calls::Tile& call) {
 void rule(Step& step, const calls::Repeat& call) {
   const auto* given = std::get_if<Array>(&call.repeats);
   const auto counts = given && given->size() > 1 ? std::optional(step.keep(*given)) : std::nullopt;
-  step.wrt(call.x, [counts, x = Outline(call.x), along = Axis(call.x, call.axis)](const Array& g) {
-    if (g.size() == 0) return constant(0, x);
-    const Array total = counts
-                            ? summed_runs(g, **counts, along.first())
-                            : summed_copies(g, along.shape_with({along.length()}), Repeated::each);
-    return reshape(total, x.shape, Order::row_major, false);
-  });
+  step.wrt(call.x,
+           [counts, x = ArrayMeta(call.x), along = Axis(call.x, call.axis)](const Array& g) {
+             if (g.size() == 0) return constant(0, x);
+             const Array total =
+                 counts ? summed_runs(g, **counts, along.first())
+                        : summed_copies(g, along.shape_with({along.length()}), Repeated::each);
+             return reshape(total, x.shape, Order::row_major, false);
+           });
 }
 
 void rule(Step& step, const calls::Pad& call) {

@@ -1,6 +1,6 @@
 #include "grad/gradients.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
+#include "ops/support/axes.h"
 
 namespace lx::grad {
 

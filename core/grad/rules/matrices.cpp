@@ -10,7 +10,7 @@ namespace {
 /// A function that puts values on the diagonal that a call names, with zeros around them.
 template <class Call>
 auto onto_diagonal(const Call& call) {
-  return [x = Outline(call.x), offset = call.offset, axis1 = call.axis1,
+  return [x = ArrayMeta(call.x), offset = call.offset, axis1 = call.axis1,
           axis2 = call.axis2](const Array& values) {
     Array gradient = zeros_for(x);
     assign(diagonal(gradient, offset, axis1, axis2), {}, values);

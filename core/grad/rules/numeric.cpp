@@ -2,7 +2,7 @@
 
 #include "grad/formulas.h"
 #include "grad/rules.h"
-#include "ops/operands.h"
+#include "ops/support/operands.h"
 
 namespace lx::grad {
 

@@ -1,10 +1,10 @@
 // A quantile's gradient goes to the one or two values that it is made of. Elements that tie for one
 // of those share its part equally.
-#include "exec/devices.h"
+#include "backend/devices.h"
 #include "grad/reduced.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
@@ -12,13 +12,13 @@ using namespace ops;
 
 namespace {
 
-struct Question {
+struct QuantileOptions {
   std::optional<Dims> axis;
   QuantileMethod method;
   std::optional<Scalar> skip;
 };
 
-Array of_lines(const Array& x, const Operand& q, const Question& asked, const Array& g) {
+Array of_lines(const Array& x, const Operand& q, const QuantileOptions& asked, const Array& g) {
   const auto* given = std::get_if<Array>(&q);
   const Array fractions =
       given ? reshape(*given, {given->size()}, Order::row_major, {})
@@ -31,7 +31,7 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
   const Array low = pick(blends ? QuantileMethod::lower : asked.method);
   const Array high = blends ? pick(QuantileMethod::higher) : low;
 
-  Outline per_quantile(low);
+  ArrayMeta per_quantile(low);
   per_quantile.dtype = DType::float64;
   const Array present = Reduced{x, asked.axis, asked.skip}.count();
   const Array places =
@@ -59,14 +59,14 @@ Array of_lines(const Array& x, const Operand& q, const Question& asked, const Ar
              only_where(equal(values, highs, {}), to_high);
     };
     assign(slab.of(gradient), {},
-           evaluate(Outline(slab.of(x)), formula, slab.of(x), stack.of(low), stack.of(low_share),
+           evaluate(ArrayMeta(slab.of(x)), formula, slab.of(x), stack.of(low), stack.of(low_share),
                     stack.of(high), stack.of(high_share)));
   });
   return gradient;
 }
 
-Array pull_back(const Array& x, const Operand& q, const Question& asked, const Array& g) {
-  if (x.size() == 0 || g.size() == 0) return zeros_for(Outline(x));
+Array pull_back(const Array& x, const Operand& q, const QuantileOptions& asked, const Array& g) {
+  if (x.size() == 0 || g.size() == 0) return zeros_for(ArrayMeta(x));
   const Dims lines = collapsed_shape(asked.axis, x.shape());
   const Array rows = reshape(g, Dims{-1} + lines, Order::row_major, {});
   return by_lines(x, asked.axis, [&](const Slab& slab) {
@@ -77,14 +77,14 @@ Array pull_back(const Array& x, const Operand& q, const Question& asked, const A
 }  // namespace
 
 void rule(Step& step, const calls::Median& call) {
-  const Question asked{call.axis, QuantileMethod::midpoint, call.skip};
+  const QuantileOptions asked{call.axis, QuantileMethod::midpoint, call.skip};
   step.wrt(call.x, [x = step.keep(call.x), asked](const Array& g) {
     return pull_back(*x, Scalar(0.5), asked, g);
   });
 }
 
 void rule(Step& step, const calls::Quantile& call) {
-  const Question asked{call.axis, call.method, call.skip};
+  const QuantileOptions asked{call.axis, call.method, call.skip};
   step.wrt(call.x, [x = step.keep(call.x), q = step.keep(call.q), asked](const Array& g) {
     return pull_back(*x, *q, asked, g);
   });

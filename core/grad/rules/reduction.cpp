@@ -1,6 +1,6 @@
 #include "grad/reduced.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
+#include "ops/support/axes.h"
 
 namespace lx::grad {
 
@@ -30,7 +30,7 @@ void spread(Step& step, const Call& call, bool averages) {
 Array placed(const Array& x, const Dims& reduced, const Array& positions, const Array& g) {
   const auto flat = [](const Array& array) { return ravel(array, Order::row_major); };
   const Lines lines = Lines::along(x, reduced);
-  const Array gradient = zeros_for(Outline(lines.array));
+  const Array gradient = zeros_for(ArrayMeta(lines.array));
   const Array starts =
       arange(Scalar(false), Scalar(x.size()), Scalar(lines.length()), DType::int64, x.device(), {});
   const Array found = greater_equal(flat(positions), Scalar(false), {});

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <limits>
 
-#include "exec/devices.h"
-#include "exec/progress.h"
+#include "backend/devices.h"
 #include "grad/reduced.h"
 #include "grad/rules.h"
 #include "grad/scans.h"
-#include "ops/axes.h"
-#include "ops/inspection.h"
+#include "ops/support/axes.h"
+#include "ops/support/inspection.h"
+#include "runtime/progress.h"
 
 namespace lx::grad {
 
@@ -35,7 +35,7 @@ double least_normal(DType dtype) {
 
 /// With y the running products of x, the sum of g[i] y[i] from each position on, times scale^2.
 Array scaled_tails(In g, In x, int64_t axis, double scale) {
-  Outline start(x);
+  ArrayMeta start(x);
   start.shape[axis] = 2;
   const Array products = concat({constant(scale, start), x}, axis, {});
   cumprod(products, axis, {}, false, {}, false, products);

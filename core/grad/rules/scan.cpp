@@ -1,7 +1,7 @@
 #include "grad/gradients.h"
 #include "grad/rules.h"
 #include "grad/scans.h"
-#include "ops/axes.h"
+#include "ops/support/axes.h"
 
 namespace lx::grad {
 
@@ -13,9 +13,9 @@ namespace {
 /// at each end, negated n times.
 Array differenced_back(const Array& g, int64_t axis, int64_t n, int64_t start, int64_t stop) {
   const auto zeros = [&](int64_t extent) {
-    Outline outline(g);
-    outline.shape[axis] = extent;
-    return constant(0, outline);
+    ArrayMeta meta(g);
+    meta.shape[axis] = extent;
+    return constant(0, meta);
   };
   const int64_t first = std::clamp<int64_t>(start - n, 0, g.shape()[axis]);
   const int64_t last = std::min(stop, g.shape()[axis]);
@@ -29,7 +29,7 @@ Array differenced_back(const Array& g, int64_t axis, int64_t n, int64_t start, i
 }  // namespace
 
 void rule(Step& step, const calls::Cumsum& call) {
-  const auto summed_back = [x = Outline(call.x), axis = call.axis, reverse = call.reverse,
+  const auto summed_back = [x = ArrayMeta(call.x), axis = call.axis, reverse = call.reverse,
                             initial = call.include_initial](const Array& g) {
     const Array own = initial ? without_initial(g, axis, reverse) : g;
     return reshape(cumsum(own, axis, x.dtype, !reverse, {}, false, {}), x.shape, Order::row_major,

@@ -1,15 +1,15 @@
-#include "exec/devices.h"
+#include "backend/devices.h"
 #include "grad/formulas.h"
 #include "grad/rules.h"
-#include "ops/axes.h"
-#include "ops/slabs.h"
+#include "ops/support/axes.h"
+#include "ops/support/slabs.h"
 
 namespace lx::grad {
 
 using namespace ops;
 
 void rule(Step& step, const calls::Topk& call) {
-  const auto placed = [x = Outline(call.x), indices = step.keep(call.indices),
+  const auto placed = [x = ArrayMeta(call.x), indices = step.keep(call.indices),
                        axis = call.axis](const Array& g) {
     Array gradient = zeros_for(x);
     scatter_along_axis(gradient, *indices, g, axis);

@@ -1,7 +1,7 @@
 #include "ops/splice.h"
 #include "grad/gradients.h"
 #include "grad/rules.h"
-#include "ops/operands.h"
+#include "ops/support/operands.h"
 
 namespace lx::grad {
 
@@ -54,7 +54,7 @@ void rule(Step& step, const calls::Insert& call) {
 
 void rule(Step& step, const calls::Delete& call) {
   const Axis along(call.x, call.axis);
-  step.wrt(call.x, [along, x = Outline(call.x), where = step.keep(call.where)](const Array& g) {
+  step.wrt(call.x, [along, x = ArrayMeta(call.x), where = step.keep(call.where)](const Array& g) {
     const int64_t axis = along.first();
     if (const auto* mask = std::get_if<Array>(&*where); mask && mask->dtype() == DType::boolean) {
       const Array gradient =

@@ -3,7 +3,7 @@
 
 #include "grad/reduced.h"
 #include "grad/rules.h"
-#include "ops/inspection.h"
+#include "ops/support/inspection.h"
 
 namespace lx::grad {
 
@@ -105,9 +105,9 @@ Array of_finite_order(const Reduced& input, double order, const Array& norms, co
 
   // The gradient does not depend on the scale of a line, so one whose norm has overflowed is taken
   // in units of its largest magnitude.
-  const Scalar infinity(std::numeric_limits<double>::infinity());
+  const Scalar largest(std::numeric_limits<double>::infinity());
   const Array peaks =
-      converted(vector_norm(input.x, input.axis, true, infinity, input.skip, {}), DType::float64);
+      converted(vector_norm(input.x, input.axis, true, largest, input.skip, {}), DType::float64);
   const Array overflowed = logical_and(isinf(norms, {}), isfinite(peaks, {}), {});
   const Array units = where(overflowed, peaks, Term(1.0), {});
   const Array powers =
@@ -161,7 +161,7 @@ void rule(Step& step, const calls::Softmax& call) {
     const Array expected = evaluate(
         totals_of(g, axis), [](const Array& dy, const Array& y) { return dy * y; }, g, result);
     return evaluate(
-        Outline(g),
+        ArrayMeta(g),
         [](const Array& dy, const Array& mean, const Array& y) { return (dy - mean) * y; }, g,
         converted(expected, unhalved(g.dtype())), result);
   });
@@ -170,7 +170,7 @@ void rule(Step& step, const calls::Softmax& call) {
 void rule(Step& step, const calls::LogSoftmax& call) {
   wrt_normalized(step, call, [](const Array& g, const Array& result, const auto& axis) {
     return evaluate(
-        Outline(g),
+        ArrayMeta(g),
         [](const Array& dy, const Array& total, const Array& y) { return dy - exp(y, {}) * total; },
         g, sum(g, axis, {}, true, {}, {}), result);
   });

@@ -116,7 +116,7 @@ sub STORABLE_thaw ( $self, $is_cloning, $header, @pieces ) {
     }
     refuse( "the image holds $offset elements of " . $x->size, 'format error' )
         if $offset != $x->size;
-    $x = LongAxis::C::flat_with_missing( $x, $code, $is_logical ) if defined $code;
+    $x = LongAxis::C::lx_with_missing( $x, [ $code, $is_logical ] ) if defined $code;
     LongAxis::C::lxp_attach( $self, $x );
     return;
 }

@@ -3,22 +3,9 @@ package LongAxis::Elements;
 
 use v5.36;
 
-use LongAxis::C    ();
-use LongAxis::Call qw(operator refuse);
-
-my %TEMPLATE = (
-    int8    => 'c',
-    int16   => 's',
-    int32   => 'l',
-    int64   => 'q',
-    uint8   => 'C',
-    uint16  => 'S',
-    uint32  => 'L',
-    uint64  => 'Q',
-    float32 => 'f',
-    float64 => 'd',
-);
-my %STAND_IN = ( bool => 'uint8', float16 => 'float32', bfloat16 => 'float32' );
+use LongAxis::C      ();
+use LongAxis::Call   qw(operator refuse);
+use LongAxis::DTypes ();
 
 # About what Perl takes to build each, with its place on the stack.
 my $BYTES_PER_NUMBER = 80;
@@ -38,7 +25,7 @@ sub count_in ( $bytes, $dtype ) {
 
 # The same values, in a dtype that pack and PDL know.
 sub with_native_dtype ($x) {
-    my $stand_in = $STAND_IN{ LongAxis::C::lx_array_dtype($x) };
+    my $stand_in = LongAxis::DTypes::stand_in( LongAxis::C::lx_array_dtype($x) );
     return $stand_in ? operator('astype')->( $x, $stand_in ) : $x;
 }
 
@@ -70,7 +57,7 @@ sub nested ($x) {
     check_room( 'the lists', _bytes_of_lists(@shape) );
     $x = with_native_dtype($x);
     my $packed  = LongAxis::C::lxp_read( $x, 'row_major', 0, LongAxis::C::lx_array_size($x) );
-    my @numbers = unpack "$TEMPLATE{ LongAxis::C::lx_array_dtype($x) }*", $packed;
+    my @numbers = unpack LongAxis::DTypes::pack_letter( LongAxis::C::lx_array_dtype($x) ) . '*', $packed;
     return @shape == 1 ? \@numbers : _take_lists( \@numbers, @shape );
 }
 

@@ -32,7 +32,7 @@ PEAKS = [252, 255, 251, 253, 255, 254]  # for the positions in FAR, and above th
 
 
 def test_every_primitive_has_a_case():
-    interface = (Path(__file__).parents[3] / "core/exec/backend.h").read_text()
+    interface = (Path(__file__).parents[3] / "core/backend/backend.h").read_text()
     declared = set(re.findall(r"virtual void (\w+)\([^;]*(?:Array|Lines)\b", interface))
     modules = [importlib.import_module(file.stem) for file in Path(__file__).parent.glob("test_*")]
     tests = [
@@ -115,7 +115,7 @@ def test_a_running_sum_carries_across_the_edges(x):
     assert_follows(lx.cumsum(x, out=blank((N,))), lambda i: periodic_sum(i + 1) % 256)
 
 
-@primitives("select")
+@primitives("topk")
 def test_topk_gives_far_indices_and_breaks_ties_by_them(x):
     with planted(x, FAR, PEAKS):
         values, indices = lx.topk(x, len(FAR) + 2)
@@ -123,7 +123,7 @@ def test_topk_gives_far_indices_and_breaks_ties_by_them(x):
     assert indices.tolist() == [HALF - 1, EDGE, N - 2, EDGE - 1, 7, HALF, 250, 501]
 
 
-@primitives("mark")
+@primitives("topk_mask")
 def test_topk_mask_cuts_a_run_of_ties_past_the_edge(x):
     last = EDGE + (N - EDGE) // 2
     k = len(range(0, last, PERIOD))

@@ -8,7 +8,7 @@ from windows import CUDA, FAR, N, assert_follows
 primitives = pytest.mark.primitives
 
 
-@primitives("summarize")
+@primitives("reduce")
 def test_a_product_takes_in_far_factors(x):
     odd = lx.ones((N,), lx.uint8, device=CUDA)
     factors = [3, 5, 7, 11, 13, 17]

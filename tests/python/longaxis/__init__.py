@@ -46,12 +46,9 @@ from ._runtime import (
     version,
 )
 from ._standard import *  # type: ignore[assignment]  # noqa: F403
-from ._types import Device, DType
+from ._dtypes import *  # noqa: F403
+from ._types import Device
 
-bool = DType.bool
-int8, int16, int32, int64 = DType.int8, DType.int16, DType.int32, DType.int64
-uint8, uint16, uint32, uint64 = DType.uint8, DType.uint16, DType.uint32, DType.uint64
-float16, bfloat16, float32, float64 = DType.float16, DType.bfloat16, DType.float32, DType.float64
 e, pi, inf, nan = math.e, math.pi, math.inf, math.nan
 newaxis = None
 __array_api_version__ = "2025.12"

@@ -19,7 +19,7 @@ from typing import Any
 from ._array import Array
 from ._library import Error, List, Status, ask, check, library
 from ._missing import CMissing, Missing
-from ._types import DType
+from ._dtypes import DType
 from ._values import int64
 
 Path = str | bytes | os.PathLike[str]

@@ -7,7 +7,8 @@ from . import _operators
 from ._array import Array
 from ._devices import device_count
 from ._library import MAX_RANK, Error
-from ._types import DEVICE_KINDS, Device, DType, Scalar
+from ._dtypes import FRACTION_BITS, DType
+from ._types import DEVICE_KINDS, Device, Scalar
 
 Kind = DType | str | tuple[DType | str, ...]
 PREFIXES = {
@@ -19,7 +20,6 @@ PREFIXES = {
     "complex floating": (),
     "numeric": ("int", "uint", "float", "bfloat"),
 }
-FRACTION_BITS = {DType.float16: 10, DType.bfloat16: 7, DType.float32: 23, DType.float64: 52}
 
 
 class IntegerInfo(NamedTuple):

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from . import _operators
 from ._array import Array
 from ._conversion import asarray
-from ._types import Device, DType
+from ._dtypes import DType
+from ._types import Device
 
 __all__ = [
     "argsort",

@@ -5,7 +5,8 @@ from ctypes import c_int64, c_void_p
 from typing import Any
 
 from ._library import NONE, CDevice, Content, CSubscript, Error, Kind, List, Range, Status, Value
-from ._types import DEVICE_KINDS, Device, DType, Scalar
+from ._dtypes import DType
+from ._types import DEVICE_KINDS, Device, Scalar
 
 INT64_MAX = 2**63 - 1
 ORDERS = {"C": 0, "F": 1}

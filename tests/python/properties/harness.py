@@ -103,8 +103,9 @@ class Call:
         return results
 
     def check(self, device=TEST_DEVICE):
+        """Whether the call gave results. Otherwise it was refused, as its oracle says it must be."""
         with self.described():
-            self._check(device)
+            return self._check(device)
 
     @contextlib.contextmanager
     def described(self):
@@ -137,6 +138,7 @@ class Call:
                 assert writer.changed_only_its_elements(old), "it wrote outside its result"
             else:
                 assert np.array_equal(each.memory, old), "it changed an input"
+        return not isinstance(expected, RefusedError)
 
 
 def check(draw, name, layout=None, **arguments):

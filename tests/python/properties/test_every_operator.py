@@ -28,11 +28,26 @@ def test_every_operator_has_a_record():
     assert sorted(SIGNATURES) == sorted([*RECORDS, "grad"])
 
 
+def check_all(calls):
+    """Some random calls are rightly refused, but those show nothing about values or memory."""
+    gave_results = [call.check() for call in calls]
+    assert 3 * sum(gave_results) > len(gave_results), "too few calls gave results"
+
+
+def test_calls_that_are_all_refused_do_not_pass(draw):
+    flags = np.ones(3, BOOL)
+    for calls in ([], [Call(draw, "negative", {"x": flags})]):
+        with pytest.raises(AssertionError, match="too few calls"):
+            check_all(calls)
+
+
 @pytest.mark.parametrize("name", RECORDS)
 def test_matches_its_oracle_in_every_dtype(draw, name):
-    for dtype in RECORDS[name].dtypes:
-        for layout in ["row_major"] * 4 + [None] * 4:
-            random_call(draw, name, dtype=dtype, layout=layout).check()
+    check_all(
+        random_call(draw, name, dtype=dtype, layout=layout)
+        for dtype in RECORDS[name].dtypes
+        for layout in ["row_major"] * 4 + [None] * 4
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in RECORDS if name != "permutation"])
@@ -64,22 +79,19 @@ def _takes(draw, name, dtype):
 
 @pytest.mark.parametrize("name", RECORDS)
 def test_matches_its_oracle_in_every_shape(draw, name):
-    for shape in SHAPES:
-        for layout in ("row_major", "column_major"):
-            random_call(draw, name, shape, layout=layout).check()
+    layouts = ("row_major", "column_major")
+    check_all(random_call(draw, name, shape, layout=each) for shape in SHAPES for each in layouts)
 
 
 @pytest.mark.parametrize("name", WITH_INPUT)
 def test_matches_its_oracle_in_every_layout(draw, name):
-    for layout in LAYOUTS * 6:
-        random_call(draw, name, layout=layout).check()
+    check_all(random_call(draw, name, layout=layout) for layout in LAYOUTS * 6)
 
 
 @pytest.mark.parametrize("name", WITH_INPUT)
 def test_reads_inputs_with_zero_strides(draw, name):
     draw.repeats = True
-    for _ in range(24):
-        random_call(draw, name).check()
+    check_all(random_call(draw, name) for _ in range(24))
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -97,15 +109,14 @@ def test_handles_32_axes(draw, name):
 
 @pytest.mark.parametrize("name", WITH_OUT)
 def test_writes_out_in_every_layout_and_nothing_around_it(draw, name):
-    for layout in LAYOUTS * 4:
-        random_call(draw, name).add_outs(layout).check()
+    check_all(random_call(draw, name).add_outs(layout) for layout in LAYOUTS * 4)
 
 
 @pytest.mark.parametrize("name", [name for name in WITH_OUT if name in WITH_INPUT])
 def test_out_may_start_where_an_input_does(draw, name):
     """Where the shapes and item sizes agree, out has the input's strides too."""
-    for dtype in RECORDS[name].dtypes * 2:
-        call = random_call(draw, name, dtype=dtype).add_outs()
+
+    def overlapping(call):
         if call.outs:
             holder, key = draw.choice(list(call.inputs()))
             which = draw.choice(list(call.outs))
@@ -113,30 +124,38 @@ def test_out_may_start_where_an_input_does(draw, name):
             if (source.shape, source.dtype.itemsize) == (out.shape, out.dtype.itemsize):
                 out.strides, out.first, out.size = source.strides, source.first, source.size
             holder[key], call.outs[which] = _overlap(draw, holder[key], out, 0)
-        call.check()
+        return call
+
+    dtypes = RECORDS[name].dtypes * 2
+    check_all(overlapping(random_call(draw, name, dtype=dtype).add_outs()) for dtype in dtypes)
 
 
 @pytest.mark.parametrize("name", [name for name in WITH_OUT if name in WITH_INPUT])
 def test_out_may_partly_overlap_an_input(draw, name):
-    for layout in ["row_major", None] * 12:
+    def overlapping(layout):
         call = random_call(draw, name, layout=layout).add_outs(layout)
         if call.outs:
             holder, key = draw.choice(list(call.inputs()))
             which = draw.choice(list(call.outs))
             out = call.outs[which].layout
             holder[key], call.outs[which] = _overlap(draw, holder[key], out)
-        call.check()
+        return call
+
+    check_all(map(overlapping, ["row_major", None] * 12))
 
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_the_target_may_overlap_another_argument(draw, name):
-    for layout in ["row_major", None] * 40:
-        call = random_call(draw, name, layout=layout)
-        others = [(holder, key) for holder, key in call.inputs() if key != "x"]
-        if others:
-            (holder, key), x = draw.choice(others), call.arguments["x"]
-            holder[key], call.arguments["x"] = _overlap(draw, holder[key], x.layout)
-        call.check()
+    def overlapping_calls():
+        for layout in ["row_major", None] * 40:
+            call = random_call(draw, name, layout=layout)
+            others = [(holder, key) for holder, key in call.inputs() if key != "x"]
+            if others:
+                (holder, key), x = draw.choice(others), call.arguments["x"]
+                holder[key], call.arguments["x"] = _overlap(draw, holder[key], x.layout)
+                yield call
+
+    check_all(overlapping_calls())
 
 
 def _overlap(draw, source: Placed, target: Layout, shift=None):

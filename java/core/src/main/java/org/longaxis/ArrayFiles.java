@@ -35,7 +35,7 @@ public final class ArrayFiles {
    * @param mode how to open it; an .npz file or a big-endian one cannot be mapped
    */
   public static NDArray load(Path path, LoadMode mode) {
-    return open(path, mode, () -> CApi.flat_load(path, mode));
+    return open(path, mode, () -> CApi.flat_load(path, mode, null));
   }
 
   /**
@@ -57,7 +57,7 @@ public final class ArrayFiles {
    */
   public static NDArray loadMember(Path path, String name, LoadMode mode) {
     requireNonNull(name, "name");
-    return open(path, mode, () -> CApi.flat_load_member(path, name, mode));
+    return open(path, mode, () -> CApi.flat_load(path, mode, name));
   }
 
   /**
@@ -178,8 +178,11 @@ public final class ArrayFiles {
    */
   public static NDArray create(Path path, Shape shape, CreateOptions options) {
     long[] extents = shape.toArray();
+    long[] noCode = new long[MissingCode.WORDS];
     Supplier<Long> call =
-        () -> CApi.flat_create_file(path, extents, options.dtype, options.order, options.overwrite);
+        () ->
+            CApi.flat_create_file(
+                path, extents, options.dtype, options.order, options.overwrite, noCode);
     return open(
         path,
         LoadMode.MAP_WRITABLE,

@@ -11,8 +11,8 @@ import java.util.Optional;
  * @param logical whether the other elements are truth values, as in a logical vector of R
  */
 public record MissingCode(long value, boolean logical) implements Serializable {
-  /** An lx_missing is the four words of a value, and then a bool. */
-  private static final int WORDS = 5;
+  /** An lx_missing is the four words of a value, and then a bool. All zeros mean no code. */
+  static final int WORDS = 5;
 
   /**
    * {@return the code of an array, if it has one}

@@ -1,0 +1,92 @@
+// The one place that knows which back ends there are.
+#include "backend/devices.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "backend/plugin.h"
+#include "runtime/once.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
+
+namespace lx {
+namespace {
+
+struct OpenedPlugin {
+  const Plugin* plugin;
+  std::string failure;
+};
+
+std::filesystem::path own_folder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&own_folder), &library);
+  std::error_code unresolved;
+  return std::filesystem::weakly_canonical(library.dli_fname, unresolved).parent_path();
+}
+
+/// At load, since the host may have named the library by a relative path, and move on later.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only if a few bytes cannot be had.
+const std::filesystem::path& beside_library = *new std::filesystem::path(own_folder());
+
+OpenedPlugin open_cuda() {
+  const Settings& given = settings();
+  const std::string path = given.cuda_plugin.empty()
+                               ? (beside_library / "liblongaxis_cuda.so").string()
+                               : given.cuda_plugin;
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto entry =
+      library ? reinterpret_cast<PluginEntry>(dlsym(library, "lx_cuda_plugin")) : nullptr;
+  if (!entry)
+    return {nullptr, "the CUDA plug-in did not open: " + to_text(dlerror()) +
+                         "; LONGAXIS_CUDA_PLUGIN can name it"};
+  const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll};
+  return {entry(LONGAXIS_VERSION, &host),
+          "the CUDA plug-in '" + path + "' is not of version " LONGAXIS_VERSION};
+}
+
+}  // namespace
+
+int64_t device_count(DeviceKind kind) {
+  if (kind == DeviceKind::cpu) return 1;
+  const Plugin* plugin = once<open_cuda>().plugin;
+  return plugin ? plugin->device_count() : 0;
+}
+
+const Backend& backend(Device device) {
+  if (device == Device{}) return cpu::backend();
+  try {
+    if (device.kind == DeviceKind::cpu) fail(Status::device_error, "the only CPU is ", Device{});
+    const OpenedPlugin& cuda = once<open_cuda>();
+    if (!cuda.plugin) fail(Status::device_error, cuda.failure);
+    return cuda.plugin->backend(device.index);
+  } catch (const Error& error) {
+    fail(error.status(), "device is ", device, ", but ", error.what());
+  }
+}
+
+Array allocate(const Dims& shape, DType dtype, Device device, const Dims& axis_order,
+               Contents contents) {
+  auto [storage, data] = backend(device).allocate(checked_bytes(shape, dtype), contents);
+  return {std::move(storage), data, dtype, shape, contiguous_strides(shape, axis_order)};
+}
+
+Array allocate(const Dims& shape, DType dtype, Device device) {
+  return allocate(shape, dtype, device, axis_order(shape.size(), Order::row_major));
+}
+
+void copy_between(const Array& x, const Array& out) {
+  if (x.device() == out.device()) return backend(x).copy(x, out);
+  const bool leaves_host = x.device() == Device{};
+  const auto via = [&](Device device) {
+    const Array between = allocate(x.shape(), x.dtype(), device);
+    copy_between(x, between);
+    copy_between(between, out);
+  };
+  if (!x.is_contiguous(Order::row_major)) return via(x.device());
+  if (!out.is_contiguous(Order::row_major)) return via(out.device());
+  if (!leaves_host && out.device() != Device{}) return via(Device{});
+  backend(leaves_host ? out : x).transfer(x, out);
+}
+
+}  // namespace lx

@@ -1,0 +1,36 @@
+// What the elementwise operators share: broadcasting, the result's layout, and the rules for `out`.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "backend/backend.h"
+#include "math/map_op.h"
+#include "ops/support/arguments.h"
+
+namespace lx::ops {
+
+using Out = std::optional<Array>;
+
+/// The dtype in which a function of real numbers takes an operand.
+constexpr DType floating(DType dtype) { return is_float(dtype) ? dtype : DType::float64; }
+
+MapInput seen_as(DType dtype, const Operand& operand, const char* name);
+
+/// Broadcasts the inputs in place.
+Array broadcast_and_map(MapOp op, std::span<MapInput> inputs, const Out& out);
+
+template <size_t count>
+Array apply(MapOp op, std::array<MapInput, count> inputs, const Out& out) {
+  return broadcast_and_map(op, inputs, out);
+}
+
+/// With the operands all seen in one dtype.
+Array apply_as(MapOp op, const Array& x, DType dtype, const Out& out);
+Array apply_as(MapOp op, const Operand& a, const Operand& b, DType dtype, const Out& out);
+
+/// The result of a function that leaves the values of this dtype as they are.
+Array unchanged(const Array& x, const Out& out);
+
+}  // namespace lx::ops

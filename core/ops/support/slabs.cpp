@@ -1,0 +1,84 @@
+#include "ops/support/slabs.h"
+
+#include "ops/support/axes.h"
+#include "runtime/budget_exemption.h"
+#include "runtime/partition.h"
+#include "runtime/progress.h"
+#include "runtime/settings.h"
+
+namespace lx::ops {
+
+Array Slab::of(const Array& x) const {
+  Dims extents = x.shape();
+  int64_t offset = 0;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (extents[axis] == 1) continue;
+    extents[axis] = shape[axis];
+    offset += start[axis] * x.strides()[axis];
+  }
+  return x.view(offset, extents, x.strides());
+}
+
+Slab Slab::extended(const Dims& before, const Dims& after) const {
+  return {Dims::filled(before.size(), 0) + start + Dims::filled(after.size(), 0),
+          before + shape + after, first};
+}
+
+int64_t slab_elements(Device device) {
+  // Enough for a GPU to outlast the launch of its kernels.
+  return settings().chunk_bytes * (device.kind == DeviceKind::cpu ? 1 : 8);
+}
+
+void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_elements,
+                   FunctionRef<void(const Slab&)> visit) {
+  const int64_t size = shape.product();
+  if (size == 0) return;
+  const BudgetExemption temporaries(2 * bytes_of<double> * slab_elements(Device{}));
+  Slab slab{Dims::filled(shape.size(), 0), shape, 0};
+  if (size <= most_elements) return visit(slab);
+
+  const Dims fastest_first = axis_order.reversed();
+  Partition partition[max_rank];
+  for (int64_t room = most_elements; const int64_t axis : fastest_first) {
+    partition[axis] = Partition(shape[axis], room);
+    room = room / shape[axis];
+  }
+  for (int64_t index = 0; slab.first < size; ++index) {
+    for (int64_t rest = index; const int64_t axis : fastest_first) {
+      const Span positions = partition[axis][rest % partition[axis].count()];
+      slab.start[axis] = positions.first;
+      slab.shape[axis] = positions.count;
+      rest /= partition[axis].count();
+    }
+    const int64_t elements = slab.shape.product();
+    if (index == 0) expect_work(size);
+    {
+      // However many passes a visit makes, it counts as one.
+      const Preparation passes;
+      visit(slab);
+    }
+    checkpoint(elements);
+    slab.first += elements;
+  }
+}
+
+void for_each_flat_slab(const Dims& shape, int64_t most_elements,
+                        FunctionRef<void(const Slab&)> visit) {
+  for_each_slab(shape, axis_order(shape.size(), Order::row_major), most_elements, visit);
+}
+
+void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit) {
+  for_each_slab(x.shape(), x.axis_order(), slab_elements(x.device()), visit);
+}
+
+void for_each_slab_of_lines(const Array& x, const Dims& axes,
+                            FunctionRef<void(const Slab&)> visit) {
+  if (x.size() == 0) return;
+  const int64_t most_lines = slab_elements(x.device()) / x.shape().pick(axes).product();
+  for_each_slab(collapsed_shape(axes, x.shape()), x.axis_order(), most_lines, [&](Slab slab) {
+    for (const int64_t axis : axes) slab.shape[axis] = x.shape()[axis];
+    visit(slab);
+  });
+}
+
+}  // namespace lx::ops
