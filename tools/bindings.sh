@@ -28,23 +28,16 @@ for_each_binding() {
   for language in "${languages[@]}"; do "$1_$language" "${@:2}"; done
 }
 
-# build_bindings LANGUAGE...
+# build_bindings LANGUAGE...: by the preset that `preset` names, if it is set.
 build_bindings() {
   local languages=("$@")
-  install_packages "${build_packages[@]}" swig
+  install_packages "${build_packages[@]}" ${1:+swig}
   for_each_binding prepare
-  build_tree "$build" -DLONGAXIS_TESTS=OFF -DLONGAXIS_CUDA=OFF \
-    -DLONGAXIS_BINDINGS="$(IFS=';' && echo "${languages[*]}")"
+  configure "${preset:-library}" -DLONGAXIS_BINDINGS="$(IFS=';' && echo "${languages[*]}")"
+  compile "$build"
   use_tree "$build"
   for_each_binding build
   for_each_binding use
-}
-
-# test_bindings LANGUAGE...
-test_bindings() {
-  local languages=("$@")
-  build_bindings "$@"
-  for_each_binding test
 }
 
 # test_installed LANGUAGE...

@@ -11,15 +11,17 @@ device_small_cases=$device_table::test_a_few_small_cases_agree_with_the_cpu
 large_device=$root/tests/python/large_device
 shrunken_device=("${shrunken[@]}" LONGAXIS_GRID_BLOCKS=3)
 
-# build_with_cuda [CMAKE_OPTION...]: for the default architectures, unless an option names others.
+# build_with_cuda PRESET: for the default architectures, unless the preset names others.
 build_with_cuda() {
   local nvcc
   if ! nvcc=$(command -v nvcc); then
     install_from_conda_forge cuda "${cuda_packages[@]}"
     nvcc=$build/tools/cuda/bin/nvcc
   fi
-  build_tree "$build" -DLONGAXIS_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc" \
-    -UCMAKE_CUDA_ARCHITECTURES "$@"
+  local options=(-DLONGAXIS_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc")
+  [[ $1 == all ]] || options+=(-UCMAKE_CUDA_ARCHITECTURES)
+  configure "$1" "${options[@]}"
+  compile "$build"
 }
 
 # emulated PLUGIN [VARIABLE=VALUE...] COMMAND...

@@ -66,7 +66,7 @@ run_gpu() {
     --bundle)
       (($# == 1)) || fail "gpu --bundle takes nothing more"
       install_packages "${test_packages[@]}"
-      build_with_cuda -DLONGAXIS_TESTS=ON
+      build_with_cuda tests
       make_bundle "$bundle"
       return
       ;;

@@ -44,8 +44,16 @@ test_java() {
 # package_java FOLDER
 package_java() {
   say "Packaging the JARs, with their sources and references"
-  maven "$java_pom" verify -Dmaven.test.skip
+  has_references longaxis longaxis-scala || maven "$java_pom" verify -Dmaven.test.skip
   copy_jars "$1" longaxis longaxis-scala
+}
+
+# has_references ARTIFACT...: newer than its code. They take a minute, and Maven would make them again.
+has_references() {
+  local artifact
+  for artifact in "$@"; do
+    [[ $java_tree/$artifact/$artifact-javadoc.jar -nt $java_tree/$artifact/$artifact.jar ]] || return
+  done
 }
 
 # copy_jars FOLDER ARTIFACT...: under the names that a Maven repository gives them.

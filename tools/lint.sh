@@ -1,9 +1,16 @@
 # shellcheck shell=bash
 # ./dev lint
 
+ruff=$build/tools/ruff/bin/ruff
+
 # sources PATTERN...: the files that git has, or would add.
 sources() {
   git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+install_linters() {
+  install_packages "${test_packages[@]}" "${lint_packages[@]}"
+  install_from_conda_forge ruff ruff
 }
 
 run_linters() {
@@ -13,9 +20,7 @@ run_linters() {
     return
   fi
   [[ ${1:-} =~ ^(|--fix)$ ]] || fail "lint takes --fix or a binding, not '$1'"
-  install_packages "${test_packages[@]}" "${lint_packages[@]}"
-  install_from_conda_forge ruff ruff
-  local ruff=$build/tools/ruff/bin/ruff
+  install_linters
   cd "$root" || exit
 
   if [[ ${1:-} == --fix ]]; then
@@ -25,22 +30,39 @@ run_linters() {
     return
   fi
 
-  configure "$build" -DLONGAXIS_TESTS=ON -DLONGAXIS_CUDA=OFF
-  cmake --build "$build" --target longaxis_generated >/dev/null
+  build_bindings "${languages[@]}"
+  lint_sources
+  for_each_binding lint
+}
+
+# All but the bindings.
+lint_sources() (
+  local tree=$build/lint
+  cd "$root" || exit
+  configure lint
+  compile "$tree" longaxis_generated
   say "clang-format"
   sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format-19 --dry-run --Werror
   say "ruff"
   "$ruff" format --check --quiet
   "$ruff" check --quiet
   say "mypy"
-  "$python" -m mypy --cache-dir "$build/mypy" bindings/generator bench "$build/python/longaxis"
+  "$python" -m mypy --cache-dir "$tree/mypy" bindings/generator bench "$tree/python/longaxis"
   say "shellcheck"
   shellcheck --external-sources --check-sourced dev .ci/run
   say "clang-tidy"
-  # The SIMD targets share their source, so one is enough.
-  # With CUDA off, the kernels are in the compile database as the emulated device's C++.
-  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | xargs -P "$(nproc)" -n 4 clang-tidy-22 -p "$build" --quiet \
-    --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-Wno-unknown-warning-option
-  build_bindings "${languages[@]}"
-  for_each_binding lint
+  cp --parents tests/{,capi/}.clang-tidy "$tree/units"
+  # The SIMD targets share their source, so one is enough. The fuzzers are not in the database.
+  tidy_inputs "$tree" | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy-22 -p "$tree" --quiet \
+    --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
+    --extra-arg=-Wno-unknown-warning-option --extra-arg=-I{"$root/core","$tree/generated"}
+)
+
+# tidy_inputs TREE: the units of cmake/unity.cmake, and each source that none of them includes.
+tidy_inputs() {
+  local source
+  find "$1/units" -name '*.c*' -not -name .clang-tidy
+  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | while read -r source; do
+    grep -q -r -F "/$source\"" "$1/units" || echo "$source"
+  done
 }

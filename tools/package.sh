@@ -3,7 +3,7 @@
 
 # package_library FOLDER: with the CUDA plug-in, if the build tree is set up for it.
 package_library() {
-  install_packages dpkg-dev file
+  install_packages "${packaging_packages[@]}"
   say "Packaging the C library"
   cpack --config "$build/CPackConfig.cmake" -B "$build/packages" >/dev/null
   mv "$build"/packages/longaxis*.{tar.gz,deb} "$1"
@@ -16,7 +16,7 @@ run_package() {
   mkdir -p "$dist"
   for_each_binding package "$dist"
   package_spark "$dist"
-  [[ -z ${1:-} ]] || build_with_cuda -DLONGAXIS_TESTS=OFF
+  [[ -z ${1:-} ]] || build_with_cuda library
   package_library "$dist"
   ls -1 "$dist"/*
 }

@@ -2,6 +2,8 @@
 # The Perl binding's part of ./dev. CMake stages the distribution, and MakeMaker builds it.
 
 perl_stage=$build/perl
+perl_test_packages=(pdl)
+perl_lint_packages=(libperl-critic-perl clang-tidy-22)
 
 prepare_perl() {
   install_packages perl make
@@ -22,7 +24,7 @@ use_perl() {
 }
 
 test_perl() (
-  install_packages pdl
+  install_packages "${perl_test_packages[@]}"
   say "Perl"
   cd "$perl_stage" || exit
   prove --jobs "$(nproc)" t
@@ -61,7 +63,7 @@ expect_long_array_in_perl() {
 }
 
 lint_perl() (
-  install_packages libperl-critic-perl clang-tidy-22
+  install_packages "${perl_lint_packages[@]}"
   cd "$root" || exit
   say "perlcritic"
   perlcritic --quiet --profile perl/.perlcriticrc perl examples/perl bench/perl
@@ -72,5 +74,5 @@ lint_perl() (
   eval "flags=($(pkg-config --cflags longaxis) $(perl -MExtUtils::Embed -e ccopts))"
   printf '%s\n' perl/src/*.c | xargs -P "$(nproc)" -I {} \
     clang-tidy-22 --quiet --header-filter=/perl/src/ {} -- -DPERL_NO_GET_CONTEXT \
-    -Wall -Wextra -Wshorten-64-to-32 "${flags[@]/#-I/-isystem}"
+    -Wall -Wextra -Wshorten-64-to-32 "${flags[@]/#-I/-isystem}" -iquote "$perl_stage/src"
 )

@@ -2,6 +2,8 @@
 # The R package. CMake stages its sources in build/r/longaxis, and R installs it in build/r/library.
 
 r_tree=$build/r
+r_test_packages=(r-cran-testthat r-cran-withr r-cran-matrix r-cran-matrixstats r-bioc-delayedarray)
+r_lint_packages=(r-cran-lintr r-cran-testthat clang-tidy-22 shellcheck)
 # A background job starts with Ctrl-C ignored, which R 4.5 keeps, and a test sends one.
 interruptible=(env --default-signal=INT)
 
@@ -22,7 +24,7 @@ use_r() {
 }
 
 test_r() (
-  install_packages r-cran-testthat r-cran-withr r-cran-matrix r-cran-matrixstats r-bioc-delayedarray
+  install_packages "${r_test_packages[@]}"
   say "R"
   cd "$r_tree/longaxis/tests" || exit
   LONGAXIS_TEST_LARGE=true "${interruptible[@]}" Rscript testthat.R
@@ -45,7 +47,7 @@ install_r() {
 
 # test_installed_r PREFIX
 test_installed_r() {
-  install_packages r-cran-testthat r-cran-withr
+  install_packages "${r_test_packages[@]}"
   say "R: the source package"
   package_r "$PWD"
   mkdir library nothing
@@ -64,7 +66,7 @@ test_installed_r() {
 }
 
 lint_r() (
-  install_packages r-cran-lintr r-cran-testthat clang-tidy-22 shellcheck
+  install_packages "${r_lint_packages[@]}"
   cd "$root" || exit
   say "lintr"
   Rscript -e 'options(lintr.linter_file = normalizePath("r/.lintr"))' \
@@ -79,7 +81,7 @@ lint_r() (
   eval "flags=($(pkg-config --cflags longaxis))"
   printf '%s\n' r/src/*.cpp | xargs -P "$(nproc)" -I{} \
     clang-tidy-22 --quiet --header-filter=/r/src/ {} -- -std=c++17 -Wall -Wextra \
-    -Werror=conversion -Wno-sign-conversion "${flags[@]}" \
+    -Werror=conversion -Wno-sign-conversion "${flags[@]}" -iquote r/src -iquote "$r_tree/generated/src" \
     -isystem "$(Rscript -e 'cat(R.home("include"))')"
 )
 

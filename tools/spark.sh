@@ -9,9 +9,13 @@ spark_maven() {
   maven "$java_pom" --activate-profiles spark "$@"
 }
 
-# The tests' classes include the example and the benchmark.
 build_spark() {
   build_bindings java
+  build_spark_module
+}
+
+# The tests' classes include the example and the benchmark.
+build_spark_module() {
   say "Building the Spark module"
   spark_maven package -DskipTests
   jar --create --file "$spark_tree/programs.jar" -C "$spark_tree/test-classes" .
@@ -52,12 +56,9 @@ peak_mib() {
 }
 
 test_spark() {
-  install_packages procps
-  build_spark
   say "Spark, with two executors"
   spark_maven test -Dlongaxis.onlySpark
   grep --no-filename 'Tests run' "$spark_tree"/surefire-reports/*.txt >&2
-  in_empty_folder try_spark_package
 }
 
 try_spark_package() {

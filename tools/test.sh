@@ -26,43 +26,67 @@ test_files() {
   env "$@" "${pytest[@]}" "$root/tests/python/files"
 }
 
+# Prints the target in use, or nothing if the library says that this machine lacks the one asked for.
 simd_target() {
-  "$python" -B -c 'import longaxis; print(longaxis.simd_target())'
+  "$python" -B - <<'END'
+import longaxis as lx
+
+try:
+    print(lx.simd_target())
+except lx.Error as error:
+    if error.status != lx.Status.INVALID_ARGUMENT:
+        raise
+END
 }
 
-test_best_target() {
+test_abi() {
   say "The C ABI"
   ctest --test-dir "$build" --output-on-failure
-  say "The operator table's examples"
-  "${pytest[@]}" "$build/generated/test_examples.py"
-  say "The record of the interface"
-  "${pytest[@]}" "$root/tests/python/interface"
-  test_with_tiles "$(simd_target), default"
-  test_with_tiles "$(simd_target), shrunken" "${shrunken[@]}"
-  test_files
-  test_files "${shrunken[@]}"
   say "In other people's processes"
   "${pytest[@]}" "${parallel[@]}" "$root/tests/python/hosts"
 }
 
-# The seams between tiles are the same on every target, so these need only the default ones.
+test_best_target() {
+  say "The operator table's examples"
+  "${pytest[@]}" "$build/generated/test_examples.py"
+  say "The record of the interface, and the layers"
+  "${pytest[@]}" "$root/tests/python/interface"
+  test_with_tiles default
+  test_with_tiles shrunken "${shrunken[@]}"
+  test_files
+  test_files "${shrunken[@]}"
+}
+
+# Only the kernels differ between targets, so these need only the tests of their values.
 test_other_targets() {
-  local target best
+  local target best found suite=(
+    "$properties"/test_every_operator.py::test_matches_its_oracle_in_every_{dtype,shape,layout}
+    "$properties"/test_{accuracy,axis_operators,conversion,distributions,elementwise}.py
+    "$properties"/test_{matrix_products,mid_size,order_statistics,picking,pitfalls,random}.py
+    "$properties"/test_{repeatability,statistics}.py
+  )
   best=$(simd_target)
   for target in avx512 avx2 neon baseline; do
-    if ! LONGAXIS_SIMD=$target simd_target &>/dev/null; then
+    found=$(LONGAXIS_SIMD=$target simd_target)
+    if [[ -z $found && $target != baseline ]]; then
       say "Skipping $target, which this machine lacks"
+    elif [[ $found != "$target" ]]; then
+      fail "LONGAXIS_SIMD=$target chose '$found'"
     elif [[ $target != "$best" ]]; then
-      test_with_tiles "$target, default" LONGAXIS_SIMD="$target"
+      say "Against NumPy: the kernels for $target"
+      LONGAXIS_SIMD=$target "${pytest[@]}" "${parallel[@]}" "${suite[@]}"
     fi
   done
 }
 
-test_under_sanitizers() (
-  say "Under ASan and UBSan"
-  build_tree "$build/sanitized" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=memory -DLONGAXIS_CUDA=OFF
-  use_tree "$build/sanitized"
-  ctest --test-dir "$build/sanitized" --output-on-failure --label-exclude large
+build_asan() {
+  configure asan
+  compile "$build/asan"
+}
+
+test_under_asan() (
+  use_tree "$build/asan"
+  ctest --test-dir "$build/asan" --output-on-failure --label-exclude large
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
   local asan=(
     LONGAXIS_TEST_ONE_TARGET=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
@@ -71,15 +95,14 @@ test_under_sanitizers() (
   if is_exhaustive; then test_with_tiles "sanitized, default" "${asan[@]}"; fi
   test_with_tiles "sanitized, shrunken" "${asan[@]}" "${shrunken[@]}"
   test_files "${asan[@]}"
-  test_emulated_bounds "$build/sanitized" "${asan[@]}"
+  test_emulated_bounds "$build/asan" "${asan[@]}"
 )
 
-test_races() (
-  say "Under TSan"
-  configure "$build/races" -DLONGAXIS_TESTS=ON -DLONGAXIS_SANITIZE=threads -DLONGAXIS_CUDA=OFF
-  cmake --build "$build/races" --parallel "$(nproc)" --target race_tests >&2
-  use_tree "$build/races"
-  ctest --test-dir "$build/races" --output-on-failure
+test_under_tsan() (
+  configure tsan
+  compile "$build/tsan" race_tests
+  use_tree "$build/tsan"
+  ctest --test-dir "$build/tsan" --output-on-failure
 )
 
 test_samples() {
@@ -97,67 +120,52 @@ test_large() {
   "${pytest[@]}" "$large" "$@"
 }
 
-test_variants() {
-  test_other_targets
-  test_emulated
-  test_emulated_races
-  test_under_sanitizers
-  test_races
+test_library() {
+  test_abi
+  test_best_target
+  test_emulated_table
+  test_large -m main_job
 }
 
-# side_by_side FIRST SECOND: for a first step that uses one core. Its output comes last.
-side_by_side() (
-  log=$(mktemp)
-  trap 'jobs -p | xargs -r pkill -P || true; cat "$log"; rm "$log"' EXIT
-  "$1" &>"$log" &
-  "$2"
-  wait $!
-)
+build_for_tests() {
+  install_packages "${test_packages[@]}"
+  # One left by an earlier build could be older than the library that would load it.
+  rm -f "$build/lib/liblongaxis_cuda.so"
+  preset=tests build_bindings "$@"
+}
 
 run_tests() {
-  if [[ ${1:-} == spark ]]; then
-    test_spark
-    return
-  fi
-  if [[ ${1:-} == install ]]; then
-    in_empty_folder try_from_git
-    return
-  fi
-  if is_binding "${1:-}"; then
-    test_bindings "$1"
-    [[ ${2:-} != --all ]] || test_installed "$1"
-    return
-  fi
-  [[ ${1:-} =~ ^(|c|--all|--large)$ ]] || fail "test takes a language, spark, install, --all or --large, not '$1'"
-  install_packages "${test_packages[@]}"
-  if [[ ${1:-} == --all ]]; then
-    build_with_cuda -DLONGAXIS_TESTS=ON -DCMAKE_CUDA_ARCHITECTURES=90-real
-  else
-    # One left by an earlier build could be older than the library that would load it.
-    rm -f "$build/lib/liblongaxis_cuda.so"
-    build_tree "$build" -DLONGAXIS_TESTS=ON -DLONGAXIS_CUDA=OFF
-  fi
-  use_tree "$build"
   case ${1:-} in
-    "" | c)
-      test_best_target
-      test_emulated_table
-      test_large -m main_job
-      [[ -n ${1:-} ]] || test_bindings "${languages[@]}"
+    "")
+      build_for_tests "${languages[@]}"
+      test_library
+      for_each_binding test
       ;;
-    --all)
-      test_best_target
-      in_empty_folder try_library_packages
-      test_large -m "main_job or primitive"
-      side_by_side test_emulated_large test_variants
-      test_bindings "${languages[@]}"
-      test_installed "${languages[@]}"
+    c)
+      build_for_tests
+      test_library
+      ;;
+    java | r | perl)
+      build_bindings "$1"
+      "test_$1"
+      [[ ${2:-} != --all ]] || test_installed "$1"
+      ;;
+    spark)
+      install_packages procps
+      build_spark
       test_spark
-      test_samples
+      in_empty_folder try_spark_package
+      ;;
+    install) in_empty_folder try_from_git ;;
+    --all)
+      [[ ${2:-} =~ ^(|--lint)$ ]] || fail "test --all takes --lint, not '$2'"
+      test_all "${2:-}"
       ;;
     --large)
       local operators=${*:2}
+      build_for_tests
       test_large -k "${operators// / or }"
       ;;
+    *) fail "test takes a language, spark, install, --all or --large, not '$1'" ;;
   esac
 }

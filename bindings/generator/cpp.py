@@ -178,7 +178,8 @@ def emit_entry_points(operators: list[Operator]) -> str:
     return "\n".join(
         [
             f'// {NOTICE}\n#include "grad/rules.h"\n',
-            '#include "accepted.h"\n#include "guard.h"\n#include "operator.h"\n#include "result_missing.h"\n',
+            '#include "accepted.h"\n#include "guard.h"',
+            '#include "operator.h"\n#include "result_missing.h"\n',
             "namespace lx::capi {\nnamespace {\n",
             *map(_entry, operators),
             f"const Operator* const entries[] = {{{entries}}};\n\n}}  // namespace\n",

@@ -43,7 +43,10 @@ def emit_header(calls: list[FileCall]) -> str:
     for call in calls:
         parameters = [*call.required, f"const lx_{call.name}_options* options", *call.results]
         lines += options_struct(call.name, call.options)
-        lines += [comment([call.doc]), f"LX_API lx_status lx_{call.name}({', '.join(parameters)});\n"]
+        lines += [
+            comment([call.doc]),
+            f"LX_API lx_status lx_{call.name}({', '.join(parameters)});\n",
+        ]
     opening = comment([NOTICE, "<longaxis.h> includes this, and says what holds for all files."])
     return header("LONGAXIS_FILES_H", opening, lines)
 

@@ -1,7 +1,7 @@
 """Emits the R package's lx_* functions, their help pages and the tests of their examples."""
 
-from . import dtypes, r_examples, r_help, r_rules
-from .r_rules import flag, name, string
+from . import dtypes, r_examples, r_help, r_signature
+from .r_signature import flag, name, string
 from .table import NOTICE, Operator, Table
 
 
@@ -11,9 +11,13 @@ def _strings(pairs: dict[str, str]) -> str:
 
 def _declaration(operator: Operator) -> str:
     """r/R/operators.R says what the fields mean."""
-    arguments = {each.name: r_rules.argument_type(operator, each) for each in operator.arguments}
-    results = {each.name: r_rules.result_type(operator, each) for each in operator.results}
-    nullable = ", ".join(flag(r_rules.passes_null(operator, each)) for each in operator.arguments)
+    arguments = {
+        each.name: r_signature.argument_type(operator, each) for each in operator.arguments
+    }
+    results = {each.name: r_signature.result_type(operator, each) for each in operator.results}
+    nullable = ", ".join(
+        flag(r_signature.passes_null(operator, each)) for each in operator.arguments
+    )
     choices = ", ".join(
         f"{name(each.name)} = c({', '.join(map(string, each.choice.words))})"
         for each in operator.arguments
@@ -26,12 +30,12 @@ declared_{operator.name} <- list(
   nullable = c({nullable}),
   choices = list({choices}),
   results = {_strings(results)},
-  mirrored = {flag(r_rules.is_mirrored(operator))},
-  moves_elements = {flag(r_rules.moves_elements(operator))},
-  picks_elements = {flag(r_rules.picks_elements(operator))},
-  gives_scalars = {flag(r_rules.gives_scalars(operator))},
-  keeps_labels = {flag(operator.name in r_rules.COPYING)},
-  is_plain = {flag(r_rules.is_plain(operator))}
+  mirrored = {flag(r_signature.is_mirrored(operator))},
+  moves_elements = {flag(r_signature.moves_elements(operator))},
+  picks_elements = {flag(r_signature.picks_elements(operator))},
+  gives_scalars = {flag(r_signature.gives_scalars(operator))},
+  keeps_labels = {flag(operator.name in r_signature.COPYING)},
+  is_plain = {flag(r_signature.is_plain(operator))}
 )
 """
 
@@ -54,7 +58,7 @@ def _body(operator: Operator) -> list[str]:
 
 
 def _function(operator: Operator) -> str:
-    head = f"lx_{operator.name} <- function({', '.join(r_rules.parameters(operator))}) {{"
+    head = f"lx_{operator.name} <- function({', '.join(r_signature.parameters(operator))}) {{"
     return "\n".join(
         [_declaration(operator), head, *(f"  {line}" for line in _body(operator)), "}\n"]
     )

@@ -7,13 +7,13 @@ either matters, R's example is the mirror image: every array has its axes revers
 import math
 from typing import Any
 
-from . import r_rules
+from . import r_signature
 from .table import NOTICE, Argument, Operator, literal
 
 
 def _number(value: bool | int | float, integer_suffix: str = "") -> str:
     if isinstance(value, bool):
-        return r_rules.flag(value)
+        return r_signature.flag(value)
     if isinstance(value, int):
         return f"{value}{integer_suffix * (abs(value) < 2**31)}"
     return {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}.get(repr(value), repr(value))
@@ -47,13 +47,13 @@ class Example:
         self.operator = operator
         self.given = dict(operator.example)
         first = operator.arguments[0]
-        subject: Any = self.given.get(first.name, 0) if first.type in r_rules.ARRAY_TYPES else 0
+        subject: Any = self.given.get(first.name, 0) if first.type in r_signature.ARRAY_TYPES else 0
         self.shape = literal(subject[0] if first.type == "arrays" else subject).shape
         # A list of bools picks along the first axis in every language.
         picks_rows = "mask" in self.given and len(literal(self.given["mask"]).shape) == 1
-        self.mirrored = r_rules.is_mirrored(operator) and not picks_rows
+        self.mirrored = r_signature.is_mirrored(operator) and not picks_rows
         # Unless all is mirrored, the table's default order has to be asked for.
-        if not self.mirrored and {"order", "indices"} <= r_rules.input_types(operator):
+        if not self.mirrored and {"order", "indices"} <= r_signature.input_types(operator):
             self.given.setdefault("order", "row_major")
         if self.mirrored and len(self.shape) > 1:
             for argument in operator.optional:
@@ -93,7 +93,7 @@ class Example:
     def _value(self, argument: Argument) -> str:
         value = self.given[argument.name]
         listed = value if isinstance(value, list) else [value]
-        kind = r_rules.argument_type(self.operator, argument)
+        kind = r_signature.argument_type(self.operator, argument)
         match "shape" if kind == "shape" else argument.type:
             case "arrays":
                 return f"list({', '.join(self._array(each, self.mirrored) for each in value)})"
@@ -112,9 +112,11 @@ class Example:
             case "counts":
                 return _vector(listed)
             case "order" if self.mirrored:
-                return r_rules.string("row_major" if value == "column_major" else "column_major")
+                return r_signature.string(
+                    "row_major" if value == "column_major" else "column_major"
+                )
             case "dtype" | "order" | "device" | "choice":
-                return r_rules.string(value)
+                return r_signature.string(value)
             case "array" | "operand" if isinstance(value, list) or argument.type == "array":
                 return f"as_longaxis({self._array(value, self.mirrored)})"
         return _number(value)
@@ -125,7 +127,7 @@ class Example:
         for argument in self.operator.arguments:
             if argument.name not in self.given:
                 continue
-            label, value = r_rules.name(argument.name), self._value(argument)
+            label, value = r_signature.name(argument.name), self._value(argument)
             if value.startswith("as_longaxis"):
                 lines.append(f"{label} <- {value}")
                 value = label
@@ -135,7 +137,8 @@ class Example:
     def expected(self, name: str) -> str:
         nested = self.operator.gives[name]
         types = {
-            each.name: r_rules.result_type(self.operator, each) for each in self.operator.results
+            each.name: r_signature.result_type(self.operator, each)
+            for each in self.operator.results
         }
         if types.get(name) == "arrays":
             return f"list({', '.join(self._array(each, self.mirrored) for each in nested)})"
@@ -148,7 +151,7 @@ class Example:
 
 def help_lines(operator: Operator) -> list[str]:
     lines, call = Example(operator).statements()
-    changed = [] if operator.results else map(r_rules.name, operator.gives)
+    changed = [] if operator.results else map(r_signature.name, operator.gives)
     return [*lines, call, *changed]
 
 
@@ -157,7 +160,7 @@ def _test(operator: Operator) -> str:
     lines, call = example.statements()
     lines.append(f".result <- {call}")
     for name in operator.gives:
-        found = r_rules.name(name)
+        found = r_signature.name(name)
         if operator.results:
             found = ".result" if len(operator.results) == 1 else f".result${found}"
         lines.append(f"expect_example({found}, {example.expected(name)})")

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from . import r_examples, r_rules
+from . import r_examples, r_signature
 from .table import NOTICE, Argument, Operator
 
 # The table speaks of the C ABI's conventions, and these are R's.
@@ -51,18 +51,18 @@ def _wrapped(code: str) -> str:
 def _item(operator: Operator, argument: Argument) -> str:
     note = TYPE_NOTES.get(argument.type, "")
     if argument.choice:
-        words = (rf"\code{{{r_rules.string(word)}}}" for word in argument.choice.words)
+        words = (rf"\code{{{r_signature.string(word)}}}" for word in argument.choice.words)
         note = f"One of {', '.join(words)}."
     if argument.name == "skip":
         note = r"\code{NA} stands for whatever marks missing data in the input."
-        note += r" It is what \code{NULL} means here." * (operator.name in r_rules.RANKING)
+        note += r" It is what \code{NULL} means here." * (operator.name in r_signature.RANKING)
     return f"  \\item{{{argument.name}}}{{{f'{_text(argument.doc)} {note}'.strip()}}}"
 
 
 def _details(operator: Operator) -> str:
     notes = [
         "Flat order is by column." * operator.flattens,
-        "Shapes are aligned from the first axis." * r_rules.broadcasts(operator),
+        "Shapes are aligned from the first axis." * r_signature.broadcasts(operator),
         r"See \link{longaxis-operators} for the rules that all operators share.",
         r"It has a \link[=longaxis-gradients]{gradient}." * (operator.gradient_keeps is not None),
         r"See \link{longaxis-gradients} for examples." * (operator.family == "gradients"),
@@ -77,11 +77,11 @@ def _value(operator: Operator) -> str:
     if len(operator.results) > 1:
         *others, last = (rf"\code{{{result.name}}}" for result in operator.results)
         what = f"A list of the arrays {', '.join(others)} and {last}."
-    elif operator.gives_list and "arrays" in r_rules.input_types(operator):
+    elif operator.gives_list and "arrays" in r_signature.input_types(operator):
         what = "A list of arrays, with the names of the one given. A lone array gives one."
     elif operator.gives_list:
         what = "A list of arrays."
-    elif r_rules.gives_scalars(operator):
+    elif r_signature.gives_scalars(operator):
         what = "An array or, if it would have no axes and is not tracked, an R scalar."
     else:
         what = "An array."
@@ -95,7 +95,7 @@ def emit_page(operator: Operator) -> str:
     title = re.split(r"[.:;](?: |$)", operator.doc)[0]
     sections = {
         "description": _text(operator.doc),
-        "usage": _wrapped(f"{function}({', '.join(r_rules.parameters(operator))})"),
+        "usage": _wrapped(f"{function}({', '.join(r_signature.parameters(operator))})"),
         "arguments": "\n".join(_item(operator, each) for each in operator.arguments),
         "details": _details(operator),
         "value": _value(operator),

@@ -1,4 +1,4 @@
-// One read of the line, whatever its order, and O(k) memory. The read (filter.h) keeps the
+// One read of the line, whatever its order, and O(k) memory. The read (topk_filter.h) keeps the
 // lowest key of each group of elements, and only the k best groups are read again.
 //
 // Both choices are made by radix select: histograms narrow down a cut, such that every key below

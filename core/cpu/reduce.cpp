@@ -46,7 +46,7 @@ void reduce_to_statistics(const Reduction& reduction, const Lines& x, Missing mi
     return with_integer_variance(reduction, dtype, missing, read_as_stored);
   if (reduction.is_spread() && is_long_whole(dtype))
     return with_long_variance(reduction, dtype, missing, read_as_stored);
-  with_summary_reducer(reduction, dtype, missing, [&](const Reducer& reducer, double stand_in) {
+  with_statistic_reducer(reduction, dtype, missing, [&](const Reducer& reducer, double stand_in) {
     reduce_lines({reducer, statistic_dtype(dtype), missing, stand_in}, x, out);
   });
 }

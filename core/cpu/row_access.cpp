@@ -62,8 +62,8 @@ RowAccess::RowAccess(const Target& target, Kernel kernel)
     : grid_(&target.grid),
       kernel_(kernel),
       requests_(target.x.array,
-                saturating_product(target.x.count() / target.grid.columns().size(), target.plan),
-                saturating_product(target.x.count(), target.plan)) {}
+                saturating_product(target.x.count() / target.grid.columns().size(), target.picks),
+                saturating_product(target.x.count(), target.picks)) {}
 
 RowAccess RowAccess::gathering(const Target& target) {
   return {target,

@@ -12,11 +12,11 @@ namespace lx::cpu {
 /// Moves rows between a block and chosen positions of a lane group, for a tiling that goes across.
 class RowAccess {
  public:
-  /// The grid is that of x, of whose lines `plan` positions each will be visited.
+  /// The grid is that of x, of whose lines `picks` positions each will be visited.
   struct Target {
     const Grid& grid;
     const Lines& x;
-    int64_t plan;
+    int64_t picks;
   };
 
   /// From the grid into the block.

@@ -55,7 +55,7 @@ void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& in
       reach, ceil_div(reach.count, std::min(sifters, ceil_div(team.size(), tiling.lane_groups()))));
 
   struct Worker {
-    OffsetReader plan;
+    OffsetReader offsets;
     Reader values;
     std::byte* sifted;
   };
@@ -78,7 +78,7 @@ void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& in
     const LaneGroup group = tiling.group(task / ranges.count());
     for (const Span which : Partition(values.length(), tiling.tile_length())) {
       const Tile tile = tiling.tile(group, which);
-      worker.plan.pair(group, which, worker.values.read(tile), store_owned);
+      worker.offsets.pair(group, which, worker.values.read(tile), store_owned);
       checkpoint(tile.size());
     }
   });

@@ -95,7 +95,7 @@ class Softmax {
 }  // namespace
 
 void CpuBackend::softmax(const Lines& x, bool logarithm, const Lines& out) const {
-  with_summary_reducer(
+  with_statistic_reducer(
       {ReduceOp::log_sum_exp}, x.dtype(), std::nullopt,
       [&](const Reducer& exponentials, double) { Softmax(exponentials, x, logarithm, out).run(); });
 }

@@ -32,7 +32,7 @@ struct Scaled {
     return {fraction * other.fraction, exponent + other.exponent};
   }
 
-  /// For a fraction that `lift` made, or the product of up to a hundred of them.
+  /// For a fraction that `of` made, or the product of up to a hundred of them.
   constexpr double value() const {
     constexpr int64_t beyond_any_double = 1200;
     const int64_t power = std::min(std::max(exponent, -beyond_any_double), +beyond_any_double);

@@ -205,6 +205,7 @@ void Allocation::spill_or_refuse(const std::string& reason) {
   spilled_ = std::move(mapping);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): settings throw only when first read, which is past.
 Allocation::~Allocation() {
   if (!base_ || spilled_) return;
   refund(bytes_);

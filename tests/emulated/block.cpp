@@ -49,6 +49,7 @@ struct Fiber {
 std::array<Fiber, block_size> fibers;
 Fiber scheduler;
 const std::function<void()>* current_kernel = nullptr;
+unsigned lane_reversal = 0;
 std::array<char, 2> barrier_clocks;
 char start_clock;
 char end_clock;
@@ -61,27 +62,32 @@ void acquire(char& clock) {
   if constexpr (with_tsan) __tsan_acquire(&clock);
 }
 
-void arrive_from(Fiber& from, context::transfer_t transfer) {
+void arrive(context::transfer_t transfer, void* fake_stack) {
+  Fiber& from = *static_cast<Fiber*>(transfer.data);
   from.resume = transfer.fctx;
-  if constexpr (with_asan) __sanitizer_finish_switch_fiber(nullptr, &from.stack, &from.stack_size);
+  if constexpr (with_asan)
+    __sanitizer_finish_switch_fiber(fake_stack, &from.stack, &from.stack_size);
 }
 
-/// Returns when `to` switches back.
-void switch_to(Fiber& to) {
+/// Returns when some fiber switches back to `from`.
+void switch_between(Fiber& from, Fiber& to) {
   void* fake_stack = nullptr;
   if constexpr (with_asan) __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_size);
   if constexpr (with_tsan) __tsan_switch_to_fiber(to.tsan, __tsan_switch_to_fiber_no_sync);
-  to.resume = context::jump_fcontext(to.resume, nullptr).fctx;
-  if constexpr (with_asan) __sanitizer_finish_switch_fiber(fake_stack, &to.stack, &to.stack_size);
+  arrive(context::jump_fcontext(to.resume, &from), fake_stack);
 }
 
+/// Switches take most of the time, so a lane passes straight to the next.
 void stop_at(Stop stop) {
-  fibers[threadIdx.x].stop = stop;
-  switch_to(scheduler);
+  Fiber& own = fibers[threadIdx.x];
+  own.stop = stop;
+  const unsigned next = (threadIdx.x ^ lane_reversal) + 1;
+  threadIdx.x = next ^ lane_reversal;
+  switch_between(own, next % warp_size == 0 ? scheduler : fibers[threadIdx.x]);
 }
 
 [[noreturn]] void run_thread(context::transfer_t transfer) {
-  arrive_from(scheduler, transfer);
+  arrive(transfer, nullptr);
   for (;;) {
     acquire(start_clock);
     (*current_kernel)();
@@ -106,13 +112,11 @@ void make_fibers() {
 }
 
 /// Runs a warp to its next barrier or its end.
-Stop run_warp(unsigned warp, unsigned reversal) {
+Stop run_warp(unsigned warp) {
   const unsigned first = warp * warp_size;
   for (;;) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      threadIdx.x = first + (lane ^ reversal % warp_size);
-      switch_to(fibers[threadIdx.x]);
-    }
+    threadIdx.x = first ^ lane_reversal;
+    switch_between(scheduler, fibers[threadIdx.x]);
     const Stop stop = fibers[first].stop;
     for (unsigned lane = 1; lane < warp_size; ++lane) {
       if (fibers[first + lane].stop != stop) reject("a warp diverged at a shuffle or a barrier");
@@ -124,12 +128,12 @@ Stop run_warp(unsigned warp, unsigned reversal) {
 /// `reversal` is all ones to go backwards.
 void run_block(unsigned reversal) {
   constexpr unsigned warps = block_size / warp_size;
+  lane_reversal = reversal % warp_size;
   release(start_clock);
   for (Stop stop = Stop::barrier; stop != Stop::end;) {
-    stop = run_warp(reversal % warps, reversal);
+    stop = run_warp(reversal % warps);
     for (unsigned warp = 1; warp < warps; ++warp) {
-      if (run_warp(warp ^ reversal % warps, reversal) != stop)
-        reject("some warps missed a barrier");
+      if (run_warp(warp ^ reversal % warps) != stop) reject("some warps missed a barrier");
     }
   }
   acquire(end_clock);

@@ -55,8 +55,8 @@ const Reducer& product_reducer(DType dtype);
 void with_wide_sum(DType input, double divisor, FunctionRef<void(const Reducer&)> use);
 /// Calls `use(reducer, stand-in for missing elements)` for a statistic of `folds::with_fold`. The
 /// reducer reads `statistic_dtype(input)`.
-void with_summary_reducer(const Reduction& reduction, DType input, Missing missing,
-                          FunctionRef<void(const Reducer&, double)> use);
+void with_statistic_reducer(const Reduction& reduction, DType input, Missing missing,
+                            FunctionRef<void(const Reducer&, double)> use);
 /// For the variance or deviation of integers of up to 16 bits, which the reducer reads as they are.
 void with_integer_variance(const Reduction& reduction, DType input, Missing missing,
                            FunctionRef<void(const Reducer&)> use);

@@ -77,15 +77,14 @@ Array pull_back(const Array& x, const Operand& q, const QuantileOptions& asked, 
 }  // namespace
 
 void rule(Step& step, const calls::Median& call) {
-  const QuantileOptions asked{call.axis, QuantileMethod::midpoint, call.skip};
-  step.wrt(call.x, [x = step.keep(call.x), asked](const Array& g) {
-    return pull_back(*x, Scalar(0.5), asked, g);
-  });
+  step.wrt(call.x, [x = step.keep(call.x),
+                    asked = QuantileOptions{call.axis, QuantileMethod::midpoint, call.skip}](
+                       const Array& g) { return pull_back(*x, Scalar(0.5), asked, g); });
 }
 
 void rule(Step& step, const calls::Quantile& call) {
-  const QuantileOptions asked{call.axis, call.method, call.skip};
-  step.wrt(call.x, [x = step.keep(call.x), q = step.keep(call.q), asked](const Array& g) {
+  step.wrt(call.x, [x = step.keep(call.x), q = step.keep(call.q),
+                    asked = QuantileOptions{call.axis, call.method, call.skip}](const Array& g) {
     return pull_back(*x, *q, asked, g);
   });
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 #define __device__
@@ -22,9 +23,14 @@ void __syncthreads();
 unsigned __shfl_sync(unsigned mask, unsigned value, int lane);
 // NOLINTEND(bugprone-reserved-identifier)
 
+/// Fibers take turns, so only TSan needs to be told that this is atomic.
 template <class T>
 T atomicAdd(T* address, T value) {
+#ifdef LONGAXIS_EMULATED_TSAN
   return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+#else
+  return std::exchange(*address, *address + value);
+#endif
 }
 
 enum cudaError_t {

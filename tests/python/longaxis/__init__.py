@@ -7,6 +7,7 @@ from ._array import Array
 from ._conversion import asarray, from_buffer
 from ._devices import DeviceDescription, describe_device, device_count, synchronize
 from ._dlpack import from_dlpack
+from ._dtypes import *  # noqa: F403
 from ._files import (
     create_file,
     flush,
@@ -46,7 +47,6 @@ from ._runtime import (
     version,
 )
 from ._standard import *  # type: ignore[assignment]  # noqa: F403
-from ._dtypes import *  # noqa: F403
 from ._types import Device
 
 e, pi, inf, nan = math.e, math.pi, math.inf, math.nan

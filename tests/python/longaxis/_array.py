@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ctypes import c_bool, c_int32, c_int64, c_void_p
 from typing import Any
 
-from ._library import MAX_RANK, Argument, CDevice, List, Value, ask, check, library
 from ._dtypes import DType
+from ._library import MAX_RANK, Argument, CDevice, List, Value, ask, check, library
 from ._types import DEVICE_KINDS, Device, Scalar
 from ._values import dims, to_scalar, to_value
 

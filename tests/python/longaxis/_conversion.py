@@ -6,8 +6,8 @@ from typing import Any
 
 from . import _operators
 from ._array import Array
-from ._library import Error, Status, check, library
 from ._dtypes import DType
+from ._library import Error, Status, check, library
 from ._types import Device
 from ._values import dims, to_value
 

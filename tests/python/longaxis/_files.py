@@ -17,9 +17,9 @@ from ctypes import (
 from typing import Any
 
 from ._array import Array
+from ._dtypes import DType
 from ._library import Error, List, Status, ask, check, library
 from ._missing import CMissing, Missing
-from ._dtypes import DType
 from ._values import int64
 
 Path = str | bytes | os.PathLike[str]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from . import _operators
 from ._array import Array
 from ._devices import device_count
-from ._library import MAX_RANK, Error
 from ._dtypes import FRACTION_BITS, DType
+from ._library import MAX_RANK, Error
 from ._types import DEVICE_KINDS, Device, Scalar
 
 Kind = DType | str | tuple[DType | str, ...]

@@ -4,8 +4,8 @@ import operator
 from ctypes import c_int64, c_void_p
 from typing import Any
 
-from ._library import NONE, CDevice, Content, CSubscript, Error, Kind, List, Range, Status, Value
 from ._dtypes import DType
+from ._library import NONE, CDevice, Content, CSubscript, Error, Kind, List, Range, Status, Value
 from ._types import DEVICE_KINDS, Device, Scalar
 
 INT64_MAX = 2**63 - 1

@@ -15,7 +15,7 @@ SAMPLES = {}
 PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md"})
 for path in (ROOT / "README.md", *PAGES):
     for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
-        if language not in ("sh", "json"):
+        if language not in ("sh", "json", "text"):
             SAMPLES.setdefault((path.stem, language), []).append(code)
 
 # For samples that print nothing: what comes before them, what comes after, and what that prints.

@@ -103,7 +103,7 @@ class Call:
         return results
 
     def check(self, device=TEST_DEVICE):
-        """Whether the call gave results. Otherwise it was refused, as its oracle says it must be."""
+        """Whether the call gave results. If not, it was refused as its oracle says."""
         with self.described():
             return self._check(device)
 

@@ -7,7 +7,7 @@
 #include "math/statistic_folds.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/kernels/summary.cpp"
+#define HWY_TARGET_INCLUDE "cpu/kernels/statistics.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -280,7 +280,7 @@ HWY_INLINE void tally(const SumOfExponentials& fold, const Strip& strip, PeakedS
 }
 
 template <class Fold, class T>
-class Summary final : public FoldReducer<Fold> {
+class Statistic final : public FoldReducer<Fold> {
  public:
   using State = typename Fold::State;
   using FoldReducer<Fold>::FoldReducer;
@@ -377,10 +377,10 @@ class LongVariance final : public FoldReducer<VarianceOf<T>> {
   }
 };
 
-void lend_summary(const Reduction& reduction, DType input, Missing missing,
-                  FunctionRef<void(const Reducer&, double)> use) {
+void lend_statistic(const Reduction& reduction, DType input, Missing missing,
+                    FunctionRef<void(const Reducer&, double)> use) {
   with_fold(reduction, input, missing, [&]<class Fold, class T>(const Fold& fold, T) {
-    use(Summary<Fold, T>(fold), fold.stand_in());
+    use(Statistic<Fold, T>(fold), fold.stand_in());
   });
 }
 
@@ -398,12 +398,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lx::cpu {
 
-HWY_EXPORT(lend_summary);
+HWY_EXPORT(lend_statistic);
 HWY_EXPORT(lend_long_variance);
 
-void with_summary_reducer(const Reduction& reduction, DType input, Missing missing,
-                          FunctionRef<void(const Reducer&, double)> use) {
-  LX_DISPATCH(lend_summary)(reduction, input, missing, use);
+void with_statistic_reducer(const Reduction& reduction, DType input, Missing missing,
+                            FunctionRef<void(const Reducer&, double)> use) {
+  LX_DISPATCH(lend_statistic)(reduction, input, missing, use);
 }
 
 void with_long_variance(const Reduction& reduction, DType input, Missing missing,
