@@ -71,9 +71,11 @@ try_spark_package() {
   scala_jar=$(realpath longaxis-scala-*[0-9].jar)
   spark_jar=$(realpath longaxis-spark-*[0-9].jar)
 
-  say "Spark: the best 100 of 2^35 values, with the packaged JARs"
-  local output=$spark_tree/best.txt peak
-  spark_submit BestOfBillions >"$output" 2>"$spark_tree/best.log" &
+  # Even the smaller array is 64 GiB, and has half of its positions past 2^32.
+  local bits=33 output=$spark_tree/best.txt peak
+  if is_exhaustive; then bits=35; fi
+  say "Spark: the best 100 of 2^$bits values, with the packaged JARs"
+  spark_submit BestOfBillions "$bits" >"$output" 2>"$spark_tree/best.log" &
   peak=$(peak_mib $!)
   wait $! || fail "the example failed: $(tail -n 40 "$spark_tree/best.log")"
   grep -E '^All 100 are confirmed, and [1-9][0-9]+ lie past' "$output" >&2

@@ -19,11 +19,13 @@ timed() {
   local log status TIMEFORMAT=$'%0R\t%0U\t%0S\t'$1
   say "$1"
   log=$(mktemp)
+  trap 'cat "$log" >&2; rm "$log"; exit 143' TERM
   # Testing the status with || would let the stage go on past a failure.
   set +e
   { time stop_at_failure "${@:2}" &>"$log"; } 2>>"$timings"
   status=$?
   set -e
+  trap - TERM
   cat "$log" >&2
   rm "$log"
   ((status == 0)) || fail "'$1' failed with status $status"

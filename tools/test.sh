@@ -57,10 +57,12 @@ test_best_target() {
   test_files "${shrunken[@]}"
 }
 
-# Only the kernels differ between targets, so these need only the tests of their values.
+# Only the kernels differ between targets, so these need only the tests of what they write.
 test_other_targets() {
   local target best found suite=(
     "$properties"/test_every_operator.py::test_matches_its_oracle_in_every_{dtype,shape,layout}
+    "$properties"/test_every_operator.py::test_writes_out_in_every_layout_and_nothing_around_it
+    "$properties"/test_every_operator.py::test_out_may_start_where_an_input_does
     "$properties"/test_{accuracy,axis_operators,conversion,distributions,elementwise}.py
     "$properties"/test_{matrix_products,mid_size,order_statistics,picking,pitfalls,random}.py
     "$properties"/test_{repeatability,statistics}.py
@@ -86,7 +88,7 @@ build_asan() {
 
 test_under_asan() (
   use_tree "$build/asan"
-  ctest --test-dir "$build/asan" --output-on-failure --label-exclude large
+  ctest --test-dir "$build/asan" --output-on-failure --label-exclude large --parallel "$(nproc)"
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
   local asan=(
     LONGAXIS_TEST_ONE_TARGET=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1

@@ -23,13 +23,14 @@ install_for_all() {
   install_packages "${r_lint_packages[@]}" "${perl_lint_packages[@]}"
 }
 
-# These may take most of the memory, or share Maven's folders.
+# These may take most of the memory, or share a binding's folders.
 large_stages() {
   timed "The emulated device, past 2^32 elements" test_emulated_large
   timed "The C ABI and its hosts" test_abi
   timed "Past 2^32 elements" test_large -m "main_job or primitive"
   timed "R" test_r
   timed "Perl" test_perl
+  timed "R and Perl, installed" test_installed r perl
   timed "Java and Scala" test_java
   timed "Build the Spark module" build_spark_module
   timed "Spark" test_spark
@@ -45,7 +46,6 @@ small_stages() {
   timed "The emulated device" test_emulated
   timed "The emulated device, under TSan" test_emulated_races
   timed "The C library's packages" in_empty_folder try_library_packages
-  timed "R and Perl, installed" test_installed r perl
   if [[ -n $lint ]]; then
     timed "Lint R" lint_r
     timed "Lint Perl" lint_perl

@@ -64,7 +64,7 @@ struct FoldPieces {
 };
 
 /// Combines the state of each piece with those before it, with one thread group to a line. If there
-/// is an `out`, it gets the result of each line.
+/// is an `out`, it gets the result of each line instead.
 template <class Fold>
 struct CombinePieces {
   using State = typename Fold::State;
@@ -86,6 +86,7 @@ struct CombinePieces {
       const auto [before, total] = scan_thread_group(coord, fold, own);
       State running = fold.combine(carry, before);
       carry = fold.combine(carry, total);
+      if (out.data) return;
 #pragma unroll 1
       for (int i = 0; i < count; ++i)
         line[first + i] = running = fold.combine(running, line[first + i]);
@@ -95,8 +96,8 @@ struct CombinePieces {
   }
 };
 
-/// The state of each line through each of its pieces, from one read, and its result in `out` if
-/// that is given. For a plan whose lines have one piece, it does nothing.
+/// The state of each line through each of its pieces, from one read, or instead its result in
+/// `out` if that is given. For a plan whose lines have one piece, it does nothing.
 template <class T, class Fold, class State = typename Fold::State>
 DeviceBuffer<State> running_states(const Gpu& gpu, const Plan& plan, const Fold& fold,
                                    const Operand& x, const Operand& out = {}) {

@@ -12,6 +12,8 @@ namespace {
 constexpr int64_t bytes_per_thread = 64;
 /// Many times what the largest GPU runs at once, so the last wave hardly counts.
 constexpr int64_t plenty_of_items = 16384;
+/// The scratch that docs/cuda.md allows a reduction or a scan.
+constexpr int64_t most_state_bytes = 64 << 20;
 
 int64_t power_of_two_for(int64_t count) {
   return static_cast<int64_t>(
@@ -52,9 +54,12 @@ Plan Batch::plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   return plan_with_pieces(length, piece_bytes / item_bytes, item_bytes);
 }
 
-Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
+Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes,
+                            int64_t state_bytes) const {
   const Plan usual = plan(gpu, length, item_bytes);
-  const int64_t most = ceil_div(plenty_of_items * usual.tasks_per_item, lines_);
+  const int64_t most =
+      std::clamp<int64_t>(most_state_bytes / state_bytes / lines_, 1,
+                          ceil_div(plenty_of_items * usual.tasks_per_item, lines_));
   return plan_with_pieces(length, Partition::at_most(most, length, usual.piece_length).size(),
                           item_bytes);
 }

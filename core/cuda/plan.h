@@ -45,8 +45,9 @@ class Batch {
 
   /// Pieces of the usual size.
   Plan plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
-  /// Only enough pieces to fill a GPU, for work that keeps something for each.
-  Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
+  /// Only enough pieces to fill a GPU, for work that keeps `state_bytes` for each.
+  Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes,
+                       int64_t state_bytes = 8) const;
   Plan plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const;
   /// Few pieces, each with a whole block for its thread group, and none above
   /// `longest_block_piece`.

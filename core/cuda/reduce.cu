@@ -147,7 +147,8 @@ class Reducer {
 
   template <class T, class Fold>
   void run(const Fold& fold, const Operand& source, const Operand& target) const {
-    const Plan plan = batch_.plan_few_pieces(gpu_, x_.length(), bytes_of<T>);
+    const Plan plan =
+        batch_.plan_few_pieces(gpu_, x_.length(), bytes_of<T>, bytes_of<typename Fold::State>);
     if (plan.pieces == 1)
       return launch(gpu_, FoldPieces<T, Fold>{plan, fold, source, nullptr, target});
     running_states<T>(gpu_, plan, fold, source, target);

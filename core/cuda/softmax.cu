@@ -45,7 +45,8 @@ struct Softmax {
 
 void CudaBackend::softmax(const Lines& x, bool logarithm, const Lines& out) const {
   const Batch batch(x);
-  const Plan plan = batch.plan_few_pieces(gpu_, x.length(), out.array.item_bytes());
+  const Plan plan =
+      batch.plan_few_pieces(gpu_, x.length(), out.array.item_bytes(), bytes_of<Fold::State>);
   const Operand source = batch.operand(x, out.dtype());
   const Operand target = batch.operand(out, out.dtype());
   with_type(out.dtype(), [&]<class T>(T) {

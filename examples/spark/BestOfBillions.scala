@@ -1,6 +1,6 @@
 // Finds the best 100 of 2^35 random float64 values, 256 GiB, which never exist all at once.
 //
-//   ./dev spark-submit BestOfBillions
+//   ./dev spark-submit BestOfBillions [BITS]
 import org.apache.spark.SparkContext
 import org.longaxis.Shape
 import org.longaxis.scaladsl._
@@ -10,9 +10,10 @@ object BestOfBillions {
   private val Seed = 2026L
 
   def main(args: Array[String]): Unit = {
+    val bits = args.headOption.fold(35)(_.toInt)
     val context = SparkContext.getOrCreate()
     try {
-      val scores = ShardedArray.uniform(context, Shape.of(1L << 35), seed = Seed)
+      val scores = ShardedArray.uniform(context, Shape.of(1L << bits), seed = Seed)
       val best = scores.topk(100)
       val positions = best.indices.toArray[Long]
       assert(scores.argmax().toLong == positions.head, "argmax and topk disagree")

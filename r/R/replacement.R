@@ -39,15 +39,15 @@ written <- function(x, subscripts, value, caller, is_single) {
 # unless it is one of R's own functions that assigns, and so does that of a file.
 elements_if_held <- function(x, value, caller) {
   type <- type_of(x)
-  by_r_signature <- is_in_base_r(caller)
+  by_r_rules <- is_in_base_r(caller)
   is_r_storage <- type$r_type != dtypes[[type$dtype]]$r_type ||
     any(type$dtype == c("bool", "int32"))
-  may_widen <- (by_r_signature || is_r_storage) && type$dtype != "float64"
+  may_widen <- (by_r_rules || is_r_storage) && type$dtype != "float64"
   if (!may_widen || native(R_swig_writes_through, x)) {
     return(as_elements_of(x, value, "value"))
   }
   values <- if_held(x, value)
-  is_changed <- by_r_signature && !is.null(values) &&
+  is_changed <- by_r_rules && !is.null(values) &&
     (is.logical(x) > is.logical(value) || any(flattened(values) != c(value), na.rm = TRUE))
   if (!is_changed) values
 }

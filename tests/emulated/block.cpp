@@ -2,30 +2,23 @@
 // and the order changes from launch to launch, so that a missing barrier shows in the values.
 // ThreadSanitizer is told that only barriers order fibers, and so sees one even if it does not.
 #include <cuda_runtime.h>
-#include <sanitizer/common_interface_defs.h>
 #include <sanitizer/tsan_interface.h>
 
 #include <array>
-#include <boost/context/detail/fcontext.hpp>
 #include <cstdio>
 #include <cstdlib>
+
+#include "fiber.h"
 
 dim3 threadIdx, blockIdx, gridDim;
 
 namespace emulated {
 namespace {
 
-namespace context = boost::context::detail;
-
 #ifdef LONGAXIS_EMULATED_TSAN
 constexpr bool with_tsan = true;
 #else
 constexpr bool with_tsan = false;
-#endif
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool with_asan = true;
-#else
-constexpr bool with_asan = false;
 #endif
 
 constexpr unsigned warp_size = 32;
@@ -34,11 +27,8 @@ constexpr size_t stack_bytes = (128 << 10) + 320;  // off a power of two, to spa
 
 enum class Stop : uint8_t { shuffle, barrier, end };
 
-struct Fiber {
-  context::fcontext_t resume = nullptr;
-  const void* stack = nullptr;
-  size_t stack_size = 0;
-  void* tsan = nullptr;
+struct Thread {
+  Fiber fiber;
   Stop stop = Stop::end;
   // Each alternates between two, since a thread can be one shuffle or barrier ahead of the rest.
   unsigned shuffles = 0;
@@ -46,7 +36,7 @@ struct Fiber {
   std::array<unsigned, 2> offered{};
 };
 
-std::array<Fiber, block_size> fibers;
+std::array<Thread, block_size> threads;
 Fiber scheduler;
 const std::function<void()>* current_kernel = nullptr;
 unsigned lane_reversal = 0;
@@ -62,47 +52,21 @@ void acquire(char& clock) {
   if constexpr (with_tsan) __tsan_acquire(&clock);
 }
 
-void arrive(context::transfer_t transfer, void* fake_stack) {
-  Fiber& from = *static_cast<Fiber*>(transfer.data);
-  from.resume = transfer.fctx;
-  if constexpr (with_asan)
-    __sanitizer_finish_switch_fiber(fake_stack, &from.stack, &from.stack_size);
-}
-
-/// Returns when some fiber switches back to `from`.
-void switch_between(Fiber& from, Fiber& to) {
-  void* fake_stack = nullptr;
-  if constexpr (with_asan) __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_size);
-  if constexpr (with_tsan) __tsan_switch_to_fiber(to.tsan, __tsan_switch_to_fiber_no_sync);
-  arrive(context::jump_fcontext(to.resume, &from), fake_stack);
-}
-
 /// Switches take most of the time, so a lane passes straight to the next.
 void stop_at(Stop stop) {
-  Fiber& own = fibers[threadIdx.x];
+  Thread& own = threads[threadIdx.x];
   own.stop = stop;
   const unsigned next = (threadIdx.x ^ lane_reversal) + 1;
   threadIdx.x = next ^ lane_reversal;
-  switch_between(own, next % warp_size == 0 ? scheduler : fibers[threadIdx.x]);
+  own.fiber.switch_to(next % warp_size == 0 ? scheduler : threads[threadIdx.x].fiber);
 }
 
-[[noreturn]] void run_thread(context::transfer_t transfer) {
-  arrive(transfer, nullptr);
+[[noreturn]] void run_thread() {
   for (;;) {
     acquire(start_clock);
     (*current_kernel)();
     release(end_clock);
     stop_at(Stop::end);
-  }
-}
-
-void make_fibers() {
-  for (Fiber& fiber : fibers) {
-    auto* stack = new std::byte[stack_bytes];
-    fiber.stack = stack;
-    fiber.stack_size = stack_bytes;
-    fiber.resume = context::make_fcontext(stack + stack_bytes, stack_bytes, run_thread);
-    if constexpr (with_tsan) fiber.tsan = __tsan_create_fiber(0);
   }
 }
 
@@ -116,10 +80,10 @@ Stop run_warp(unsigned warp) {
   const unsigned first = warp * warp_size;
   for (;;) {
     threadIdx.x = first ^ lane_reversal;
-    switch_between(scheduler, fibers[threadIdx.x]);
-    const Stop stop = fibers[first].stop;
+    scheduler.switch_to(threads[threadIdx.x].fiber);
+    const Stop stop = threads[first].stop;
     for (unsigned lane = 1; lane < warp_size; ++lane) {
-      if (fibers[first + lane].stop != stop) reject("a warp diverged at a shuffle or a barrier");
+      if (threads[first + lane].stop != stop) reject("a warp diverged at a shuffle or a barrier");
     }
     if (stop != Stop::shuffle) return stop;
   }
@@ -141,11 +105,13 @@ void run_block(unsigned reversal) {
 
 }  // namespace
 
-void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel) {
+void run_grid(unsigned blocks, unsigned block_threads, const std::function<void()>& kernel) {
   static unsigned launches = 0;
-  if (threads != block_size) reject("only one block size is emulated");
-  if (!fibers[0].resume) make_fibers();
-  if constexpr (with_tsan) scheduler.tsan = __tsan_get_current_fiber();
+  if (block_threads != block_size) reject("only one block size is emulated");
+  if (!current_kernel) {
+    for (Thread& thread : threads) thread.fiber.prepare<run_thread>(stack_bytes);
+  }
+  scheduler.adopt_this_thread();
   current_kernel = &kernel;
   gridDim.x = blocks;
   // The parity of the bits does not fall into step with a loop of launches.
@@ -161,7 +127,7 @@ void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& ke
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 void __syncthreads() {
   using namespace emulated;
-  char& clock = barrier_clocks[fibers[threadIdx.x].barriers++ % 2];
+  char& clock = barrier_clocks[threads[threadIdx.x].barriers++ % 2];
   release(clock);
   stop_at(Stop::barrier);
   acquire(clock);
@@ -169,9 +135,9 @@ void __syncthreads() {
 
 unsigned __shfl_sync(unsigned /*mask*/, unsigned value, int lane) {
   using namespace emulated;
-  const unsigned turn = fibers[threadIdx.x].shuffles++ % 2;
-  fibers[threadIdx.x].offered[turn] = value;
+  const unsigned turn = threads[threadIdx.x].shuffles++ % 2;
+  threads[threadIdx.x].offered[turn] = value;
   stop_at(Stop::shuffle);
-  return fibers[threadIdx.x / warp_size * warp_size + lane % warp_size].offered[turn];
+  return threads[threadIdx.x / warp_size * warp_size + lane % warp_size].offered[turn];
 }
 // NOLINTEND(bugprone-reserved-identifier)

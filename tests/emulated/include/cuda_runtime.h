@@ -123,7 +123,7 @@ cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 bool holds(cudaStream_t stream, const void* data, size_t bytes);
 
 /// Runs `kernel` on every thread of a grid.
-void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel);
+void run_grid(unsigned blocks, unsigned block_threads, const std::function<void()>& kernel);
 
 }  // namespace emulated
 

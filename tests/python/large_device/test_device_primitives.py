@@ -173,9 +173,9 @@ def test_mask_assign_uses_more_values_than_32_bits_count(x):
 
 @primitives("locate")
 def test_nonzero_gives_far_indices(x):
-    y = blank((N,))
+    y = blank((N,), lx.bool)
     for position in FAR:
-        y[position] = 1
+        y[position] = True
     assert lx.nonzero(y)[0].tolist() == FAR
 
 

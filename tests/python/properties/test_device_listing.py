@@ -95,6 +95,20 @@ def test_a_full_device_refuses_and_then_recovers(cuda):
     _in_a_new_process(script, LONGAXIS_EMULATED_MEMORY=str(2**24))
 
 
+def test_a_reduction_keeps_to_its_scratch(cuda):
+    """Columns of two pieces each would take 96 MiB for their states."""
+    script = """
+        rows, columns = 9, 2**21
+        x = lx.broadcast_to(lx.arange(columns, device=cuda), (rows, columns))
+        x, out = lx.copy(x, order="C"), lx.zeros((columns,), lx.int64, device=cuda)
+        assert lx.max(x, axis=0, out=out).item(-1) == columns - 1
+    """
+    arrays, scratch = 10 * 2**24, 2**26
+    _in_a_new_process(
+        script, LONGAXIS_EMULATED_MEMORY=str(arrays + scratch), LONGAXIS_TILE_BYTES="64"
+    )
+
+
 def test_without_the_plug_in_a_request_says_where_it_was_looked_for(tmp_path):
     missing = str(tmp_path / "missing.so")
     count, *messages = _in_a_new_process(REQUESTS, LONGAXIS_CUDA_PLUGIN=missing)
