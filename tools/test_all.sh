@@ -45,13 +45,13 @@ small_stages() {
   timed "Other SIMD targets" test_other_targets
   timed "The emulated device" test_emulated
   timed "The emulated device, under TSan" test_emulated_races
+  timed "Build under ASan and UBSan" build_asan
+  timed "Under ASan and UBSan" test_under_asan
+  timed "Under TSan, with its build" test_under_tsan
   timed "The C library's packages" in_empty_folder try_library_packages
   if [[ -n $lint ]]; then
     timed "Lint R" lint_r
     timed "Lint Perl" lint_perl
     timed "Lint the rest" lint_sources
   fi
-  timed "Under TSan, with its build" test_under_tsan
-  timed "Build under ASan and UBSan" build_asan
-  timed "Under ASan and UBSan" test_under_asan
 }

@@ -13,8 +13,9 @@ class Fiber {
  public:
   template <void (&body)()>
   void prepare(size_t stack_bytes) {
+    auto* stack = new std::byte[stack_bytes];
     // As if `body` had just been called.
-    registers_ = {new std::byte[stack_bytes] + stack_bytes - sizeof(void*), nullptr, body};
+    registers_ = {stack + stack_bytes - sizeof(void*), nullptr, body};
   }
 
   void adopt_this_thread() {}
