@@ -52,7 +52,7 @@ void acquire(char& clock) {
   if constexpr (with_tsan) __tsan_acquire(&clock);
 }
 
-/// Switches take most of the time, so a lane passes straight to the next.
+/// A lane passes straight to the next, which halves the switches.
 void stop_at(Stop stop) {
   Thread& own = threads[threadIdx.x];
   own.stop = stop;

@@ -8,7 +8,7 @@
 namespace emulated {
 
 /// A case past 2^32 elements switches billions of times. Boost's switch also reloads the
-/// floating-point modes and upsets the prediction of returns, which takes several times as long.
+/// floating-point modes, which no kernel changes, and so is slower.
 class Fiber {
  public:
   template <void (&body)()>
