@@ -66,13 +66,13 @@ target_link_options(longaxis_internal INTERFACE
   LINKER:-z,nodelete LINKER:-z,defs LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/exports.map)
 
 # The code without state, of which each plug-in has a copy.
-file(GLOB stateless CONFIGURE_DEPENDS core/array/*.cpp core/backend/grid.cpp core/math/*.cpp)
+file(GLOB stateless CONFIGURE_DEPENDS core/array/*.cpp core/math/*.cpp)
 add_library(longaxis_stateless OBJECT ${stateless})
 target_link_libraries(longaxis_stateless PUBLIC longaxis_internal)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   capi/*.cpp core/backend/*.cpp core/cpu/*.cpp core/grad/*.cpp core/io/*.cpp core/ops/*.cpp
-  core/runtime/*.cpp)
+  core/runtime/*.cpp core/source/*.cpp)
 # Highway includes each kernel's file again for each SIMD target, so those stay apart.
 file(GLOB kernels CONFIGURE_DEPENDS core/cpu/kernels/*.cpp)
 list(REMOVE_ITEM sources ${stateless} ${kernels})

@@ -50,9 +50,12 @@ def check(name: str, data: Data, **variables: str) -> None:
 
 
 def _ask(name: str, data: Data, library: str, variables: dict[str, str]) -> str:
+    return output_of(sys.executable, [__file__, name, json.dumps(asdict(data)), library], variables)
+
+
+def output_of(python: str, arguments: list[str], variables: dict[str, str]) -> str:
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
-    command = [sys.executable, "-B", __file__, name, json.dumps(asdict(data)), library]
-    return subprocess.check_output(command, env=inherited | variables, text=True)
+    return subprocess.check_output([python, "-B", *arguments], env=inherited | variables, text=True)
 
 
 def _resident(field: str) -> int:
@@ -63,8 +66,8 @@ def _bytes_of(x: Any) -> int:
     return int(x.size * x.itemsize) if isinstance(x, lx.Array) else 0
 
 
-def _time(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
-    """The best of many quick calls or a few slow ones. Freeing the result is not timed."""
+def timed(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
+    """The best of many quick calls or a few slow ones. Computing the result counts; freeing not."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _resident("VmHWM")
     times: list[float] = []
@@ -72,6 +75,8 @@ def _time(call: Callable[..., Any], inputs: list[Any]) -> Measurement:
     while len(times) < 2 or (spent < 2 and len(times) < 4) or spent < LEAST_SECONDS:
         start = time.perf_counter()
         result = call(*inputs)
+        if isinstance(result, lx.Array):
+            lx.evaluate(result)
         times.append(time.perf_counter() - start)
         spent += times[-1]
         result_bytes = _bytes_of(result)
@@ -123,7 +128,7 @@ def _main(name: str, fields: str, library: str) -> None:
         return
     module, call = importlib.import_module(library), getattr(case, library)
     inputs = [_own_copy(x, library) for x in case.inputs(data)]
-    print(json.dumps(asdict(_time(lambda *given: call(module, *given), inputs))))
+    print(json.dumps(asdict(timed(lambda *given: call(module, *given), inputs))))
 
 
 if __name__ == "__main__":

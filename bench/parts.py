@@ -7,9 +7,11 @@ from functools import partial
 
 import longaxis as lx
 from cases import CASES, size_and_dtype
+from chains import CHAINS
 from data import FLOATS, FULL_SIZE, INTEGERS, PATTERNS, Data
 from measure import ROUNDS, Measurement, check, in_turns, measure
-from programs import call_microseconds, memory_seconds
+from measure_chains import PEERS, REUSES, measure_chain
+from programs import call_microseconds, coded_milliseconds, memory_seconds
 from table import Cell, Table
 
 NOISE = 0.1
@@ -17,6 +19,11 @@ MILLISECOND = 1e-3
 MIB, GIB = 2**20, 2**30
 WITHOUT_CACHE = {"LONGAXIS_CACHE_LIMIT": "0"}
 WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
+HELD_TO_AVX2 = WITHOUT_AVX512 | {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+}
 # NumPy would take an hour to check each variation of a case at full size.
 CHECKED_SIZE = 2**22
 
@@ -71,6 +78,68 @@ def peers(names: list[str]) -> Iterator[Table]:
     means = map(statistics.geometric_mean, zip(*ratios, strict=True))
     table.add("geometric mean", *[None] * len(times), *means, None)
     yield table
+
+
+def _chains_beside_peers(names: list[str]) -> Table:
+    columns = ["chain", "longaxis", *PEERS, "ratio", "target", "peak extra memory, MiB"]
+    table = Table("Chains, ms", columns)
+    variables = {"THP_MEM_ALLOC_ENABLE": "1"} | (HELD_TO_AVX2 if lx.simd_target() == "avx2" else {})
+    for name in names:
+        chain = CHAINS[name]
+        theirs = {
+            peer: measure_chain(name, peer, **variables).seconds
+            for peer in PEERS
+            if peer != "jax.jit" or not chain.is_dynamic
+        }
+        rival = min(theirs, key=lambda peer: theirs[peer])
+        ours, again = in_turns(
+            partial(measure_chain, name, "longaxis"),
+            partial(measure_chain, name, rival, **variables),
+            rounds=2,
+        )
+        theirs[rival] = min(theirs[rival], again.seconds)
+        ratio = theirs[rival] / ours.seconds
+        extra = (ours.extra_bytes - chain.selection_bytes) / MIB
+        milliseconds = (theirs[peer] / MILLISECOND if peer in theirs else None for peer in PEERS)
+        table.add(
+            chain.title, ours.seconds / MILLISECOND, *milliseconds, ratio, chain.target, max(extra, 0)
+        )
+        if ratio < chain.target * (1 - NOISE):
+            table.misses.append(f"{name}: a ratio of {ratio:.2f}, not {chain.target}")
+        if extra > 64:
+            table.misses.append(f"{name}: {extra:.0f} MiB of extra memory")
+    return table
+
+
+def _reuses() -> Table:
+    columns = ["program", "deferred, ms", "eager, ms", "deferred, MiB", "eager, MiB"]
+    table = Table("Programs that deferring does not suit", columns)
+    for name in REUSES:
+        timed = partial(measure_chain, name, "longaxis", **WITHOUT_CACHE)
+        both = in_turns(timed, partial(timed, LONGAXIS_DEFER="0"))
+        times = [each.seconds / MILLISECOND for each in both]
+        peaks = [(each.extra_bytes + each.result_bytes) / MIB for each in both]
+        table.add(name, *times, *peaks)
+        for what, (deferred, eager) in {"time": times, "memory": peaks}.items():
+            if deferred > 1.2 * eager:
+                table.misses.append(f"{name}: {deferred / eager:.2f} times the eager {what}")
+    return table
+
+
+def _coded_in_r() -> Table:
+    table = Table("In R, ms", ["call", "with an NA code", "without"])
+    for call, (coded, plain) in coded_milliseconds().items():
+        table.add(call, coded, plain)
+        if coded > 2 * (1 + NOISE) * plain:
+            table.misses.append(f"{call}: {coded / plain:.1f} times as long with an NA code")
+    return table
+
+
+def chains(names: list[str]) -> Iterator[Table]:
+    yield _chains_beside_peers(names)
+    if names == list(CHAINS):
+        yield _reuses()
+        yield _coded_in_r()
 
 
 def resources(names: list[str]) -> Iterator[Table]:
@@ -149,5 +218,5 @@ def calls(_: list[str]) -> Iterator[Table]:
 
 
 PARTS: dict[str, Callable[[list[str]], Iterator[Table]]] = {
-    part.__name__: part for part in (peers, resources, sizes, cliffs, calls)
+    part.__name__: part for part in (peers, chains, resources, sizes, cliffs, calls)
 }

@@ -24,6 +24,12 @@ def memory_seconds() -> dict[str, float]:
     return dict(json.loads(_run_c("memory_speed", "-fopenmp", "-lm")))
 
 
+def coded_milliseconds() -> dict[str, tuple[float, float]]:
+    """For each call of R, with an NA code and without."""
+    rows = (line.split("\t") for line in _output("Rscript", BENCH / "r/coded.R").splitlines())
+    return {call: (float(coded), float(plain)) for call, coded, plain in rows}
+
+
 def call_microseconds() -> dict[str, dict[str, float]]:
     """By language and call. Each program prints lines such as `add, 16 elements  0.3 us`."""
     flags = _output("pkg-config", "--cflags", "--libs", "longaxis").split()

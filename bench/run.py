@@ -9,16 +9,18 @@ from pathlib import Path
 import chart
 import longaxis as lx
 from cases import CASES
+from chains import CHAINS
 from parts import PARTS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(CASES)}; all by default")
+    known = [*CASES, *CHAINS]
+    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--part", action="append", choices=PARTS, help="all by default")
     parser.add_argument("--into", type=Path, required=True, help="the folder for the report")
     given = parser.parse_args()
-    if unknown := [name for name in given.cases if name not in CASES]:
+    if unknown := [name for name in given.cases if name not in known]:
         parser.error(f"there is no case {unknown[0]}")
     given.into.mkdir(parents=True, exist_ok=True)
 
@@ -27,8 +29,11 @@ def main() -> None:
         f"NumPy {version('numpy')}, PyTorch {version('torch')}"
     )
     print(setting)
-    names = given.cases or list(CASES)
-    tables = [table for part in given.part or PARTS for table in PARTS[part](names)]
+    tables = []
+    for part in given.part or PARTS:
+        own = CHAINS if part == "chains" else CASES
+        if names := [name for name in given.cases or own if name in own]:
+            tables += PARTS[part](names)
     misses = "".join(f"- {miss}\n" for table in tables for miss in table.misses)
     verdict = (
         f"## Missed\n\n{misses}" if misses else "Every target is met, the ratios within 10%.\n"
@@ -39,7 +44,7 @@ def main() -> None:
     report = {"setting": setting, "tables": [asdict(table) for table in tables]}
     (given.into / "results.json").write_text(json.dumps(report, indent=1) + "\n")
     for table in tables:
-        if "target" in table.columns:
+        if "ratio, no cache" in table.columns:
             chart.draw(table, given.into / "ratios.svg")
     print(f"\n{verdict}\nThe report is in {given.into}.")
 

@@ -6,6 +6,7 @@
 #include "handles.h"
 #include "io/text.h"
 #include "ops/support/elements.h"
+#include "source/storing.h"
 #include "values.h"
 
 using namespace lx;
@@ -19,6 +20,13 @@ void write_dims(const Dims& dims, lx_dim_t* to, lx_dim_t capacity, const char* n
   }
   check_list(to, dims.size(), name);
   std::ranges::copy(dims, to);
+}
+
+Array lookup_to_read(lx_array handle, int64_t count) {
+  Array x = lookup(handle, "x");
+  if (x.is_deferred() && count > 0 && count <= x.size())
+    expect_reads(x, static_cast<double>(count) / static_cast<double>(x.size()));
+  return x;
 }
 
 /// Writes to an array in such a way that a gradient that needs it will notice.
@@ -93,7 +101,7 @@ lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_d
 lx_status lx_get(lx_array x, lx_dims index, lx_value* value) {
   return guarded("get", [&] {
     required(value, "value") =
-        to_value(ops::get(lookup(x, "x"), from_value<Dims>(lx_dims_value(index), "index")));
+        to_value(ops::get(lookup_to_read(x, 1), from_value<Dims>(lx_dims_value(index), "index")));
   });
 }
 
@@ -109,7 +117,7 @@ lx_status lx_set(lx_array x, lx_dims index, lx_value value) {
 lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, void* to) {
   return guarded("read", [&] {
     if (count > 0) check_list(to, count, "to");
-    ops::read(lookup(x, "x"), from_value<Order>(lx_int(order), "order"), offset, count, to);
+    ops::read(lookup_to_read(x, count), from_value<Order>(lx_int(order), "order"), offset, count, to);
   });
 }
 

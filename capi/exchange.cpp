@@ -6,6 +6,8 @@
 #include "guard.h"
 #include "handles.h"
 #include "io/dlpack.h"
+#include "source/deferred.h"
+#include "source/settling.h"
 #include "values.h"
 
 using namespace lx;
@@ -43,18 +45,11 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
   storage->owner.backend = &device;
 }
 
-/// An array whose address is about to be given out, through which it may be written to.
-Array exposed(lx_array handle) {
-  Array x = lookup(handle, "x");
-  if (!x.read_only()) x.storage().before_write();
-  return x;
-}
-
 template <class Managed>
 lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
   return guarded("to_dlpack", [&] {
     Managed*& place = required(tensor, "tensor");
-    const Array shared = exposed(x);
+    const Array shared = lookup(x, "x");
     const bool consumer_orders = reinterpret_cast<intptr_t>(stream) == -1;
     if (!consumer_orders) backend(shared).precede(stream);
     place = io::to_dlpack<Managed>(shared);
@@ -71,7 +66,19 @@ lx_status import_tensor(Managed* tensor, lx_array* result) {
 }  // namespace
 
 lx_status lx_data(lx_array x, void** data) {
-  return guarded("data", [&] { required(data, "data") = exposed(x).data(); });
+  return guarded("data", [&] {
+    void*& place = required(data, "data");
+    Loan loan(lookup(x, "x"));
+    place = loan.array.data();
+    loan.extend_for_good();
+  });
+}
+
+lx_status lx_array_volatile(lx_array x, bool* is_volatile) {
+  return guarded("array_volatile", [&] {
+    const Array array = lookup(x, "x");
+    required(is_volatile, "is_volatile") = array.device() == Device{} && !can_wait(array);
+  });
 }
 
 lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,

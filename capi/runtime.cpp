@@ -45,6 +45,8 @@ lx_status lx_live_bytes(lx_dim_t* bytes) {
   return guarded("live_bytes", [&] { required(bytes, "bytes") = live_bytes(); });
 }
 
+lx_status lx_reclaim_memory(void) { return guarded("reclaim_memory", &reclaim_memory); }
+
 lx_status lx_memory_limit(lx_dim_t* bytes) {
   return guarded("memory_limit", [&] { required(bytes, "bytes") = memory_limit(); });
 }

@@ -45,10 +45,11 @@ endforeach()
 
 add_executable(fault_tests capi/faults/faults.cpp capi/faults/faults_test.cpp)
 target_link_libraries(fault_tests PRIVATE test_support ${CMAKE_DL_LIBS})
-longaxis_test(faults.one_thread fault_tests)
+longaxis_test(faults.deferred fault_tests)
+set_tests_properties(faults.deferred PROPERTIES ENVIRONMENT LONGAXIS_DEFER=1)
 longaxis_test(faults.three_threads fault_tests)
 set_tests_properties(faults.three_threads PROPERTIES
-  ENVIRONMENT "LONGAXIS_NUM_THREADS=3;${small_chunks}")
+  ENVIRONMENT "LONGAXIS_DEFER=0;LONGAXIS_NUM_THREADS=3;${small_chunks}")
 
 # The operator table's examples, which also show that the headers are strict C99.
 set(examples ${PROJECT_BINARY_DIR}/generated/examples.c)

@@ -84,14 +84,23 @@ def _missing_codes(operator: Operator) -> str:
     return f"drop_missing(made); made[0].missing = {operator.moves}.missing;"
 
 
+def _deferring(operator: Operator) -> list[str]:
+    """One that defers accounts for its own reads, since it may make none."""
+    if operator.defers:
+        return ["const Deferring deferring(!taping.has_tracked_input());"]
+    return [
+        f"will_{'stream' if each.name in operator.streams else 'read_in_memory'}({each.name});"
+        for each in operator.inputs
+    ]
+
+
 def _recorded(operator: Operator, call: str) -> list[str]:
     """Statements that make the call, and put it on the tape if an input is tracked."""
     lines = [f'grad::Step taping("{operator.name}");']
-    for place, argument in enumerate(operator.arguments):
-        if argument.is_out or (place == 0 and not operator.results):
-            lines.append(f"taping.writes({argument.name});")
-        elif operator.tracks and argument.type in ("array", "arrays", "operand"):
-            lines.append(f"taping.reads({argument.name});")
+    lines += [f"taping.writes({argument.name});" for argument in operator.targets]
+    differentiable = (each for each in operator.inputs if each.type in ("array", "arrays", "operand"))
+    lines += [f"taping.reads({argument.name});" for argument in differentiable]
+    lines += _deferring(operator)
     run = f"taping.run([&] {{ return {call}; }})"
     if not operator.results:
         return [*lines, f"{run};", "taping.records({});", "hand_over({}, results);"]
@@ -178,7 +187,7 @@ def emit_entry_points(operators: list[Operator]) -> str:
     return "\n".join(
         [
             f'// {NOTICE}\n#include "grad/rules.h"\n',
-            '#include "accepted.h"\n#include "guard.h"',
+            '#include "accepted.h"\n#include "deferred_arguments.h"\n#include "guard.h"',
             '#include "operator.h"\n#include "result_missing.h"\n',
             "namespace lx::capi {\nnamespace {\n",
             *map(_entry, operators),

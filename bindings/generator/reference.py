@@ -12,18 +12,29 @@ dtypes but bool. Scratch is the memory that a call needs beside its arguments an
 at most 64 KiB, and a slab 2^21 elements (2^24 on a GPU). The examples are in the notation of the
 tests' Python layer; R's help and Perl's POD give them in those languages.
 
-| operator | dtypes | scratch | gradient | back ends |
-| --- | --- | --- | --- | --- |"""
+Of a [deferred](deferred.md) input, an operator that "defers" gives a deferred result or a view, one
+that "streams" computes the tiles as it goes, and any other "stores" it first.
+
+| operator | dtypes | scratch | deferred input | gradient | back ends |
+| --- | --- | --- | --- | --- | --- |"""
 
 
 def _type(argument: Argument) -> str:
     return " or ".join(argument.choice.words) if argument.choice else argument.type
 
 
+def _of_deferred(operator: Operator) -> str:
+    if operator.defers:
+        return "defers"
+    stored = [each.name for each in operator.inputs if each.name not in operator.streams]
+    groups = {"streams": operator.streams, "stores": stored}
+    return "; ".join(f"{verb} {', '.join(names)}" for verb, names in groups.items() if names)
+
+
 def _row(operator: Operator) -> str:
     gradient = f"yes; keeps {operator.gradient_keeps}" if operator.gradient_keeps else "no"
     # Operators are made of primitives, and a back end that lacks one does not compile.
-    cells = [operator.accepts, operator.scratch, gradient, "CPU, CUDA"]
+    cells = [operator.accepts, operator.scratch, _of_deferred(operator), gradient, "CPU, CUDA"]
     return f"| [{operator.name}](#{operator.name}) | {' | '.join(cells)} |"
 
 

@@ -17,6 +17,7 @@ TYPES = frozenset(
     {"array", "arrays", "indices", "index_arrays", "operand", "scalar", "positions", "subscripts"}
     | {"shape", "axes", "axis", "count", "counts", "bool", "dtype", "order", "device"}
 )
+HOLD_ARRAYS = frozenset({"array", "arrays", "indices", "index_arrays", "operand", "positions"})
 INTEGERS = frozenset({"signed_integer", "unsigned_integer"})
 ACCEPTS = {
     "all": INTEGERS | {"floating", "boolean"},
@@ -71,6 +72,8 @@ class Operator:
     scratch: str
     gradient_keeps: str | None  # None if there is no gradient rule
     tracks: bool
+    defers: bool  # whether its result may be deferred, or view what is
+    streams: list[str]  # the arguments that it reads by tiles
     moves: str | None  # the argument whose elements, and missing-value code, its result has
     flattens: bool
     broadcasts: bool  # although it takes no operand
@@ -84,6 +87,18 @@ class Operator:
     @property
     def optional(self) -> list[Argument]:
         return [argument for argument in self.arguments if argument.default is not None]
+
+    @property
+    def targets(self) -> list[Argument]:
+        """The arguments that it writes to."""
+        changed = [] if self.results else self.arguments[:1]
+        return changed + [argument for argument in self.arguments if argument.is_out]
+
+    @property
+    def inputs(self) -> list[Argument]:
+        """The arguments whose elements it may read."""
+        others = (argument for argument in self.arguments if argument not in self.targets)
+        return [argument for argument in others if self.tracks and argument.type in HOLD_ARRAYS]
 
     def takes(self, kind: str) -> bool:
         """Whether it accepts the dtypes of a kind."""
@@ -164,6 +179,8 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         scratch=_phrase(glossary["scratch"], entry.get("scratch", "tiles")),
         gradient_keeps=entry.get("gradient_keeps"),
         tracks=entry.get("tracks", True),
+        defers=entry.get("defers", False),
+        streams=entry.get("streams", []),
         moves=entry.get("moves"),
         flattens=entry.get("flattens", False),
         broadcasts=entry.get("broadcasts", False),
@@ -176,6 +193,8 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         raise ValueError(f"accepts is not one of {list(ACCEPTS)}")
     if operator.moves not in {None, *(argument.name for argument in operator.required)}:
         raise ValueError("moves does not name a required argument")
+    if unknown := set(operator.streams) - {argument.name for argument in operator.inputs}:
+        raise ValueError(f"streams names {unknown}, which it does not read")
     if operator.gives_list and len(operator.results) > 1:
         raise ValueError("a list must be the only result")
     if unexplained := [argument.name for argument in operator.arguments if not argument.doc]:

@@ -192,6 +192,7 @@ using namespace lx::java;
 %gives_nothing(lx_set_threads)
 %gives_long(lx_live_bytes)
 %gives_long(lx_spilled_bytes)
+%gives_nothing(lx_reclaim_memory)
 %gives_long(lx_memory_limit)
 %gives_nothing(lx_set_memory_limit)
 %function(lx_spill_directory, "java.nio.file.Path", "byte[]", "jbyteArray",

@@ -162,6 +162,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %noexception lx_version;
 
 /* Perl has its own ways to do these, or entries.h has a checked form. */
+%ignore lx_array_volatile;
 %ignore lx_data;
 %ignore lx_free_arrays;
 %ignore lx_free_members;
@@ -172,6 +173,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_operator_describe;
 %ignore lx_progress;
 %ignore lx_read;
+%ignore lx_reclaim_memory;
 %ignore lx_release;
 %ignore lx_set;
 %ignore lx_set_progress;

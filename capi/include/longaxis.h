@@ -6,6 +6,8 @@
  *            keeps its storage alive, and a running call keeps its operands alive.
  * Threads.   Any thread may call at any time, in a forked child too. Writing elements while
  *            another call reads or writes the same ones is the caller's data race.
+ * Deferring. A large result of an elementwise operator is computed by the calls that read it, with
+ *            the values that its inputs had when it was asked for. See lx_evaluate() and lx_lazy().
  * Operators. Each is a typed function in <longaxis_operators.h>, included below, and a name for
  *            lx_invoke().
  */
@@ -42,6 +44,10 @@ LX_API lx_status lx_set_threads(lx_dim_t count);
 /* The host bytes that arrays, handles, the record of gradients and running calls hold. Wrapped
  * memory and mapped files do not count. */
 LX_API lx_status lx_live_bytes(lx_dim_t* bytes);
+
+/* Stores each deferred result that alone keeps larger inputs alive, which frees those. Calls do so
+ * by themselves before they take much memory; a host may after its garbage collector has run. */
+LX_API lx_status lx_reclaim_memory(void);
 
 /* The budget for live bytes. An allocation past it gives LX_OUT_OF_MEMORY. */
 LX_API lx_status lx_memory_limit(lx_dim_t* bytes);
@@ -154,8 +160,14 @@ LX_API lx_status lx_with_missing(lx_array x, lx_missing missing, lx_array* resul
 /* ---- Other people's memory ---- */
 
 /* The address of element (0, ..., 0), valid while a handle to x or to a view of it lives. On a
- * CUDA device, call lx_synchronize() before using it. */
+ * CUDA device, call lx_synchronize() before using it. It stores a deferred x, and unless x is
+ * read-only, makes its storage volatile for good. */
 LX_API lx_status lx_data(lx_array x, void** data);
+
+/* Whether others may write to x unnoticed, so that operators read it at once and defer nothing: it
+ * is wrapped, given out by lx_data() or DLPack, or in a file that is mapped for writing. A view
+ * from lx_lazy() is never volatile. */
+LX_API lx_status lx_array_volatile(lx_array x, bool* is_volatile);
 
 typedef void (*lx_deleter)(void* context);
 

@@ -23,8 +23,11 @@ bool may_repeat_elements(const Dims& shape, const Dims& strides) {
   return false;
 }
 
-/// In bytes. Two mappings of one file may be the same bytes at different addresses.
-int128 distance_between(const Array& from, const Array& to) {
+/// In bytes. Two mappings of one file may be the same bytes at different addresses, and deferred
+/// elements are at no distance from any others.
+std::optional<int128> distance_between(const Array& from, const Array& to) {
+  if (&from.storage() == &to.storage()) return int128{to.place()} - from.place();
+  if (from.is_deferred() || to.is_deferred()) return std::nullopt;
   const auto& a = from.storage().file;
   const auto& b = to.storage().file;
   if (a && b && a->disk == b->disk && a->inode == b->inode)
@@ -65,7 +68,7 @@ Dims contiguous_strides(const Dims& shape, const Dims& axis_order) {
 Array::Array(std::shared_ptr<Storage> storage, std::byte* data, DType dtype, const Dims& shape,
              const Dims& strides, bool read_only)
     : storage_(std::move(storage)),
-      data_(data),
+      place_(reinterpret_cast<intptr_t>(data)),
       size_(checked_bytes(shape, dtype) == 0 ? 0 : shape.product()),
       dtype_(dtype),
       read_only_(read_only),
@@ -88,20 +91,37 @@ Array::Array(std::shared_ptr<Storage> storage, std::byte* data, DType dtype, con
 }
 
 Array Array::view(int64_t offset, const Dims& shape, const Dims& strides) const {
-  std::byte* first = shape.contains(0) ? data_ : data_ + offset * item_bytes();
-  return {storage_, first, dtype_, shape, strides, read_only_};
+  Array part(storage_, nullptr, dtype_, shape, strides, read_only_);
+  part.place_ = part.size_ == 0 ? place_ : place_ + offset * item_bytes();
+  part.is_promised_unchanged_ = is_promised_unchanged_;
+  return part;
+}
+
+Array Array::reinterpreted(int64_t bytes, DType dtype, const Dims& shape,
+                           const Dims& strides) const {
+  storage_->store();
+  Array other(storage_, nullptr, dtype, shape, strides, read_only_);
+  other.place_ = place_ + bytes;
+  return other;
+}
+
+Array Array::promised_unchanged() const {
+  Array promised = *this;
+  promised.read_only_ = promised.is_promised_unchanged_ = true;
+  return promised;
 }
 
 Array Array::checked_view(int64_t offset, const Dims& shape, const Dims& strides,
                           bool read_only) const {
-  Array part(storage_, data_, dtype_, shape, strides, read_only_ || read_only);
+  Array part = view(0, shape, strides);
+  part.read_only_ = part.read_only_ || read_only;
   if (part.size_ == 0) return part;
   const int128 start = int128{offset} * item_bytes();
   if (start - part.reach_below_ < -reach_below_ || start + part.reach_above_ > reach_above_) {
     fail(Status::out_of_range, "shape ", shape, " with strides ", strides, " from offset ", offset,
          " reaches outside x");
   }
-  part.data_ += offset * item_bytes();
+  part.place_ += offset * item_bytes();
   return part;
 }
 
@@ -125,10 +145,10 @@ Dims Array::axis_order() const {
 }
 
 bool Array::may_overlap(const Array& other) const {
-  const int128 distance = distance_between(*this, other);
-  return size_ > 0 && other.size_ > 0 && device() == other.device() &&
-         distance - other.reach_below_ < reach_above_ &&
-         distance + other.reach_above_ > -reach_below_;
+  const std::optional<int128> distance = distance_between(*this, other);
+  return distance && size_ > 0 && other.size_ > 0 && device() == other.device() &&
+         *distance - other.reach_below_ < reach_above_ &&
+         *distance + other.reach_above_ > -reach_below_;
 }
 
 bool Array::lines_up_with(const Array& other) const {
@@ -143,7 +163,7 @@ bool Array::lines_up_with(const Array& other) const {
 }
 
 bool Array::coincides_with(const Array& other) const {
-  return data_ == other.data_ && lines_up_with(other);
+  return lines_up_with(other) && data() == other.data();
 }
 
 }  // namespace lx

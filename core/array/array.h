@@ -53,7 +53,19 @@ class Array {
   /// element.
   Array checked_view(int64_t offset, const Dims& shape, const Dims& strides, bool read_only) const;
 
-  std::byte* data() const { return data_; }
+  /// The same bytes as elements of any dtype, from `bytes` past this array's first. It stores a
+  /// deferred array.
+  Array reinterpreted(int64_t bytes, DType dtype, const Dims& shape, const Dims& strides) const;
+  /// A read-only view whose owner promises that nobody else writes to the elements.
+  Array promised_unchanged() const;
+
+  /// It stores a deferred array first.
+  std::byte* data() const {
+    return reinterpret_cast<std::byte*>(storage_->origin() + place_);  // NOLINT(*-int-to-ptr)
+  }
+  /// Of the first element, in bytes from the origin of the storage.
+  int64_t place() const { return place_; }
+  bool is_deferred() const { return storage_->is_deferred(); }
   DType dtype() const { return dtype_; }
   int64_t item_bytes() const { return lx::item_bytes(dtype_); }
   Device device() const { return storage_->device(); }
@@ -65,7 +77,10 @@ class Array {
   int64_t bytes() const { return size_ * item_bytes(); }
   /// The bytes from the lowest element to the end of the highest.
   int64_t reach() const { return reach_below_ + reach_above_; }
+  /// The part of that which lies before the first element.
+  int64_t reach_below() const { return reach_below_; }
   bool read_only() const { return read_only_; }
+  bool is_promised_unchanged() const { return is_promised_unchanged_; }
 
   bool is_contiguous(Order order) const;
   /// The axes from the slowest in memory to the fastest. Those of stride 0 count as slowest.
@@ -78,8 +93,9 @@ class Array {
   bool lines_up_with(const Array& other) const;
   /// Whether each index names the same address in both.
   bool coincides_with(const Array& other) const;
-  /// Whether no other array has this storage.
-  bool is_sole_owner() const { return storage_.use_count() == 1; }
+  /// How many arrays have this storage.
+  int64_t owners() const { return storage_.use_count(); }
+  bool is_sole_owner() const { return owners() == 1; }
 
   Trace trace;
   /// Operators do not read it. Their entry points set that of each result, as the table says.
@@ -87,12 +103,13 @@ class Array {
 
  private:
   std::shared_ptr<Storage> storage_;
-  std::byte* data_;
+  intptr_t place_;
   int64_t size_;
-  int64_t reach_below_ = 0;  // bytes before data_ that elements cover, and from data_ on
+  int64_t reach_below_ = 0;  // bytes before place_ that elements cover, and from place_ on
   int64_t reach_above_ = 0;
   DType dtype_;
   bool read_only_;
+  bool is_promised_unchanged_ = false;
   Dims shape_;
   Dims strides_;
 };

@@ -9,6 +9,12 @@ Array permuted(const Array& x, const Dims& axes) {
   return x.view(0, x.shape().pick(axes), x.strides().pick(axes));
 }
 
+Array unpermuted(const Array& x, const Dims& axes) {
+  Dims inverse = axes;
+  for (int64_t place = 0; place < axes.size(); ++place) inverse[axes[place]] = place;
+  return permuted(x, inverse);
+}
+
 Array transposed(const Array& x) { return permuted(x, axis_order(x.rank(), Order::column_major)); }
 
 Array sliced(const Array& x, int64_t axis, Progression positions) {
@@ -71,6 +77,14 @@ Array broadcast(const Array& x, const Dims& shape, const char* name) {
     }
   }
   return x.view(0, shape, strides);
+}
+
+Array unrepeated(const Array& x) {
+  Dims shape = x.shape();
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (x.strides()[axis] == 0) shape[axis] = std::min<int64_t>(shape[axis], 1);
+  }
+  return shape == x.shape() ? x : x.view(0, shape, x.strides());
 }
 
 std::optional<Array> reshaped(const Array& x, const Dims& shape) {

@@ -15,6 +15,8 @@ struct Progression {
 };
 
 Array permuted(const Array& x, const Dims& axes);
+/// What `permuted` made x from.
+Array unpermuted(const Array& x, const Dims& axes);
 Array transposed(const Array& x);
 Array sliced(const Array& x, int64_t axis, Progression positions);
 Array sliced(const Array& x, int64_t axis, int64_t start, int64_t stop);
@@ -26,6 +28,8 @@ Array flipped(const Array& x, const Dims& axes);
 Dims broadcast_shapes(const Dims& a, const Dims& b);
 /// Refuses a shape that x does not broadcast to, calling x by `name`.
 Array broadcast(const Array& x, const Dims& shape, const char* name);
+/// With the axes along which x only repeats itself at extent 1.
+Array unrepeated(const Array& x);
 
 /// The same row-major sequence in a shape of the same size, if strides can express it.
 std::optional<Array> reshaped(const Array& x, const Dims& shape);

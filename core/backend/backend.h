@@ -12,6 +12,7 @@
 #include "array/foreign.h"
 #include "array/views.h"
 #include "math/key_codec.h"
+#include "math/map_input.h"
 #include "math/reduction.h"
 #include "runtime/memory.h"
 
@@ -21,13 +22,6 @@ namespace lx {
 enum class MapOp : uint8_t;
 struct Bins;
 struct Generator;
-
-/// An operand, and the dtype that the operation sees it in. Two operands of arithmetic or of a
-/// comparison are seen in the same one, or compared as int64 and uint64.
-struct MapInput {
-  Array array;
-  DType as;
-};
 
 enum class ScatterOp : uint8_t { assign, add, saturating_add };
 

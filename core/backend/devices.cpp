@@ -9,6 +9,7 @@
 #include "runtime/once.h"
 #include "runtime/progress.h"
 #include "runtime/settings.h"
+#include "source/deferred.h"
 
 namespace lx {
 namespace {
@@ -73,6 +74,12 @@ Array allocate(const Dims& shape, DType dtype, Device device, const Dims& axis_o
 
 Array allocate(const Dims& shape, DType dtype, Device device) {
   return allocate(shape, dtype, device, axis_order(shape.size(), Order::row_major));
+}
+
+Array host_copy(const Array& x) {
+  Array copy = allocate(x.shape(), x.dtype(), Device{});
+  cpu::backend().copy(x, copy);
+  return copy;
 }
 
 void copy_between(const Array& x, const Array& out) {

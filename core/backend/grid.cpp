@@ -4,65 +4,35 @@
 
 namespace lx {
 
-Layout::Layout(const Array& x, const Dims& axes) {
-  for (const int64_t axis : axes) {
-    const int64_t extent = x.shape()[axis];
-    const int64_t stride = x.strides()[axis] * x.item_bytes();
-    if (extent == 1) continue;
-    if (!extents_.empty() && strides_.back() == int128{stride} * extent) {
-      extents_.back() *= extent;
-      strides_.back() = stride;
-    } else {
-      extents_.push_back(extent);
-      strides_.push_back(stride);
-    }
-  }
-  if (extents_.empty()) {
-    extents_.push_back(1);
-    strides_.push_back(0);
-  }
+namespace {
+
+std::shared_ptr<const Computation> computation_of(const Array& x, const Dims& stack,
+                                                  const Dims& rows, const Dims& columns) {
+  if (!x.is_deferred() || x.size() == 0) return nullptr;
+  auto computation = std::make_shared<const Computation>(x, stack, rows, columns);
+  // Another thread may just have stored it.
+  return computation->program->parts().empty() ? nullptr : computation;
 }
 
-Layout Layout::part(int64_t first, int64_t last) const {
-  Layout some = *this;
-  some.extents_ = extents_.first(last).from(first);
-  some.strides_ = strides_.first(last).from(first);
-  return some;
-}
+}  // namespace
 
-Dims slowest_first(const Array& x, int64_t below_axis) {
-  Dims axes;
-  for (const int64_t axis : x.axis_order()) {
-    if (axis < below_axis && x.shape()[axis] != 1) axes.push_back(axis);
-  }
-  return axes;
-}
-
-int64_t fastest_axis(const Array& x, int64_t otherwise) {
-  int64_t fastest = otherwise;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    const int64_t stride = std::abs(x.strides()[axis]);
-    if (x.shape()[axis] > 1 && stride != 0 && stride < std::abs(x.strides()[fastest])) {
-      fastest = axis;
-    }
-  }
-  return fastest;
-}
-
-BatchAxes batch_axes(const Lines& lines) {
-  const Array& x = lines.array;
-  const Dims batch = slowest_first(x, lines.batch_rank());
-  const int64_t line_step = std::abs(Layout(x, lines.line_axes()).step());
-  int64_t split = batch.size();
-  for (; split > 0; --split) {
-    const int64_t step = std::abs(x.strides()[batch[split - 1]]) * x.item_bytes();
-    if (step == 0 || (line_step != 0 && step >= line_step)) break;
-  }
-  return {batch.first(split), batch.from(split)};
+Computation::Computation(const Array& x, const Dims& stack, const Dims& rows, const Dims& columns)
+    : operand(x),
+      stack_axes(stack),
+      row_axes(rows),
+      column_axes(columns),
+      program(std::make_unique<Program>(x)) {
+  is_flat = program->parts().empty();
+  if (is_flat) program = std::make_unique<Program>(Deferred::of(x).whole());
+  program->watch_inputs();
+  leaves.reserve(program->leaves().size());
+  for (const Array& leaf : program->leaves())
+    leaves.push_back(is_flat ? Grid::of_lines({leaf, leaf.rank()}) : Grid(leaf, stack, rows, columns));
 }
 
 Grid::Grid(const Array& x, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes)
-    : data_(x.data()),
+    : computation_(computation_of(x, stack_axes, row_axes, column_axes)),
+      data_(computation_ || x.size() == 0 ? nullptr : x.data()),
       bytes_(x.bytes()),
       dtype_(x.dtype()),
       stack_(x, stack_axes),
@@ -78,6 +48,14 @@ bool Grid::is_constant() const {
   return stands_still(columns_) && stands_still(rows_) && stands_still(stack_);
 }
 
+bool Grid::is_constant_over(const Tile& tile) const {
+  const auto stands_still = [](const Layout& axes, Span positions) {
+    return positions.count == 1 ||
+           (axes.step() == 0 && axes.run_from(positions.first) >= positions.count);
+  };
+  return stands_still(columns_, tile.columns) && stands_still(rows_, tile.rows);
+}
+
 std::optional<Grid> Grid::folded() const {
   const Layout& line = columns_.is_even() ? rows_ : columns_;
   if (bytes_ == 0 || line.is_even() || (rows_.size() > 1 && columns_.size() > 1))
@@ -86,13 +64,25 @@ std::optional<Grid> Grid::folded() const {
   const auto distance = [](int64_t stride) { return stride == 0 ? INT64_MAX : std::abs(stride); };
   const int64_t split = std::ranges::min_element(strides, {}, distance) + 1 - strides.begin();
   if (split == strides.size()) return std::nullopt;
+  if (computation_) {
+    const Dims& axes = columns_.is_even() ? computation_->row_axes : computation_->column_axes;
+    const Dims extents = computation_->operand.shape().pick(axes);
+    int64_t outer = 0;
+    while (extents.first(outer).product() < line.part(0, split).size()) ++outer;
+    return regrouped(axes.first(outer), axes.from(outer));
+  }
   Grid grid = *this;
   grid.rows_ = line.part(0, split);
   grid.columns_ = line.part(split, strides.size());
   return grid;
 }
 
+Grid Grid::regrouped(const Dims& row_axes, const Dims& column_axes) const {
+  return {computation_->operand, computation_->stack_axes, row_axes, column_axes};
+}
+
 Grid Grid::transposed() const {
+  if (computation_) return regrouped(computation_->column_axes, computation_->row_axes);
   Grid grid = *this;
   std::swap(grid.rows_, grid.columns_);
   return grid;
@@ -100,6 +90,7 @@ Grid Grid::transposed() const {
 
 std::optional<Block> Grid::in_place(const Tile& tile) const {
   constexpr int64_t narrow_columns = 32;
+  if (computation_) return std::nullopt;
   const auto [index, rows, columns] = tile;
   const int64_t item = item_bytes(dtype_);
   const bool aligned = (reinterpret_cast<intptr_t>(data_) & (item - 1)) == 0;
@@ -110,7 +101,7 @@ std::optional<Block> Grid::in_place(const Tile& tile) const {
   }
   const int64_t pitch = rows.count == 1 ? columns.count : rows_.step() / item;
   if (pitch != columns.count && columns.count < narrow_columns) return std::nullopt;
-  return Block{address(index, rows.first, columns.first), rows.count, columns.count, pitch};
+  return Block{data_ + offset(index, rows.first, columns.first), rows.count, columns.count, pitch};
 }
 
 }  // namespace lx

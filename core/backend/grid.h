@@ -1,4 +1,4 @@
-// Where the tiles of an operand lie in memory. With cpu/iterator.h, this is all the index
+// Where the tiles of an operand lie in memory. With math/layout.h and cpu/iterator.h, this is all the index
 // arithmetic there is: kernels see only the blocks and patches that come from here.
 //
 //   const Grid grid = Grid::of_lines(lines);
@@ -9,94 +9,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
-#include "array/views.h"
-#include "runtime/partition.h"
+#include "math/layout.h"
+#include "source/program.h"
 
 namespace lx {
-
-/// The distance in bytes to the next row, and to the next column.
-struct Steps {
-  int64_t row;
-  int64_t column;
-};
-
-/// Some axes of an array, taken flat, with neighbours merged where their strides allow.
-class Layout {
- public:
-  Layout(const Array& x, const Dims& axes);
-
-  /// In bytes.
-  int64_t offset(int64_t position) const {
-    int64_t bytes = 0;
-    for (int64_t axis = extents_.size() - 1; axis > 0; --axis) {
-      bytes += position % extents_[axis] * strides_[axis];
-      position /= extents_[axis];
-    }
-    return bytes + position * strides_[0];
-  }
-
-  const Dims& extents() const { return extents_; }
-  const Dims& strides() const { return strides_; }
-  int64_t size() const { return extents_.product(); }
-  /// Whether all positions are one step apart.
-  bool is_even() const { return extents_.size() == 1; }
-  int64_t step() const { return strides_.back(); }
-  /// Some of the merged axes, from `first` to before `last`.
-  Layout part(int64_t first, int64_t last) const;
-  /// How many positions from this one on are one step apart.
-  int64_t run_from(int64_t position) const {
-    return extents_.back() - (is_even() ? position : position % extents_.back());
-  }
-
-  /// Calls `visit(Span)` for each evenly spaced part of `positions`.
-  template <class Visitor>
-  void for_each_run(Span positions, const Visitor& visit) const {
-    for (int64_t first = positions.first; first < positions.end();) {
-      const int64_t count = std::min(run_from(first), positions.end() - first);
-      visit(Span{first, count});
-      first += count;
-    }
-  }
-
-  /// The same, but whole runs that are evenly spaced too come together, as
-  /// `visit(first position, runs, run length, Steps)`. Short runs would be slow one by one.
-  template <class Visitor>
-  void for_each_stack(Span positions, const Visitor& visit) const {
-    for (int64_t first = positions.first; first < positions.end();) {
-      const int64_t left = positions.end() - first;
-      const int64_t length = std::min(run_from(first), left);
-      int64_t runs = 1;
-      int64_t between_runs = 0;
-      if (!is_even() && length == extents_.back()) {
-        const int64_t axis = extents_.size() - 2;
-        runs = std::min(left / length, extents_[axis] - first / length % extents_[axis]);
-        between_runs = strides_[axis];
-      }
-      visit(first, runs, length, Steps{between_runs, step()});
-      first += runs * length;
-    }
-  }
-
- private:
-  Dims extents_;
-  Dims strides_;
-};
-
-/// The axes below `below_axis`, without those of extent 1, whose strides mean nothing.
-Dims slowest_first(const Array& x, int64_t below_axis);
-
-/// The axis along which x is nearest to contiguous, or `otherwise` if that one does as well.
-int64_t fastest_axis(const Array& x, int64_t otherwise);
-
-/// The axes that tell lines apart, slowest first, by whether they move faster than a line does.
-struct BatchAxes {
-  Dims slower;
-  Dims faster;
-};
-
-BatchAxes batch_axes(const Lines& lines);
 
 /// A rectangle of one matrix of a grid.
 struct Tile {
@@ -127,13 +47,16 @@ struct Block {
 
 /// A strided rectangle of the operand, and its place in a block.
 struct Patch {
-  std::byte* data;
+  /// In bytes from the operand's first element.
+  int64_t offset;
   Steps steps;
   std::byte* in_block;
   Steps block_steps;
   int64_t rows;
   int64_t columns;
 };
+
+struct Computation;
 
 /// An operand seen as a stack of matrices, whose three directions are each some of its axes.
 class Grid {
@@ -148,10 +71,18 @@ class Grid {
   int64_t bytes() const { return bytes_; }
   const Layout& rows() const { return rows_; }
   const Layout& columns() const { return columns_; }
-  std::byte* matrix(int64_t index) const { return data_ + stack_.offset(index); }
+
+  /// Null unless the operand is deferred. Its tiles are then to be had only from a Reader.
+  const Computation* computation() const { return computation_.get(); }
+  std::byte* data() const {
+    if (computation_) fail(Status::internal_error, "a deferred operand has no address");
+    return data_;
+  }
+  std::byte* matrix(int64_t index) const { return data() + stack_.offset(index); }
 
   /// Whether every element is the same one.
   bool is_constant() const;
+  bool is_constant_over(const Tile& tile) const;
 
   /// Where each matrix is one line that runs against memory, as a column-major array does when
   /// taken flat: the same lines, cut into rows that lie side by side.
@@ -171,7 +102,7 @@ class Grid {
                         int64_t columns) {
       std::byte* in_block =
           block.row(row - tile.rows.first, dtype_) + (column - tile.columns.first) * item;
-      visit(Patch{address(tile.matrix, row, column), steps, in_block, block_steps, rows, columns});
+      visit(Patch{offset(tile.matrix, row, column), steps, in_block, block_steps, rows, columns});
     };
     if (tile.rows.count == 1) {
       columns_.for_each_stack(
@@ -194,16 +125,35 @@ class Grid {
   }
 
  private:
-  std::byte* address(int64_t index, int64_t row, int64_t column) const {
-    return matrix(index) + rows_.offset(row) + columns_.offset(column);
+  int64_t offset(int64_t index, int64_t row, int64_t column) const {
+    return stack_.offset(index) + rows_.offset(row) + columns_.offset(column);
   }
 
+  /// The same operand with other axes as rows and columns, if it is deferred.
+  Grid regrouped(const Dims& row_axes, const Dims& column_axes) const;
+
+  std::shared_ptr<const Computation> computation_;
   std::byte* data_;
   int64_t bytes_;
   DType dtype_;
   Layout stack_;
   Layout rows_;
   Layout columns_;
+};
+
+/// How the tiles of a deferred operand come about: from the same tiles of its program's leaves.
+struct Computation {
+  Computation(const Array& x, const Dims& stack, const Dims& rows, const Dims& columns);
+
+  Array operand;
+  Dims stack_axes;
+  Dims row_axes;
+  Dims column_axes;
+  std::unique_ptr<const Program> program;
+  /// Where the view could not go down to the leaves, the program is that of the whole result, and
+  /// their grids are one line in the order of its storage.
+  bool is_flat = false;
+  std::vector<Grid> leaves;
 };
 
 }  // namespace lx

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "backend/grid.h"
+#include "math/layout.h"
 
 namespace lx {
 

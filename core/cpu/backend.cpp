@@ -10,6 +10,7 @@ class HostStorage final : public Storage {
   explicit HostStorage(Allocation block) : Storage(Device{}), block_(std::move(block)) {}
 
   bool is_private() const override { return true; }
+  int64_t owned_bytes() const override { return block_.bytes(); }
 
  private:
   Allocation block_;

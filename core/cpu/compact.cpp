@@ -1,5 +1,6 @@
 // Work that follows a mask. One read of the mask counts each piece, which tells every thread where
 // its results start; a second goes with the data. No list of all the positions is ever made.
+#include <cstring>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -138,6 +139,26 @@ void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) co
           compress(stretch.mask, elements.data, stretch.positions.count, kept);
           const Tile tile = tiling.tile(group, stretch.selected);
           results.write(tile, Block::packed(kept, tile));
+        });
+    return;
+  }
+
+  if (source.computation()) {
+    // Computing whole tiles is quicker than finding short rows one by one.
+    walk.run(
+        tiling.lane_groups(), x.array.size(), item,
+        [&](Arena& arena) {
+          return std::pair{Reader(arena, source, x.dtype(), tiling.tile_size()), writer(arena)};
+        },
+        [&](int64_t index, const Stretch& stretch, auto& worker) {
+          const LaneGroup group = tiling.group(index);
+          const Block elements = worker.first.read(tiling.tile(group, stretch.positions));
+          worker.second.produce(tiling.tile(group, stretch.selected), [&](const Block& block) {
+            for (int64_t r = 0, kept = 0; r < elements.rows && kept < block.rows; ++r) {
+              if (!widen(stretch.mask[r])) continue;
+              std::memcpy(block.row(kept++, x.dtype()), elements.row(r, x.dtype()), block.columns * item);
+            }
+          });
         });
     return;
   }

@@ -1,12 +1,43 @@
 #include <array>
+#include <vector>
 
 #include "cpu/backend.h"
+#include "cpu/evaluator.h"
 #include "cpu/for_each_tile.h"
 #include "cpu/tile_io.h"
 
 namespace lx::cpu {
 
+namespace {
+
+/// The tiles follow the leaves, as they would in a map of them, and go straight to the writer.
+/// False if the view does not go down to them.
+bool compute_into(const Array& x, const Array& out) {
+  const Program program(x);
+  std::vector<const Array*> leaves;
+  int64_t widest = std::max(x.item_bytes(), out.item_bytes());
+  for (const Array& leaf : program.leaves()) {
+    leaves.push_back(&leaf);
+    widest = std::max(widest, leaf.item_bytes());
+  }
+  const Tiling tiling = Tiling::for_map(out, leaves, widest);
+  const Grid source = tiling.grid(x);
+  const Grid target = tiling.grid(out);
+  if (!source.computation() || source.computation()->is_flat) return false;
+  for_each_tile(
+      tiling, out, widest * (1 + std::ssize(leaves)),
+      [&](Arena& arena) {
+        return std::pair{Evaluator(arena, source, tiling.tile_size()),
+                         Writer(arena, target, x.dtype(), tiling.tile_size())};
+      },
+      [](const Tile& tile, auto& worker) { worker.first.compute(tile, worker.second); });
+  return true;
+}
+
+}  // namespace
+
 void CpuBackend::copy(const Array& x, const Array& out) const {
+  if (x.is_deferred() && x.size() > 0 && compute_into(x, out)) return;
   const Tiling tiling =
       Tiling::for_map(out, std::array{&x}, std::max(x.item_bytes(), out.item_bytes()));
   const Grid source = tiling.grid(x);

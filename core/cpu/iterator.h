@@ -22,7 +22,7 @@ int64_t tile_elements(int64_t item_bytes);
 /// A tile with several long rows is this much larger, and lives in the L2 cache.
 inline constexpr int64_t panel_tiles = 8;
 
-/// Whether x is in a file that memory cannot be counted on to hold, so that each pass reads the
+/// Whether x is in, or is computed from, a file that memory cannot be counted on to hold, so that each pass reads the
 /// disk.
 bool is_paged(const Array& x);
 

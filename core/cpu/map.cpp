@@ -1,25 +1,17 @@
-#include "cpu/kernels/map.h"
-
 #include <array>
 #include <utility>
 
 #include "cpu/backend.h"
 #include "cpu/for_each_tile.h"
-#include "cpu/half_function.h"
+#include "cpu/map_kernel.h"
 #include "cpu/tile_io.h"
 #include "math/map_op.h"
-#include "runtime/function_ref.h"
 
 namespace lx::cpu {
 namespace {
 
-using Run = FunctionRef<void(const void* const* inputs, void* out, int64_t count)>;
-
-/// From this many elements on, filling a table is a small part of the work that it saves.
-constexpr int64_t worth_a_table = 8 * TabulatedFunction::entries;
-
 template <size_t... input>
-void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const Array& out,
+void map_inputs(const MapKernel& run, DType result, std::span<const MapInput> inputs, const Array& out,
                 std::index_sequence<input...> /*each input*/) {
   const void* whole[] = {single_tile(inputs[input].array, inputs[input].as)...};
   if (void* results = single_tile(out, result); results && (whole[input] && ...)) {
@@ -58,7 +50,11 @@ void map_inputs(Run run, DType result, std::span<const MapInput> inputs, const A
                 });
 }
 
-void map_with(Run run, DType result, std::span<const MapInput> inputs, const Array& out) {
+}  // namespace
+
+void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
+  const MapKernel run(op, inputs.front().as, inputs.back().as, out.size());
+  const DType result = map_result(op, inputs.back().as);
   switch (inputs.size()) {
     case 1:
       return map_inputs(run, result, inputs, out, std::make_index_sequence<1>());
@@ -69,31 +65,6 @@ void map_with(Run run, DType result, std::span<const MapInput> inputs, const Arr
     default:
       return map_inputs(run, result, inputs, out, std::make_index_sequence<most_map_inputs>());
   }
-}
-
-/// For operands that are seen as `first` and `last`.
-MapLoop find_kernel(MapOp op, DType first, DType last) {
-  const MapLoop vectorized =
-      traits(op).has(map_traits::costly) ? sleef_function(op, last) : nullptr;
-  return vectorized ? vectorized : plain_function(op, first, last);
-}
-
-void map_halves(MapOp op, std::span<const MapInput> inputs, const Array& out) {
-  const DType half = inputs.front().as;
-  const DType result = map_result(op, half);
-  const WidenedFunction function(find_kernel(op, DType::float32, DType::float32), half, result,
-                                 traits(op).arity);
-  if (traits(op).has(map_traits::costly) && traits(op).arity == 1 && out.size() >= worth_a_table)
-    return map_with(TabulatedFunction(function), result, inputs, out);
-  map_with(function, result, inputs, out);
-}
-
-}  // namespace
-
-void CpuBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {
-  const DType last = inputs.back().as;
-  if (is_half(last) && !traits(op).has(map_traits::unwidened)) return map_halves(op, inputs, out);
-  map_with(find_kernel(op, inputs.front().as, last), map_result(op, last), inputs, out);
 }
 
 }  // namespace lx::cpu

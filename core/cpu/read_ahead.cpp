@@ -9,13 +9,14 @@
 namespace lx::cpu {
 
 int64_t ReadAhead::band_length(const Grid& grid) {
-  if (!grid.folded()) return 0;
+  if (grid.computation() || !grid.folded()) return 0;
   // Threads share out a small line in pieces of less than a chunk.
   return std::min(settings().chunk_bytes, grid.bytes() / 16) / item_bytes(grid.dtype());
 }
 
 ReadAhead::ReadAhead(Arena& arena, const Grid& grid) {
-  const std::optional<Grid> folded = grid.folded();
+  // The leaves of a deferred operand read ahead for themselves.
+  const std::optional<Grid> folded = grid.computation() ? std::nullopt : grid.folded();
   if (!folded) return;
   const int64_t item = item_bytes(grid.dtype());
   const int64_t length = folded->columns().size();

@@ -2,6 +2,7 @@
 #include "cpu/row_access.h"
 
 #include <cstdlib>
+#include <cstring>
 
 #include "cpu/kernels/unaligned.h"
 #include "math/scatter_add.h"
@@ -109,6 +110,19 @@ void RowAccess::run_at(const LaneGroup& group, const int64_t* offsets, const Blo
     requests_.for_each_batch(base, {offsets, offsets + block.rows},
                              {std::min<int64_t>(last_lane, 0), std::abs(last_lane) + item}, visit);
   });
+}
+
+void RowReader::read(const LaneGroup& group, const int64_t* positions, const Block& block) {
+  const DType dtype = grid_->dtype();
+  const int64_t length = grid_->rows().size();
+  for (int64_t r = 0, count = 0; r < block.rows; r += count) {
+    const int64_t first = positions[r] + (positions[r] < 0 ? length : 0);
+    const int64_t most = std::min(block.rows - r, length - first);
+    for (count = 1; count < most && positions[r + count] == first + count;) ++count;
+    const Block rows = reader_.read({group.matrix, {first, count}, group.lanes});
+    for (int64_t row = 0; row < count; ++row)
+      std::memcpy(block.row(r + row, dtype), rows.row(row, dtype), block.columns * item_bytes(dtype));
+  }
 }
 
 }  // namespace lx::cpu

@@ -6,6 +6,7 @@
 #include "backend/backend.h"
 #include "cpu/iterator.h"
 #include "cpu/page_requests.h"
+#include "cpu/tile_io.h"
 
 namespace lx::cpu {
 
@@ -38,6 +39,20 @@ class RowAccess {
   const Grid* grid_;
   Kernel kernel_;
   PageRequests requests_;
+};
+
+/// What `RowAccess::gathering` does, for a deferred operand. One belongs to each worker.
+class RowReader {
+ public:
+  RowReader(Arena& arena, const Grid& grid, const LineTiling& tiling)
+      : grid_(&grid), reader_(arena, grid, grid.dtype(), tiling.tile_size()) {}
+
+  /// Negative positions count from the end.
+  void read(const LaneGroup& group, const int64_t* positions, const Block& block);
+
+ private:
+  const Grid* grid_;
+  Reader reader_;
 };
 
 }  // namespace lx::cpu

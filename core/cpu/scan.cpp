@@ -55,6 +55,8 @@ struct ScanWorker {
   Writer writer;
   States carries;
   std::byte* bases;
+  /// The piece of a deferred operand, between the two passes over it.
+  std::byte* computed;
 };
 
 }  // namespace
@@ -75,21 +77,28 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   const Partition pieces(length, piece_tiles * tiling.tile_length());
   const bool task_per_wave = pieces.count() == 1 || tiling.lane_groups() >= plenty_of_tasks;
 
+  const bool keeps_pieces = !task_per_wave && source.computation();
+  const int64_t position_bytes = tiling.tile_lanes() * x.array.item_bytes();
+
   const Team team = Team::for_work(x.array.size(), 2 * item);
   const Scratch workers(team.size(), [&](Arena& arena) {
     return ScanWorker{
         Reader(arena, source, dtype, tiling.tile_size(), missing, identity_of(op)),
         Writer(arena, target, dtype, tiling.tile_size()),
         {arena.take<std::byte>((task_per_wave ? waves.size() : 1) * carries_bytes), carries_bytes},
-        arena.take<std::byte>(carries_bytes)};
+        arena.take<std::byte>(carries_bytes),
+        arena.take_extra(keeps_pieces ? pieces.size() * position_bytes : 0)};
   });
+  const auto kept_tile = [&](const ScanWorker& worker, Span part) {
+    return worker.computed + part.first % pieces.size() * position_bytes;
+  };
   const auto scan_piece = [&](const ScanKernels::Pass& pass, Span wave, Span positions,
                               States carries, ScanWorker& worker) {
     for_each_abreast(tiling, wave, positions,
                      [&](const LaneGroup& group, Span part, int64_t place) {
                        if (part.first == 0) kernels.start(carries[place], group.lanes.count);
                        const Tile tile = tiling.tile(group, part);
-                       const Block elements = worker.reader.read(tile);
+                       const Block elements = keeps_pieces ? worker.reader.converted(Block::packed(kept_tile(worker, part), tile)) : worker.reader.read(tile);
                        worker.writer.produce(tile, [&](const Block& totals) {
                          pass.scan(elements, totals, carries[place], worker.bases);
                        });
@@ -122,7 +131,9 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
     bool may_overflow = false;
     kernels.start(own, lanes);
     for_each_abreast(tiling, alone, positions, [&](const LaneGroup& group, Span part, int64_t) {
-      const Block elements = worker.reader.read(tiling.tile(group, part));
+      const Tile tile = tiling.tile(group, part);
+      Reader& reader = worker.reader;
+      const Block elements = keeps_pieces ? reader.converted(reader.elements_of(tile, kept_tile(worker, part))) : reader.read(tile);
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });

@@ -10,6 +10,7 @@ namespace lx::cpu {
 
 void CpuBackend::search(const Lines& sorted, const Lines& values, bool after_equals,
                         const Lines& out) const {
+  sorted.array.storage().store();
   const DType dtype = sorted.dtype();
   const SearchKernel kernel = search_kernel(dtype);
   const KeyCodec codec(dtype, Preference::smallest);

@@ -1,5 +1,8 @@
 #include "cpu/tile_io.h"
 
+#include <cstring>
+
+#include "cpu/evaluator.h"
 #include "runtime/settings.h"
 
 namespace lx::cpu {
@@ -24,6 +27,7 @@ void row_by_row(const Block& from, DType from_dtype, const Block& to, DType to_d
 }  // namespace
 
 std::byte* single_tile(const Array& x, DType as) {
+  if (x.is_deferred()) return nullptr;
   const bool aligned = (reinterpret_cast<intptr_t>(x.data()) & (x.item_bytes() - 1)) == 0;
   const bool fits = x.dtype() == as && x.bytes() <= settings().tile_bytes;
   return fits && aligned && x.is_contiguous(Order::row_major) ? x.data() : nullptr;
@@ -32,14 +36,14 @@ std::byte* single_tile(const Array& x, DType as) {
 void fetch(const Grid& grid, const Tile& tile, const Block& block) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
-    move(patch.data, patch.steps, patch.in_block, patch.block_steps, patch.rows, patch.columns);
+    move(grid.data() + patch.offset, patch.steps, patch.in_block, patch.block_steps, patch.rows, patch.columns);
   });
 }
 
 void store(const Block& block, const Grid& grid, const Tile& tile) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
-    move(patch.in_block, patch.block_steps, patch.data, patch.steps, patch.rows, patch.columns);
+    move(patch.in_block, patch.block_steps, grid.data() + patch.offset, patch.steps, patch.rows, patch.columns);
   });
 }
 
@@ -54,20 +58,46 @@ Reader::Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missi
       packed_(arena.take<std::byte>(capacity * item_bytes(grid.dtype()))),
       converted_(arena.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
       ahead_(arena, grid),
+      evaluator_(grid.computation() ? arena.make(Evaluator(arena, grid, capacity)) : nullptr),
       constant_(grid.is_constant()) {}
 
 Block Reader::read(const Tile& tile) {
-  const DType dtype = grid_->dtype();
-  const Block packed = Block::packed(packed_, tile);
-  const Block converted = Block::packed(converted_, tile);
-  if (tile.size() <= constants_ready_) return convert_ ? converted : packed;
-
-  const auto place = constant_ ? std::nullopt : grid_->in_place(tile);
-  if (!place && !ahead_.serve(*grid_, tile, packed_)) fetch(*grid_, tile, packed);
+  if (tile.size() <= constants_ready_) return Block::packed(convert_ ? converted_ : packed_, tile);
   if (constant_) constants_ready_ = tile.size();
-  const Block block = place.value_or(packed);
+  return converted(elements_of(tile, packed_));
+}
+
+Block Reader::read_packed(const Tile& tile) {
+  const Block block = read(tile);
+  if (block.is_packed()) return block;
+  const Block packed = Block::packed(packed_, tile);
+  fetch(*grid_, tile, packed);
+  return packed;
+}
+
+const std::byte* Reader::repeated(const Tile& tile, int64_t count) {
+  const int64_t item = item_bytes(grid_->dtype());
+  std::byte element[sizeof(uint64_t)];
+  const Tile corner{tile.matrix, {tile.rows.first, 1}, {tile.columns.first, 1}};
+  std::memcpy(element, elements_of(corner, packed_).data, item);
+  move_kernel(grid_->dtype())(element, {0, 0}, packed_, {0, item}, 1, count);
+  return packed_;
+}
+
+Block Reader::elements_of(const Tile& tile, std::byte* buffer) {
+  if (evaluator_) {
+    evaluator_->compute(tile, buffer);
+    return Block::packed(buffer, tile);
+  }
+  if (const auto place = constant_ ? std::nullopt : grid_->in_place(tile)) return *place;
+  if (!ahead_.serve(*grid_, tile, packed_)) fetch(*grid_, tile, Block::packed(packed_, tile));
+  return Block::packed(packed_, tile);
+}
+
+Block Reader::converted(const Block& block) {
   if (!convert_ && !blank_) return block;
-  const Block changed = convert_ ? converted : packed;
+  const DType dtype = grid_->dtype();
+  const Block changed{convert_ ? converted_ : packed_, block.rows, block.columns, block.columns};
   row_by_row(block, dtype, changed, as_, [&](const void* from, void* to, int64_t count) {
     if (convert_) convert_(from, to, count);
     if (blank_) blank_(missing_, stand_in_, from, convert_ ? to : from, to, count);

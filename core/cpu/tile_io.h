@@ -1,5 +1,6 @@
 // How kernels meet operands. A tile that is already what a kernel wants is used where it lies; any
-// other passes through a buffer in the cache, so no operand is ever copied or widened whole.
+// other passes through a buffer in the cache, so no operand is ever copied or widened whole. The
+// tiles of a deferred operand are computed into that buffer.
 //
 //   Reader reader(arena, source, DType::float32, tiling.tile_size());
 //   Writer writer(arena, target, DType::float32, tiling.tile_size());
@@ -27,6 +28,8 @@ std::byte* single_tile(const Array& x, DType as);
 void fetch(const Grid& grid, const Tile& tile, const Block& block);
 void store(const Block& block, const Grid& grid, const Tile& tile);
 
+class Evaluator;
+
 /// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
 class Reader {
  public:
@@ -36,6 +39,15 @@ class Reader {
 
   /// Valid until the next read.
   Block read(const Tile& tile);
+  /// The same, with no gaps between the rows.
+  Block read_packed(const Tile& tile);
+  /// `count` copies of the first element of a tile, as the grid's dtype.
+  const std::byte* repeated(const Tile& tile, int64_t count);
+
+  /// The two halves of a read, for tiles that are read twice but should be computed once. A deferred
+  /// tile goes to `buffer`, packed and of the grid's dtype.
+  Block elements_of(const Tile& tile, std::byte* buffer);
+  Block converted(const Block& elements);
 
   /// For a tile of one row or one column.
   template <class T>
@@ -53,6 +65,7 @@ class Reader {
   std::byte* packed_;
   std::byte* converted_;
   ReadAhead ahead_;
+  Evaluator* evaluator_;  // null unless the operand is deferred
   bool constant_;
   int64_t constants_ready_ = 0;
 };

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "backend/grid.h"
+#include "math/layout.h"
 #include "cuda/cublas.h"
 #include "runtime/once.h"
 

@@ -2,7 +2,7 @@
 // are turned in shared memory, so that both are touched in whole cache lines.
 #include <array>
 
-#include "backend/grid.h"
+#include "math/layout.h"
 #include "cuda/backend.h"
 #include "cuda/thread_coord.cuh"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "backend/grid.h"
+#include "math/layout.h"
 
 namespace lx::cuda {
 namespace {

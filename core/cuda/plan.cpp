@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "backend/grid.h"
+#include "math/layout.h"
 #include "runtime/partition.h"
 
 namespace lx::cuda {

@@ -142,7 +142,7 @@ std::vector<Array> grad(const Array& y, const std::vector<Array>& inputs,
       cotangent ? broadcast(*cotangent, y.shape(), "cotangent") : grad::constant(1, ArrayMeta(y)));
   for (Array& g : gradients) {
     // A write to one gradient must not show in another, or in the cotangent.
-    if (!g.is_sole_owner()) g = broadcast_to(astype(grad::unrepeated(g), g.dtype(), {}), g.shape());
+    if (!g.is_sole_owner()) g = broadcast_to(astype(unrepeated(g), g.dtype(), {}), g.shape());
     g = detach(g);
   }
   return gradients;

@@ -6,6 +6,8 @@
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
+#include "source/deferred.h"
+#include "source/storing.h"
 
 namespace lx::grad {
 
@@ -41,12 +43,13 @@ DType seen_as(DType dtype, DType working) {
 
 }  // namespace
 
-Array evaluate_slabs(const ArrayMeta& result, Formula formula, std::span<const Operand> operands) {
-  const DType given = std::get<Array>(operands[0]).dtype();
+Array evaluate_formula(const ArrayMeta& result, Formula formula, std::span<const Operand> operands) {
+  const DType working = unhalved(std::get<Array>(operands[0]).dtype());
   Dims shape = result.shape;
   std::vector<Array> arrays;
   for (const Operand& operand : operands) {
-    arrays.push_back(as_array(operand, result.dtype, "an operand"));
+    // Nothing writes to them before this returns.
+    arrays.push_back(lazy(as_array(operand, result.dtype, "an operand")));
     shape = broadcast_shapes(shape, arrays.back().shape());
   }
   Dims order = axis_order(shape.size(), Order::row_major);
@@ -59,12 +62,18 @@ Array evaluate_slabs(const ArrayMeta& result, Formula formula, std::span<const O
   const Dims padded = Dims::filled(shape.size() - result.shape.size(), 1) + result.shape;
   const Array total = allocate(padded, sums ? DType::float64 : result.dtype, result.device, order,
                                sums ? Contents::zeros : Contents::unspecified);
-  for_each_slab(shape, order, slab_elements(result.device), [&](const Slab& slab) {
-    std::vector<Array> parts;
-    parts.reserve(arrays.size());
-    for (const Array& x : arrays)
-      parts.push_back(converted(slab.of(x), seen_as(x.dtype(), unhalved(given))));
-    const Array values = broadcast_to(formula(parts), slab.shape);
+  // A device defers nothing, so there only slabs keep the terms small.
+  const int64_t at_a_time = result.device == Device{} ? INT64_MAX : slab_elements(result.device);
+  for_each_slab(shape, order, at_a_time, [&](const Slab& slab) {
+    const Array values = [&] {
+      const Deferring deferring(true);
+      std::vector<Array> terms;
+      terms.reserve(arrays.size());
+      for (const Array& x : arrays)
+        terms.push_back(converted(slab.of(x), seen_as(x.dtype(), working)));
+      return broadcast_to(formula(terms), slab.shape);
+    }();
+    expect_reads(values);
     const Array part = slab.of(total);
     if (sums) {
       add(part, summed_to(values, part.shape(), DType::float64), part);

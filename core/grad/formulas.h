@@ -1,4 +1,4 @@
-// Gradients that are a formula of elementwise operators. A formula is worked out slab by slab, and
+// Gradients that are a formula of elementwise operators. Its terms are deferred, and are
 // in float32 for half precision, so however long it is, only its result takes memory.
 #pragma once
 
@@ -36,20 +36,20 @@ class Presence {
 };
 
 using Formula = FunctionRef<Array(std::span<const Array>)>;
-Array evaluate_slabs(const ArrayMeta& result, Formula formula, std::span<const Operand> operands);
+Array evaluate_formula(const ArrayMeta& result, Formula formula, std::span<const Operand> operands);
 
 /// `formula(operands...)`, summed over the axes along which `result` is broadcast to the operands.
 /// The first operand is a float array, and the formula gets each as an array at least as precise.
 /// A number is first stored as the dtype of `result`, as it was beside that input.
 template <class Function, class... Operands>
 Array evaluate(const ArrayMeta& result, const Function& formula, const Operands&... operands) {
-  const auto on_slabs = [&]<size_t... i>(std::span<const Array> slabs, std::index_sequence<i...>) {
-    return formula(slabs[i]...);
+  const auto on_terms = [&]<size_t... i>(std::span<const Array> terms, std::index_sequence<i...>) {
+    return formula(terms[i]...);
   };
-  return evaluate_slabs(
+  return evaluate_formula(
       result,
-      [&](std::span<const Array> slabs) {
-        return on_slabs(slabs, std::index_sequence_for<Operands...>());
+      [&](std::span<const Array> terms) {
+        return on_terms(terms, std::index_sequence_for<Operands...>());
       },
       std::array{Operand(operands)...});
 }

@@ -15,26 +15,12 @@ Array constant(double value, const ArrayMeta& meta) {
   return broadcast_to(one, meta.shape);
 }
 
-Array unrepeated(const Array& x) {
-  Dims shape = x.shape();
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (x.strides()[axis] == 0) shape[axis] = std::min<int64_t>(shape[axis], 1);
-  }
-  return shape == x.shape() ? x : x.view(0, shape, x.strides());
-}
-
 Array converted(const Array& x, DType dtype) {
   return x.dtype() == dtype ? x : broadcast_to(astype(unrepeated(x), dtype, {}), x.shape());
 }
 
 Array scaled(const Array& x, double factor) {
   return broadcast_to(multiply(unrepeated(x), Scalar(factor), {}), x.shape());
-}
-
-Array unpermuted(const Array& x, const Dims& axes) {
-  Dims inverse = axes;
-  for (int64_t place = 0; place < axes.size(); ++place) inverse[axes[place]] = place;
-  return permuted(x, inverse);
 }
 
 Array summed_to(const Array& g, const Dims& shape, DType dtype) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array/views.h"
+#include "array/views.h"
 #include "grad/tape.h"
 
 namespace lx::grad {
@@ -14,13 +15,9 @@ Array zeros_for(const ArrayMeta& meta);
 /// One value, broadcast.
 Array constant(double value, const ArrayMeta& meta);
 
-/// x with extent 1 on each axis along which it only repeats.
-Array unrepeated(const Array& x);
 Array converted(const Array& x, DType dtype);
 Array scaled(const Array& x, double factor);
 
-/// Undoes `permuted`.
-Array unpermuted(const Array& x, const Dims& axes);
 
 /// g summed over the axes along which an array of this shape would be broadcast to it, keeping
 /// them.

@@ -109,6 +109,8 @@ class Step {
     for_each_array(argument, [&](const Array& x) { written_.at(written_count_++) = &x; });
   }
 
+  bool has_tracked_input() const { return !sources_.empty(); }
+
   template <class Operator>
   auto run(const Operator& call) {
     try {

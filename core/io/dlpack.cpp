@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "array/integers.h"
+#include "source/settling.h"
 
 // Debian 12 ships DLPack 0.6. These additions of 1.0 are frozen.
 #ifndef DLPACK_MAJOR_VERSION
@@ -58,7 +59,7 @@ Device device_of(const DLTensor& tensor) {
 
 template <class Managed>
 struct Export {
-  Array array;
+  Loan loan;
   Dims shape;
   Dims strides;
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set before use.
@@ -72,7 +73,8 @@ Managed* to_dlpack(const Array& x) {
   if (!is_versioned<Managed> && x.read_only()) {
     fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
   }
-  auto* held = new Export<Managed>{x, x.shape(), x.strides()};
+  x.storage().store();
+  auto* held = new Export<Managed>{Loan(x), x.shape(), x.strides()};
   Managed& managed = held->managed;
   managed.dl_tensor = {.data = x.data(),
                        .device = {x.device() == Device{} ? kDLCPU : kDLCUDA, x.device().index},

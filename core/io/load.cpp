@@ -15,6 +15,7 @@
 #include "runtime/progress.h"
 #include "runtime/settings.h"
 #include "runtime/threads.h"
+#include "source/settling.h"
 
 namespace lx::io {
 namespace {
@@ -138,11 +139,12 @@ class Source {
 
   Array map(const StoredArray& stored) {
     const bool writable = mode_ == LoadMode::map_writable;
-    if (writable) file.reserve(stored.offset, stored.bytes());
     if (!mapping_) {
       mapping_ = std::make_shared<Mapping>(
           file, writable ? Mapping::Access::write : Mapping::Access::read);
+      if (writable) before_writing_file(*mapping_);
     }
+    if (writable) file.reserve(stored.offset, stored.bytes());
     return stored.view(mapping_, !writable);
   }
 

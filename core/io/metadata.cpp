@@ -26,6 +26,7 @@ class AnnotatedStorage final : public Storage {
 
   void flush() const override { elements_.storage().flush(); }
   bool is_private() const override { return elements_.storage().is_private(); }
+  int64_t owned_bytes() const override { return elements_.storage().owned_bytes(); }
   void before_use() const override { elements_.storage().before_use(); }
   void before_write() const override { elements_.storage().before_write(); }
 

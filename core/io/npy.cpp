@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "array/integers.h"
-#include "backend/grid.h"
+#include "math/layout.h"
 #include "io/missing_record.h"
 
 namespace lx::io {

@@ -12,6 +12,7 @@
 #include "runtime/mapping.h"
 #include "runtime/progress.h"
 #include "runtime/write_claim.h"
+#include "source/storing.h"
 
 namespace lx::io {
 namespace {
@@ -65,6 +66,7 @@ void write(const std::string& path, Format format, std::span<const NamedArray> a
   check_options(format, options);
   const int64_t elements = check_members(arrays);
   if (can_save_in_place(path, format, arrays, options)) return save_in_place(path, format, arrays);
+  for (const NamedArray& each : arrays) expect_reads(each.array);
   const WorkEstimate estimate(elements);
   AtomicFile file(path, /*overwrite=*/true);
   if (format == Format::npy) {

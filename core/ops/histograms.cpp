@@ -24,7 +24,8 @@ ResultSpec counts_of(const Array& x, const std::optional<Array>& weights, int64_
 void add_counts(const Array& x, const Bins& bins, const std::optional<Array>& weights,
                 const Array& totals) {
   if (x.size() == 0) return;
-  if (bins.edges && !weights && repeats_patterns(x)) {
+  const bool tally_would_store = x.is_deferred() && is_float(x.dtype());
+  if (bins.edges && !weights && repeats_patterns(x) && !tally_would_store) {
     const Tally distinct = tally(x, true);
     if (distinct.values.size() > 0)
       backend(x).histogram(distinct.values, bins, &distinct.counts, totals);

@@ -1,6 +1,6 @@
 #include "ops/operators.h"
+#include "ops/support/apply.h"
 #include "ops/support/axes.h"
-#include "ops/support/output.h"
 
 namespace lx::ops {
 namespace {
@@ -27,13 +27,8 @@ Dims fitted_shape(const Dims& shape, const Array& x) {
   return fitted;
 }
 
-Array copied(const Array& x, DType dtype, const Dims& axis_order, const std::optional<Array>& out) {
-  const bool same_dtype = dtype == x.dtype();
-  const ResultSpec spec{x.shape(), dtype, x.device(), axis_order, Contents::unspecified,
-                        same_dtype};
-  return produce(out, spec, {&x}, [&](const Array& result) {
-    if (!result.coincides_with(x)) backend(x).copy(x, result);
-  });
+ResultSpec copy_of(const Array& x, DType dtype, const Dims& axis_order) {
+  return {x.shape(), dtype, x.device(), axis_order, Contents::unspecified, dtype == x.dtype()};
 }
 
 }  // namespace
@@ -64,19 +59,27 @@ Array broadcast_to(const Array& x, const Dims& shape) {
 }
 
 Array copy(const Array& x, Order order, const std::optional<Array>& out) {
-  return copied(x, x.dtype(), axis_order(x.rank(), order), out);
+  return copied_to(copy_of(x, x.dtype(), axis_order(x.rank(), order)), x, out);
 }
 
 Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
-  return copied(x, dtype, layout_like(std::array{&x}), out);
+  return converted_to(copy_of(x, dtype, layout_like(std::array{&x})), x, out);
 }
 
 Array to_device(const Array& x, Device device) {
   if (device == x.device()) return x;
+  x.storage().store();
   const Dims axes = x.axis_order();
   Array moved = allocate(x.shape(), x.dtype(), device, axes);
   if (x.size() > 0) copy_between(permuted(x, axes), permuted(moved, axes));
   return moved;
 }
+
+Array evaluate(const Array& x) {
+  x.storage().store();
+  return x;
+}
+
+Array lazy(const Array& x) { return x.promised_unchanged(); }
 
 }  // namespace lx::ops

@@ -4,6 +4,7 @@
 #include "ops/support/axes.h"
 #include "ops/support/checks.h"
 #include "ops/support/output.h"
+#include "source/storing.h"
 
 namespace lx::ops {
 namespace {
@@ -25,6 +26,16 @@ void check_paired(const Array& a, int64_t a_axis, const Array& b, int64_t b_axis
        Axis(a, a_axis), ", and in b, ", Axis(b, b_axis));
 }
 
+/// A few lines are read again for every few lines that they meet, and a factor again for each
+/// matrix that it is broadcast to. Between many lines, the products outweigh any reading.
+void expect_rereads(const Lines& factor, int64_t matrices, int64_t lines_met) {
+  constexpr int64_t few_lines = 8;
+  if (!factor.array.is_deferred()) return;
+  const int64_t rounds = factor.count() / matrices < few_lines ? lines_met / few_lines : 0;
+  const int64_t repeats = factor.array.size() / unrepeated(factor.array).size();
+  if (rounds > 1 || repeats > 1) expect_reads(factor.array, static_cast<double>(std::max<int64_t>(rounds, 1)));
+}
+
 /// The inner product of every line of `rows` with every line of `columns`. Their axes before the
 /// last `own_rank` of a batch shape broadcast together, and are not crossed.
 Array inner_products(const Lines& rows, int64_t rows_own_rank, const Lines& columns,
@@ -42,8 +53,12 @@ Array inner_products(const Lines& rows, int64_t rows_own_rank, const Lines& colu
     const auto stacked = [&](const Lines& x, int64_t split, const char* name) {
       return Lines{broadcast(x.array, shared + x.array.shape().from(split), name), x.depth};
     };
-    backend(result).matmul(stacked(rows, rows_split, "a"), stacked(columns, columns_split, "b"),
-                           result);
+    const Lines left = stacked(rows, rows_split, "a");
+    const Lines right = stacked(columns, columns_split, "b");
+    const int64_t matrices = shared.product();
+    expect_rereads(left, matrices, right.count() / matrices);
+    expect_rereads(right, matrices, left.count() / matrices);
+    backend(result).matmul(left, right, result);
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <filesystem>
+
 #include "runtime/partition.h"
 #include "runtime/progress.h"
 
@@ -19,8 +21,11 @@ Mapping::Mapping(const File& source, Access access) : Storage(Device{}) {
   const struct stat facts = source.facts();
   const int protection = access == Access::read ? PROT_READ : PROT_READ | PROT_WRITE;
   pages_ = map_pages(source, std::max<int64_t>(facts.st_size, 1), protection, MAP_SHARED);
-  file = {facts.st_dev, facts.st_ino, data()};
-  if (access != Access::scratch) alias_.emplace(*this, *file);
+  const bool has_name = access != Access::scratch;
+  std::error_code unresolved;
+  file = {facts.st_dev, facts.st_ino, data(),
+          has_name ? std::filesystem::absolute(source.path(), unresolved).string() : ""};
+  if (has_name) alias_.emplace(*this, *file);
   // Fewer faults, at the price of writing 2 MiB back for a change to one element.
   if (access == Access::fill || access == Access::scratch) madvise(data(), bytes(), MADV_HUGEPAGE);
   if (access == Access::write || access == Access::fill) written_.emplace(source);

@@ -168,6 +168,8 @@ BudgetExemption::~BudgetExemption() { most_overdrawn_block = outer_; }
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
+  const bool is_large = bytes >= settings().least_deferred_bytes;
+  if (budget == Budget::binds && (is_large || footprint(bytes) > spare_bytes())) reclaim_memory();
   if (const auto in_use = charge(footprint(bytes), most); in_use && !overdraw(bytes, most)) {
     const bool fits_unrounded = bytes <= most - *in_use;
     spill_or_refuse((fits_unrounded ? "which take " + to_text(footprint(bytes)) + ", " : "") +

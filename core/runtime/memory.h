@@ -35,6 +35,8 @@ class Allocation {
     return base_ + (-reinterpret_cast<intptr_t>(base_) & (cache_line_bytes - 1));
   }
 
+  int64_t bytes() const { return bytes_; }
+
   /// The file that holds it, or null.
   const std::shared_ptr<Storage>& spilled() const { return spilled_; }
 
@@ -58,6 +60,10 @@ class HeapCharge {
  private:
   int64_t bytes_;
 };
+
+/// Gives back what memory it can without changing a value. It runs before a large block is taken,
+/// and before any is refused. source/storing.cpp defines it.
+void reclaim_memory();
 
 /// Refuses a call before it starts, if such objects have taken the live bytes past the budget.
 void check_budget();

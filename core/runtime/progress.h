@@ -65,7 +65,11 @@ class Call {
   /// Runs those checks, once the inputs have been read and before the result is given out.
   void confirm_inputs();
 
+  /// Whether its elementwise operators may defer their results. See source/deferred.h.
+  bool may_defer = false;
+
  private:
+  friend class OwnInputs;
   friend class Preparation;
   friend class WorkEstimate;
 
@@ -121,6 +125,21 @@ class Preparation {
   int64_t done_;
   double expected_;
   bool outer_;
+};
+
+/// For work within a call whose inputs are not the call's: they are watched for its lifetime only.
+class OwnInputs {
+ public:
+  OwnInputs() { outer_.swap(call_.input_checks_); }
+  OwnInputs(const OwnInputs&) = delete;
+  OwnInputs& operator=(const OwnInputs&) = delete;
+  ~OwnInputs() { outer_.swap(call_.input_checks_); }
+
+  void confirm() const { call_.confirm_inputs(); }
+
+ private:
+  Call& call_ = Call::current();
+  std::vector<std::function<void()>> outer_;
 };
 
 /// Every loop over tiles calls this. It throws if the call has been cancelled.

@@ -32,6 +32,25 @@ class Arena {
     return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
   }
 
+  /// A place for an object that others point to.
+  template <class T>
+  T* make(const T& object) {
+    T* place = take<T>(1);
+    return place ? new (place) T(object) : nullptr;
+  }
+
+  /// The same for `count` objects, each from `make_one(index)`.
+  template <class Make>
+  auto make_each(int64_t count, const Make& make_one) {
+    using T = decltype(make_one(count));
+    T* places = take<T>(count);
+    for (int64_t i = 0; i < count; ++i) {
+      const T object = make_one(i);
+      if (places) new (places + i) T(object);
+    }
+    return std::span(places, places ? count : 0);
+  }
+
   /// For a buffer that only saves time, and so is left out of `tile_scratch_bytes`.
   std::byte* take_extra(int64_t bytes) {
     extra_ += round_up(bytes, cache_line_bytes);

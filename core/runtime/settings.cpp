@@ -54,6 +54,8 @@ Settings read_environment() {
   return {
       .tile_bytes = tile,
       .chunk_bytes = std::max(tile, chunk),
+      .least_deferred_bytes =
+          number("LONGAXIS_DEFER", 0, INT64_MAX).value_or(std::max(tile, chunk) / 2),
       .threads = threads ? threads : threads_for_openmp(),
       .memory_limit = number("LONGAXIS_MEMORY_LIMIT", 0, INT64_MAX),
       .cache_limit = number("LONGAXIS_CACHE_LIMIT", 0, INT64_MAX),

@@ -12,6 +12,8 @@ struct Settings {
   int64_t tile_bytes;
   /// What a thread takes at a time. By default a huge page, so that only one thread faults it in.
   int64_t chunk_bytes;
+  /// The bytes of the smallest result that is deferred. With 0, none is.
+  int64_t least_deferred_bytes;
   std::optional<int64_t> threads;
   std::optional<int64_t> memory_limit;
   std::optional<int64_t> cache_limit;

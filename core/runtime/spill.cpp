@@ -38,6 +38,9 @@ class Spill final : public Mapping, public std::enable_shared_from_this<Spill> {
   Spill(const File& source, int64_t block_bytes);
   ~Spill() override;
 
+  bool is_private() const override { return !is_inherited_; }
+  int64_t owned_bytes() const override { return block_bytes_; }
+
   void before_use() const override {
     if (!is_inherited_) return;
     check_unchanged();

@@ -59,10 +59,14 @@ WriteClaim::~WriteClaim() {
 
 bool WriteClaim::exists(const std::string& path) {
   struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
-  if (Shared<Claims>()->files.contains({facts.st_dev, facts.st_ino})) return true;
-  const std::optional<File> folder = open_folder_of(path);
-  struct flock found = lock_for(facts.st_ino, F_WRLCK);
+  return stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode) &&
+         exists(MappedFile{facts.st_dev, facts.st_ino, nullptr, path});
+}
+
+bool WriteClaim::exists(const MappedFile& mapped) {
+  if (Shared<Claims>()->files.contains({mapped.disk, mapped.inode})) return true;
+  const std::optional<File> folder = open_folder_of(mapped.path);
+  struct flock found = lock_for(mapped.inode, F_WRLCK);
   return folder && fcntl(folder->descriptor(), F_OFD_GETLK, &found) == 0 &&
          found.l_type == F_RDLCK && found.l_len == 1;
 }

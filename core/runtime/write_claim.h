@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "array/storage.h"
 #include "runtime/file.h"
 
 namespace lx {
@@ -19,6 +20,7 @@ class WriteClaim {
 
   /// Whether the file at a path, under any of its names, has a claim.
   static bool exists(const std::string& path);
+  static bool exists(const MappedFile& mapped);
 
   const File file;
 

@@ -21,7 +21,11 @@ typedef struct walk {
   lx_dtype dtype;
   bool chooses_dtype;
   lx_dim_t item_bytes;
-  char* next;
+  lx_array target;
+  lx_dim_t written;
+  lx_dim_t buffered;
+  /* Elements go by lx_write, since the library defers nothing once an address is given out. */
+  double buffer[512];
 } walk;
 
 static const char* name_at(pTHX_ const walk* w, lx_dim_t depth) {
@@ -122,13 +126,20 @@ static _Noreturn void refuse_unfit(pTHX_ const walk* w, SV* item, lx_value numbe
              dtype);
 }
 
+static void flush(pTHX_ walk* w) {
+  lxp_check(aTHX_ lx_write(w->target, LX_ROW_MAJOR, w->written, w->buffered, w->buffer));
+  w->written += w->buffered;
+  w->buffered = 0;
+}
+
 static void store(pTHX_ walk* w, SV* item, lx_value number) {
+  char* next = (char*)w->buffer + w->buffered * w->item_bytes;
   switch (w->dtype) {
     case LX_BOOL:
-      *(bool*)w->next = real_of(number) != 0;
+      *(bool*)next = real_of(number) != 0;
       break;
     case LX_FLOAT32:
-      *(float*)w->next = (float)real_of(number);
+      *(float*)next = (float)real_of(number);
       break;
     case LX_FLOAT64:
       if (w->chooses_dtype && float64_rounds(number)) {
@@ -136,15 +147,15 @@ static void store(pTHX_ walk* w, SV* item, lx_value number) {
                    "%s is %s, which the float64 of its neighbours would round; give a dtype",
                    name_at(aTHX_ w, w->rank), lxp_describe(aTHX_ item));
       }
-      *(double*)w->next = real_of(number);
+      *(double*)next = real_of(number);
       break;
     default: {
       if (!integer_dtype_holds(w, number)) refuse_unfit(aTHX_ w, item, number);
       const int64_t bits = number.kind == LX_KIND_FLOAT ? 0 : number.as.integer;
-      memcpy(w->next, &bits, w->item_bytes); /* the library is little-endian */
+      memcpy(next, &bits, w->item_bytes); /* the library is little-endian */
     }
   }
-  w->next += w->item_bytes;
+  if (++w->buffered == sizeof w->buffer / sizeof w->buffer[0]) flush(aTHX_ w);
 }
 
 SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype if_empty) {
@@ -164,12 +175,11 @@ SV* lxp_from_nested(pTHX_ SV* nested, const char* name, lx_dtype dtype, lx_dtype
   lx_array x = NULL;
   lxp_check(aTHX_ lx_empty(lx_dims_of(w.shape, w.rank), &options, &x));
   SV* object = lxp_new_object(aTHX_ x);
-  void* data = NULL;
-  lxp_check(aTHX_ lx_data(x, &data));
   lxp_check(aTHX_ lx_dtype_describe(w.dtype, NULL, &w.item_bytes));
-  w.next = data;
+  w.target = x;
   w.visit = store;
   visit_all(aTHX_ &w, nested, 0);
+  flush(aTHX_ &w);
   if (!is_narrow) return object;
 
   lx_array rounded = NULL;

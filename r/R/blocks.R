@@ -1,4 +1,4 @@
-# Work that takes several operators goes block by block, so that its temporaries stay small.
+# Work that the library cannot defer goes block by block, so that its temporaries stay small.
 
 block_size <- function() {
   native(R_swig_elements_in_block)
@@ -20,11 +20,7 @@ lasting <- function(x) {
   native(R_swig_lasting, x)
 }
 
-# Each calls visit(starts, counts) on the boxes of a grid, and frees the arrays that it makes.
-for_each_box <- function(shape, box, name, visit) {
-  native(R_swig_visit_boxes, shape, box, name, visit)
-}
-
+# Calls visit(starts, counts) on each block, and frees the arrays that it makes.
 for_each_block <- function(x, name, visit) {
   native(R_swig_visit_blocks, x, name, visit)
 }

@@ -54,6 +54,8 @@ for_caller <- function(values, caller) {
 # These make a vector of an array's size before they look at any element, so their asking for its
 # size is the one chance to hold them to the budget.
 check_asker <- function(size, number) {
-  askers <- c(sweep, row, col, upper.tri, lower.tri, base::pmin, base::pmax, split.default, mapply)
+  askers <- c(
+    base::sweep, row, col, upper.tri, lower.tri, base::pmin, base::pmax, split.default, mapply
+  )
   if (is_call_of(number, askers)) native(R_swig_refuse_past_budget, size, 8)
 }

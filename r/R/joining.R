@@ -36,7 +36,7 @@ joined_names <- function(values) {
 spelled_names <- function(call, deparse.level) {
   spelled <- as.list(call)[-1]
   names <- names(spelled) %||% character(length(spelled))
-  is_deparsed <- names == "" & deparse.level >= ifelse(vapply(spelled, is.name, NA), 1, 2)
+  is_deparsed <- names == "" & deparse.level >= base::ifelse(vapply(spelled, is.name, NA), 1, 2)
   replace(names, is_deparsed, vapply(spelled[is_deparsed], deparse1, ""))
 }
 

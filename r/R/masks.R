@@ -83,6 +83,17 @@ pmax <- function(...) {
   of_many("pmax", parallel_maxima, arguments)
 }
 
+ifelse <- function(test, yes, no) {
+  if (!is_array(test)) UseMethod("masked", on_to$ifelse)
+  chosen(borrowed(test), yes, no)
+}
+
+sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
+  if (!is_array(x)) UseMethod("masked", on_to$sweep)
+  FUN <- match.fun(FUN)
+  swept(x, MARGIN, STATS, FUN, check.margin, ...)
+}
+
 table <- function(...) {
   arguments <- borrowed_each(list(...))
   if (!any_array(arguments)) UseMethod("masked", on_to$table)
@@ -155,7 +166,8 @@ attached <- new.env()
 
 mask_names <- c(
   "rowSums", "colSums", "rowMeans", "colMeans", "which", "which.max", "which.min", "sd", "var",
-  "outer", "%o%", "%in%", "order", "pmin", "pmax", "table", "%*%", "crossprod", "tcrossprod"
+  "outer", "%o%", "%in%", "order", "pmin", "pmax", "ifelse", "sweep", "table",
+  "%*%", "crossprod", "tcrossprod"
 )
 
 # An object for each, whose class picks the masked function as its method.

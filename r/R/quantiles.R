@@ -37,7 +37,7 @@ quantiles_of <- function(x, probs, type) {
   place <- if (type == 7) 1 + (n - 1) * probs else n * probs + shift
   fuzz <- if (type == 7) 0 else 4 * .Machine$double.eps
   rank <- floor(place + fuzz)
-  excess <- ifelse(abs(place - rank) < fuzz, 0, place - rank)
+  excess <- base::ifelse(abs(place - rank) < fuzz, 0, place - rank)
   weight <- switch(min(type, 4),
     excess > 0,
     ((excess > 0) + 1) / 2,
@@ -49,7 +49,7 @@ quantiles_of <- function(x, probs, type) {
   low <- ends[seq_along(probs), drop = FALSE]
   high <- ends[-seq_along(probs), drop = FALSE]
   blended <- (1 - weight) * low + weight * high
-  if (is_recorded(x)) blended else ifelse(low == high, low, blended)
+  if (is_recorded(x)) blended else base::ifelse(low == high, low, blended)
 }
 
 median.longaxis <- method_of(function(x, na.rm = FALSE, ...) {

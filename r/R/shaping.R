@@ -67,7 +67,8 @@ end_counts <- function(x, n) {
     refuse(n, "n", "a number for each of the leading axes")
   }
   n <- trunc(as.double(n))[seq_along(shape)]
-  as.double(ifelse(is.na(n), shape, ifelse(n < 0, base::pmax(0, shape + n), base::pmin(n, shape))))
+  counts <- base::ifelse(n < 0, base::pmax(0, shape + n), base::pmin(n, shape))
+  as.double(base::ifelse(is.na(n), shape, counts))
 }
 
 diff.longaxis <- method_of(function(x, lag = 1L, differences = 1L, ...) {

@@ -25,38 +25,28 @@ as_columns <- function(value, name) {
   if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1))
 }
 
-as_double_block <- function(x) {
-  if (dtype_of(x) == "float64") x else converted(x, element_type("float64"), "x")
+# As a column.
+incomplete_rows <- function(x) {
+  if (ncol(x) == 1) missing_mask(x) else core("any", missing_mask(x), 1, TRUE)
 }
 
-# Two passes over blocks of rows, the second with centred values.
+# The centred values are deferred, so that the product is one pass after those for the means.
 covariance <- function(x, y, na.rm) {
   if (nrow(x) != nrow(y)) fail("x has ", nrow(x), " rows, but y has ", nrow(y))
+  x <- core_like("lazy", x)
+  y <- core_like("lazy", y)
   is_tracked <- any_recorded(list(x, y))
-  height <- max(1, if (is_tracked) nrow(x) else block_size() %/% max(1, ncol(x), ncol(y)))
-  sum_over_rows <- function(measure) {
-    total <- 0
-    for_each_box(nrow(x), height, "var", function(start, size) {
-      blocks <- lapply(list(x, y), function(each) as_double_block(part_of(each, start, size)))
-      if (na.rm) {
-        incomplete <- Reduce(or, lapply(blocks, function(each) core("any", missing_mask(each), 1)))
-        blocks <- lapply(blocks, function(each) core("mask_select", each, not(incomplete)))
-      }
-      total <<- lasting(total + measure(blocks))
-    })
-    total
-  }
-  count <- if (na.rm) sum_over_rows(function(blocks) nrow(blocks[[1]])) else nrow(x)
+  incomplete <- if (na.rm) or(incomplete_rows(x), incomplete_rows(y))
+  count <- nrow(x) - if (na.rm) count_true(incomplete) else 0
   if (count < 2) {
     return(matrix(NA_real_, ncol(x), ncol(y)))
   }
-  means <- lapply(1:2, function(i) {
-    sum_over_rows(function(blocks) core("sum", blocks[[i]], 0)) / count
-  })
-  products <- sum_over_rows(function(blocks) {
-    centred <- Map(core, "subtract", blocks, means)
-    transpose_times(centred[[1]], centred[[2]])
-  }) / (count - 1)
+  complete <- function(values) if (na.rm) core("where", incomplete, 0, values) else values
+  centred <- function(columns) {
+    values <- converted(columns, element_type("float64"), "x")
+    complete(core("subtract", values, core("divide", core("sum", complete(values), 0), count)))
+  }
+  products <- with_temporaries(transpose_times(centred(x), centred(y)) / (count - 1))
   if (is_tracked) {
     return(products)
   }

@@ -12,7 +12,7 @@ follow as in base R. For tracked arrays, see \link{longaxis-gradients}.
 }
 \section{Arithmetic}{
 The whole of the \link[base:groupGeneric]{Ops and Math groups}; \code{xor},
-\code{diff} and \code{\%*\%}; \code{is.na}, \code{is.nan}, \code{is.finite} and
+\code{diff}, \code{scale} and \code{\%*\%}; \code{is.na}, \code{is.nan}, \code{is.finite} and
 \code{is.infinite}. The library has no kernel for \code{gamma}, \code{trigamma},
 \code{cospi}, \code{sinpi}, \code{tanpi}, \code{signif}, \code{round} to other
 than whole numbers, \code{cummax} or \code{cummin}. Base R computes these, a
@@ -20,6 +20,10 @@ block at a time and on one core.
 
 Operands are recycled as in base R. That takes no memory if one is a single
 number, or has the leading axes of the other, as in \code{x - rowMeans(x)}.
+
+A large result of \code{+}, \code{-}, \code{*}, \code{/}, \code{^2}, a comparison, logic,
+\code{is.na}, \code{ifelse}, \code{sweep} or \code{scale} is deferred: it takes no memory,
+and is computed by whatever reads it. \code{\link{lx_evaluate}} stores one.
 
 Nothing wraps. Integers widen as far as needed, so int8 plus 1 is int16, and
 floats give float64. Past R's integers the result is \code{NA} with a warning,

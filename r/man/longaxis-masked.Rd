@@ -12,6 +12,8 @@
 \alias{order}
 \alias{pmin}
 \alias{pmax}
+\alias{ifelse}
+\alias{sweep}
 \alias{crossprod}
 \alias{tcrossprod}
 \alias{outer}
@@ -23,8 +25,8 @@
 These functions of base R work on arrays of any size, because the package masks
 them: \code{rowSums}, \code{colSums}, \code{rowMeans}, \code{colMeans},
 \code{which}, \code{which.max}, \code{which.min}, \code{var}, \code{sd},
-\code{order}, \code{pmin}, \code{pmax}, \code{outer}, \code{\%o\%}, \code{table},
-\code{\%in\%} and, before R 4.4, \code{crossprod} and \code{tcrossprod}. Their
+\code{order}, \code{pmin}, \code{pmax}, \code{ifelse}, \code{sweep}, \code{outer},
+\code{\%o\%}, \code{table}, \code{\%in\%} and, before R 4.4, \code{crossprod} and \code{tcrossprod}. Their
 arguments are base R's.
 }
 \usage{
@@ -38,15 +40,17 @@ sd(x, ...)
 order(...)
 pmin(...)
 pmax(...)
+ifelse(test, yes, no)
+sweep(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...)
 outer(X, Y, FUN = "*", ...)
 X \%o\% Y
 table(...)
 x \%in\% table
 }
 \arguments{
-  \item{x, y, X, Y, table}{An array, or whatever the masked function takes.}
+  \item{x, y, X, Y, table, test, yes, no, STATS}{An array, or whatever the masked function takes.}
   \item{FUN}{A function of two arrays that have the result's shape.}
-  \item{\dots}{As for the masked function.}
+  \item{MARGIN, check.margin, \dots}{As for the masked function.}
 }
 \details{
 A call with no array goes, exactly as it was made, to the function that is masked,
@@ -57,9 +61,11 @@ builds on may also be attached later: their S4 generics get methods for arrays.
 options than \code{useNA} and \code{dnn}, it copies the elements into R. So does
 \code{var} for a \code{use} other than \code{"everything"} and
 \code{"na.or.complete"}, and each function beside an object that is not numbers.
+\code{sweep} leaves it to base R if \code{STATS} is neither one value nor one for each
+place on the margin.
 }
 \value{
-\code{order}, \code{pmin}, \code{pmax}, \code{\%in\%} and the
+\code{order}, \code{pmin}, \code{pmax}, \code{ifelse}, \code{sweep}, \code{\%in\%} and the
 products give a new array, and the others an ordinary R vector, matrix or table.
 Positions are doubles, since they may pass 2^31. Sums of 64-bit data are
 \code{integer64}.

@@ -40,7 +40,7 @@ file that is mapped for writing, with \code{\link{lx_assign}} or \code{out}.
   \item{\code{longaxis.progress_delay}}{The seconds after which a call shows its
     progress: 2 when R is interactive, and otherwise \code{Inf}.}
   \item{\code{longaxis.block_size}}{How many elements at a time go through a
-    generic that takes several operators, 2^20 by default.}
+    generic that needs base R or a search, 2^20 by default.}
 }
 }
 \section{Errors}{

@@ -32,7 +32,7 @@ The rules are those of \link[base]{Extract}, except that
     dtype is bool, int32 or one that a generic picked. Any other dtype, and that
     of a file, stays, so such a value is an error.
 }
-Within R's own functions, such as \code{replace} and \code{ifelse}, neither
+Within R's own functions, such as \code{replace} and \code{ave}, neither
 exception applies.
 
 A refused assignment changes nothing.

@@ -39,16 +39,15 @@ double greatest_magnitude(char symbol, const DTypeTraits& a, const DTypeTraits& 
 }
 
 /// The library widens one operand to the other's dtype as it goes, so the smaller is cast.
-lx_array computed_as(lx_dtype dtype, const char* kernel, const Operands& operands,
-                     lx_array out = nullptr) {
+lx_array computed_as(lx_dtype dtype, const char* kernel, const Operands& operands) {
   lx_array a = operands.a.handle;
   lx_array b = operands.b.handle;
-  if (is_wide(dtype)) return call(kernel, cast(a, dtype), cast(b, dtype), out);
+  if (is_wide(dtype)) return call(kernel, cast(a, dtype), cast(b, dtype));
   if (dtype_of(a) != dtype && dtype_of(b) != dtype) {
     lx_array& smaller = size_of(a) < size_of(b) ? a : b;
     smaller = cast(smaller, dtype);
   }
-  return call(kernel, a, b, out);
+  return call(kernel, a, b);
 }
 
 /// A NaN spreads by itself, and keeps the bits that tell it from NA.
@@ -60,9 +59,9 @@ lx_array coded_mask(const Operands& operands) {
 Typed unchecked(const char* kernel, const Operands& operands, const Type& type) {
   if (either_is_coded(operands)) {
     const Type coded = type.with_spare_code();
-    return map_blocks(operands, coded, kernel, [&](const Operands& blocks) {
-      lx_array values = computed_as(type.dtype, kernel, blocks, blocks.out);
-      return with_na(values, coded_mask(blocks), coded, blocks.out);
+    return map_elements(operands, coded, [&](const Operands& each) {
+      lx_array values = computed_as(type.dtype, kernel, each);
+      return with_na(values, coded_mask(each), coded);
     });
   }
   const auto needs_no_copy = [&](const Typed& x) {
@@ -71,8 +70,8 @@ Typed unchecked(const char* kernel, const Operands& operands, const Type& type) 
   if (needs_no_copy(operands.a) || needs_no_copy(operands.b)) {
     return {computed_as(type.dtype, kernel, operands), type};
   }
-  return map_blocks(operands, type, kernel, [&](const Operands& blocks) {
-    return computed_as(type.dtype, kernel, blocks, blocks.out);
+  return map_elements(operands, type, [&](const Operands& each) {
+    return computed_as(type.dtype, kernel, each);
   });
 }
 
@@ -80,10 +79,10 @@ Typed unchecked(const char* kernel, const Operands& operands, const Type& type) 
 Typed checked(const char* kernel, const Operands& operands, const Type& type) {
   const Type coded = type.with_spare_code();
   bool overflowed = false;
-  Typed result = map_blocks(operands, coded, kernel, [&](const Operands& blocks) {
-    lx_array values = computed_as(type.dtype, kernel, blocks);
-    lx_array overflow = overflow_mask(values, computed_as(LX_FLOAT64, kernel, blocks));
-    lx_array absent = either_is_coded(blocks) ? coded_mask(blocks) : nullptr;
+  Typed result = map_elements(operands, coded, [&](const Operands& each) {
+    lx_array values = computed_as(type.dtype, kernel, each);
+    lx_array overflow = overflow_mask(values, computed_as(LX_FLOAT64, kernel, each));
+    lx_array absent = either_is_coded(each) ? coded_mask(each) : nullptr;
     if (absent) overflow = call("logical_and", overflow, call("logical_not", absent));
     if (any_true(overflow)) {
       if (is_wide(type.dtype)) {
@@ -134,12 +133,12 @@ Typed whole_division(const char* symbol, const char* kernel, const Operands& ope
   const bool has_na = any_missing(operands) || item(call("all", operands.b)).as.integer == 0;
   const Type plain = is_64_bit ? wide_type(operands) : Type(LX_INT32);
   const Type type = has_na ? plain.with_spare_code() : plain;
-  return map_blocks(operands, type, symbol, [&](const Operands& blocks) {
-    lx_array values = call(kernel, converted_block(blocks.a, type, "an operand"),
-                           converted_block(blocks.b, type, "an operand"));
-    lx_array absent = call("logical_not", blocks.b);
-    if (either_is_coded(blocks)) absent = call("logical_or", absent, coded_mask(blocks));
-    if (symbol[1] == '/') check_quotients(values, blocks, absent);
+  return map_elements(operands, type, [&](const Operands& each) {
+    lx_array values = call(kernel, converted(each.a, type, "an operand"),
+                           converted(each.b, type, "an operand"));
+    lx_array absent = call("logical_not", each.b);
+    if (either_is_coded(each)) absent = call("logical_or", absent, coded_mask(each));
+    if (symbol[1] == '/') check_quotients(values, each, absent);
     return has_na ? with_na(values, absent, type) : values;
   });
 }

@@ -106,14 +106,6 @@ lx_array part_of(lx_array x, const Box& box) {
   return call("slice", x, lx_subscripts_value({ranges, box.starts.count}));
 }
 
-void for_each_box(const Dims& shape, const Dims& extents, const char* name,
-                  FunctionRef<void(const Box&)> visit) {
-  any_box(shape, extents, counting(shape.count), name, [&](const Box& box) {
-    visit(box);
-    return false;
-  });
-}
-
 bool any_block(lx_array x, const char* name, FunctionRef<bool(const Box&)> test) {
   const Dims shape = shape_of(x);
   const Dims axes = storage_order(x);
@@ -138,9 +130,7 @@ Typed map_blocks(const Operands& operands, const Type& type, const char* name,
   lx_array a = operands.a.handle;
   const bool is_taped = is_float(type.dtype) && (is_recorded(a) || is_recorded(operands.b.handle));
   if (is_taped || operands.shape.product() <= block_size()) {
-    lx_array values = compute(operands);
-    const bool is_new = !share_storage(values, a) && dtype_of(values) == type.dtype;
-    return {is_new ? values : call("astype", values, type.dtype), type};
+    return map_elements(operands, type, compute);
   }
   lx_array result = call("empty", operands.shape, type.dtype, layout_for(operands), device_of(a));
   for_each_block(result, name, [&](const Box& box) {
@@ -148,9 +138,7 @@ Typed map_blocks(const Operands& operands, const Type& type, const char* name,
     blocks.shape = box.counts;
     blocks.a = part_within(operands.a, box);
     blocks.b = operands.is_pair ? part_within(operands.b, box) : blocks.a;
-    blocks.out = part_of(result, box);
-    lx_array values = compute(blocks);
-    if (!share_storage(values, result)) assign(blocks.out, lx_array_value(values));
+    assign(part_of(result, box), lx_array_value(compute(blocks)));
   });
   return {result, type};
 }
@@ -158,11 +146,6 @@ Typed map_blocks(const Operands& operands, const Type& type, const char* name,
 // ---- Routines ----
 
 SEXP elements_in_block() { return from_dim(block_size(), "block size"); }
-
-SEXP visit_boxes(lx_dims shape, lx_dims extents, const char* name, SEXP visit) {
-  for_each_box(shape, extents, name, [&](const Box& box) { visit_in_r(visit, box); });
-  return R_NilValue;
-}
 
 SEXP visit_blocks(lx_array x, const char* name, SEXP visit) {
   for_each_block(x, name, [&](const Box& box) { visit_in_r(visit, box); });

@@ -33,10 +33,10 @@ Typed comparison(const char* kernel, const Operands& operands) {
   const bool may_round = may_round_integers(operands);
   const Type type = Type::logical(has_na);
   if (!has_na && !may_round) return {call(kernel, operands.a, operands.b), type};
-  return map_blocks(operands, type, kernel, [&](const Operands& blocks) {
-    lx_array values = may_round ? compared_exactly(kernel, blocks.a, blocks.b)
-                                : call(kernel, blocks.a, blocks.b, blocks.out);
-    return has_na ? with_na(values, either_missing(blocks), type, blocks.out) : values;
+  return map_elements(operands, type, [&](const Operands& each) {
+    lx_array values = may_round ? compared_exactly(kernel, each.a, each.b)
+                                : call(kernel, each.a, each.b);
+    return has_na ? with_na(values, either_missing(each), type) : values;
   });
 }
 
@@ -50,11 +50,11 @@ Typed logic(bool is_or, const Operands& operands) {
                 call("logical_not", missing_mask(x)));
   };
   const Type type = Type::logical(true);
-  return map_blocks(operands, type, is_or ? "|" : "&", [&](const Operands& blocks) {
-    lx_array decided = call("logical_or", decides(blocks.a), decides(blocks.b));
+  return map_elements(operands, type, [&](const Operands& each) {
+    lx_array decided = call("logical_or", decides(each.a), decides(each.b));
     lx_array undecided = call("logical_not", decided);
     return with_na(is_or ? decided : undecided,
-                   call("logical_and", either_missing(blocks), undecided), type);
+                   call("logical_and", either_missing(each), undecided), type);
   });
 }
 

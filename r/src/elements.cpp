@@ -13,9 +13,9 @@ namespace {
 /// Fails with the first element that `mask` picks, if there is one.
 void refuse_any(lx_array x, lx_array mask, const char* name, const char* reason) {
   if (!any_true(mask)) return;
-  lx_array culprit = part_of(call("mask_select", x, mask), {{0}, {1}});
+  lx_array culprit = call("take", mirrored(x), call("argmax", mirrored(mask)), lx_none());
   const char* text = nullptr;
-  check(lx_array_text(reshaped(culprit, Dims()), &text));
+  check(lx_array_text(culprit, &text));
   const lx_value value = item(culprit);
   char digits[32];
   std::snprintf(digits, sizeof digits, "%.15g", value.as.real);
@@ -27,16 +27,16 @@ bool holds_all_of(lx_dtype dtype, lx_dtype other) {
          traits_of(other).highest <= traits_of(dtype).highest;
 }
 
-lx_array cast_exactly(lx_array block, lx_dtype dtype, const char* name) {
-  const lx_dtype source = dtype_of(block);
-  lx_array values = cast(block, dtype);
+lx_array cast_exactly(lx_array x, lx_dtype dtype, const char* name) {
+  const lx_dtype source = dtype_of(x);
+  lx_array values = cast(x, dtype);
   if (is_float(dtype) || holds_all_of(dtype, source)) return values;
   char reason[32];
   std::snprintf(reason, sizeof reason, "which %s cannot hold", traits_of(dtype).name);
-  refuse_any(block, call("not_equal", values, block), name, reason);
+  refuse_any(x, call("not_equal", values, x), name, reason);
   if (is_wide(dtype) && is_float(source)) {
-    lx_array magnitudes = call("abs", cast(block, LX_FLOAT64));
-    refuse_any(block, call("greater_equal", magnitudes, lx_int(exact_limit)), name,
+    lx_array magnitudes = call("abs", cast(x, LX_FLOAT64));
+    refuse_any(x, call("greater_equal", magnitudes, lx_int(exact_limit)), name,
                "and a double past 2^53 may have been rounded; use bit64::as.integer64()");
   }
   return values;
@@ -114,20 +114,23 @@ void check_readable(const Typed& x, RType r_type) {
 
 }  // namespace
 
-lx_array converted_block(const Typed& block, const Type& type, const char* name) {
-  if (block.type == type || (is_float(type.dtype) && !block.type.is_coded())) {
-    return cast(block.handle, type.dtype);
+lx_array converted(const Typed& x, const Type& type, const char* name) {
+  if (x.type == type || (is_float(type.dtype) && !x.type.is_coded())) {
+    return cast(x.handle, type.dtype);
   }
-  lx_array absent = may_be_missing(block.type) ? missing_mask(block) : nullptr;
-  if (absent && !any_true(absent)) absent = nullptr;
-  if (absent && !may_be_missing(type)) {
-    fail(LX_INVALID_ARGUMENT,
-         "%s has NA, which %s cannot hold without a missing-value code; see ?lx_na_code", name,
-         traits_of(type.dtype).name);
+  lx_array absent = may_be_missing(x.type) ? missing_mask(x) : nullptr;
+  if (absent && is_float(type.dtype)) return with_na(x.handle, absent, type);
+  if (absent && !type.is_coded()) {
+    if (any_missing(x)) {
+      fail(LX_INVALID_ARGUMENT,
+           "%s has NA, which %s cannot hold without a missing-value code; see ?lx_na_code", name,
+           traits_of(type.dtype).name);
+    }
+    absent = nullptr;
   }
-  lx_array numbers = absent ? call("where", absent, lx_bool(false), block) : block.handle;
+  lx_array numbers = absent ? call("where", absent, lx_bool(false), x) : x.handle;
   lx_array values = cast(cast_exactly(numbers, type.limiting_dtype(), name), type.dtype);
-  if (may_collide(block.type, type)) {
+  if (may_collide(x.type, type)) {
     lx_array collides = missing_mask({values, type});
     if (absent) collides = call("logical_and", collides, call("logical_not", absent));
     refuse_any(values, collides, name, "which is this array's code for NA; see ?lx_na_code");
@@ -136,11 +139,7 @@ lx_array converted_block(const Typed& block, const Type& type, const char* name)
 }
 
 void convert_into(const Typed& target, const Typed& x, const char* name) {
-  if (x.type == target.type) return assign(target.handle, lx_array_value(x.handle));
-  for_each_block(target.handle, "as_longaxis", [&](const Box& box) {
-    lx_array values = converted_block({part_of(x.handle, box), x.type}, target.type, name);
-    assign(part_of(target.handle, box), lx_array_value(values));
-  });
+  assign(target.handle, lx_array_value(converted(read_at_once(x), target.type, name)));
 }
 
 bool lies_within(const Typed& x, int64_t limit) {
@@ -168,7 +167,7 @@ Typed from_vector(SEXP values, const Type& type, const char* name) {
   lx_array flat = call("empty", flat_shape, type.dtype);
   for_each_block(flat, "as_longaxis", [&](const Box& box) {
     const Typed block = region_of(values, stored, box.starts[0], box.counts[0]);
-    assign(part_of(flat, box), lx_array_value(converted_block(block, type, name)));
+    assign(part_of(flat, box), lx_array_value(converted(block, type, name)));
   });
   return {Rf_isNull(dim) ? flat : reshaped(flat, to_dims(dim, "dim")), type};
 }
@@ -179,8 +178,8 @@ Typed as_operand(SEXP value, const char* name) {
   const bool has_na = x.type.is_coded() && any_missing(x);
   if (x.type.r_type == RType::logical) {
     const Type narrow = Type::logical(has_na);
-    return map_blocks(Operands(x), narrow, "as_longaxis", [&](const Operands& block) {
-      return converted_block(block.a, narrow, name);
+    return map_elements(Operands(x), narrow, [&](const Operands& each) {
+      return converted(each.a, narrow, name);
     });
   }
   return has_na ? x : Typed{x.handle, Type(x.type.dtype)};
@@ -192,15 +191,13 @@ void read_into(void* memory, const Typed& x, RType r_type) {
   const Type type = Type::in_r(r_type);
   lx_array source = is_tracked(x.handle) ? call("detach", x) : x.handle;
   lx_array target = wrapped(memory, type.dtype, shape_of(source));
-  const auto on_cpu = [](lx_array values) { return lx_array_value(moved_to(values, lx_cpu())); };
   const bool needs_truth = r_type == RType::logical && x.type.dtype != LX_BOOL;
-  if (!x.type.is_coded() && !needs_truth) return assign(target, on_cpu(source));
-  for_each_block(source, "as.vector", [&](const Box& box) {
-    const Typed block{part_of(source, box), x.type};
-    lx_array values = needs_truth ? cast(block.handle, LX_BOOL) : block.handle;
-    if (may_be_missing(x.type)) values = with_na(values, missing_mask(block), type);
-    assign(part_of(target, box), on_cpu(values));
-  });
+  if (x.type.is_coded() || needs_truth) {
+    const Typed elements = read_at_once({source, x.type});
+    source = needs_truth ? cast(elements.handle, LX_BOOL) : elements.handle;
+    if (may_be_missing(x.type)) source = with_na(source, missing_mask(elements), type);
+  }
+  assign(target, lx_array_value(moved_to(source, lx_cpu())));
 }
 
 SEXP to_vector(const Typed& x, RType r_type) {
@@ -228,8 +225,8 @@ SEXP convert(SEXP x, SEXP type, const char* name) {
   return intermediate(scoped([&] {
     if (!is_array(x)) return to_r(from_vector(x, wanted, name));
     return to_r(
-        map_blocks(Operands(array_of(x, name)), wanted, "as_longaxis",
-                   [&](const Operands& block) { return converted_block(block.a, wanted, name); }));
+        map_elements(Operands(array_of(x, name)), wanted,
+                   [&](const Operands& each) { return converted(each.a, wanted, name); }));
   }));
 }
 

@@ -5,11 +5,11 @@
 
 namespace longaxis {
 
-/// The block in the dtype of `type`, with its NA. A value that would change is an error, except
+/// x in the dtype of `type`, with its NA. A value that would change is an error, except
 /// that a float dtype rounds.
-lx_array converted_block(const Typed& block, const Type& type, const char* name);
+lx_array converted(const Typed& x, const Type& type, const char* name);
 
-/// The same for a whole array, into one of its shape.
+/// The same, into an array of its shape.
 void convert_into(const Typed& target, const Typed& x, const char* name);
 
 /// Whether no element, missing ones aside, is further from 0 than `limit`.

@@ -36,7 +36,7 @@ Typed with_absent(Typed x, lx_array absent, lx_dim_t axis) {
     const Type coded = is_wide(x.type.dtype)             ? x.type.with_spare_code()
                        : x.type.r_type == RType::logical ? Type::logical(true)
                                                          : Type::in_r(x.type.r_type);
-    x = {converted_block(x, coded, "x"), coded};
+    x = {converted(x, coded, "x"), coded};
   }
   return {with_na(x.handle, reshaped(absent, along), x.type), x.type};
 }

@@ -41,7 +41,7 @@ SEXP join(SEXP values) {
     const Type type = joined_type(parts, count);
     if (std::any_of(parts, parts + count, [](const Typed& x) { return is_recorded(x.handle); })) {
       std::transform(parts, parts + count, flat_parts, [&](const Typed& part) {
-        return mirrored(converted_block(part, type, "an argument"));
+        return mirrored(converted(part, type, "an argument"));
       });
       return to_r({call("concat", lx_arrays_value({flat_parts, count}), lx_none()), type});
     }

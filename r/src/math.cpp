@@ -13,8 +13,8 @@ namespace {
 bool all_finite(lx_array x) { return std::isfinite(item(call("sum", x)).as.real); }
 
 Operands as_doubles(Operands blocks) {
-  blocks.a = {converted_block(blocks.a, doubles, "x"), doubles};
-  blocks.b = blocks.is_pair ? Typed{converted_block(blocks.b, doubles, "x"), doubles} : blocks.a;
+  blocks.a = {converted(blocks.a, doubles, "x"), doubles};
+  blocks.b = blocks.is_pair ? Typed{converted(blocks.b, doubles, "x"), doubles} : blocks.a;
   return blocks;
 }
 
@@ -62,10 +62,11 @@ Typed of_doubles(const char* name, const char* kernel, const Operands& given) {
   if (given.is_pair) check_wide_data(given);
   Operands operands = given;
   for (Typed* x : {&operands.a, &operands.b}) {
-    if (size_of(x->handle) == 1) *x = {converted_block(*x, doubles, "x"), doubles};
+    if (size_of(x->handle) == 1) *x = {converted(*x, doubles, "x"), doubles};
   }
   if (operands.a.type == doubles && operands.b.type == doubles && all_finite(operands)) {
-    lx_array result = computed(kernel, operands);
+    // It is read here and again by the user, and is too costly to compute twice.
+    lx_array result = call("evaluate", computed(kernel, operands));
     if (all_finite(result)) return {result, doubles};
     remove_temporary(result);
     lx_release(result);
@@ -73,7 +74,7 @@ Typed of_doubles(const char* name, const char* kernel, const Operands& given) {
   SEXP warned = PROTECT(R_NewEnv(R_EmptyEnv, FALSE, 0));
   const Typed result = map_blocks(operands, doubles, name, [&](const Operands& blocks) {
     const Operands numbers = as_doubles(blocks);
-    return with_special_values(computed(kernel, numbers), name, numbers, warned);
+    return with_special_values(call("evaluate", computed(kernel, numbers)), name, numbers, warned);
   });
   UNPROTECT(1);
   return result;
@@ -90,8 +91,8 @@ SEXP map_doubles(const char* name, SEXP x) {
   const Typed array = array_of(x, "x");
   return intermediate(scoped([&] {
     if (array.type == doubles) return to_r({call(name, array), doubles});
-    return to_r(map_blocks(Operands(array), doubles, name, [&](const Operands& blocks) {
-      return computed(name, as_doubles(blocks));
+    return to_r(map_elements(Operands(array), doubles, [&](const Operands& each) {
+      return computed(name, as_doubles(each));
     }));
   }));
 }
@@ -115,9 +116,9 @@ SEXP signs(SEXP x, SEXP r_type) {
   const Type plain(LX_INT8, to_r_type(r_type));
   const Type type = array.type.is_coded() ? plain.with_spare_code() : plain;
   return intermediate(scoped([&] {
-    return to_r(map_blocks(Operands(array), type, "sign", [&](const Operands& blocks) {
-      lx_array values = array.type.dtype == LX_BOOL ? blocks.a.handle : call("sign", blocks.a);
-      return type.is_coded() ? with_na(values, missing_mask(blocks.a), type)
+    return to_r(map_elements(Operands(array), type, [&](const Operands& each) {
+      lx_array values = array.type.dtype == LX_BOOL ? each.a.handle : call("sign", each.a);
+      return type.is_coded() ? with_na(values, missing_mask(each.a), type)
                              : cast(values, LX_INT8);
     }));
   }));

@@ -23,28 +23,16 @@ lx_array nan_mask(const Typed& block) {
   return mask;
 }
 
-lx_dim_t count_in_blocks(const Typed& x, const char* name,
-                         FunctionRef<lx_array(const Typed&)> mask_of) {
+lx_dim_t nan_count(const Typed& x) {
   lx_dim_t count = 0;
-  for_each_block(x.handle, name, [&](const Box& box) {
-    count += item(call("sum", mask_of({part_of(x.handle, box), x.type}))).as.integer;
+  for_each_block(x.handle, "is.nan", [&](const Box& box) {
+    count += item(call("sum", nan_mask({part_of(x.handle, box), x.type}))).as.integer;
   });
   return count;
 }
 
 lx_array lines_with_missing(const Typed& x, const Dims& axes) {
-  const auto along_lines = [&](Dims numbers, lx_dim_t number) {
-    for (const lx_dim_t axis : axes) numbers[axis] = number;
-    return numbers;
-  };
-  lx_array found = call("zeros", along_lines(shape_of(x.handle), 1), LX_BOOL, LX_COLUMN_MAJOR,
-                        device_of(x.handle));
-  for_each_block(x.handle, "is.na", [&](const Box& box) {
-    lx_array lines = part_of(found, {along_lines(box.starts, 0), along_lines(box.counts, 1)});
-    lx_array absent = missing_mask({part_of(x.handle, box), x.type});
-    call("logical_or", lines, call("any", absent, axes, lx_bool(true)), lines);
-  });
-  return call("squeeze", found, axes);
+  return call("any", missing_mask(read_at_once(x)), axes);
 }
 
 lx_array missing_mask(const Typed& x) {
@@ -62,7 +50,7 @@ bool any_missing(const Typed& x) {
 }
 
 lx_dim_t missing_count(const Typed& x) {
-  return any_missing(x) ? count_in_blocks(x, "is.na", &missing_mask) : 0;
+  return may_be_missing(x.type) ? item(call("sum", missing_mask(read_at_once(x)))).as.integer : 0;
 }
 
 Named skipped(const Type& type, bool na_rm) {
@@ -75,9 +63,9 @@ lx_array either_missing(const Operands& operands) {
   return call("logical_or", missing_mask(operands.a), missing_mask(operands.b));
 }
 
-lx_array with_na(lx_array values, lx_array absent, const Type& type, lx_array out) {
+lx_array with_na(lx_array values, lx_array absent, const Type& type) {
   const lx_value na = type.is_coded() ? type.na_code : lx_float(NA_REAL);
-  return call("where", absent, na, cast(values, type.dtype), out);
+  return call("where", absent, na, cast(values, type.dtype));
 }
 
 // ---- Routines ----
@@ -106,7 +94,7 @@ SEXP count_missing(SEXP x) {
 }
 
 SEXP count_nan(SEXP x) {
-  return from_dim(count_in_blocks(array_of(x, "x"), "is.nan", &nan_mask), "count");
+  return from_dim(nan_count(array_of(x, "x")), "count");
 }
 
 SEXP lines_have_missing(SEXP x, lx_dims axes) {

@@ -17,10 +17,7 @@ Named skipped(const Type& type, bool na_rm);
 
 /// To R, NA is a NaN with a certain payload, and "NaN" means the others.
 lx_array nan_mask(const Typed& block);
-
-/// How many elements the masks of its blocks pick.
-lx_dim_t count_in_blocks(const Typed& x, const char* name,
-                         FunctionRef<lx_array(const Typed&)> mask_of);
+lx_dim_t nan_count(const Typed& x);
 
 /// Whether each line along some axes has a missing element.
 lx_array lines_with_missing(const Typed& x, const Dims& axes);
@@ -33,6 +30,6 @@ inline bool any_missing(const Operands& operands) {
 lx_array either_missing(const Operands& operands);
 
 /// The values in the dtype of `type`, and its NA where `absent` is true.
-lx_array with_na(lx_array values, lx_array absent, const Type& type, lx_array out = nullptr);
+lx_array with_na(lx_array values, lx_array absent, const Type& type);
 
 }  // namespace longaxis

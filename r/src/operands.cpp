@@ -129,16 +129,37 @@ SEXP parallel_extreme(const char* kernel, SEXP e1, SEXP e2, bool na_rm) {
     if (wanted.dtype == LX_BOOL) wanted.dtype = LX_INT8;
     if (wanted.r_type == RType::logical) wanted.r_type = RType::integer;
     const bool has_na = any_missing(operands);
-    return to_r(map_blocks(operands, wanted, kernel, [&](const Operands& blocks) {
-      lx_array a = converted_block(blocks.a, wanted, "an operand");
-      lx_array b = converted_block(blocks.b, wanted, "an operand");
+    return to_r(map_elements(operands, wanted, [&](const Operands& each) {
+      lx_array a = converted(each.a, wanted, "an operand");
+      lx_array b = converted(each.b, wanted, "an operand");
       lx_array values = call(kernel, a, b);
       if (!has_na) return values;
-      values = call("where", missing_mask(blocks.a), na_rm ? b : a, values);
-      return call("where", missing_mask(blocks.b), na_rm ? a : b, values);
+      values = call("where", missing_mask(each.a), na_rm ? b : a, values);
+      return call("where", missing_mask(each.b), na_rm ? a : b, values);
     }));
   });
   return intermediate(result);
+}
+
+bool has_truth_value(SEXP test, bool value) {
+  lx_array x = array_of(test, "test").handle;
+  return any_block(x, "ifelse", [&](const Box& box) {
+    return any_true(call("equal", part_of(x, box), lx_bool(value)));
+  });
+}
+
+SEXP choose_elements(SEXP test, SEXP yes, SEXP no) {
+  return intermediate(scoped([&] {
+    Typed parts[] = {conformed(test, yes).b, conformed(test, no).b, array_of(test, "test")};
+    Typed& truth = parts[2];
+    const bool has_na = any_missing(truth);
+    const Type type = joined_type(parts, has_na ? 3 : 2);
+    return to_r(map_elements({parts, parts + 1, &truth}, shape_of(truth.handle), type, [&] {
+      lx_array values = call("where", truth, converted(parts[0], type, "yes"),
+                             converted(parts[1], type, "no"));
+      return has_na ? with_na(values, missing_mask(truth), type) : values;
+    }));
+  }));
 }
 
 SEXP recycle(SEXP x, lx_dim_t count) {

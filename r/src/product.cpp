@@ -1,7 +1,5 @@
 // Matrix products, which are of doubles as base R's are.
-#include <algorithm>
 #include <cinttypes>
-#include <cmath>
 
 #include "array.h"
 #include "elements.h"
@@ -28,35 +26,8 @@ lx_array double_product(lx_array x, lx_array y) {
   return mirrored(call("matmul", mirrored(y), mirrored(x), Named{"dtype", lx_int(LX_FLOAT64)}));
 }
 
-lx_array as_doubles(const Typed& x) { return converted_block(x, doubles, "x"); }
-
-/// Square tiles, except that a short axis leaves its room to the longest.
-Dims tile_extents(const Dims& extents) {
-  const auto side = static_cast<lx_dim_t>(std::sqrt(block_size()));
-  Dims tile = extents;
-  for (lx_dim_t& extent : tile) extent = std::clamp<lx_dim_t>(extent, 1, side);
-  const lx_dim_t longest = std::max_element(extents.begin(), extents.end()) - extents.begin();
-  tile[longest] = 1;
-  tile[longest] = block_size() / *std::max_element(tile.begin(), tile.end());
-  return tile;
-}
-
-/// A code has to become NA, which takes a float64 copy of each tile.
-lx_array product_by_tiles(const Typed& x, const Typed& y) {
-  const Dims extents{shape_of(x.handle)[0], shape_of(x.handle)[1], shape_of(y.handle)[1]};
-  lx_array result =
-      call("zeros", Dims{extents[0], extents[2]}, LX_FLOAT64, LX_COLUMN_MAJOR, device_of(x.handle));
-  for_each_box(extents, tile_extents(extents), "%*%", [&](const Box& box) {
-    const auto tile = [&](lx_array matrix, int rows, int columns) {
-      return part_of(matrix, {{box.starts[rows], box.starts[columns]},
-                              {box.counts[rows], box.counts[columns]}});
-    };
-    lx_array sums = tile(result, 0, 2);
-    lx_array terms = double_product(as_doubles({tile(x.handle, 0, 1), x.type}),
-                                    as_doubles({tile(y.handle, 1, 2), y.type}));
-    call("add", sums, terms, sums);
-  });
-  return result;
+lx_array without_code(const Typed& x) {
+  return x.type.is_coded() ? converted(x, doubles, "x") : x.handle;
 }
 
 lx_array product(const Typed& x, const Typed& y) {
@@ -67,14 +38,19 @@ lx_array product(const Typed& x, const Typed& y) {
          "x is %" PRId64 " x %" PRId64 " and y is %" PRId64 " x %" PRId64 ", which do not conform",
          left[0], left[1], right[0], right[1]);
   }
-  const auto holds_code = [](const Typed& each) {
-    return each.type.is_coded() && any_missing(each);
-  };
-  if (!holds_code(x) && !holds_code(y)) return double_product(x.handle, y.handle);
   if (is_recorded(x.handle) || is_recorded(y.handle)) {
-    return double_product(as_doubles(x), as_doubles(y));
+    return double_product(without_code(x), without_code(y));
   }
-  return product_by_tiles(x, y);
+  // One NA makes a whole line of the result NA, so a code may first be multiplied as a number.
+  lx_array result = double_product(x.handle, y.handle);
+  const auto blank = [&](const Typed& factor, lx_dim_t inner_axis) {
+    if (!factor.type.is_coded()) return;
+    lx_array absent = lines_with_missing(factor, Dims{inner_axis});
+    call("where", call("expand_dims", absent, Dims{inner_axis}), lx_float(NA_REAL), result, result);
+  };
+  blank(x, 1);
+  blank(y, 0);
+  return result;
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ void fill(RCopy& copy, const Array& x, lx_dim_t capacity, lx_dim_t first) {
       std::max<Clock::duration>(copy.last_use - began, std::chrono::microseconds(50));
 }
 
-/// The address of the elements, if they lie as those of an R vector do.
+/// The address of the elements, to read them, if they lie as those of an R vector do.
 void* direct_address(const Array& x) {
   if (x.type.dtype != LX_FLOAT64 || device_of(x.handle).kind != LX_CPU) return nullptr;
   const Dims strides = strides_of(x.handle);
@@ -93,7 +93,8 @@ void* direct_address(const Array& x) {
     if (x.shape[axis] > 1 && strides[axis] != expected) return nullptr;
   }
   void* data = nullptr;
-  check(lx_data(x.handle, &data));
+  // A writable address would keep the library from deferring anything more.
+  without_collecting([&] { in_scope([&] { check(lx_data(call("lazy", x), &data)); }); });
   return reinterpret_cast<uintptr_t>(data) % alignof(double) == 0 ? data : nullptr;
 }
 
@@ -114,7 +115,10 @@ void* data_pointer(SEXP vector, Rboolean writable) {
     without_collecting([&] { check_room(x.size, bytes_in_r(x)); });
     x.direct = direct_address(x);
   }
-  if (x.direct && !x.whole.memory && (!writable || may_write_directly(x))) return x.direct;
+  if (x.direct && !x.whole.memory && (!writable || may_write_directly(x))) {
+    if (writable) without_collecting([&] { check(lx_data(x.handle, &x.direct)); });
+    return x.direct;
+  }
   if (!is_current(x.whole, *x.storage)) {
     without_collecting([&] {
       accept_changes(vector);

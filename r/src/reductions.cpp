@@ -19,9 +19,7 @@ Type total_type(const Type& type) {
 lx_array with_true_na(lx_array value, const Typed& x) {
   if (x.type.dtype != LX_FLOAT64 || is_recorded(value) || !std::isnan(item(value).as.real))
     return value;
-  const bool has_na =
-      count_in_blocks(x, "is.na", &nan_mask) < count_in_blocks(x, "is.na", &missing_mask);
-  return has_na ? filled(lx_float(NA_REAL), LX_FLOAT64, value) : value;
+  return nan_count(x) < missing_count(x) ? filled(lx_float(NA_REAL), LX_FLOAT64, value) : value;
 }
 
 /// Runs `sum_as(dtype)`, and again in float64 if the first could have wrapped.
@@ -122,7 +120,7 @@ SEXP running_totals(SEXP x) {
       return call("cumsum", flat, lx_none(), dtype, Named{"skip", array.type.na_code});
     });
     if (array.type.is_coded() && any_missing(array)) {
-      const lx_dim_t first = item(call("argmax", missing_mask({flat, array.type}))).as.integer;
+      const lx_dim_t first = item(call("argmax", missing_mask(read_at_once({flat, array.type})))).as.integer;
       totals.type = totals.type.with_spare_code();
       assign(part_of(totals.handle, {{first}, {size_of(flat) - first}}), totals.type.na_code);
     }

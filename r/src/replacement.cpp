@@ -126,7 +126,7 @@ SEXP replace_elements(SEXP x, SEXP subscripts, SEXP value, SEXP caller) {
         const Typed target = array_of(wider, "x");
         const Typed operand = as_operand(value, "value");
         replace(target.handle, selections,
-                moved_to(converted_block(operand, target.type, "value"), device_of(target.handle)));
+                moved_to(converted(operand, target.type, "value"), device_of(target.handle)));
         UNPROTECT(1);
         return wider;
       }

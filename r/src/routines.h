@@ -48,6 +48,9 @@ bool is_operand(SEXP value);
 /// NULL unless both are such, and one is an array.
 SEXP operate(const char* symbol, SEXP e1, SEXP e2);
 SEXP parallel_extreme(const char* kernel, SEXP e1, SEXP e2, bool na_rm);
+/// ifelse(), for a logical test, and values that recycle as operands do.
+SEXP choose_elements(SEXP test, SEXP yes, SEXP no);
+bool has_truth_value(SEXP test, bool value);
 SEXP recycle(SEXP x, lx_dim_t count);
 
 /// A kernel that has the name of R's function, with base R's special values or with its own.
@@ -62,8 +65,7 @@ SEXP signs(SEXP x, SEXP r_type);
 
 SEXP elements_in_block();
 
-/// Each calls visit(starts, counts), and frees the arrays that it makes.
-SEXP visit_boxes(lx_dims shape, lx_dims extents, const char* name, SEXP visit);
+/// Calls visit(starts, counts), and frees the arrays that it makes.
 SEXP visit_blocks(lx_array x, const char* name, SEXP visit);
 
 // ---- calls.cpp, devices.cpp and dlpack.cpp ----

@@ -52,9 +52,8 @@ SEXP membership(SEXP x, SEXP table) {
     for (Typed* each : {&wanted, &listed}) each->handle = moved_to(each->handle, device);
     check_comparable(wanted, listed);
     check_comparable(listed, wanted);
-    const lx_dim_t missing =
-        any_missing(listed) ? count_in_blocks(listed, "%in%", &missing_mask) : 0;
-    const lx_dim_t nans = missing > 0 ? count_in_blocks(listed, "%in%", &nan_mask) : 0;
+    const lx_dim_t missing = missing_count(listed);
+    const lx_dim_t nans = missing > 0 ? nan_count(listed) : 0;
     if (missing > 0) {
       listed.handle = call("mask_select", listed, call("logical_not", missing_mask(listed)));
     }

@@ -10,19 +10,6 @@ namespace {
 
 double real(lx_array x) { return item(x).as.real; }
 
-/// The library would round the variance of narrow floats to float32.
-double squared_deviations(const Typed& x) {
-  const Named skip = skipped(x.type, true);
-  const double centre = real(call("mean", x, lx_none(), LX_FLOAT64, skip));
-  if (!std::isfinite(centre)) return R_NaN;
-  double total = 0;
-  for_each_block(x.handle, "var", [&](const Box& box) {
-    lx_array values = cast(part_of(x.handle, box), LX_FLOAT64);
-    total += real(call("sum", call("square", call("subtract", values, lx_float(centre))), skip));
-  });
-  return total;
-}
-
 bool is_finite(const Typed& x) {
   const Named skip = skipped(x.type, true);
   return std::isfinite(real(call("min", x, skip))) && std::isfinite(real(call("max", x, skip)));
@@ -44,10 +31,9 @@ SEXP flat_variance(SEXP x, bool na_rm) {
     }
     const lx_dim_t count = size_of(array.handle) - missing;
     if (count < 2 || (missing > 0 && !na_rm)) return Rf_ScalarReal(NA_REAL);
-    if (is_float(array.type.dtype) && array.type.dtype != LX_FLOAT64) {
-      return Rf_ScalarReal(squared_deviations(array) / static_cast<double>(count - 1));
-    }
-    const double value = real(variance_of(array.handle));
+    // The library would round the variance of narrow floats to float32.
+    const double value = real(variance_of(
+        is_float(array.type.dtype) ? cast(read_at_once(array).handle, LX_FLOAT64) : array.handle));
     const bool has_overflowed = std::isnan(value) && is_finite(array);
     return Rf_ScalarReal(has_overflowed ? R_PosInf : value);
   });

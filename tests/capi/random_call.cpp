@@ -123,6 +123,7 @@ std::string RandomCall::evidence(const Outcome& outcome) const {
   for (lx_array x : outcome.results.arrays()) append_bytes(bytes, x);
   for (lx_array x : outcome.gradients.arrays()) append_bytes(bytes, x);
   for (lx_array x : arrays_) append_bytes(bytes, x);
+  for (lx_array x : related_) append_bytes(bytes, x);
   return bytes;
 }
 
@@ -186,8 +187,14 @@ Integers RandomCall::shape() {
 Array RandomCall::elements(const Integers& shape, lx_dtype dtype) {
   lx_randint_options options = lx_randint_defaults();
   options.seed = lx_uint(random_());
-  const Array small = call(lx_randint, dims(shape), lx_int(0), lx_int(2 + below(2)), &options);
+  Array small = call(lx_randint, dims(shape), lx_int(0), lx_int(2 + below(2)), &options);
   Array x = call(lx_astype, small, dtype, nullptr);
+  if (one_in(2)) {
+    related_.push_back(std::move(small));
+  } else {
+    x = call(lx_evaluate, x, nullptr);
+    related_.push_back(call(lx_logical_not, x, nullptr));
+  }
   if (!goes_wild()) return x;
   for (char& byte : bytes_of(x)) byte = one_of<char>({'\0', '\x7f', '\x80', '\xff', '\xff'});
   return x;

@@ -75,6 +75,8 @@ class RandomCall {
   std::vector<lx_argument> arguments_;
   // What the arguments point to.
   std::vector<Array> arrays_;
+  // Where results are deferred: what an argument is computed from, or what is computed from it.
+  std::vector<Array> related_;
   std::vector<lx_array> tracked_;
   std::deque<Integers> lists_;
   std::deque<std::vector<lx_array>> array_lists_;

@@ -58,6 +58,10 @@ Array slice(lx_array x, const std::vector<lx_range>& ranges) {
   return call(lx_slice, x, lx_subscripts{subscripts.data(), std::ssize(subscripts)}, nullptr);
 }
 
+Array plus(lx_array x, lx_dim_t addend) {
+  return call(lx_add, lx_array_value(x), lx_int(addend), nullptr);
+}
+
 Array read_only_view(lx_array x) {
   const auto release = [](void* handle) { lx_release(static_cast<lx_array>(handle)); };
   lx_array owner = nullptr;

@@ -61,6 +61,7 @@ Array full(const Integers& shape, lx_dim_t value, lx_dtype dtype = LX_INT64);
 Array counting(const Integers& shape, lx_dtype dtype = LX_INT64);
 Array array_of(const Integers& elements);
 Array slice(lx_array x, const std::vector<lx_range>& ranges);
+Array plus(lx_array x, lx_dim_t addend);
 Array read_only_view(lx_array x);
 // A handle that has been released.
 lx_array stale_handle();

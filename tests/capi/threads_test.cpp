@@ -142,6 +142,42 @@ TEST_CASE("of threads that release the same handles, one succeeds for each") {
   CHECK(releases.load() == handles.size());
 }
 
+TEST_CASE("results keep their values while other threads write to the inputs, and store them") {
+  const Threads threads(2);
+  const lx_dim_t size = two_to(17), live_before = live_bytes();
+  for (lx_dim_t round = 0; round < 30; ++round) {
+    const Array x = counting({size});
+    const Array first = plus(x, 1);
+    // One result is stored before a write, and two get a copy of x.
+    const Array second = plus(round % 2 == 0 ? first : x, round % 2 == 0 ? 1 : 2);
+    const Integers mistakes = in_parallel(5, [&](int thread) {
+      lx_dim_t wrong = 0;
+      for (int step = 0; step < 3; ++step) {
+        if (thread < 2) ok(lx_set(x, dims({thread * (size - 1)}), lx_int(-7)));
+        if (thread == 2 && round % 3 == 0) call(lx_evaluate, second, nullptr);
+        if (thread > 2) wrong += total(plus(second, step)) != triangle(size) + size * (2 + step);
+      }
+      return wrong;
+    });
+    CHECK(mistakes == Integers(5, 0));
+    CHECK(total(first) == triangle(size + 1));
+  }
+  CHECK(live_bytes() == live_before);
+}
+
+TEST_CASE("the deepest deferred result fits a 256 KiB stack") {
+  const lx_dim_t size = two_to(17), steps = 250;
+  Array y = counting({size});
+  const MemoryLimit no_room_to_store(live_bytes() + 12 * size);
+  lx_dim_t sum = 0;
+  on_stack_of(two_to(18), std::packaged_task<void()>([&] {
+                for (lx_dim_t step = 0; step < steps; ++step) y = call(lx_negative, y, nullptr);
+                sum = total(y);
+                y.release();
+              }));
+  CHECK(sum == triangle(size));
+}
+
 TEST_CASE("sort and cumsum fit a 256 KiB stack") {
   const lx_dim_t size = 123'203;
   const Array rising = counting({size}, LX_FLOAT64);

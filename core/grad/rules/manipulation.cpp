@@ -9,6 +9,8 @@ using namespace ops;
 void rule(Step& step, const calls::BroadcastTo& call) { step.wrt(call.x, &unchanged_gradient); }
 void rule(Step& step, const calls::Copy& call) { step.wrt(call.x, &unchanged_gradient); }
 void rule(Step& step, const calls::Astype& call) { step.wrt(call.x, &unchanged_gradient); }
+void rule(Step& step, const calls::Evaluate& call) { step.wrt(call.x, &unchanged_gradient); }
+void rule(Step& step, const calls::Lazy& call) { step.wrt(call.x, &unchanged_gradient); }
 
 void rule(Step& step, const calls::ToDevice& call) {
   step.wrt(call.x,

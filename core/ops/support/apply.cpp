@@ -2,6 +2,8 @@
 
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
+#include "source/deferred.h"
+#include "source/storing.h"
 
 namespace lx::ops {
 namespace {
@@ -36,8 +38,15 @@ Array broadcast_and_map(MapOp op, std::span<MapInput> inputs, const Out& out) {
     places[i] = &array;
   }
   const std::span<const Array* const> arrays(places.data(), inputs.size());
-  return produce(out, result_of(arrays, map_result(op, inputs.back().as), out), arrays,
-                 [&](const Array& result) { backend(result).map(op, inputs, result); });
+  const ResultSpec spec = result_of(arrays, map_result(op, inputs.back().as), out);
+  if (auto result = out ? std::nullopt : deferred(op, inputs, spec.layout())) return *result;
+  return produce(out, spec, arrays, [&](const Array& result) {
+    if (std::ranges::none_of(arrays, &Array::is_deferred)) return backend(result).map(op, inputs, result);
+    // As one program, so that what the inputs share is computed once.
+    const Array values = fused(op, inputs, result.axis_order());
+    expect_reads(values);
+    backend(result).copy(values, result);
+  });
 }
 
 Array apply_as(MapOp op, const Array& x, DType dtype, const Out& out) {
@@ -48,9 +57,21 @@ Array apply_as(MapOp op, const Operand& a, const Operand& b, DType dtype, const 
   return apply<2>(op, {seen_as(dtype, a, "a"), seen_as(dtype, b, "b")}, out);
 }
 
+Array converted_to(const ResultSpec& spec, const Array& x, const Out& out) {
+  const std::array input{MapInput{x, spec.dtype}};
+  if (auto result = out ? std::nullopt : deferred(std::nullopt, input, spec.layout())) return *result;
+  return copied_to(spec, x, out);
+}
+
+Array copied_to(const ResultSpec& spec, const Array& x, const Out& out) {
+  return produce(out, spec, {&x}, [&](const Array& result) {
+    if (Call::current().may_defer) expect_reads(x);
+    if (!result.coincides_with(x) || result.dtype() != x.dtype()) backend(result).copy(x, result);
+  });
+}
+
 Array unchanged(const Array& x, const Out& out) {
-  return produce(out, result_of(std::array{&x}, x.dtype(), out), {&x},
-                 [&](const Array& result) { backend(result).copy(x, result); });
+  return converted_to(result_of(std::array{&x}, x.dtype(), out), x, out);
 }
 
 }  // namespace lx::ops

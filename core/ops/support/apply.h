@@ -1,4 +1,5 @@
-// What the elementwise operators share: broadcasting, the result's layout, and the rules for `out`.
+// What the elementwise operators share: broadcasting, the result's layout, the rules for `out`, and
+// whether the result is deferred.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 #include "backend/backend.h"
 #include "math/map_op.h"
 #include "ops/support/arguments.h"
+#include "ops/support/output.h"
 
 namespace lx::ops {
 
@@ -29,6 +31,10 @@ Array apply(MapOp op, std::array<MapInput, count> inputs, const Out& out) {
 /// With the operands all seen in one dtype.
 Array apply_as(MapOp op, const Array& x, DType dtype, const Out& out);
 Array apply_as(MapOp op, const Operand& a, const Operand& b, DType dtype, const Out& out);
+
+/// The elements of x as a result of its shape. That of the first may be deferred.
+Array converted_to(const ResultSpec& spec, const Array& x, const Out& out);
+Array copied_to(const ResultSpec& spec, const Array& x, const Out& out);
 
 /// The result of a function that leaves the values of this dtype as they are.
 Array unchanged(const Array& x, const Out& out);

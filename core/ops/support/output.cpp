@@ -4,6 +4,7 @@
 
 #include "ops/support/axes.h"
 #include "ops/support/operands.h"
+#include "source/settling.h"
 
 namespace lx::ops {
 namespace {
@@ -26,9 +27,7 @@ bool check_out(const Array& out, const ResultSpec& spec, std::span<const Array* 
 }
 
 Array allocate(const ResultSpec& spec) {
-  const Dims axes =
-      spec.axis_order.empty() ? axis_order(spec.shape.size(), Order::row_major) : spec.axis_order;
-  return allocate(spec.shape, spec.dtype, spec.device, axes, spec.contents);
+  return allocate(spec.shape, spec.dtype, spec.device, spec.layout(), spec.contents);
 }
 
 }  // namespace
@@ -89,9 +88,9 @@ Dims layout_like(std::span<const Array* const> inputs) {
 }
 
 void check_writable(const Array& x, const char* name) {
-  x.storage().before_write();
   if (x.read_only())
     fail(Status::read_only, name, " is read-only; copy it to get an array that can change");
+  before_writing(x);
 }
 
 void fill(const Array& x, const Scalar& value) {

@@ -26,6 +26,10 @@ struct ResultSpec {
   /// Whether `out` may have another dtype of the same or a later kind.
   bool converts = false;
   const char* out_name = "out";
+
+  Dims layout() const {
+    return axis_order.empty() ? lx::axis_order(shape.size(), Order::row_major) : axis_order;
+  }
 };
 
 using Inputs = std::initializer_list<const Array*>;
@@ -80,6 +84,7 @@ DType sum_dtype(DType input, std::optional<DType> dtype, const std::optional<Arr
 /// The axis order of the first input that is not broadcast, if there is one.
 Dims layout_like(std::span<const Array* const> inputs);
 
+/// Refuses a read-only array, and readies any other to be written.
 void check_writable(const Array& x, const char* name);
 
 /// For an array that is writable.

@@ -112,8 +112,7 @@ bool repeats_patterns(const Array& x) {
 }
 
 Array reinterpreted(const Array& x, DType dtype) {
-  return adopt({x.data(), dtype, x.shape(), x.strides(), x.device(), true},
-               std::make_shared<StorageOf<Array>>(x.device(), x));
+  return x.reinterpreted(0, dtype, x.shape(), x.strides());
 }
 
 }  // namespace lx::ops

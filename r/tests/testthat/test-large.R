@@ -75,3 +75,26 @@ test_that("a filled GiB is made and dropped 64 times within a budget of 4", {
   for (i in 1:64) x <- lx_full(2^30, i, "int8")
   expect_identical(x[2^30], 64L)
 })
+
+test_that("chains on a mapped matrix with a code pass 2^32, in 64 MiB", {
+  skip_unless_large()
+  rows <- 2^20 + 1
+  columns <- 2^12
+  path <- withr::local_tempfile()
+  connection <- file(path, "wb")
+  # Each column starts with a 1, and the last ends with a 1 and the code.
+  for (place in c(rows * (seq_len(columns) - 1), rows * columns - 2)) {
+    seek(connection, place, rw = "write")
+    writeBin(as.raw(1), connection)
+  }
+  writeBin(as.raw(255), connection)
+  close(connection)
+  g <- lx_load_raw(path, "int8", c(rows, columns), mode = "map")
+  lx_na_code(g) <- -1
+  gc()
+  local_memory_limit(lx_live_bytes() + 2^26)
+  expect_identical(colSums(g == 1, na.rm = TRUE), c(rep(1, columns - 1), 2))
+  scores <- scale(g) %*% c(rep(0, columns - 1), 1)
+  last <- scale(c(1, rep(0, rows - 3), 1, NA))
+  expect_equal(plain(scores), last[, , drop = FALSE], ignore_attr = TRUE)
+})

@@ -369,8 +369,8 @@ test_that("a base function never takes more than the budget", {
   for (code in expression(
     as.vector(x), as.matrix(x), as.list(flat), as.character(flat), apply(x, 1, sum),
     cor(flat, flat), pt(x, 5), sprintf("%f", flat), paste(flat), tabulate(x), match(flat, 1),
-    max(0, x), format(flat), data.frame(flat), sweep(x, 1, 1:2), upper.tri(x), base::pmin(flat, 0),
-    split(flat, 1:2), mapply(identity, flat),
+    max(0, x), format(flat), data.frame(flat), base::sweep(x, 1, 1:2), upper.tri(x),
+    base::pmin(flat, 0), split(flat, 1:2), mapply(identity, flat),
     for (value in flat) NULL, storage.mode(x) <- "double"
   )) {
     expect_match(error_of(eval(code)), "the budget has .* on a part", label = deparse1(code))

@@ -50,6 +50,8 @@ ELEMENTWISE = {
     ),
     "copy": (lambda x, other: lx.copy(x), WEIGHTS),
     "to_device": (lambda x, other: lx.to_device(x, x.device), WEIGHTS),
+    "evaluate": (lambda x, other: lx.evaluate(x), WEIGHTS),
+    "lazy": (lambda x, other: lx.lazy(x), WEIGHTS),
     "reshape": (lambda x, other: lx.reshape(x, (5, -1)), WEIGHTS),
     "transpose": (lambda x, other: lx.transpose(x[:, None]), WEIGHTS),
 }

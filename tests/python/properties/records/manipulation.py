@@ -10,5 +10,7 @@ RECORDS = {
     "copy": Record(makers.copy, lambda x, order="C": x),
     "astype": Record(makers.astype, moving.astype),
     "to_device": Record(makers.to_device, lambda x, device: x),
+    "evaluate": Record(makers.unary, lambda x: x),
+    "lazy": Record(makers.unary, lambda x: x),
     "concat": Record(makers.concat, moving.concat),
 }

@@ -110,6 +110,7 @@ final class Collector {
     long before = bytesHeld();
     System.gc();
     Handle.releaseUnreachable();
+    CApi.lx_reclaim_memory();
     long after = bytesHeld();
     baselineFalls = before - after > after - baseline;
     countFrom(after);

@@ -208,6 +208,17 @@ class LifetimeTest {
   }
 
   @Test
+  void aChainOutsideAScopeStartsNoCollection() {
+    Longaxis.setMemoryLimit(1500 * MIB);
+    NDArray v = NDArray.ones(1 << 20);
+    long before = collectionCount();
+    for (int i = 0; i < 300; i++) {
+      assertEquals(3 << 20, v.multiply(2).add(1).sum().getDouble());
+    }
+    assertEquals(before, collectionCount());
+  }
+
+  @Test
   void aRefusalStartsACollectionAndThenNamesTheLimit() {
     Longaxis.setMemoryLimit(Longaxis.liveBytes() + 1000 * MIB);
     try (NDArray held = mebibytes(700)) {

@@ -1,0 +1,70 @@
+// Computes the tiles of a deferred operand. Each leaf is read once, a piece of the tile at a time,
+// and the program's steps run as ordinary map loops over strips so short that every temporary stays
+// in the L1 cache, and that arithmetic overlaps with the fetching of the strips to come.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cpu/map_kernel.h"
+#include "cpu/tile_io.h"
+
+namespace lx::cpu {
+
+/// One belongs to each worker: the program is shared, and its registers are here.
+class Evaluator {
+ public:
+  /// For a grid that has a computation, and its tiles of up to `capacity` elements.
+  Evaluator(Arena& arena, const Grid& grid, int64_t capacity);
+
+  /// Packs a tile into `to`.
+  void compute(const Tile& tile, std::byte* to);
+  /// For a computation that is not flat.
+  void compute(const Tile& tile, Writer& writer);
+
+ private:
+  struct Leaf {
+    Reader reader;
+    const Grid* grid;
+    int64_t step;
+    int64_t item_bytes;
+    /// Whether it is too large to be in the cache.
+    bool is_far;
+    // Of the piece in hand:
+    const std::byte* data = nullptr;
+    int64_t row_bytes = 0;
+    int64_t element_bytes = 0;  // 0 if all its elements are one
+  };
+
+  struct Instruction {
+    MapKernel apply;
+    ConvertKernel convert;  // or else null
+    std::array<int64_t, most_map_inputs> operands;
+    std::byte* result;
+  };
+
+  void plan_instructions(Arena& arena, const Program& program);
+  template <class Visitor>
+  void for_each_piece(const Tile& tile, const Visitor& visit) const;
+  void compute_pieces(const Tile& tile, std::byte* to);
+  void compute_flat(const Patch& patch);
+  /// Reads the leaves. True if each has the piece as one run.
+  bool load(const Tile& piece);
+  void run_rows(const Tile& piece, const Block& to);
+  void run(int64_t row, Span columns, std::byte* to);
+
+  const Grid* grid_;
+  int64_t item_bytes_;
+  int64_t strip_ = 0;
+  int64_t piece_ = 0;
+  /// Whether some leaf runs down the columns, and so needs pieces of many rows.
+  bool is_crossed_ = false;
+  std::span<Leaf> leaves_;
+  std::span<Instruction> instructions_;
+  /// For each step, where its strip is.
+  const void** values_ = nullptr;
+  /// A piece of the whole result, if the computation is flat.
+  std::byte* covering_ = nullptr;
+};
+
+}  // namespace lx::cpu

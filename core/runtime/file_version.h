@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "array/storage.h"
+
+namespace lx {
+
+/// What a mapped file was like at one time, by which another program's later writes are noticed.
+class FileVersion {
+ public:
+  /// The present one. If the file was written a moment ago, this waits for the clock to move on.
+  explicit FileVersion(MappedFile file);
+
+  bool is_current() const;
+  /// Fails unless it is current.
+  void check() const;
+
+ private:
+  /// The time of the last write in nanoseconds, and the size.
+  using Stamp = std::pair<int64_t, int64_t>;
+
+  /// None once the path names another file or none, which leaves the mapped one as it was.
+  std::optional<Stamp> present_stamp() const;
+
+  MappedFile file_;
+  std::optional<Stamp> stamp_;
+};
+
+}  // namespace lx

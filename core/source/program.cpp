@@ -1,0 +1,170 @@
+#include "source/program.h"
+
+#include <algorithm>
+
+#include "math/layout.h"
+
+namespace lx {
+namespace {
+
+/// The index of a flat position, by the axes of a layout.
+Dims index_of(int64_t position, const Layout& layout) {
+  Dims index = layout.extents();
+  for (int64_t axis = index.size() - 1; axis >= 0; --axis) {
+    index[axis] = position % layout.extents()[axis];
+    position /= layout.extents()[axis];
+  }
+  return index;
+}
+
+/// The elements of an operand that a view of its row-major result comes from. Strides can say that,
+/// unless stepping along the view carries from one axis of the operand into another.
+std::optional<Array> pushed_down(const Array& view, const Array& operand) {
+  const Layout layout(operand, Dims::counting(0, operand.rank()));
+  const int64_t first = view.place() / view.item_bytes();
+  const int64_t start = layout.offset(first);
+  const Dims origin = index_of(first, layout);
+  Dims lowest = origin;
+  Dims highest = origin;
+  Dims strides = Dims::filled(view.rank(), 0);
+  for (int64_t axis = 0; axis < view.rank(); ++axis) {
+    if (view.shape()[axis] == 1) continue;
+    const int64_t next = first + view.strides()[axis];
+    const Dims neighbour = index_of(next, layout);
+    for (int64_t own = 0; own < origin.size(); ++own) {
+      const int128 travel = int128{neighbour[own] - origin[own]} * (view.shape()[axis] - 1);
+      int64_t& end = (travel < 0 ? lowest : highest)[own];
+      if (end + travel < 0 || end + travel >= layout.extents()[own]) return std::nullopt;
+      end += static_cast<int64_t>(travel);
+    }
+    strides[axis] = (layout.offset(next) - start) / operand.item_bytes();
+  }
+  return operand.view(start / operand.item_bytes(), view.shape(), strides);
+}
+
+/// For views of one shape.
+bool are_the_same_view(const Array& a, const Array& b) {
+  return &a.storage() == &b.storage() && a.dtype() == b.dtype() && a.lines_up_with(b);
+}
+
+/// In times the bytes of an element: a step in the cache is several times as quick as memory.
+double slowness(const Program::Step& step) {
+  using enum MapOp;
+  if (step.kind != Program::Step::Kind::apply) return 0.25;
+  if (traits(step.op).has(map_traits::costly)) return 8;
+  const MapOp op = step.op;
+  return op == divide || op == sqrt || op == floor_divide || op == remainder ? 1 : 0.25;
+}
+
+}  // namespace
+
+/// It runs under the lock. Arrays are large, so they stay off the stack of its recursion.
+class Program::Compiler {
+ public:
+  explicit Compiler(Program& program) : program_(program) {}
+
+  /// The step that gives x.
+  int64_t step_for(const Array& x) {
+    for (const auto& [view, step] : known_) {
+      if (are_the_same_view(*view, x)) return step;
+    }
+    const std::optional<int64_t> computed = x.is_deferred() ? compute(x) : std::nullopt;
+    return known_.emplace_back(&x, computed ? *computed : load(x)).second;
+  }
+
+ private:
+  std::optional<int64_t> compute(const Array& x) {
+    Deferred& result = Deferred::of(x);
+    const size_t first_view = views_.size();
+    for (const Deferred::Operand& operand : result.operands) {
+      if (!push_down(x, operand.array)) return std::nullopt;
+    }
+    Step step{Step::Kind::apply, result.dtype, result.op.value_or(MapOp{})};
+    for (size_t i = 0; i < result.operands.size(); ++i) {
+      const Deferred::Operand& operand = result.operands[i];
+      step.operands.at(i) = converted(step_for(views_[first_view + i]), operand.as);
+      if (operand.version) program_.versions_.push_back(operand.version);
+    }
+    program_.parts_.push_back(result.weak_from_this());
+    if (result.op) return added(step);
+    const bool is_plain_copy = result.operands[0].array.dtype() == result.dtype;
+    return is_plain_copy ? added({Step::Kind::convert, result.dtype, {}, step.operands})
+                         : step.operands[0];
+  }
+
+  [[gnu::noinline]] bool push_down(const Array& x, const Array& operand) {
+    std::optional<Array> view = pushed_down(x, operand);
+    if (view) views_.push_back(std::move(*view));
+    return view.has_value();
+  }
+
+  int64_t load(const Array& x) {
+    program_.leaves_.push_back(x);
+    if (x.is_deferred()) {
+      constexpr int64_t length_of_a_reader = 16;
+      const Cost& own = Deferred::of(x).cost;
+      program_.nested_.computing += own.computing;
+      program_.nested_.spared += own.spared;
+      program_.nested_.length += own.length + length_of_a_reader;
+    }
+    return added({Step::Kind::load, x.dtype(), {}, {std::ssize(program_.leaves_) - 1}});
+  }
+
+  int64_t converted(int64_t step, DType dtype) {
+    if (program_.steps_[step].dtype == dtype) return step;
+    return added({Step::Kind::convert, dtype, {}, {step}});
+  }
+
+  int64_t added(const Step& step) {
+    std::vector<Step>& steps = program_.steps_;
+    const int64_t place = std::ranges::find(steps, step) - steps.begin();
+    if (place == std::ssize(steps)) steps.push_back(step);
+    return place;
+  }
+
+  Program& program_;
+  std::deque<Array> views_;
+  std::vector<std::pair<const Array*, int64_t>> known_;
+};
+
+Program::Program(const Array& x) {
+  Compiler compiler(*this);
+  const Shared<Graph> graph;
+  compiler.step_for(x);
+  Graph::Hold hold{Graph::Hold::Kind::reading, {}};
+  for (const Array& leaf : leaves_) {
+    if (!leaf.is_deferred()) hold.storages.push_back(&leaf.storage());
+  }
+  reading_.take(graph, std::move(hold));
+}
+
+Cost Program::cost() const {
+  constexpr int64_t length_of_a_stream = 3;
+  Cost total = nested_;
+  for (const Step& step : steps_) {
+    const auto item = static_cast<double>(item_bytes(step.dtype));
+    if (step.kind == Step::Kind::load) {
+      const Array& leaf = leaves_[step.operands[0]];
+      const int64_t distinct = unrepeated(leaf).size();
+      total.computing += item * static_cast<double>(distinct) / static_cast<double>(leaf.size());
+      total.length += distinct > 1 ? length_of_a_stream : 0;
+    } else {
+      const auto input = static_cast<double>(item_bytes(steps_[step.operands[0]].dtype));
+      total.computing += slowness(step) * std::max(item, input);
+      total.spared += &step == &steps_.back() ? item : 2 * item;
+      ++total.length;
+    }
+  }
+  total.length = std::max(total.length, std::ssize(parts_));
+  return total;
+}
+
+void Program::watch_inputs() const {
+  for (const Array& leaf : leaves_) leaf.storage().before_use();
+  for (const std::shared_ptr<const FileVersion>& version : versions_) {
+    version->check();
+    Call::current().watch_input([version] { version->check(); });
+  }
+}
+
+}  // namespace lx

@@ -1,0 +1,60 @@
+// The steps that compute a view of a deferred result, from arrays of that view's shape.
+//
+// Slices, transposes, flips and broadcasts go down to the leaves, and so does a reshape where their
+// strides allow. What is used twice is computed once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "source/graph.h"
+
+namespace lx {
+
+/// While a program lives, writes to its leaves wait.
+class Program {
+ public:
+  struct Step {
+    enum class Kind : uint8_t { load, convert, apply };
+
+    Kind kind;
+    DType dtype;
+    MapOp op = {};
+    /// The places of earlier steps, or for a load that of a leaf.
+    std::array<int64_t, most_map_inputs> operands = {};
+
+    int64_t arity() const { return kind == Kind::apply ? traits(op).arity : kind == Kind::convert; }
+    friend bool operator==(const Step&, const Step&) = default;
+  };
+
+  /// If x is stored, or cannot go down to the leaves, it is the one leaf, and its load the one step.
+  explicit Program(const Array& x);
+
+  /// The last gives the result.
+  const std::vector<Step>& steps() const { return steps_; }
+  /// One is itself deferred, if the view cannot go down through it.
+  const std::deque<Array>& leaves() const { return leaves_; }
+  /// The results that the steps compute, once for each view of one, and each after its operands.
+  const DeferredList& parts() const { return parts_; }
+  Cost cost() const;
+
+  /// Fails if a leaf's file has changed, and has the call look again at its end.
+  void watch_inputs() const;
+
+ private:
+  class Compiler;
+
+  std::vector<Step> steps_;
+  std::deque<Array> leaves_;
+  DeferredList parts_;
+  /// Of the leaves that are deferred.
+  Cost nested_;
+  std::vector<std::shared_ptr<const FileVersion>> versions_;
+  HoldGuard reading_;
+};
+
+}  // namespace lx
