@@ -14,6 +14,7 @@
 #include "math/key_codec.h"
 #include "math/map_input.h"
 #include "math/reduction.h"
+#include "runtime/function_ref.h"
 #include "runtime/memory.h"
 
 namespace lx {
@@ -37,6 +38,8 @@ struct SortedPositions {
   Progression progression;
   int64_t count() const { return list ? list->size() : progression.count; }
 };
+
+using LinesFor = FunctionRef<Lines(int64_t count)>;
 
 /// The operator has checked everything: shapes agree, indices are in range, and what is written
 /// has elements, is writable, and overlaps no input, except that `map`, `scan` and `softmax` may
@@ -109,11 +112,12 @@ class Backend {
   virtual void scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                             const Lines& x) const = 0;
 
-  /// The positions of each line at which `mask` is true, side by side; and the way back.
-  virtual void compact(const Lines& x, const Array& mask, const Lines& out) const = 0;
-  virtual void expand(const Lines& values, const Array& mask, const Lines& x) const = 0;
+  /// These count the true elements of `mask`, and get their other array, which may be empty, for
+  /// that count. First the positions of each line at which it is true, side by side; and back.
+  virtual void compact(const Lines& x, const Array& mask, LinesFor out) const = 0;
+  virtual void expand(LinesFor values, const Array& mask, const Lines& x) const = 0;
   /// The index of each nonzero element, as a column of `out`.
-  virtual void locate(const Array& x, const Array& out) const = 0;
+  virtual void locate(const Array& x, LinesFor out) const = 0;
 
   /// Each line with values[j] put before position j of `before`.
   virtual void insert(const Lines& x, const SortedPositions& before, const Lines& values,

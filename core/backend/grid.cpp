@@ -56,6 +56,11 @@ bool Grid::is_constant_over(const Tile& tile) const {
   return stands_still(columns_, tile.columns) && stands_still(rows_, tile.rows);
 }
 
+bool Grid::runs_down_columns() const {
+  const int64_t down = std::abs(rows_.step());
+  return down != 0 && down < std::abs(columns_.step());
+}
+
 std::optional<Grid> Grid::folded() const {
   const Layout& line = columns_.is_even() ? rows_ : columns_;
   if (bytes_ == 0 || line.is_even() || (rows_.size() > 1 && columns_.size() > 1))

@@ -83,6 +83,8 @@ class Grid {
   /// Whether every element is the same one.
   bool is_constant() const;
   bool is_constant_over(const Tile& tile) const;
+  /// Whether the elements of a column lie closer together than those of a row.
+  bool runs_down_columns() const;
 
   /// Where each matrix is one line that runs against memory, as a column-major array does when
   /// taken flat: the same lines, cut into rows that lie side by side.

@@ -40,9 +40,9 @@ class CpuBackend final : public Backend {
   void gather_each(const Lines& x, const Lines& indices, const Lines& out) const override;
   void scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                     const Lines& x) const override;
-  void compact(const Lines& x, const Array& mask, const Lines& out) const override;
-  void expand(const Lines& values, const Array& mask, const Lines& x) const override;
-  void locate(const Array& x, const Array& out) const override;
+  void compact(const Lines& x, const Array& mask, LinesFor out) const override;
+  void expand(LinesFor values, const Array& mask, const Lines& x) const override;
+  void locate(const Array& x, LinesFor out) const override;
   void insert(const Lines& x, const SortedPositions& before, const Lines& values,
               const Lines& out) const override;
   void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const override;

@@ -1,97 +1,14 @@
-// Work that follows a mask. One read of the mask counts each piece, which tells every thread where
-// its results start; a second goes with the data. No list of all the positions is ever made.
-#include <cstring>
-#include <numeric>
+// The primitives that follow a mask, on a MaskWalk.
 #include <tuple>
 #include <utility>
 
 #include "cpu/backend.h"
-#include "cpu/fold.h"
 #include "cpu/kernels/compress.h"
+#include "cpu/mask_walk.h"
 #include "cpu/row_access.h"
-#include "runtime/threads.h"
 
 namespace lx::cpu {
 namespace {
-
-/// One tile of the mask.
-struct Stretch {
-  Span positions;
-  const Bool* mask;
-  /// Where its true positions come among all of them.
-  Span selected;
-};
-
-class MaskWalk {
- public:
-  /// `selected` is how many true elements the caller has room for.
-  MaskWalk(const Array& mask, int64_t selected, int64_t tile_length)
-      : grid_(Grid::of_lines({mask, mask.rank()})),
-        selected_(selected),
-        tile_length_(tile_length),
-        pieces_(Partition::at_most(
-            plenty_of_tasks, mask.size(),
-            round_up(std::max(16 * tile_length, ReadAhead::band_length(grid_)), tile_length))),
-        starts_(pieces_.count() + 1) {
-    const Team team = Team::for_work(mask.size(), mask.item_bytes());
-    const Scratch readers(team.size(), [&](Arena& arena) { return reader(arena); });
-    const Preparation preparation;
-    starts_[0] = 0;
-    team.run(pieces_.count(), [&](int64_t piece, int64_t w) {
-      int64_t count = 0;
-      for (const Span positions : Partition(pieces_[piece], tile_length_)) {
-        count += count_true(readers[w].read(Grid::line_tile(0, positions)));
-        checkpoint(positions.count);
-      }
-      starts_[piece + 1] = count;
-    });
-    std::partial_sum(starts_.data(), &starts_[pieces_.count() + 1], starts_.data());
-  }
-
-  /// Calls `body(group, stretch, state)` for each stretch that has something true, where `plan`
-  /// makes each thread's state. `elements` and `item_bytes` size the work over all lane groups.
-  template <class Plan, class Body>
-  void run(int64_t lane_groups, int64_t elements, int64_t item_bytes, const Plan& plan,
-           const Body& body) const {
-    const Team team = Team::for_work(elements, item_bytes);
-    const Scratch workers(team.size(),
-                          [&](Arena& arena) { return std::pair{reader(arena), plan(arena)}; });
-    const int64_t tasks = lane_groups * pieces_.count();
-    const int64_t lanes = ceil_div(elements, lane_groups * pieces_.total());
-    expect_work(elements);
-    team.for_each(
-        tasks, saturating_product(elements / tasks, item_bytes), [&](int64_t task, int64_t w) {
-          const int64_t piece = task % pieces_.count();
-          Span selected{starts_[piece], 0};
-          for (const Span positions : Partition(pieces_[piece], tile_length_)) {
-            const Block mask = workers[w].first.read(Grid::line_tile(0, positions));
-            // The bound matters only if another thread is writing to the mask.
-            selected = {selected.end(), std::min(count_true(mask), selected_ - selected.end())};
-            if (selected.count > 0) {
-              body(task / pieces_.count(), Stretch{positions, mask.row<Bool>(0), selected},
-                   workers[w].second);
-            }
-            checkpoint(positions.count * lanes);
-          }
-        });
-  }
-
- private:
-  Reader reader(Arena& arena) const { return {arena, grid_, DType::boolean, tile_length_}; }
-
-  int64_t count_true(const Block& mask) const {
-    int64_t count = 0;
-    counter_.along(ReduceParams{}, mask, 0, &count);
-    return count;
-  }
-
-  const Reducer& counter_ = sum_reducer(DType::boolean);
-  Grid grid_;
-  int64_t selected_;
-  int64_t tile_length_;
-  Partition pieces_;
-  Buffer<int64_t> starts_;
-};
 
 class TruePositions {
  public:
@@ -114,12 +31,14 @@ class TruePositions {
 
 }  // namespace
 
-void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) const {
+void CpuBackend::compact(const Lines& x, const Array& mask, LinesFor out_for) const {
   const int64_t item = x.array.item_bytes();
   const LineTiling tiling = LineTiling::across(x, x.length(), item);
+  const MaskWalk walk(mask, tiling.tile_length());
+  const Lines out = out_for(walk.selected());
+  if (out.array.size() == 0) return;
   const Grid source = tiling.grid(x);
   const Grid target = tiling.grid(out);
-  const MaskWalk walk(mask, out.length(), tiling.tile_length());
   const auto writer = [&](Arena& arena) {
     return Writer(arena, target, x.dtype(), tiling.tile_size());
   };
@@ -148,16 +67,15 @@ void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) co
     walk.run(
         tiling.lane_groups(), x.array.size(), item,
         [&](Arena& arena) {
-          return std::pair{Reader(arena, source, x.dtype(), tiling.tile_size()), writer(arena)};
+          return std::tuple{Reader(arena, source, x.dtype(), tiling.tile_size()),
+                            TruePositions(arena, tiling.tile_length()), writer(arena)};
         },
         [&](int64_t index, const Stretch& stretch, auto& worker) {
           const LaneGroup group = tiling.group(index);
-          const Block elements = worker.first.read(tiling.tile(group, stretch.positions));
-          worker.second.produce(tiling.tile(group, stretch.selected), [&](const Block& block) {
-            for (int64_t r = 0, kept = 0; r < elements.rows && kept < block.rows; ++r) {
-              if (!widen(stretch.mask[r])) continue;
-              std::memcpy(block.row(kept++, x.dtype()), elements.row(r, x.dtype()), block.columns * item);
-            }
+          const Block elements = std::get<Reader>(worker).read(tiling.tile(group, stretch.positions));
+          int64_t* rows = std::get<TruePositions>(worker).of(stretch);
+          std::get<Writer>(worker).produce(tiling.tile(group, stretch.selected), [&](const Block& block) {
+            pick_rows(elements, stretch.positions.first, x.dtype(), rows, block);
           });
         });
     return;
@@ -177,13 +95,15 @@ void CpuBackend::compact(const Lines& x, const Array& mask, const Lines& out) co
       });
 }
 
-void CpuBackend::expand(const Lines& values, const Array& mask, const Lines& x) const {
+void CpuBackend::expand(LinesFor values_for, const Array& mask, const Lines& x) const {
   const LineTiling tiling = LineTiling::across(x, x.length(), bytes_of<int64_t>);
+  const MaskWalk walk(mask, tiling.tile_length());
+  const Lines values = values_for(walk.selected());
+  if (values.array.size() == 0) return;
   const Grid source = tiling.grid(values);
   const Grid target = tiling.grid(x);
   const RowAccess rows = RowAccess::assigning({target, x, values.length()});
-  MaskWalk(mask, values.length(), tiling.tile_length())
-      .run(
+  walk.run(
           tiling.lane_groups(), x.array.size(), x.array.item_bytes(),
           [&](Arena& arena) {
             return std::pair{TruePositions(arena, tiling.tile_length()),
@@ -196,11 +116,13 @@ void CpuBackend::expand(const Lines& values, const Array& mask, const Lines& x) 
           });
 }
 
-void CpuBackend::locate(const Array& x, const Array& out) const {
+void CpuBackend::locate(const Array& x, LinesFor out_for) const {
   const int64_t tile_length = std::min(x.size(), tile_elements(bytes_of<int64_t>));
-  const Grid target = Grid::of_lines({out, 1});
-  MaskWalk(x, out.shape()[1], tile_length)
-      .run(
+  const MaskWalk walk(x, tile_length);
+  const Lines out = out_for(walk.selected());
+  if (out.array.size() == 0) return;
+  const Grid target = Grid::of_lines(out);
+  walk.run(
           1, x.size(), x.item_bytes(),
           [&](Arena& arena) {
             return std::pair{TruePositions(arena, tile_length),

@@ -10,10 +10,28 @@ namespace lx::cpu {
 
 namespace {
 
+/// A program of one step is what the operator would have run at once. False for any other.
+bool run_lone_step(const Program& program, const Array& out) {
+  const std::vector<Program::Step>& steps = program.steps();
+  const Program::Step& last = steps.back();
+  if (steps.size() != program.leaves().size() + 1 || last.dtype != out.dtype()) return false;
+  program.watch_inputs();
+  std::vector<MapInput> inputs;
+  for (const int64_t step : last.inputs())
+    inputs.push_back({program.leaves()[steps[step].operands[0]], steps[step].dtype});
+  if (last.kind == Program::Step::Kind::apply) {
+    CpuBackend().map(last.op, inputs, out);
+  } else {
+    CpuBackend().copy(inputs[0].array, out);
+  }
+  return true;
+}
+
 /// The tiles follow the leaves, as they would in a map of them, and go straight to the writer.
 /// False if the view does not go down to them.
 bool compute_into(const Array& x, const Array& out) {
   const Program program(x);
+  if (run_lone_step(program, out)) return true;
   std::vector<const Array*> leaves;
   int64_t widest = std::max(x.item_bytes(), out.item_bytes());
   for (const Array& leaf : program.leaves()) {

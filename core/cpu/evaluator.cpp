@@ -13,21 +13,10 @@ namespace {
 
 using Step = Program::Step;
 
-constexpr int64_t strips_in_a_tile = 16;
-
-bool runs_down_columns(const Grid& grid) {
-  const int64_t down = std::abs(grid.rows().step());
-  return down != 0 && down < std::abs(grid.columns().step());
-}
-
-/// For each step, the last one that reads it.
-std::vector<int64_t> last_readers(const std::vector<Step>& steps) {
-  std::vector<int64_t> last(steps.size());
-  for (int64_t place = 0; place < std::ssize(steps); ++place) {
-    for (int64_t i = 0; i < steps[place].arity(); ++i) last[steps[place].operands[i]] = place;
-  }
-  return last;
-}
+/// A longer strip of a leaf would leave memory idle while the steps run. Registers can be longer,
+/// which spreads the cost of starting each step.
+constexpr int64_t leaf_strips_in_a_tile = 16;
+constexpr int64_t registers_in_a_tile = 8;
 
 /// A copy moves bits, but makes any bool 0 or 1.
 ConvertKernel conversion_for(DType from, DType to) {
@@ -46,58 +35,86 @@ Evaluator::Evaluator(Arena& arena, const Grid& grid, int64_t capacity)
   int64_t widest_leaf = 1;
   for (const Grid& leaf : computation.leaves) {
     if (!leaf.is_constant()) widest_leaf = std::max(widest_leaf, item_bytes(leaf.dtype()));
-    is_crossed_ = is_crossed_ || runs_down_columns(leaf);
+    is_crossed_ = is_crossed_ || leaf.runs_down_columns();
   }
   piece_ = tile_elements(widest_leaf) * (is_crossed_ ? panel_tiles : 1);
   if (!computation.is_flat) piece_ = std::clamp<int64_t>(capacity, 1, piece_);
-  strip_ = std::min(std::max<int64_t>(tile_elements(widest) / strips_in_a_tile, 4), piece_);
+  strip_ = std::min(tile_elements(widest_leaf) / leaf_strips_in_a_tile,
+                    tile_elements(widest) / registers_in_a_tile);
+  strip_ = std::min(std::max<int64_t>(strip_, 4), piece_);
 
+  const Program& program = *computation.program;
+  const bool has_low_tiles = capacity <= tile_elements(item_bytes_);
   const int64_t leaf_count = std::ssize(computation.leaves);
   leaves_ = arena.make_each(leaf_count, [&](int64_t place) {
     const Grid& leaf = computation.leaves[place];
-    const Step load{Step::Kind::load, leaf.dtype(), {}, {place}};
-    return Leaf{Reader(arena, leaf, leaf.dtype(), leaf.is_constant() ? strip_ : piece_), &leaf,
-                std::ranges::find(steps, load) - steps.begin(), item_bytes(leaf.dtype()),
-                computation.program->leaves()[place].reach() > settings().chunk_bytes};
+    return Leaf{Reader(arena, leaf, leaf.dtype(), leaf.is_constant() ? strip_ : piece_, std::nullopt, 0, has_low_tiles), &leaf,
+                program.leaves()[place].reach() > settings().chunk_bytes};
   });
-  values_ = arena.take<const void*>(std::ssize(steps));
-  plan_instructions(arena, *computation.program);
+  streams_ = arena.make_each(leaf_count, [](int64_t) { return Stream{}; });
+  plan_instructions(arena, program, strip_ * widest);
+  connect_leaves(arena, program);
   covering_ = arena.take<std::byte>(computation.is_flat ? piece_ * item_bytes_ : 0);
 }
 
-/// A register is free again once its last reader has run.
-void Evaluator::plan_instructions(Arena& arena, const Program& program) {
+/// One for each step but the loads. A register is free again once its last reader has run.
+void Evaluator::plan_instructions(Arena& arena, const Program& program, int64_t register_bytes) {
   const std::vector<Step>& steps = program.steps();
-  const std::vector<int64_t> last_reader = last_readers(steps);
-  int64_t widest = 1;
-  for (const Step& step : steps) widest = std::max(widest, item_bytes(step.dtype));
+  std::vector<int64_t> readers_left(steps.size());
+  for (const Step& step : steps) {
+    for (const int64_t operand : step.inputs()) ++readers_left[operand];
+  }
   std::vector<std::byte*> registers(steps.size());
   std::vector<std::byte*> spare;
   int64_t place = -1;
   instructions_ = arena.make_each(std::ssize(steps) - std::ssize(program.leaves()), [&](int64_t) {
     while (steps[++place].kind == Step::Kind::load) continue;
     const Step& step = steps[place];
-    if (spare.empty()) spare.push_back(arena.take<std::byte>(strip_ * widest));
-    registers[place] = spare.back();
+    if (spare.empty()) spare.push_back(arena.take<std::byte>(register_bytes));
+    Instruction instruction{{}, registers[place] = spare.back(), nullptr, {}};
     spare.pop_back();
-    if (values_) values_[place] = registers[place];
-    const std::span operands = std::span(step.operands).first(step.arity());
-    for (auto each = operands.begin(); each != operands.end(); ++each) {
-      const bool is_first_mention = std::find(operands.begin(), each, *each) == each;
-      if (is_first_mention && last_reader[*each] == place && steps[*each].kind != Step::Kind::load)
-        spare.push_back(registers[*each]);
+    for (size_t i = 0; const int64_t operand : step.inputs()) {
+      instruction.inputs.at(i++) = registers[operand];
+      if (--readers_left[operand] == 0 && steps[operand].kind != Step::Kind::load)
+        spare.push_back(registers[operand]);
     }
-    const DType first = steps[operands.front()].dtype;
-    if (step.kind == Step::Kind::convert)
-      return Instruction{{}, conversion_for(first, step.dtype), step.operands, registers[place]};
-    const MapKernel kernel(step.op, first, steps[operands.back()].dtype,
-                           grid_->bytes() / item_bytes_);
-    return Instruction{kernel, nullptr, step.operands, registers[place]};
+    const DType first = steps[step.inputs().front()].dtype;
+    const DType last = steps[step.inputs().back()].dtype;
+    if (step.kind == Step::Kind::convert) {
+      instruction.convert = conversion_for(first, step.dtype);
+    } else {
+      instruction.apply = MapKernel(step.op, first, last, grid_->bytes() / item_bytes_);
+    }
+    return instruction;
   });
 }
 
+void Evaluator::connect_leaves(Arena& arena, const Program& program) {
+  const std::vector<Step>& steps = program.steps();
+  Feed* const feeds = arena.take<Feed>(most_map_inputs * std::ssize(steps));
+  if (!feeds) return;
+  Feed* next = feeds;
+  for (auto instruction = instructions_.begin(); const Step& step : steps) {
+    if (step.kind == Step::Kind::load) continue;
+    for (size_t i = 0; i < step.inputs().size(); ++i) {
+      const Step& source = steps[step.inputs()[i]];
+      if (source.kind == Step::Kind::load)
+        *next++ = {&instruction->inputs.at(i), &streams_[source.operands[0]]};
+    }
+    ++instruction;
+  }
+  feeds_ = {feeds, next};
+}
+
 template <class Visitor>
-void Evaluator::for_each_piece(const Tile& tile, const Visitor& visit) const {
+void Evaluator::for_each_piece(const Tile& tile, const Visitor& visit) {
+  for (size_t i = 0; i < leaves_.size(); ++i) {
+    if (!leaves_[i].is_large) continue;
+    // After a row of a tile comes the next row, and not the rest of its own.
+    const Grid& grid = *leaves_[i].grid;
+    const int64_t rows = ceil_div(prefetch_distance, tile.columns.count * item_bytes(grid.dtype()));
+    streams_[i].lookahead = tile.rows.count > 1 ? rows * grid.rows().step() : prefetch_distance;
+  }
   const int64_t least_rows = is_crossed_ ? std::min(tile.rows.count, cache_line_bytes) : 1;
   const Partition widths(tile.columns, piece_ / least_rows);
   for (const Span rows : Partition(tile.rows, piece_ / widths.size())) {
@@ -161,18 +178,18 @@ void Evaluator::compute_flat(const Patch& patch) {
 bool Evaluator::load(const Tile& piece) {
   const bool has_short_rows = piece.rows.count > 1 && piece.columns.count < strip_ / 2;
   bool is_one_run = true;
-  for (Leaf& leaf : leaves_) {
-    const Grid& grid = *leaf.grid;
+  for (size_t i = 0; i < leaves_.size(); ++i) {
+    Reader& reader = leaves_[i].reader;
+    const Grid& grid = *leaves_[i].grid;
+    Stream& stream = streams_[i];
     if (grid.is_constant()) {
-      if (!leaf.data) leaf.data = leaf.reader.repeated({0, {0, 1}, {0, 1}}, strip_);
+      if (!stream.data) stream = {reader.repeated(piece, strip_)};
     } else if (grid.is_constant_over(piece)) {
-      leaf.data = leaf.reader.repeated(piece, std::min(strip_, piece.size()));
-      leaf.row_bytes = leaf.element_bytes = 0;
+      stream = {reader.repeated(piece, std::min(strip_, piece.size()))};
     } else {
-      const Block block = has_short_rows ? leaf.reader.read_packed(piece) : leaf.reader.read(piece);
-      leaf.data = block.data;
-      leaf.row_bytes = block.pitch * leaf.item_bytes;
-      leaf.element_bytes = leaf.item_bytes;
+      const Block block = has_short_rows ? reader.read_packed(piece) : reader.read(piece);
+      const int64_t item = item_bytes(grid.dtype());
+      stream = {block.data, block.pitch * item, item, stream.lookahead};
       is_one_run = is_one_run && block.is_packed();
     }
   }
@@ -186,20 +203,22 @@ void Evaluator::run_rows(const Tile& piece, const Block& to) {
 }
 
 void Evaluator::run(int64_t row, Span columns, std::byte* to) {
+  const std::span instructions = instructions_;
+  const std::span feeds = feeds_;
+  const std::span streams = streams_;
   for (const Span strip : Partition(columns, strip_)) {
-    for (const Leaf& leaf : leaves_) {
-      const std::byte* first = leaf.data + row * leaf.row_bytes + strip.first * leaf.element_bytes;
-      values_[leaf.step] = first;
-      if (leaf.is_far) prefetch_beyond(first, strip.count * leaf.element_bytes);
+    for (const Feed& feed : feeds) *feed.input = feed.stream->at(row, strip.first);
+    for (const Stream& stream : streams) {
+      if (stream.lookahead == 0) continue;
+      prefetch_beyond(stream.at(row, strip.first), strip.count * stream.element_bytes,
+                      stream.lookahead);
     }
-    instructions_.back().result = to + (strip.first - columns.first) * item_bytes_;
-    for (const Instruction& each : instructions_) {
-      const auto [a, b, c, d] = each.operands;
+    instructions.back().result = to + (strip.first - columns.first) * item_bytes_;
+    for (const Instruction& each : instructions) {
       if (each.convert) {
-        each.convert(values_[a], each.result, strip.count);
+        each.convert(each.inputs[0], each.result, strip.count);
       } else {
-        const void* const inputs[] = {values_[a], values_[b], values_[c], values_[d]};
-        each.apply(inputs, each.result, strip.count);
+        each.apply(each.inputs.data(), each.result, strip.count);
       }
     }
   }

@@ -8,15 +8,25 @@
 
 namespace lx::cpu {
 
+namespace {
+
+/// The rows that lie side by side, and that tiles go through one after another.
+std::optional<Grid> rows_of(const Grid& grid) {
+  if (grid.computation()) return std::nullopt;  // its leaves read ahead for themselves
+  return grid.runs_down_columns() ? grid : grid.folded();
+}
+
+}  // namespace
+
 int64_t ReadAhead::band_length(const Grid& grid) {
-  if (grid.computation() || !grid.folded()) return 0;
+  if (!rows_of(grid)) return 0;
   // Threads share out a small line in pieces of less than a chunk.
   return std::min(settings().chunk_bytes, grid.bytes() / 16) / item_bytes(grid.dtype());
 }
 
-ReadAhead::ReadAhead(Arena& arena, const Grid& grid) {
-  // The leaves of a deferred operand read ahead for themselves.
-  const std::optional<Grid> folded = grid.computation() ? std::nullopt : grid.folded();
+ReadAhead::ReadAhead(Arena& arena, const Grid& grid, bool for_rows) {
+  if (grid.runs_down_columns() && !for_rows) return;
+  const std::optional<Grid> folded = rows_of(grid);
   if (!folded) return;
   const int64_t item = item_bytes(grid.dtype());
   const int64_t length = folded->columns().size();
@@ -34,7 +44,9 @@ ReadAhead::ReadAhead(Arena& arena, const Grid& grid) {
 }
 
 bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* to) {
-  const Span positions = grid.rows().size() > 1 ? tile.rows : tile.columns;
+  const int64_t width = grid.columns().size();
+  if (tile.rows.count > 1 && tile.columns.count < width) return false;
+  const Span positions{tile.rows.first * width + tile.columns.first, tile.size()};
   const int64_t length = band_.columns;
   const bool in_order = std::exchange(next_position_, positions.end()) == positions.first;
   if (!in_order && !holds(tile.matrix, positions.first / length)) return false;
@@ -43,7 +55,7 @@ bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* t
   for (int64_t at = positions.first; at < positions.end();) {
     const int64_t row = at / length;
     if (!holds(tile.matrix, row)) {
-      const Grid folded = grid.folded().value_or(grid);
+      const Grid folded = rows_of(grid).value_or(grid);
       band_.rows = std::min(most_rows_, folded.rows().size() - row);
       held_ = {tile.matrix, {row, band_.rows}, {0, length}};
       fetch(folded, held_, band_);

@@ -8,12 +8,13 @@
 
 namespace lx::cpu {
 
-/// For a line that runs against memory, where a tile would use one element of each cache line that
+/// For a line, or rows, that run against memory, where a tile would use one element of each cache line that
 /// it fetched. Once tiles come in order, a chunk of the line is transposed at a time, and serves
 /// them.
 class ReadAhead {
  public:
-  ReadAhead(Arena& arena, const Grid& grid);
+  /// Tiles of a matrix usually suit its memory. `for_rows` says that they are single rows anyway.
+  ReadAhead(Arena& arena, const Grid& grid, bool for_rows);
 
   /// How many elements a thread should read in a row, to use all that it transposes.
   static int64_t band_length(const Grid& grid);

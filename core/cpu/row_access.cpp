@@ -112,6 +112,12 @@ void RowAccess::run_at(const LaneGroup& group, const int64_t* offsets, const Blo
   });
 }
 
+void pick_rows(const Block& from, int64_t first, DType dtype, int64_t* positions, const Block& to) {
+  const int64_t item = item_bytes(dtype);
+  for (int64_t r = 0; r < to.rows; ++r) positions[r] = (positions[r] - first) * from.pitch * item;
+  with_bits(dtype, [&]<class K>(K) { access<K, Fetch>(from.data, positions, item, to); });
+}
+
 void RowReader::read(const LaneGroup& group, const int64_t* positions, const Block& block) {
   const DType dtype = grid_->dtype();
   const int64_t length = grid_->rows().size();

@@ -41,6 +41,10 @@ class RowAccess {
   PageRequests requests_;
 };
 
+/// Row r of `to` is the row at `positions[r]` of a block that starts at position `first`. The
+/// positions are overwritten.
+void pick_rows(const Block& from, int64_t first, DType dtype, int64_t* positions, const Block& to);
+
 /// What `RowAccess::gathering` does, for a deferred operand. One belongs to each worker.
 class RowReader {
  public:

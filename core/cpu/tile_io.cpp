@@ -48,7 +48,7 @@ void store(const Block& block, const Grid& grid, const Tile& tile) {
 }
 
 Reader::Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missing missing,
-               double stand_in)
+               double stand_in, bool in_rows)
     : grid_(&grid),
       as_(as),
       convert_(conversion(grid.dtype(), as)),
@@ -57,7 +57,7 @@ Reader::Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missi
       stand_in_(missing ? convert_bits(to_bits(stand_in), DType::float64, as) : 0),
       packed_(arena.take<std::byte>(capacity * item_bytes(grid.dtype()))),
       converted_(arena.take<std::byte>(convert_ ? capacity * item_bytes(as) : 0)),
-      ahead_(arena, grid),
+      ahead_(arena, grid, in_rows),
       evaluator_(grid.computation() ? arena.make(Evaluator(arena, grid, capacity)) : nullptr),
       constant_(grid.is_constant()) {}
 

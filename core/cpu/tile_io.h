@@ -33,9 +33,9 @@ class Evaluator;
 /// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
 class Reader {
  public:
-  /// Missing elements are read as `stand_in`.
+  /// Missing elements are read as `stand_in`. `in_rows` is for ReadAhead.
   Reader(Arena& arena, const Grid& grid, DType as, int64_t capacity, Missing missing = std::nullopt,
-         double stand_in = 0);
+         double stand_in = 0, bool in_rows = false);
 
   /// Valid until the next read.
   Block read(const Tile& tile);

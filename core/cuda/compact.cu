@@ -101,9 +101,21 @@ struct Locate {
   }
 };
 
+int64_t count_true(const Backend& device, const Array& mask) {
+  int64_t count = 0;
+  if (mask.size() == 0) return count;
+  const Backend::Memory memory = device.allocate(sizeof count, Contents::unspecified);
+  const Array total(memory.storage, memory.data, DType::int64, {}, {});
+  device.reduce({ReduceOp::count}, Lines::along(mask, mask.axis_order()), Missing(0), total);
+  device.transfer(total, borrow(&count, DType::int64, {}));
+  return count;
+}
+
 }  // namespace
 
-void CudaBackend::compact(const Lines& x, const Array& mask, const Lines& out) const {
+void CudaBackend::compact(const Lines& x, const Array& mask, LinesFor out_for) const {
+  const Lines out = out_for(count_true(*this, mask));
+  if (out.array.size() == 0) return;
   const Batch batch(x);
   with_bits(x.dtype(), [&]<class K>(K) {
     follow_mask(gpu_, mask, batch,
@@ -111,7 +123,9 @@ void CudaBackend::compact(const Lines& x, const Array& mask, const Lines& out) c
   });
 }
 
-void CudaBackend::expand(const Lines& values, const Array& mask, const Lines& x) const {
+void CudaBackend::expand(LinesFor values_for, const Array& mask, const Lines& x) const {
+  const Lines values = values_for(count_true(*this, mask));
+  if (values.array.size() == 0) return;
   const Batch batch(x);
   with_bits(x.dtype(), [&]<class K>(K) {
     follow_mask(gpu_, mask, batch,
@@ -119,7 +133,9 @@ void CudaBackend::expand(const Lines& values, const Array& mask, const Lines& x)
   });
 }
 
-void CudaBackend::locate(const Array& x, const Array& out) const {
+void CudaBackend::locate(const Array& x, LinesFor out_for) const {
+  const Array out = out_for(count_true(*this, x)).array;
+  if (out.size() == 0) return;
   Locate action{{out, {0}, {1}, DType::int64}, x.rank() - 1, {}};
   std::ranges::copy(x.shape(), action.extents);
   follow_mask(gpu_, x, Batch(1), action);

@@ -1,7 +1,6 @@
 #include "ops/masks.h"
 
 #include "ops/operators.h"
-#include "ops/support/inspection.h"
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 
@@ -19,14 +18,31 @@ Axis masked_axes(const Array& x, const Array& mask) {
   return Axis::leading(x, mask.rank());
 }
 
+/// An Output whose shape is known only once a primitive has counted a mask.
+class CountedOutput {
+ public:
+  CountedOutput(const std::optional<Array>& out, Inputs inputs) : out_(out), inputs_(inputs) {
+    if (out) check_writable(*out, "out");  // the mask may depend on it, and must be settled first
+  }
+
+  const Array& make(const ResultSpec& spec) { return output_.emplace(out_, spec, inputs_).array(); }
+  Array finish() const { return output_.value().finish(); }  // NOLINT(*-optional-access): it is made
+
+ private:
+  const std::optional<Array>& out_;
+  std::vector<const Array*> inputs_;
+  std::optional<Output> output_;
+};
+
 }  // namespace
 
 Array compacted(const Array& x, const Axis& axis, const Array& mask,
                 const std::optional<Array>& out) {
-  const ResultSpec spec{axis.shape_with({nonzeros_in(mask)}), x.dtype(), x.device()};
-  return produce(out, spec, {&x, &mask}, [&](const Array& result) {
-    backend(x).compact(axis.lines_of(x), mask, axis.lines_of(result));
+  CountedOutput output(out, {&x, &mask});
+  backend(x).compact(axis.lines_of(x), mask, [&](int64_t count) {
+    return axis.lines_of(output.make({axis.shape_with({count}), x.dtype(), x.device()}));
   });
+  return output.finish();
 }
 
 Array mask_select(const Array& x, const Array& mask, const std::optional<Array>& out) {
@@ -36,16 +52,20 @@ Array mask_select(const Array& x, const Array& mask, const std::optional<Array>&
 void mask_assign(const Array& x, const Array& mask, const Operand& values) {
   check_writable(x, "x");
   const Axis axis = masked_axes(x, mask);
-  const Array source = values_for(x, values, axis.shape_with({nonzeros_in(mask)}));
-  if (source.size() > 0)
-    backend(x).expand(axis.lines_of(source), apart_from(x, mask), axis.lines_of(x));
+  const auto values_of = [&](int64_t count) {
+    return axis.lines_of(values_for(x, values, axis.shape_with({count})));
+  };
+  backend(x).expand(values_of, apart_from(x, mask), axis.lines_of(x));
 }
 
 Array nonzero(const Array& x, const std::optional<Array>& out) {
   if (x.rank() == 0)
     fail(Status::invalid_argument, "x has shape (), but needs an axis to have indices");
-  return produce(out, {{x.rank(), nonzeros_in(x)}, DType::int64, x.device()}, {&x},
-                 [&](const Array& result) { backend(x).locate(x, result); });
+  CountedOutput output(out, {&x});
+  backend(x).locate(x, [&](int64_t count) {
+    return Lines{output.make({{x.rank(), count}, DType::int64, x.device()}), 1};
+  });
+  return output.finish();
 }
 
 }  // namespace lx::ops

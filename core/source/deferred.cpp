@@ -1,6 +1,7 @@
 #include "source/deferred.h"
 
 #include "array/views.h"
+#include "math/layout.h"
 #include "runtime/settings.h"
 #include "runtime/write_claim.h"
 #include "source/graph.h"
@@ -22,6 +23,16 @@ DType result_dtype(std::optional<MapOp> op, DType last_operand) {
 bool is_negligible(const Array& x, int64_t result_bytes) {
   const Array distinct = unrepeated(x);
   return distinct.size() == 1 || distinct.bytes() <= result_bytes / 16;
+}
+
+/// Whether it runs across rows so long that a reader could not transpose them in the cache.
+bool is_slow_to_read(const Deferred::Operand& operand) {
+  constexpr int64_t least_rows = 8;
+  const Array& x = operand.array;
+  int64_t last = x.rank() - 1;
+  while (last > 0 && x.shape()[last] == 1) --last;
+  const int64_t row = x.shape().from(fastest_axis(x, last) + 1).product();
+  return row * x.item_bytes() > settings().chunk_bytes / least_rows;
 }
 
 /// With its axes in `axis_order`. A plain view keeps no record of gradients alive.
@@ -111,6 +122,7 @@ std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput>
   for (size_t i = 0; i < inputs.size(); ++i)
     operands.push_back(lasting_operand(inputs[i], waits.at(i), axis_order));
 
+  const bool is_slow = std::ranges::any_of(operands, is_slow_to_read);
   const auto result = std::make_shared<Deferred>(op, std::move(operands));
   const Array whole = result->whole();
   if (!Shared<Graph>()->add(*result)) return std::nullopt;
@@ -122,7 +134,7 @@ std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput>
   if (cost.length > longest_program) {
     const Preparation preparation;
     result->store();
-  } else if (cost.length > long_program) {
+  } else if (cost.length > long_program || is_slow) {
     store_if_it_fits(*result);
   }
   return unpermuted(whole, axis_order);

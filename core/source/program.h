@@ -9,6 +9,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "source/graph.h"
@@ -27,7 +28,10 @@ class Program {
     /// The places of earlier steps, or for a load that of a leaf.
     std::array<int64_t, most_map_inputs> operands = {};
 
-    int64_t arity() const { return kind == Kind::apply ? traits(op).arity : kind == Kind::convert; }
+    /// The steps that it reads.
+    std::span<const int64_t> inputs() const {
+      return std::span(operands).first(kind == Kind::apply ? traits(op).arity : kind != Kind::load);
+    }
     friend bool operator==(const Step&, const Step&) = default;
   };
 

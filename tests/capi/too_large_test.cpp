@@ -34,7 +34,9 @@ bool are_all_refused_at_once() {
     const SampleCall call(each, two_to(is_among(each.name, {"eye", "one_hot", "outer"}) ? 29 : 44));
     const Watcher watcher(at_once);
     lx_array handles[4] = {};
-    const lx_status status = call.run(handles);
+    lx_status status = call.run(handles);
+    // A deferred result is refused when it is to be stored.
+    if (status == LX_OK) status = lx_evaluate(Array(handles[0]), nullptr, nullptr);
     ++(status == LX_OUT_OF_MEMORY ? refused : others);
     if (status != LX_OUT_OF_MEMORY) std::printf("%s: %s\n", each.name, lx_status_name(status));
   }

@@ -72,6 +72,22 @@ void move_elements(const std::byte* from, Steps from_steps, std::byte* to, Steps
   }
 }
 
+/// For contiguous rows of a few vectors, where a call of memcpy would take longer than the copy.
+template <int64_t piece>
+void move_short_rows(const std::byte* from, int64_t from_pitch, std::byte* to, int64_t to_pitch,
+                     int64_t rows, int64_t bytes) {
+  const hn::CappedTag<uint8_t, piece> d;
+  constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
+  const auto move_vector = [&](int64_t at) HWY_ATTR {
+    hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + at)), d,
+               reinterpret_cast<uint8_t*>(to + at));
+  };
+  for (int64_t r = 0; r < rows; ++r, from += from_pitch, to += to_pitch) {
+    for (int64_t at = 0; at < bytes - lanes; at += lanes) move_vector(at);
+    move_vector(bytes - lanes);
+  }
+}
+
 /// Deals packed records of `fields` elements out to a row per field.
 template <class K, int64_t fields>
 void deal(const std::byte* __restrict from, std::byte* __restrict to, int64_t pitch,
@@ -193,7 +209,13 @@ template <class K>
 void move(const std::byte* from, Steps from_steps, std::byte* to, Steps to_steps, int64_t rows,
           int64_t columns) {
   constexpr int64_t item = bytes_of<K>;
-  if (rows > 1 && from_steps.row == item && to_steps.column == item) {
+  const int64_t bytes = columns * item;
+  const bool has_short_rows =
+      from_steps.column == item && to_steps.column == item && bytes >= 16 && bytes <= 256;
+  if (has_short_rows && HWY_TARGET != HWY_SCALAR) {
+    (bytes >= 64 ? move_short_rows<64> : move_short_rows<16>)(from, from_steps.row, to,
+                                                              to_steps.row, rows, bytes);
+  } else if (rows > 1 && from_steps.row == item && to_steps.column == item) {
     transpose<K>(from, from_steps.column, to, to_steps.row, rows, columns);
   } else if (rows > 1 && from_steps.column == item && to_steps.row == item) {
     transpose<K>(from, from_steps.row, to, to_steps.column, columns, rows);
