@@ -87,9 +87,7 @@ CHAINS = {
         3.5,
         "x",
         lambda xp, x: xp.sum(xp.abs((x - xp.mean(x)) / xp.std(x, correction=0)) > 1.5),
-        lambda np, ne, x: np.count_nonzero(
-            ne("abs((x - a) / b) > 1.5", a=np.mean(x), b=np.std(x))
-        ),
+        lambda np, ne, x: np.count_nonzero(ne("abs((x - a) / b) > 1.5", a=np.mean(x), b=np.std(x))),
     ),
     "missing_counts": Chain(
         "sum(g < 0, axis=0)",

@@ -102,7 +102,12 @@ def _chains_beside_peers(names: list[str]) -> Table:
         extra = (ours.extra_bytes - chain.selection_bytes) / MIB
         milliseconds = (theirs[peer] / MILLISECOND if peer in theirs else None for peer in PEERS)
         table.add(
-            chain.title, ours.seconds / MILLISECOND, *milliseconds, ratio, chain.target, max(extra, 0)
+            chain.title,
+            ours.seconds / MILLISECOND,
+            *milliseconds,
+            ratio,
+            chain.target,
+            max(extra, 0),
         )
         if ratio < chain.target * (1 - NOISE):
             table.misses.append(f"{name}: a ratio of {ratio:.2f}, not {chain.target}")

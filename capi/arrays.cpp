@@ -117,7 +117,8 @@ lx_status lx_set(lx_array x, lx_dims index, lx_value value) {
 lx_status lx_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, void* to) {
   return guarded("read", [&] {
     if (count > 0) check_list(to, count, "to");
-    ops::read(lookup_to_read(x, count), from_value<Order>(lx_int(order), "order"), offset, count, to);
+    ops::read(lookup_to_read(x, count), from_value<Order>(lx_int(order), "order"), offset, count,
+              to);
   });
 }
 

@@ -57,9 +57,11 @@ test_installed_r() {
   grep -q "needs pkg-config, and the longaxis C library" refusal ||
     fail "the R package does not say what to install"
 
+  local options=(--no-manual)
+  is_exhaustive || options+=(--no-tests) # test_r has run them, and the examples try the package
   # In an ASCII locale the check wants en_US.UTF-8, which a bare system lacks.
   LC_ALL=C.UTF-8 PKG_CONFIG_PATH=$1/lib/pkgconfig MAKEFLAGS=-j$(nproc) \
-    "${interruptible[@]}" R CMD check --no-manual longaxis_*.tar.gz
+    "${interruptible[@]}" R CMD check "${options[@]}" longaxis_*.tar.gz
   if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
     fail "R CMD check is not clean"
   fi

@@ -24,7 +24,8 @@ values <- matrix(runif(2^24), nrow = 2^14)
 cat("16384 x 1024 doubles, in milliseconds: longaxis, base R\n")
 calls <- expression(sum(x), colMeans(x), which.max(x), x + 1, x[x > 0.5], sd(x), sort(x), order(x))
 for (call in calls) {
-  ours <- best_seconds(call, list(x = as_longaxis(values)), 1, 10)
+  computed <- if (identical(call, quote(x + 1))) call("lx_evaluate", call) else call
+  ours <- best_seconds(computed, list(x = as_longaxis(values)), 1, 10)
   theirs <- best_seconds(call, list(x = values), 1, 3)
   cat(sprintf("  %-26s %6.0f %6.0f\n", deparse(call), 1e3 * ours, 1e3 * theirs))
 }

@@ -98,7 +98,9 @@ def _recorded(operator: Operator, call: str) -> list[str]:
     """Statements that make the call, and put it on the tape if an input is tracked."""
     lines = [f'grad::Step taping("{operator.name}");']
     lines += [f"taping.writes({argument.name});" for argument in operator.targets]
-    differentiable = (each for each in operator.inputs if each.type in ("array", "arrays", "operand"))
+    differentiable = (
+        each for each in operator.inputs if each.type in ("array", "arrays", "operand")
+    )
     lines += [f"taping.reads({argument.name});" for argument in differentiable]
     lines += _deferring(operator)
     run = f"taping.run([&] {{ return {call}; }})"

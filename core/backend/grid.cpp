@@ -27,7 +27,8 @@ Computation::Computation(const Array& x, const Dims& stack, const Dims& rows, co
   program->watch_inputs();
   leaves.reserve(program->leaves().size());
   for (const Array& leaf : program->leaves())
-    leaves.push_back(is_flat ? Grid::of_lines({leaf, leaf.rank()}) : Grid(leaf, stack, rows, columns));
+    leaves.push_back(is_flat ? Grid::of_lines({leaf, leaf.rank()})
+                             : Grid(leaf, stack, rows, columns));
 }
 
 Grid::Grid(const Array& x, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes)

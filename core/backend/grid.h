@@ -1,5 +1,5 @@
-// Where the tiles of an operand lie in memory. With math/layout.h and cpu/iterator.h, this is all the index
-// arithmetic there is: kernels see only the blocks and patches that come from here.
+// Where the tiles of an operand lie in memory. With math/layout.h and cpu/iterator.h, this is all
+// the index arithmetic there is: kernels see only the blocks and patches that come from here.
 //
 //   const Grid grid = Grid::of_lines(lines);
 //   const Tile tile = Grid::line_tile(line, {first, count});

@@ -72,11 +72,13 @@ void CpuBackend::compact(const Lines& x, const Array& mask, LinesFor out_for) co
         },
         [&](int64_t index, const Stretch& stretch, auto& worker) {
           const LaneGroup group = tiling.group(index);
-          const Block elements = std::get<Reader>(worker).read(tiling.tile(group, stretch.positions));
+          const Block elements =
+              std::get<Reader>(worker).read(tiling.tile(group, stretch.positions));
           int64_t* rows = std::get<TruePositions>(worker).of(stretch);
-          std::get<Writer>(worker).produce(tiling.tile(group, stretch.selected), [&](const Block& block) {
-            pick_rows(elements, stretch.positions.first, x.dtype(), rows, block);
-          });
+          std::get<Writer>(worker).produce(
+              tiling.tile(group, stretch.selected), [&](const Block& block) {
+                pick_rows(elements, stretch.positions.first, x.dtype(), rows, block);
+              });
         });
     return;
   }
@@ -104,16 +106,16 @@ void CpuBackend::expand(LinesFor values_for, const Array& mask, const Lines& x) 
   const Grid target = tiling.grid(x);
   const RowAccess rows = RowAccess::assigning({target, x, values.length()});
   walk.run(
-          tiling.lane_groups(), x.array.size(), x.array.item_bytes(),
-          [&](Arena& arena) {
-            return std::pair{TruePositions(arena, tiling.tile_length()),
-                             Reader(arena, source, x.dtype(), tiling.tile_size())};
-          },
-          [&](int64_t index, const Stretch& stretch, auto& worker) {
-            const LaneGroup group = tiling.group(index);
-            rows.run(group, worker.first.of(stretch),
-                     worker.second.read(tiling.tile(group, stretch.selected)));
-          });
+      tiling.lane_groups(), x.array.size(), x.array.item_bytes(),
+      [&](Arena& arena) {
+        return std::pair{TruePositions(arena, tiling.tile_length()),
+                         Reader(arena, source, x.dtype(), tiling.tile_size())};
+      },
+      [&](int64_t index, const Stretch& stretch, auto& worker) {
+        const LaneGroup group = tiling.group(index);
+        rows.run(group, worker.first.of(stretch),
+                 worker.second.read(tiling.tile(group, stretch.selected)));
+      });
 }
 
 void CpuBackend::locate(const Array& x, LinesFor out_for) const {
@@ -123,27 +125,26 @@ void CpuBackend::locate(const Array& x, LinesFor out_for) const {
   if (out.array.size() == 0) return;
   const Grid target = Grid::of_lines(out);
   walk.run(
-          1, x.size(), x.item_bytes(),
-          [&](Arena& arena) {
-            return std::pair{TruePositions(arena, tile_length),
-                             Writer(arena, target, DType::int64, tile_length)};
-          },
-          [&](int64_t, const Stretch& stretch, auto& worker) {
-            int64_t* positions = worker.first.of(stretch);
-            for (int64_t axis = x.rank() - 1; axis > 0; --axis) {
-              const int64_t extent = x.shape()[axis];
-              worker.second.produce(Grid::line_tile(axis, stretch.selected),
-                                    [&](const Block& block) {
-                                      for (int64_t i = 0; i < stretch.selected.count; ++i) {
-                                        const int64_t position = positions[i];
-                                        block.row<int64_t>(0)[i] = position % extent;
-                                        positions[i] = position / extent;
-                                      }
-                                    });
+      1, x.size(), x.item_bytes(),
+      [&](Arena& arena) {
+        return std::pair{TruePositions(arena, tile_length),
+                         Writer(arena, target, DType::int64, tile_length)};
+      },
+      [&](int64_t, const Stretch& stretch, auto& worker) {
+        int64_t* positions = worker.first.of(stretch);
+        for (int64_t axis = x.rank() - 1; axis > 0; --axis) {
+          const int64_t extent = x.shape()[axis];
+          worker.second.produce(Grid::line_tile(axis, stretch.selected), [&](const Block& block) {
+            for (int64_t i = 0; i < stretch.selected.count; ++i) {
+              const int64_t position = positions[i];
+              block.row<int64_t>(0)[i] = position % extent;
+              positions[i] = position / extent;
             }
-            const Tile first_axis = Grid::line_tile(0, stretch.selected);
-            worker.second.write(first_axis, Block::packed(positions, first_axis));
           });
+        }
+        const Tile first_axis = Grid::line_tile(0, stretch.selected);
+        worker.second.write(first_axis, Block::packed(positions, first_axis));
+      });
 }
 
 }  // namespace lx::cpu

@@ -48,8 +48,9 @@ Evaluator::Evaluator(Arena& arena, const Grid& grid, int64_t capacity)
   const int64_t leaf_count = std::ssize(computation.leaves);
   leaves_ = arena.make_each(leaf_count, [&](int64_t place) {
     const Grid& leaf = computation.leaves[place];
-    return Leaf{Reader(arena, leaf, leaf.dtype(), leaf.is_constant() ? strip_ : piece_, std::nullopt, 0, has_low_tiles), &leaf,
-                program.leaves()[place].reach() > settings().chunk_bytes};
+    return Leaf{Reader(arena, leaf, leaf.dtype(), leaf.is_constant() ? strip_ : piece_,
+                       std::nullopt, 0, has_low_tiles),
+                &leaf, program.leaves()[place].reach() > settings().chunk_bytes};
   });
   streams_ = arena.make_each(leaf_count, [](int64_t) { return Stream{}; });
   plan_instructions(arena, program, strip_ * widest);
@@ -141,8 +142,8 @@ void Evaluator::compute_pieces(const Tile& tile, std::byte* to) {
   for_each_piece(tile, [&](const Tile& piece) {
     const int64_t start = (piece.rows.first - tile.rows.first) * tile.columns.count +
                           piece.columns.first - tile.columns.first;
-    run_rows(piece, {to + start * item_bytes_, piece.rows.count, piece.columns.count,
-                     tile.columns.count});
+    run_rows(piece,
+             {to + start * item_bytes_, piece.rows.count, piece.columns.count, tile.columns.count});
   });
 }
 

@@ -23,8 +23,8 @@ int64_t tile_elements(int64_t item_bytes) { return settings().tile_bytes / item_
 bool is_paged(const Array& x) {
   if (!x.is_deferred()) return x.storage().file && x.reach() > spare_bytes() / 2;
   const Program program(x);
-  return std::ranges::any_of(program.leaves(),
-                             [](const Array& leaf) { return !leaf.is_deferred() && is_paged(leaf); });
+  return std::ranges::any_of(
+      program.leaves(), [](const Array& leaf) { return !leaf.is_deferred() && is_paged(leaf); });
 }
 
 Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,

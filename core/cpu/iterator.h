@@ -22,8 +22,8 @@ int64_t tile_elements(int64_t item_bytes);
 /// A tile with several long rows is this much larger, and lives in the L2 cache.
 inline constexpr int64_t panel_tiles = 8;
 
-/// Whether x is in, or is computed from, a file that memory cannot be counted on to hold, so that each pass reads the
-/// disk.
+/// Whether x is in, or is computed from, a file that memory cannot be counted on to hold, so that
+/// each pass reads the disk.
 bool is_paged(const Array& x);
 
 /// Tiles for work in which each element stands alone, over operands of one shape.

@@ -11,8 +11,8 @@ namespace lx::cpu {
 namespace {
 
 template <size_t... input>
-void map_inputs(const MapKernel& run, DType result, std::span<const MapInput> inputs, const Array& out,
-                std::index_sequence<input...> /*each input*/) {
+void map_inputs(const MapKernel& run, DType result, std::span<const MapInput> inputs,
+                const Array& out, std::index_sequence<input...> /*each input*/) {
   const void* whole[] = {single_tile(inputs[input].array, inputs[input].as)...};
   if (void* results = single_tile(out, result); results && (whole[input] && ...)) {
     run(whole, results, out.size());

@@ -25,7 +25,8 @@ void pack_truths(const std::byte* truths, int64_t count, uint8_t* bits) {
     const uint64_t tops = (((word & low_bits) + low_bits) | word) & ~low_bits;
     return static_cast<uint8_t>(tops * 0x0002040810204081 >> 56);
   };
-  for (int64_t i = 0; i < count / 8; ++i) bits[i] = packed(load_unaligned<uint64_t>(truths + 8 * i));
+  for (int64_t i = 0; i < count / 8; ++i)
+    bits[i] = packed(load_unaligned<uint64_t>(truths + 8 * i));
   if (count % 8 == 0) return;
   uint64_t rest = 0;
   std::memcpy(&rest, truths + count / 8 * 8, count % 8);

@@ -37,21 +37,22 @@ class MaskWalk {
     const int64_t tasks = lane_groups * pieces_.count();
     const int64_t lanes = ceil_div(elements, lane_groups * pieces_.total());
     expect_work(elements);
-    team.for_each(
-        tasks, saturating_product(elements / tasks, item_bytes), [&](int64_t task, int64_t w) {
-          const int64_t piece = task % pieces_.count();
-          Span selected{starts_[piece], 0};
-          for (const Span positions : Partition(pieces_[piece], tile_length_)) {
-            const Block mask = reread(workers[w].first, positions);
-            // The bound matters only if another thread is writing to the mask.
-            selected = {selected.end(), std::min(count_true(mask), this->selected() - selected.end())};
-            if (selected.count > 0) {
-              body(task / pieces_.count(), Stretch{positions, mask.row<Bool>(0), selected},
-                   workers[w].second);
-            }
-            checkpoint(positions.count * lanes);
-          }
-        });
+    team.for_each(tasks, saturating_product(elements / tasks, item_bytes),
+                  [&](int64_t task, int64_t w) {
+                    const int64_t piece = task % pieces_.count();
+                    Span selected{starts_[piece], 0};
+                    for (const Span positions : Partition(pieces_[piece], tile_length_)) {
+                      const Block mask = reread(workers[w].first, positions);
+                      // The bound matters only if another thread is writing to the mask.
+                      selected = {selected.end(),
+                                  std::min(count_true(mask), this->selected() - selected.end())};
+                      if (selected.count > 0) {
+                        body(task / pieces_.count(),
+                             Stretch{positions, mask.row<Bool>(0), selected}, workers[w].second);
+                      }
+                      checkpoint(positions.count * lanes);
+                    }
+                  });
   }
 
  private:

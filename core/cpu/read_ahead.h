@@ -8,9 +8,9 @@
 
 namespace lx::cpu {
 
-/// For a line, or rows, that run against memory, where a tile would use one element of each cache line that
-/// it fetched. Once tiles come in order, a chunk of the line is transposed at a time, and serves
-/// them.
+/// For a line, or rows, that run against memory, where a tile would use one element of each cache
+/// line that it fetched. Once tiles come in order, a chunk of the line is transposed at a time, and
+/// serves them.
 class ReadAhead {
  public:
   /// Tiles of a matrix usually suit its memory. `for_rows` says that they are single rows anyway.

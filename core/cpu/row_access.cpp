@@ -127,7 +127,8 @@ void RowReader::read(const LaneGroup& group, const int64_t* positions, const Blo
     for (count = 1; count < most && positions[r + count] == first + count;) ++count;
     const Block rows = reader_.read({group.matrix, {first, count}, group.lanes});
     for (int64_t row = 0; row < count; ++row)
-      std::memcpy(block.row(r + row, dtype), rows.row(row, dtype), block.columns * item_bytes(dtype));
+      std::memcpy(block.row(r + row, dtype), rows.row(row, dtype),
+                  block.columns * item_bytes(dtype));
   }
 }
 

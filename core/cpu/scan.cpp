@@ -94,15 +94,17 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   };
   const auto scan_piece = [&](const ScanKernels::Pass& pass, Span wave, Span positions,
                               States carries, ScanWorker& worker) {
-    for_each_abreast(tiling, wave, positions,
-                     [&](const LaneGroup& group, Span part, int64_t place) {
-                       if (part.first == 0) kernels.start(carries[place], group.lanes.count);
-                       const Tile tile = tiling.tile(group, part);
-                       const Block elements = keeps_pieces ? worker.reader.converted(Block::packed(kept_tile(worker, part), tile)) : worker.reader.read(tile);
-                       worker.writer.produce(tile, [&](const Block& totals) {
-                         pass.scan(elements, totals, carries[place], worker.bases);
-                       });
-                     });
+    for_each_abreast(
+        tiling, wave, positions, [&](const LaneGroup& group, Span part, int64_t place) {
+          if (part.first == 0) kernels.start(carries[place], group.lanes.count);
+          const Tile tile = tiling.tile(group, part);
+          const Block elements =
+              keeps_pieces ? worker.reader.converted(Block::packed(kept_tile(worker, part), tile))
+                           : worker.reader.read(tile);
+          worker.writer.produce(tile, [&](const Block& totals) {
+            pass.scan(elements, totals, carries[place], worker.bases);
+          });
+        });
   };
 
   expect_work(x.array.size(), task_per_wave ? 1 : 2);
@@ -133,7 +135,9 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
     for_each_abreast(tiling, alone, positions, [&](const LaneGroup& group, Span part, int64_t) {
       const Tile tile = tiling.tile(group, part);
       Reader& reader = worker.reader;
-      const Block elements = keeps_pieces ? reader.converted(reader.elements_of(tile, kept_tile(worker, part))) : reader.read(tile);
+      const Block elements =
+          keeps_pieces ? reader.converted(reader.elements_of(tile, kept_tile(worker, part)))
+                       : reader.read(tile);
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });

@@ -36,14 +36,16 @@ std::byte* single_tile(const Array& x, DType as) {
 void fetch(const Grid& grid, const Tile& tile, const Block& block) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
-    move(grid.data() + patch.offset, patch.steps, patch.in_block, patch.block_steps, patch.rows, patch.columns);
+    move(grid.data() + patch.offset, patch.steps, patch.in_block, patch.block_steps, patch.rows,
+         patch.columns);
   });
 }
 
 void store(const Block& block, const Grid& grid, const Tile& tile) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
-    move(patch.in_block, patch.block_steps, grid.data() + patch.offset, patch.steps, patch.rows, patch.columns);
+    move(patch.in_block, patch.block_steps, grid.data() + patch.offset, patch.steps, patch.rows,
+         patch.columns);
   });
 }
 

@@ -44,8 +44,8 @@ class Reader {
   /// `count` copies of the first element of a tile, as the grid's dtype.
   const std::byte* repeated(const Tile& tile, int64_t count);
 
-  /// The two halves of a read, for tiles that are read twice but should be computed once. A deferred
-  /// tile goes to `buffer`, packed and of the grid's dtype.
+  /// The two halves of a read, for tiles that are read twice but should be computed once. A
+  /// deferred tile goes to `buffer`, packed and of the grid's dtype.
   Block elements_of(const Tile& tile, std::byte* buffer);
   Block converted(const Block& elements);
 

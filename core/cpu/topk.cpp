@@ -108,7 +108,8 @@ void CpuBackend::topk(const Lines& x, const KeyCodec& codec, const Lines& values
                       const Lines& indices) const {
   constexpr int64_t too_short_to_select = 24;
   constexpr int passes_without_filter = 3;
-  if (topk_group_size(x.length(), values.length()) == 0) expect_reads(x.array, passes_without_filter);
+  if (topk_group_size(x.length(), values.length()) == 0)
+    expect_reads(x.array, passes_without_filter);
   if (const int64_t band = band_length(x, values.length()))
     return topk_by_bands(x, band, codec, values, indices);
   if (x.length() <= too_short_to_select || values.length() > x.length() / 2) {

@@ -5,8 +5,8 @@
 #include <map>
 #include <mutex>
 
-#include "math/layout.h"
 #include "cuda/cublas.h"
+#include "math/layout.h"
 #include "runtime/once.h"
 
 namespace lx::cuda::blas {

@@ -2,9 +2,9 @@
 // are turned in shared memory, so that both are touched in whole cache lines.
 #include <array>
 
-#include "math/layout.h"
 #include "cuda/backend.h"
 #include "cuda/thread_coord.cuh"
+#include "math/layout.h"
 
 namespace lx::cuda {
 namespace {

@@ -43,7 +43,8 @@ DType seen_as(DType dtype, DType working) {
 
 }  // namespace
 
-Array evaluate_formula(const ArrayMeta& result, Formula formula, std::span<const Operand> operands) {
+Array evaluate_formula(const ArrayMeta& result, Formula formula,
+                       std::span<const Operand> operands) {
   const DType working = unhalved(std::get<Array>(operands[0]).dtype());
   Dims shape = result.shape;
   std::vector<Array> arrays;

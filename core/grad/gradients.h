@@ -2,7 +2,6 @@
 #pragma once
 
 #include "array/views.h"
-#include "array/views.h"
 #include "grad/tape.h"
 
 namespace lx::grad {
@@ -17,7 +16,6 @@ Array constant(double value, const ArrayMeta& meta);
 
 Array converted(const Array& x, DType dtype);
 Array scaled(const Array& x, double factor);
-
 
 /// g summed over the axes along which an array of this shape would be broadcast to it, keeping
 /// them.

@@ -9,7 +9,8 @@ namespace lx::io {
 ElementStream::ElementStream(const Array& x, Order order)
     : x_(x), order_(order), slab_size_(4 * settings().chunk_bytes / x.item_bytes()) {
   // A copy of a bool is 0 or 1, which other readers rely on.
-  if (x.device() != Device{} || x.is_deferred() || !x.is_contiguous(order) || x.dtype() == DType::boolean)
+  if (x.device() != Device{} || x.is_deferred() || !x.is_contiguous(order) ||
+      x.dtype() == DType::boolean)
     staging_.emplace(std::min(slab_size_, x.size()) * x.item_bytes());
 }
 

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "array/integers.h"
-#include "math/layout.h"
 #include "io/missing_record.h"
+#include "math/layout.h"
 
 namespace lx::io {
 namespace {

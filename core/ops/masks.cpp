@@ -26,7 +26,9 @@ class CountedOutput {
   }
 
   const Array& make(const ResultSpec& spec) { return output_.emplace(out_, spec, inputs_).array(); }
-  Array finish() const { return output_.value().finish(); }  // NOLINT(*-optional-access): it is made
+  Array finish() const {
+    return output_.value().finish();
+  }  // NOLINT(*-optional-access): it is made
 
  private:
   const std::optional<Array>& out_;

@@ -33,7 +33,8 @@ void expect_rereads(const Lines& factor, int64_t matrices, int64_t lines_met) {
   if (!factor.array.is_deferred()) return;
   const int64_t rounds = factor.count() / matrices < few_lines ? lines_met / few_lines : 0;
   const int64_t repeats = factor.array.size() / unrepeated(factor.array).size();
-  if (rounds > 1 || repeats > 1) expect_reads(factor.array, static_cast<double>(std::max<int64_t>(rounds, 1)));
+  if (rounds > 1 || repeats > 1)
+    expect_reads(factor.array, static_cast<double>(std::max<int64_t>(rounds, 1)));
 }
 
 /// The inner product of every line of `rows` with every line of `columns`. Their axes before the

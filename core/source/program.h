@@ -35,7 +35,8 @@ class Program {
     friend bool operator==(const Step&, const Step&) = default;
   };
 
-  /// If x is stored, or cannot go down to the leaves, it is the one leaf, and its load the one step.
+  /// If x is stored, or cannot go down to the leaves, it is the one leaf, and its load the one
+  /// step.
   explicit Program(const Array& x);
 
   /// The last gives the result.

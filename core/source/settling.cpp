@@ -74,9 +74,9 @@ void hand_out_copy(const Storage& storage) {
   for_each_use(graph, storage, [&](Deferred& result, Deferred::Operand& operand) {
     const Array& old = operand.array;
     if (!needed.covers(old)) return;  // another thread has deferred it since
-    graph->redirect(result, operand,
-                    bytes.reinterpreted(old.place() - needed.first, old.dtype(), old.shape(),
-                                  old.strides()));
+    graph->redirect(
+        result, operand,
+        bytes.reinterpreted(old.place() - needed.first, old.dtype(), old.shape(), old.strides()));
     if (operand.version && operand.version->is_current()) operand.version = nullptr;
   });
 }

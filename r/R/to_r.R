@@ -107,7 +107,7 @@ as.integer64.longaxis <- method_of(function(x, ...) {
 })
 
 as.array.longaxis <- method_of(function(x, ...) {
-  labelled_like(with_dim(x, shape_of(x)), x)
+  if (rank_of(x) > 1) plain(x) else labelled_like(with_dim(x, shape_of(x)), x)
 })
 
 as.matrix.longaxis <- method_of(function(x, ...) {

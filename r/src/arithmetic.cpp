@@ -70,9 +70,8 @@ Typed unchecked(const char* kernel, const Operands& operands, const Type& type) 
   if (needs_no_copy(operands.a) || needs_no_copy(operands.b)) {
     return {computed_as(type.dtype, kernel, operands), type};
   }
-  return map_elements(operands, type, [&](const Operands& each) {
-    return computed_as(type.dtype, kernel, each);
-  });
+  return map_elements(operands, type,
+                      [&](const Operands& each) { return computed_as(type.dtype, kernel, each); });
 }
 
 /// Past R's integers the result is NA, with a warning, as in base R. Past 64 bits it is an error.
@@ -134,8 +133,8 @@ Typed whole_division(const char* symbol, const char* kernel, const Operands& ope
   const Type plain = is_64_bit ? wide_type(operands) : Type(LX_INT32);
   const Type type = has_na ? plain.with_spare_code() : plain;
   return map_elements(operands, type, [&](const Operands& each) {
-    lx_array values = call(kernel, converted(each.a, type, "an operand"),
-                           converted(each.b, type, "an operand"));
+    lx_array values =
+        call(kernel, converted(each.a, type, "an operand"), converted(each.b, type, "an operand"));
     lx_array absent = call("logical_not", each.b);
     if (either_is_coded(each)) absent = call("logical_or", absent, coded_mask(each));
     if (symbol[1] == '/') check_quotients(values, each, absent);

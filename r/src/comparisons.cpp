@@ -34,8 +34,8 @@ Typed comparison(const char* kernel, const Operands& operands) {
   const Type type = Type::logical(has_na);
   if (!has_na && !may_round) return {call(kernel, operands.a, operands.b), type};
   return map_elements(operands, type, [&](const Operands& each) {
-    lx_array values = may_round ? compared_exactly(kernel, each.a, each.b)
-                                : call(kernel, each.a, each.b);
+    lx_array values =
+        may_round ? compared_exactly(kernel, each.a, each.b) : call(kernel, each.a, each.b);
     return has_na ? with_na(values, either_missing(each), type) : values;
   });
 }

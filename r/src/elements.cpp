@@ -178,9 +178,8 @@ Typed as_operand(SEXP value, const char* name) {
   const bool has_na = x.type.is_coded() && any_missing(x);
   if (x.type.r_type == RType::logical) {
     const Type narrow = Type::logical(has_na);
-    return map_elements(Operands(x), narrow, [&](const Operands& each) {
-      return converted(each.a, narrow, name);
-    });
+    return map_elements(Operands(x), narrow,
+                        [&](const Operands& each) { return converted(each.a, narrow, name); });
   }
   return has_na ? x : Typed{x.handle, Type(x.type.dtype)};
 }
@@ -224,9 +223,9 @@ SEXP convert(SEXP x, SEXP type, const char* name) {
   const Type wanted = to_type(type);
   return intermediate(scoped([&] {
     if (!is_array(x)) return to_r(from_vector(x, wanted, name));
-    return to_r(
-        map_elements(Operands(array_of(x, name)), wanted,
-                   [&](const Operands& each) { return converted(each.a, wanted, name); }));
+    return to_r(map_elements(Operands(array_of(x, name)), wanted, [&](const Operands& each) {
+      return converted(each.a, wanted, name);
+    }));
   }));
 }
 

@@ -118,8 +118,7 @@ SEXP signs(SEXP x, SEXP r_type) {
   return intermediate(scoped([&] {
     return to_r(map_elements(Operands(array), type, [&](const Operands& each) {
       lx_array values = array.type.dtype == LX_BOOL ? each.a.handle : call("sign", each.a);
-      return type.is_coded() ? with_na(values, missing_mask(each.a), type)
-                             : cast(values, LX_INT8);
+      return type.is_coded() ? with_na(values, missing_mask(each.a), type) : cast(values, LX_INT8);
     }));
   }));
 }

@@ -93,9 +93,7 @@ SEXP count_missing(SEXP x) {
   return from_dim(scoped([&] { return missing_count(array); }), "count");
 }
 
-SEXP count_nan(SEXP x) {
-  return from_dim(nan_count(array_of(x, "x")), "count");
-}
+SEXP count_nan(SEXP x) { return from_dim(nan_count(array_of(x, "x")), "count"); }
 
 SEXP lines_have_missing(SEXP x, lx_dims axes) {
   const Typed array = array_of(x, "x");

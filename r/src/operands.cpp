@@ -155,8 +155,8 @@ SEXP choose_elements(SEXP test, SEXP yes, SEXP no) {
     const bool has_na = any_missing(truth);
     const Type type = joined_type(parts, has_na ? 3 : 2);
     return to_r(map_elements({parts, parts + 1, &truth}, shape_of(truth.handle), type, [&] {
-      lx_array values = call("where", truth, converted(parts[0], type, "yes"),
-                             converted(parts[1], type, "no"));
+      lx_array values =
+          call("where", truth, converted(parts[0], type, "yes"), converted(parts[1], type, "no"));
       return has_na ? with_na(values, missing_mask(truth), type) : values;
     }));
   }));

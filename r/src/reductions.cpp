@@ -120,7 +120,8 @@ SEXP running_totals(SEXP x) {
       return call("cumsum", flat, lx_none(), dtype, Named{"skip", array.type.na_code});
     });
     if (array.type.is_coded() && any_missing(array)) {
-      const lx_dim_t first = item(call("argmax", missing_mask(read_at_once({flat, array.type})))).as.integer;
+      const lx_dim_t first =
+          item(call("argmax", missing_mask(read_at_once({flat, array.type})))).as.integer;
       totals.type = totals.type.with_spare_code();
       assign(part_of(totals.handle, {{first}, {size_of(flat) - first}}), totals.type.na_code);
     }

@@ -10,10 +10,8 @@ namespace {
 /// Only a double past 2^53 can be taken for an integer that it is not.
 void check_comparable(const Typed& integers, const Typed& floats) {
   if (!is_wide(integers.type.dtype) || !is_float(floats.type.dtype)) return;
-  const lx_dim_t large = count_in_blocks(floats, "%in%", [](const Typed& block) {
-    return call("greater_equal", call("abs", cast(block.handle, LX_FLOAT64)), lx_int(exact_limit));
-  });
-  if (large > 0) check_exact(integers);
+  lx_array magnitudes = call("abs", cast(read_at_once(floats).handle, LX_FLOAT64));
+  if (any_true(call("greater_equal", magnitudes, lx_int(exact_limit)))) check_exact(integers);
 }
 
 }  // namespace

@@ -9,9 +9,8 @@ namespace {
 
 lx_dim_t count_before_missing(const Typed& x, bool decreasing, lx_dim_t missing) {
   if (!x.type.is_coded()) return decreasing ? 0 : size_of(x.handle) - missing;
-  return count_in_blocks(x, "sort", [&](const Typed& block) {
-    return call(decreasing ? "greater" : "less", block, x.type.na_code);
-  });
+  lx_array precedes = call(decreasing ? "greater" : "less", read_at_once(x), x.type.na_code);
+  return item(call("sum", precedes)).as.integer;
 }
 
 /// `na_last` is one of R's logicals, and NA drops the missing elements.

@@ -37,12 +37,21 @@ class Count final : public TotalReducer<int64_t> {
               void* states) const override {
     const Match wanted = params.wanted;
     const Match missing = params.missing;
-    const int64_t columns = block.columns;
-    auto* counts = static_cast<int64_t*>(states);
-    for (int64_t r = 0; r < block.rows; ++r) {
-      const K* row = block.row<K>(r);
+    auto* totals = static_cast<int64_t*>(states);
+    // Counts are kept as narrow as the elements, for as many rows as they can hold.
+    constexpr int64_t width = 4096 / bytes_of<K>;
+    for (const Span rows : Partition(block.rows, UINT8_MAX)) {
+      for (const Span columns : Partition(block.columns, width)) {
+        K counts[width];
+        std::fill_n(counts, columns.count, 0);
+        for (int64_t r = rows.first; r < rows.end(); ++r) {
+          const K* row = block.row<K>(r) + columns.first;
 #pragma omp simd
-      for (int64_t c = 0; c < columns; ++c) counts[c] += counts_as_one(wanted, missing, row[c]);
+          for (int64_t c = 0; c < columns.count; ++c)
+            counts[c] = static_cast<K>(counts[c] + counts_as_one(wanted, missing, row[c]));
+        }
+        for (int64_t c = 0; c < columns.count; ++c) totals[columns.first + c] += counts[c];
+      }
     }
   }
 

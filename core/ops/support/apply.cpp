@@ -41,7 +41,8 @@ Array broadcast_and_map(MapOp op, std::span<MapInput> inputs, const Out& out) {
   const ResultSpec spec = result_of(arrays, map_result(op, inputs.back().as), out);
   if (auto result = out ? std::nullopt : deferred(op, inputs, spec.layout())) return *result;
   return produce(out, spec, arrays, [&](const Array& result) {
-    if (std::ranges::none_of(arrays, &Array::is_deferred)) return backend(result).map(op, inputs, result);
+    if (std::ranges::none_of(arrays, &Array::is_deferred))
+      return backend(result).map(op, inputs, result);
     // As one program, so that what the inputs share is computed once.
     const Array values = fused(op, inputs, result.axis_order());
     expect_reads(values);
@@ -59,7 +60,8 @@ Array apply_as(MapOp op, const Operand& a, const Operand& b, DType dtype, const 
 
 Array converted_to(const ResultSpec& spec, const Array& x, const Out& out) {
   const std::array input{MapInput{x, spec.dtype}};
-  if (auto result = out ? std::nullopt : deferred(std::nullopt, input, spec.layout())) return *result;
+  if (auto result = out ? std::nullopt : deferred(std::nullopt, input, spec.layout()))
+    return *result;
   return copied_to(spec, x, out);
 }
 

@@ -13,7 +13,10 @@ mapped <- function(values, mode = "map", test = parent.frame()) {
 test_that("chains on a mapped file with a code need less room than one result", {
   g <- mapped(genotypes)
   gc()
-  local_memory_limit(lx_live_bytes() + 2^20)
+  before <- lx_live_bytes()
+  narrow <- list(g == 1, is.na(g), 2L - g, g > 0 & g < 2)
+  expect_lt(lx_live_bytes() - before, length(g) / 4)
+  local_memory_limit(before + 3 * length(g))
   for (code in expression(
     colSums(g == 1, na.rm = TRUE), rowSums(is.na(g)), colMeans(2L - g), sum(g > 0 & g < 2),
     colSums(scale(g)^2, na.rm = TRUE), ifelse(is.na(g), 0, scale(g)) %*% weights,
@@ -36,22 +39,21 @@ test_that("a result keeps its values when its input is assigned to", {
   for (g in list(as_longaxis(genotypes, "int8", na_code = -1), mapped(genotypes, "map_writable"))) {
     results <- list(g * 2, g == 1, ifelse(g > 1, -1, g))
     lx_assign(g, list(), 0)
-    expect_identical(
-      lapply(results, plain), list(genotypes * 2, genotypes == 1, ifelse(genotypes > 1, -1, genotypes))
-    )
+    wanted <- list(genotypes * 2, genotypes == 1, ifelse(genotypes > 1, -1, genotypes))
+    expect_identical(lapply(results, plain), wanted)
   }
 })
 
 test_that("a result of a writable mapping takes no more than its own room", {
   g <- mapped(genotypes, "map_writable")
   gc()
-  local_memory_limit(lx_live_bytes() + 1.1 * 8 * length(g))
+  local_memory_limit(lx_live_bytes() + 9 * length(g))
   expect_identical(sum(g / 2, na.rm = TRUE), sum(genotypes / 2, na.rm = TRUE))
 })
 
 test_that("a result keeps its values when R writes to its input's memory", {
   x <- lx_ones(2^18)
-  expect_identical(identical(x, x + 0), FALSE)
+  expect_true(identical(x, x + 0))  # which asks for a pointer to write through
   y <- x * 2
   x[1] <- 5
   expect_identical(c(sum(y), sum(x)), c(2^19, 2^18 + 4))

@@ -51,7 +51,7 @@ test_that("pmin, pmax, replace and ave give base R's values, and change no argum
 test_that("na.omit drops elements, or the rows of a matrix", {
   expect_identical(plain(na.omit(as_longaxis(c(1, NA, 3)))), c(1, 3))
   x <- as_longaxis(matrix(c(1L, NA, 3:6), 3), "int8", na_code = -1)
-  expect_identical(plain(na.omit(x)), matrix(c(1L, 3L, 4L, 6L), 2))
+  expect_identical(plain(na.omit(x)[, ]), matrix(c(1L, 3L, 4L, 6L), 2))
 })
 
 test_that("statistics of 64-bit data are not truncated or rounded", {

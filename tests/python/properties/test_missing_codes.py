@@ -12,7 +12,7 @@ from records import RECORDS
 
 CODE, OUT_CODE = Missing(100, True), Missing(101)
 VIEWS = {"slice", "reshape", "ravel", "transpose", "matrix_transpose", "moveaxis", "flip"}
-VIEWS |= {"expand_dims", "squeeze", "diagonal", "broadcast_to", "detach"}
+VIEWS |= {"expand_dims", "squeeze", "diagonal", "broadcast_to", "detach", "evaluate", "lazy"}
 LISTS = {"unstack", "split", "broadcast_arrays", "meshgrid"}
 MOVES = {"copy", "to_device", "take", "take_along_axis", "index_select", "mask_select", "delete"}
 MOVES |= {"roll", "tile", "repeat", "shuffle", "choice", "sort", "topk", "concat", "stack"}
