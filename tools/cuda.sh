@@ -75,5 +75,7 @@ test_emulated_bounds() {
   say "The emulated device: sanitized, default limits"
   emulated "${run[@]}" "${tests[@]}" "$properties"/test_device_*.py
   say "The emulated device: sanitized, shrunken limits"
-  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$device_table"
+  local suite=$device_small_cases
+  if is_exhaustive; then suite=$device_table; fi
+  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$suite"
 }

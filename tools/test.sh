@@ -90,8 +90,10 @@ test_under_asan() (
   use_tree "$build/asan"
   ctest --test-dir "$build/asan" --output-on-failure --label-exclude large --parallel "$(nproc)"
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
+  # Recording the stack of each of its allocations would add a quarter to the time.
   local asan=(
-    LONGAXIS_TEST_ONE_TARGET=1 ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+    LONGAXIS_TEST_ONE_TARGET=1
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
   )
   if is_exhaustive; then test_with_tiles "sanitized, default" "${asan[@]}"; fi
@@ -119,7 +121,8 @@ test_samples() {
 # test_large [PYTEST_OPTION...]
 test_large() {
   say "Past 2^32 elements"
-  "${pytest[@]}" "$large" "$@"
+  # Each case can then reuse the pages of the one before, which is most of its time.
+  LONGAXIS_CACHE_LIMIT=9G "${pytest[@]}" "$large" "$@"
 }
 
 test_library() {

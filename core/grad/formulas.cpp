@@ -63,8 +63,10 @@ Array evaluate_formula(const ArrayMeta& result, Formula formula,
   const Dims padded = Dims::filled(shape.size() - result.shape.size(), 1) + result.shape;
   const Array total = allocate(padded, sums ? DType::float64 : result.dtype, result.device, order,
                                sums ? Contents::zeros : Contents::unspecified);
-  // A device defers nothing, so there only slabs keep the terms small.
-  const int64_t at_a_time = result.device == Device{} ? INT64_MAX : slab_elements(result.device);
+  // Deferred terms take no room. Slabs are for a device, which defers nothing, and for many sums.
+  const int64_t slab_size = slab_elements(result.device);
+  const bool is_one_pass = result.device == Device{} && (!sums || total.size() <= slab_size);
+  const int64_t at_a_time = is_one_pass ? INT64_MAX : slab_size;
   for_each_slab(shape, order, at_a_time, [&](const Slab& slab) {
     const Array values = [&] {
       const Deferring deferring(true);

@@ -1,6 +1,7 @@
 #include "ops/operators.h"
 #include "ops/support/apply.h"
 #include "ops/support/axes.h"
+#include "source/storing.h"
 
 namespace lx::ops {
 namespace {
@@ -41,6 +42,7 @@ Array reshape(const Array& x, const Dims& shape, Order order, std::optional<bool
   if (const auto view = reshaped(x, fitted); view && copy != true) return *view;
   if (copy == false)
     fail(Status::invalid_argument, "copy is false, but the strides of x allow no such view");
+  expect_reads(x);
   return reshape(ops::copy(x, Order::row_major, {}), fitted, order, false);
 }
 

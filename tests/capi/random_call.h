@@ -13,6 +13,13 @@ namespace lx::test {
 // LONGAXIS_TEST_SEED, or 0.
 uint64_t test_seed();
 
+// How many calls of each operator a test makes. A sanitizer takes several times as long over each.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr size_t calls_of_each = 1;
+#else
+inline constexpr size_t calls_of_each = 3;
+#endif
+
 // Tame arguments suit each other often enough for any operator to accept some. Among extreme ones,
 // extents, strides, numbers and handles are anything that their C types can hold.
 enum class Temper : uint8_t { tame, extreme };

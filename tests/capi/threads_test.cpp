@@ -79,7 +79,7 @@ TEST_CASE("threads run each operator and its gradient at once, on shared and sep
   const Threads threads(3);
   const lx_dim_t live_before = live_bytes();
   for (const Operator& each : operators()) {
-    for (const uint64_t seed : accepted_seeds(each, 3, test_seed() << 16)) {
+    for (const uint64_t seed : accepted_seeds(each, calls_of_each, test_seed() << 16)) {
       const RandomCall shared(each, seed, Temper::tame);
       INFO(shared.text());
       const Integers statuses = in_parallel(4, [&](int thread) {

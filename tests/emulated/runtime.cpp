@@ -39,6 +39,7 @@ namespace {
 
 constexpr int device_count = 2;
 constexpr size_t large_bytes = 1 << 20;
+constexpr size_t huge_bytes = size_t{1} << 32;
 
 // Never destroyed, since arrays may be released at exit.
 auto& devices = *new std::array<EmulatedDevice, device_count>;
@@ -56,10 +57,38 @@ std::span<std::byte> whole_pages(void* data, size_t bytes) {
   return {static_cast<std::byte*>(data) + lead, (bytes - lead) / page * page};
 }
 
+/// Fresh pages take the system many times as long to give as a kernel takes to fill them, so one
+/// huge block that has been freed serves again and again.
+struct KeptBlock {
+  void* data = nullptr;
+  size_t bytes = 0;
+  bool is_lent = false;
+} kept;
+
+void* take_block(size_t bytes) {
+  if (kept.data && !kept.is_lent && bytes <= kept.bytes && bytes > kept.bytes / 2) {
+    kept.is_lent = true;
+    return kept.data;
+  }
+  void* data = nullptr;
+  return posix_memalign(&data, 256, bytes) == 0 ? data : nullptr;
+}
+
+void give_back_block(void* data, size_t bytes) {
+  if (data == kept.data) {
+    kept.is_lent = false;
+  } else if (bytes >= huge_bytes && bytes > kept.bytes && !kept.is_lent) {
+    std::free(std::exchange(kept, {data, bytes}).data);
+  } else {
+    std::free(data);
+  }
+}
+
 /// Large blocks give their pages back, which reads as zeros and costs no memory.
 void clear(void* data, size_t bytes) {
   auto* first = static_cast<std::byte*>(data);
-  const std::span pages = bytes >= large_bytes ? whole_pages(data, bytes) : std::span(first, 0);
+  const bool gives_back = bytes >= large_bytes && data != kept.data;
+  const std::span pages = gives_back ? whole_pages(data, bytes) : std::span(first, 0);
   std::fill(first, pages.data(), std::byte{0});
   if (!pages.empty()) madvise(pages.data(), pages.size(), MADV_DONTNEED);
   std::fill(pages.data() + pages.size(), first + bytes, std::byte{0});
@@ -173,7 +202,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
   return cudaSuccess;
 }
 
-// This pool keeps nothing that is not in use, so there is nothing to set or to trim.
+// This pool reports nothing that is not in use, so there is nothing to set or to trim.
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 
@@ -186,8 +215,8 @@ cudaError_t cudaMallocFromPoolAsync(void** data, size_t bytes, cudaMemPool_t poo
                                     cudaStream_t stream) {
   const std::lock_guard lock(mutex);
   if (bytes >= large_bytes) stream->finish(stream->queued());  // lets queued frees happen first
-  if (bytes > capacity() - pool->used || posix_memalign(data, 256, bytes) != 0)
-    return cudaErrorMemoryAllocation;
+  *data = bytes <= capacity() - pool->used ? take_block(bytes) : nullptr;
+  if (!*data) return cudaErrorMemoryAllocation;
   if (bytes >= large_bytes) {
     const std::span pages = whole_pages(*data, bytes);
     madvise(pages.data(), pages.size(), MADV_HUGEPAGE);
@@ -203,7 +232,7 @@ cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
   const auto block = stream->blocks.extract(static_cast<std::byte*>(data));
   if (!block) return cudaErrorInvalidValue;
   stream->used -= block.mapped();
-  stream->queue.emplace_back([data] { std::free(data); });
+  stream->queue.emplace_back([data, bytes = block.mapped()] { give_back_block(data, bytes); });
   return cudaSuccess;
 }
 

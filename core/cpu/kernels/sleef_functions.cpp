@@ -1,5 +1,6 @@
-// The elementwise functions that SLEEF computes: one read of each input, and one write. The end of
-// a run is padded to a whole vector, so a value's bits never depend on its position.
+// The elementwise functions that SLEEF or exp_log-inl.h computes: one read of each input, and one
+// write. The end of a run is padded to a whole vector, so a value's bits never depend on its
+// position.
 #include <algorithm>
 #include <array>
 
@@ -12,6 +13,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/exp_log-inl.h"
 #include "cpu/kernels/sleef-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,14 +42,14 @@ template <class V>
 HWY_INLINE V sigmoid(V x) {
   const hn::DFromV<V> d;
   const V one = hn::Set(d, 1);
-  const V small = sleef::exp(hn::Neg(hn::Abs(x)));
+  const V small = exp_log::exp(hn::Neg(hn::Abs(x)));
   return hn::Div(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), small, one), hn::Add(one, small));
 }
 
 template <class V>
 HWY_INLINE V logaddexp(V a, V b) {
   const V gap = hn::IfThenZeroElse(hn::Eq(a, b), hn::Abs(hn::Sub(a, b)));
-  return hn::Add(hn::Max(a, b), sleef::log1p(sleef::exp(hn::Neg(gap))));
+  return hn::Add(hn::Max(a, b), exp_log::log1p(exp_log::exp(hn::Neg(gap))));
 }
 
 /// The lanes to take from the C library. SLEEF gives infinity too soon in several functions, and
@@ -126,12 +128,12 @@ MapLoop find_typed(MapOp op) {
     case MapOp::cos:       return of_one<T, MapOp::cos, sleef::cos>;
     case MapOp::cosh:      return of_one<T, MapOp::cosh, sleef::cosh>;
     case MapOp::erf:       return of_one<T, MapOp::erf, sleef::erf>;
-    case MapOp::exp:       return of_one<T, MapOp::exp, sleef::exp>;
+    case MapOp::exp:       return of_one<T, MapOp::exp, exp_log::exp>;
     case MapOp::expm1:     return of_one<T, MapOp::expm1, sleef::expm1>;
     case MapOp::lgamma:    return of_one<T, MapOp::lgamma, sleef::lgamma>;
-    case MapOp::log:       return of_one<T, MapOp::log, sleef::log>;
+    case MapOp::log:       return of_one<T, MapOp::log, exp_log::log>;
     case MapOp::log10:     return of_one<T, MapOp::log10, sleef::log10>;
-    case MapOp::log1p:     return of_one<T, MapOp::log1p, sleef::log1p>;
+    case MapOp::log1p:     return of_one<T, MapOp::log1p, exp_log::log1p>;
     case MapOp::log2:      return of_one<T, MapOp::log2, sleef::log2>;
     case MapOp::sigmoid:   return of_one<T, MapOp::sigmoid, sigmoid<Vector<T>>>;
     case MapOp::sin:       return of_one<T, MapOp::sin, sleef::sin>;

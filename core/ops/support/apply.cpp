@@ -62,12 +62,12 @@ Array converted_to(const ResultSpec& spec, const Array& x, const Out& out) {
   const std::array input{MapInput{x, spec.dtype}};
   if (auto result = out ? std::nullopt : deferred(std::nullopt, input, spec.layout()))
     return *result;
+  expect_reads(x);
   return copied_to(spec, x, out);
 }
 
 Array copied_to(const ResultSpec& spec, const Array& x, const Out& out) {
   return produce(out, spec, {&x}, [&](const Array& result) {
-    if (Call::current().may_defer) expect_reads(x);
     if (!result.coincides_with(x) || result.dtype() != x.dtype()) backend(result).copy(x, result);
   });
 }

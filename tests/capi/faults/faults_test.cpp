@@ -16,7 +16,7 @@ void check_operators(Fault fault, lx_status expected) {
   const lx_dim_t live_before = live_bytes();
   int64_t failures = 0;
   for (const Operator& each : operators()) {
-    for (const uint64_t seed : accepted_seeds(each, 3, test_seed() << 16)) {
+    for (const uint64_t seed : accepted_seeds(each, calls_of_each, test_seed() << 16)) {
       INFO(RandomCall(each, seed, Temper::tame).text());
       std::string right;
       bool reached = true;

@@ -37,7 +37,7 @@ def test_reading_a_result_whose_file_has_changed_is_an_error(path, read):
     x = lx.load(path, mmap="r")
     y = x * 0.5
     overwrite_last_element(path)
-    with pytest.raises(lx.Error, match="x.npy' has been changed since") as refusal:
+    with pytest.raises(lx.Error, match=r"x\.npy' has been changed since") as refusal:
         read(y + 1)
     assert refusal.value.status == lx.Status.IO_ERROR
     assert (x * 0.5).item(-1, -1) == 0

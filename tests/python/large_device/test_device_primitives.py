@@ -67,9 +67,9 @@ def test_far_elements_and_ranges_are_read_and_written(x):
 def test_a_draw_depends_on_the_whole_position(x):
     def on_the_cpu(positions):
         offset = int(positions[0])
-        return download(lx.randint(positions.shape, 3, 200, lx.uint8, seed=1, offset=offset))
+        return download(lx.bernoulli(positions.shape, seed=1, offset=offset))
 
-    assert_follows(lx.randint((N,), 3, 200, seed=1, out=blank((N,))), on_the_cpu)
+    assert_follows(lx.bernoulli((N,), seed=1, out=blank((N,), lx.bool)), on_the_cpu)
 
 
 @primitives("copy")
@@ -164,6 +164,15 @@ def test_mask_select_keeps_more_than_32_bits_count(x):
     assert_follows(y, lambda i: i % (PERIOD - 1) + 1)
 
 
+@primitives("expand")
+def test_mask_assign_reaches_far_positions(x):
+    y, mask = blank((N,)), blank((N,), lx.bool)
+    lx.scatter(mask, vector(FAR), True)
+    lx.mask_assign(y, mask, x[1 : 1 + len(FAR)])
+    assert_follows(y, lambda i: np.isin(i, FAR) * (1 + np.searchsorted(FAR, i)))
+
+
+@pytest.mark.exhaustive
 @primitives("expand")
 def test_mask_assign_uses_more_values_than_32_bits_count(x):
     y = blank((N,))
