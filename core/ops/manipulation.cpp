@@ -1,6 +1,7 @@
 #include "ops/operators.h"
 #include "ops/support/apply.h"
 #include "ops/support/axes.h"
+#include "source/deferred.h"
 #include "source/storing.h"
 
 namespace lx::ops {
@@ -78,7 +79,7 @@ Array to_device(const Array& x, Device device) {
 }
 
 Array evaluate(const Array& x) {
-  x.storage().store();
+  if (x.is_deferred()) store_now(Deferred::of(x));
   return x;
 }
 

@@ -26,9 +26,8 @@ class CountedOutput {
   }
 
   const Array& make(const ResultSpec& spec) { return output_.emplace(out_, spec, inputs_).array(); }
-  Array finish() const {
-    return output_.value().finish();
-  }  // NOLINT(*-optional-access): it is made
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every primitive calls `make`
+  Array finish() const { return output_.value().finish(); }
 
  private:
   const std::optional<Array>& out_;

@@ -153,6 +153,18 @@ bool overdraw(int64_t bytes, int64_t budget) {
   return !charge(footprint(bytes), std::min(budget, INT64_MAX - exemption) + exemption);
 }
 
+/// The fewest bytes that have been live since memory was last reclaimed. An estimate will do.
+std::atomic<int64_t> least_since_reclaiming{0};
+
+/// Looking takes longer the more is live, so it waits for growth in proportion.
+void reclaim_if_due(int64_t wanted) {
+  const int64_t least = std::min(live.load(), least_since_reclaiming.load());
+  const int64_t growth = std::max(least / 32, settings().least_deferred_bytes / 4);
+  const bool is_due = wanted > std::min(least + growth - live, spare_bytes());
+  if (is_due && settings().least_deferred_bytes > 0) reclaim_memory();
+  least_since_reclaiming.store(is_due ? live.load() : least, std::memory_order_relaxed);
+}
+
 std::byte* from_system(int64_t bytes, Contents contents) {
   if (is_mapped(bytes)) return map(mapped_length(bytes));
   const size_t padded = bytes + cache_line_bytes;
@@ -168,8 +180,7 @@ BudgetExemption::~BudgetExemption() { most_overdrawn_block = outer_; }
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
-  const bool is_large = bytes >= settings().least_deferred_bytes;
-  if (budget == Budget::binds && (is_large || footprint(bytes) > spare_bytes())) reclaim_memory();
+  if (budget == Budget::binds) reclaim_if_due(footprint(bytes));
   if (const auto in_use = charge(footprint(bytes), most); in_use && !overdraw(bytes, most)) {
     const bool fits_unrounded = bytes <= most - *in_use;
     spill_or_refuse((fits_unrounded ? "which take " + to_text(footprint(bytes)) + ", " : "") +

@@ -61,8 +61,8 @@ class HeapCharge {
   int64_t bytes_;
 };
 
-/// Gives back what memory it can without changing a value. It runs before a large block is taken,
-/// and before any is refused. source/storing.cpp defines it.
+/// Gives back what memory it can without changing a value. It runs as the live bytes grow, and
+/// before a block is refused. source/storing.cpp defines it.
 void reclaim_memory();
 
 /// Refuses a call before it starts, if such objects have taken the live bytes past the budget.

@@ -86,7 +86,11 @@ void Deferred::become(const Array& elements) {
   origin_ = reinterpret_cast<intptr_t>(elements.data());
 }
 
-void Deferred::store() const { store_now(const_cast<Deferred&>(*this)); }
+void Deferred::store() const {
+  if (!is_deferred()) return;
+  const Preparation preparation;
+  store_now(const_cast<Deferred&>(*this));
+}
 
 void Deferred::before_use() const {
   if (!is_deferred()) memory().before_use();
@@ -132,7 +136,6 @@ std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput>
     result->cost = cost;
   }
   if (cost.length > longest_program) {
-    const Preparation preparation;
     result->store();
   } else if (cost.length > long_program || is_slow) {
     store_if_it_fits(*result);

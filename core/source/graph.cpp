@@ -30,7 +30,7 @@ void Graph::redirect(Deferred& result, Deferred::Operand& operand, const Array& 
 }
 
 void Graph::note_memory(const Storage& storage, int64_t bytes) {
-  const bool is_large = bytes > settings().least_deferred_bytes;
+  const bool is_large = bytes > settings().least_deferred_bytes / 64;
   if (is_large && references_to(storage) > 0) large_.insert(&storage);
 }
 
@@ -149,14 +149,17 @@ bool HoldGuard::try_to_move(const Storage& storage) {
 }
 
 void HoldGuard::wait_to_move(const Storage& storage) {
-  // If this thread has the hold, a progress callback has called in, and must do the work again.
-  for (bool is_own = false; !is_own && !try_to_move(storage);) {
-    wait_for_holds([&](const Graph::Hold& hold) {
-      if (!hold.is(Graph::Hold::Kind::moving, storage)) return false;
-      is_own = hold.thread == std::this_thread::get_id();
-      return !is_own;
-    });
-  }
+  const auto is_rival = [&](const Graph::Hold& hold) {
+    return hold.is(Graph::Hold::Kind::moving, storage);
+  };
+  const bool may_wait = !this_thread_has_holds();
+  while (!try_to_move(storage) && may_wait) wait_for_holds(is_rival);
+}
+
+bool this_thread_has_holds() {
+  const Shared<Graph> graph;
+  return std::ranges::find(graph->holds(), std::this_thread::get_id(), &Graph::Hold::thread) !=
+         graph->holds().end();
 }
 
 void wait_for_holds(FunctionRef<bool(const Graph::Hold&)> is_in_the_way) {

@@ -89,12 +89,15 @@ class HoldGuard {
   void take(const Shared<Graph>& graph, Graph::Hold hold) { hold_ = graph->take(std::move(hold)); }
   /// Takes the one hold for moving a storage. False if some thread has it.
   bool try_to_move(const Storage& storage);
-  /// The same, once no other thread has it.
+  /// The same, once no other thread has it. A thread that may not wait goes on without it.
   void wait_to_move(const Storage& storage);
 
  private:
   std::optional<Graph::Holds::iterator> hold_;
 };
+
+/// Such a thread never waits, as two of them might for ever. It is one in a progress callback.
+bool this_thread_has_holds();
 
 /// Waits until no hold passes the test. The call can be cancelled meanwhile.
 void wait_for_holds(FunctionRef<bool(const Graph::Hold&)> is_in_the_way);

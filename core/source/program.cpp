@@ -132,9 +132,7 @@ Program::Program(const Array& x) {
   const Shared<Graph> graph;
   compiler.step_for(x);
   Graph::Hold hold{Graph::Hold::Kind::reading, {}};
-  for (const Array& leaf : leaves_) {
-    if (!leaf.is_deferred()) hold.storages.push_back(&leaf.storage());
-  }
+  for (const Array& leaf : leaves_) hold.storages.push_back(&leaf.storage());
   reading_.take(graph, std::move(hold));
 }
 

@@ -83,11 +83,7 @@ void hand_out_copy(const Storage& storage) {
 
 void wait_for_readers(const Storage& storage) {
   const uint64_t first_later = Shared<Graph>()->next_serial();
-  const auto is_own = [](const Graph::Hold& hold) {
-    return hold.thread == std::this_thread::get_id();
-  };
-  // Only a progress callback can write in the midst of a read, and two that waited might for ever.
-  const bool has_holds = std::ranges::any_of(Shared<Graph>()->holds(), is_own);
+  const bool has_holds = this_thread_has_holds();
   wait_for_holds([&](const Graph::Hold& hold) {
     if (hold.serial >= first_later || !hold.is(Graph::Hold::Kind::reading, storage)) return false;
     if (!has_holds) return true;
@@ -114,10 +110,7 @@ void settle(const Storage& storage) {
 }  // namespace
 
 void before_writing(const Array& x) {
-  if (x.is_deferred()) {
-    const Preparation preparation;
-    x.storage().store();
-  }
+  x.storage().store();
   settle(x.storage());
   x.storage().before_write();
 }

@@ -83,7 +83,6 @@ void expect_random_reads(const Array& x) {
   if (!x.is_deferred() || x.size() == 0) return;
   if (unrepeated(x).bytes() < Deferred::of(x).bytes() / small_part)
     return expect_reads(x, small_part);
-  const Preparation preparation;
   x.storage().store();
 }
 

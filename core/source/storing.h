@@ -18,6 +18,7 @@ void expect_random_reads(const Array& x);
 /// Whether storing the result that x views would leave most of the budget.
 bool fits_in_memory(const Array& x);
 
+/// As work that counts towards the progress of the call, which that of `Storage::store` does not.
 void store_now(Deferred& result);
 /// False if it does not fit, another thread is at it, or an input cannot be read.
 bool store_if_it_fits(Deferred& result);

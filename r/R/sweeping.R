@@ -60,17 +60,22 @@ spread_over <- function(x, values, axes) {
 
 scale.longaxis <- method_of(function(x, center = TRUE, scale = TRUE) {
   x <- if (rank_of(x) == 2) {
-    labelled_like(alias_of(x), x)
+    attributed_like(alias_of(x), x)
   } else {
     labelled(reshaped(x, c(length(x), 1)), list(names(x), NULL))
   }
   center <- per_column(center, "center", x, colMeans(x, na.rm = TRUE))
-  if (!is.null(center)) x <- x - spread_over(x, center, 2)
-  scale <- per_column(scale, "scale", x, root_mean_squares(x))
-  if (!is.null(scale)) x <- x / spread_over(x, scale, 2)
-  native(R_swig_set_attribute, x, "scaled:center", lx_no_grad(plain(center)))
-  native(R_swig_set_attribute, x, "scaled:scale", lx_no_grad(plain(scale)))
+  x <- adjusted(x, `-`, center, "scaled:center")
+  adjusted(x, `/`, per_column(scale, "scale", x, root_mean_squares(x)), "scaled:scale")
 })
+
+adjusted <- function(x, operator, values, attribute) {
+  if (is.null(values)) {
+    return(x)
+  }
+  result <- operator(x, spread_over(x, values, 2))
+  native(R_swig_set_attribute, result, attribute, lx_no_grad(plain(values)))
+}
 
 # NULL if x is to stay as it is.
 per_column <- function(given, name, x, by_default) {

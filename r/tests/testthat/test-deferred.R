@@ -70,7 +70,7 @@ test_that("ifelse, sweep and scale give base R's values, types and names", {
   expect_like_base(
     c(samples(), samples(5)),
     scale(x), scale(x, FALSE), scale(x, scale = FALSE), scale(x, FALSE, FALSE),
-    scale(x, seq_len(NCOL(x)), rep(2, NCOL(x))), attributes(scale(x))[["scaled:scale"]],
+    scale(x, seq_len(NCOL(x)), rep(2, NCOL(x))), scale(scale(x, scale = FALSE), FALSE),
     exactly = FALSE
   )
   named <- matrix(c(1, 4, 2, 8), 2, dimnames = list(who = c("a", "b"), what = c("u", "v")))

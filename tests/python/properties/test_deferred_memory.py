@@ -174,6 +174,12 @@ def test_a_long_iteration_holds_two_results_at_most(x):
     assert np.array_equal(values_of(y), VALUES)
 
 
+def test_sums_do_not_keep_their_many_small_terms():
+    with room_for(6):
+        sums = [sum(lx.full(SIZE // 2, term, lx.float64) for term in range(5)) for _ in range(6)]
+    assert [lx.max(each).item() for each in sums] == [10] * 6
+
+
 def test_masks_do_not_keep_the_arrays_that_were_dropped():
     size = 2**20
     with room_for(4 + 12 * 0.5 + 0.7):
