@@ -65,37 +65,44 @@ class Program::Compiler {
 
   /// The step that gives x.
   int64_t step_for(const Array& x) {
-    for (const auto& [view, step] : known_) {
-      if (are_the_same_view(*view, x)) return step;
-    }
-    const std::optional<int64_t> computed = x.is_deferred() ? compute(x) : std::nullopt;
-    return known_.emplace_back(&x, computed ? *computed : load(x)).second;
+    if (const int64_t* step = known_step(x)) return *step;
+    const size_t first_view = views_.size();
+    if (!x.is_deferred() || !push_down(x)) return remembered(x, load(x));
+    Deferred& result = Deferred::of(x);
+    std::array<int64_t, most_map_inputs> inputs = {};
+    for (size_t i = 0; i < result.operands.size(); ++i)
+      inputs[i] = converted(step_for(views_[first_view + i]), result.operands[i].as);
+    return remembered(x, last_step_of(result, inputs));
   }
 
  private:
-  std::optional<int64_t> compute(const Array& x) {
-    Deferred& result = Deferred::of(x);
-    const size_t first_view = views_.size();
-    for (const Deferred::Operand& operand : result.operands) {
-      if (!push_down(x, operand.array)) return std::nullopt;
+  const int64_t* known_step(const Array& x) const {
+    for (const auto& [view, step] : known_) {
+      if (are_the_same_view(*view, x)) return &step;
     }
-    Step step{Step::Kind::apply, result.dtype, result.op.value_or(MapOp{})};
-    for (size_t i = 0; i < result.operands.size(); ++i) {
-      const Deferred::Operand& operand = result.operands[i];
-      step.operands.at(i) = converted(step_for(views_[first_view + i]), operand.as);
+    return nullptr;
+  }
+
+  int64_t remembered(const Array& x, int64_t step) { return known_.emplace_back(&x, step).second; }
+
+  int64_t last_step_of(Deferred& result, const std::array<int64_t, most_map_inputs>& inputs) {
+    for (const Deferred::Operand& operand : result.operands) {
       if (operand.version) program_.versions_.push_back(operand.version);
     }
     program_.parts_.push_back(result.weak_from_this());
-    if (result.op) return added(step);
+    if (result.op) return added({Step::Kind::apply, result.dtype, *result.op, inputs});
     const bool is_plain_copy = result.operands[0].array.dtype() == result.dtype;
-    return is_plain_copy ? added({Step::Kind::convert, result.dtype, {}, step.operands})
-                         : step.operands[0];
+    return is_plain_copy ? added({Step::Kind::convert, result.dtype, {}, inputs}) : inputs[0];
   }
 
-  [[gnu::noinline]] bool push_down(const Array& x, const Array& operand) {
-    std::optional<Array> view = pushed_down(x, operand);
-    if (view) views_.push_back(std::move(*view));
-    return view.has_value();
+  /// Adds a view of each of x's operands, if all of them allow it.
+  [[gnu::noinline]] bool push_down(const Array& x) {
+    for (const Deferred::Operand& operand : Deferred::of(x).operands) {
+      std::optional<Array> view = pushed_down(x, operand.array);
+      if (!view) return false;
+      views_.push_back(std::move(*view));
+    }
+    return true;
   }
 
   int64_t load(const Array& x) {
