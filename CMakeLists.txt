@@ -42,7 +42,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(LONGAXIS_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # UBSan's checks of objects take a quarter of the build, and ASan reports the accesses that follow.
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow
+    -fno-sanitize=null,object-size,vptr -fno-sanitize-recover=all)
   if(LONGAXIS_SANITIZE STREQUAL threads)
     set(sanitizers -fsanitize=thread)
   endif()

@@ -11,6 +11,7 @@ import longaxis as lx
 from cases import CASES
 from chains import CHAINS
 from parts import PARTS
+from table import Table
 
 
 def main() -> None:
@@ -29,9 +30,9 @@ def main() -> None:
         f"NumPy {version('numpy')}, PyTorch {version('torch')}"
     )
     print(setting)
-    tables = []
+    tables: list[Table] = []
     for part in given.part or PARTS:
-        own = CHAINS if part == "chains" else CASES
+        own = list(CHAINS) if part == "chains" else list(CASES)
         if names := [name for name in given.cases or own if name in own]:
             tables += PARTS[part](names)
     misses = "".join(f"- {miss}\n" for table in tables for miss in table.misses)

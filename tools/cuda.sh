@@ -75,7 +75,7 @@ test_emulated_bounds() {
   say "The emulated device: sanitized, default limits"
   emulated "${run[@]}" "${tests[@]}" "$properties"/test_device_*.py
   say "The emulated device: sanitized, shrunken limits"
-  local suite=$device_small_cases
-  if is_exhaustive; then suite=$device_table; fi
-  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$suite"
+  local cases=$device_small_cases
+  if is_exhaustive; then cases=$device_table; fi
+  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$cases"
 }

@@ -88,7 +88,9 @@ build_asan() {
 
 test_under_asan() (
   use_tree "$build/asan"
-  ctest --test-dir "$build/asan" --output-on-failure --label-exclude large --parallel "$(nproc)"
+  local options=(--label-exclude large --parallel "$(nproc)")
+  is_exhaustive || options+=(--exclude-regex faults.deferred)
+  ctest --test-dir "$build/asan" --output-on-failure "${options[@]}"
   # Python is not built with ASan, and never frees some memory; the C suite looks for leaks.
   # Recording the stack of each of its allocations would add a quarter to the time.
   local asan=(

@@ -112,11 +112,12 @@ void reclaim_memory() {
     std::unordered_map<Deferred*, int64_t> kept_bytes;
     for (const Storage* input : graph->orphans()) {
       const std::vector<Deferred*> results = graph->held_results_of(*input);
-      for (Deferred* result : results)
-        kept_bytes[result] += input->owned_bytes() / std::ssize(results);
-    }
-    for (const auto& [result, bytes] : kept_bytes) {
-      if (result->bytes() < bytes) smaller.push_back(result->weak_from_this());
+      for (Deferred* result : results) {
+        int64_t& kept = kept_bytes[result];
+        if (kept > result->bytes()) continue;  // it is listed already
+        kept += input->owned_bytes() / std::ssize(results);
+        if (kept > result->bytes()) smaller.push_back(result->weak_from_this());
+      }
     }
   }
   struct Reclaiming {

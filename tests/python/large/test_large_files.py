@@ -39,7 +39,6 @@ def test_a_file_past_2_gib_comes_back_whole_or_not_at_all(path):
         assert caught.value.status == lx.Status.FORMAT_ERROR
 
 
-@pytest.mark.primitive
 def test_numpy_opens_an_archive_whose_members_pass_4_gib_only_together(x, path):
     half = EDGE // 2 + 5
     lx.save_all(path.with_suffix(".npz"), {"a": x[:half], "b": x[1 : half + 1], "c": x[:3]})

@@ -159,6 +159,14 @@ def test_scatter_add_counts_repeats_at_far_indices(x):
 
 
 @primitives("compact")
+def test_mask_select_reaches_far_positions(x):
+    mask = blank((N,), lx.bool)
+    lx.scatter(mask, vector(FAR), True)
+    assert lx.mask_select(x, mask).tolist() == [position % PERIOD for position in FAR]
+
+
+@pytest.mark.exhaustive
+@primitives("compact")
 def test_mask_select_keeps_more_than_32_bits_count(x):
     y = lx.mask_select(x, as_mask(x), out=blank((NONZERO,)))
     assert_follows(y, lambda i: i % (PERIOD - 1) + 1)
