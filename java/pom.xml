@@ -135,6 +135,11 @@
             </execution>
           </executions>
           <configuration>
+            <!-- The compiler ends before a second tier of the JIT would pay. -->
+            <jvmArgs>
+              <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+              <jvmArg>-XX:+UseSerialGC</jvmArg>
+            </jvmArgs>
             <args>
               <arg>-feature</arg>
               <arg>-Xlint</arg>

@@ -52,9 +52,13 @@ test_best_target() {
   say "The record of the interface, and the layers"
   "${pytest[@]}" "$root/tests/python/interface"
   test_with_tiles default
-  test_with_tiles shrunken "${shrunken[@]}"
   test_files
-  test_files "${shrunken[@]}"
+}
+
+# test_seams [VARIABLE=VALUE...]
+test_seams() {
+  test_with_tiles shrunken "${shrunken[@]}" "$@"
+  test_files "${shrunken[@]}" "$@"
 }
 
 # Only the kernels differ between targets, so these need only the tests of what they write.
@@ -98,9 +102,11 @@ test_under_asan() (
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32
     LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
   )
-  if is_exhaustive; then test_with_tiles "sanitized, default" "${asan[@]}"; fi
-  test_with_tiles "sanitized, shrunken" "${asan[@]}" "${shrunken[@]}"
-  test_files "${asan[@]}"
+  if is_exhaustive; then
+    test_with_tiles default "${asan[@]}"
+    test_files "${asan[@]}"
+  fi
+  test_seams "${asan[@]}"
   test_emulated_bounds "$build/asan" "${asan[@]}"
 )
 
@@ -130,6 +136,7 @@ test_large() {
 test_library() {
   test_abi
   test_best_target
+  test_seams
   test_emulated_table
   test_large -m main_job
 }

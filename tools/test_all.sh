@@ -42,6 +42,7 @@ large_stages() {
 
 small_stages() {
   timed "Against NumPy, and files" test_best_target
+  if is_exhaustive; then timed "Shrunken tiles, unsanitized" test_seams; fi
   timed "Other SIMD targets" test_other_targets
   timed "The emulated device" test_emulated
   timed "The emulated device, under TSan" test_emulated_races

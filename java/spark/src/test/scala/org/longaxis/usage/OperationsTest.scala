@@ -221,12 +221,15 @@ class OperationsTest extends ClusterSuite {
       assert(!trap.exists, "no executor died")
     }
     survives(doomed.sum(), x.sum())
-    survives(doomed.mean(), x.mean())
-    survives(doomed.variance(), x.variance())
-    survives(doomed.min(), x.min())
-    survives(doomed.max(), x.max())
-    survives(doomed.argmin(), x.argmin())
-    survives(doomed.argmax(), x.argmax())
+    // Each death costs the start of a JVM, and these are gathered as a sum is.
+    if (sys.env.get("LONGAXIS_TEST_EXHAUSTIVE").exists(_.nonEmpty)) {
+      survives(doomed.mean(), x.mean())
+      survives(doomed.variance(), x.variance())
+      survives(doomed.min(), x.min())
+      survives(doomed.max(), x.max())
+      survives(doomed.argmin(), x.argmin())
+      survives(doomed.argmax(), x.argmax())
+    }
     survives(doomed.topk(5, axis = 0).indices, x.topk(5, axis = 0).indices)
     survives(doomed.histogram(5, -50, 50).counts, x.histogram(5, -50, 50).counts)
     survives(doomed.cumsum(axis = 0).collect(), x.cumsum(axis = 0))
