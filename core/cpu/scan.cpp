@@ -90,7 +90,7 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
         arena.take_extra(keeps_pieces ? pieces.size() * position_bytes : 0)};
   });
   const auto kept_tile = [&](const ScanWorker& worker, Span part) {
-    return worker.computed + part.first % pieces.size() * position_bytes;
+    return keeps_pieces ? worker.computed + part.first % pieces.size() * position_bytes : nullptr;
   };
   const auto scan_piece = [&](const ScanKernels::Pass& pass, Span wave, Span positions,
                               States carries, ScanWorker& worker) {
@@ -118,6 +118,11 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   }
 
   const Buffer<std::byte> running(waves.size() * carries_bytes);
+  // Integers wrap alike in any width, so they are totalled as they are given, which is less to
+  // read.
+  const bool adds_as_given =
+      op == ScanOp::sum && is_integer(dtype) && !is_float(x.dtype()) && !missing;
+  const Reducer* adder = adds_as_given ? &sum_reducer(x.dtype()) : nullptr;
   Relay relay;
   team.run(tiling.lane_groups() * pieces.count(), [&](int64_t index, int64_t w) {
     const LineTiling::Task task = LineTiling::task(waves, pieces.count(), index);
@@ -135,9 +140,12 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
     for_each_abreast(tiling, alone, positions, [&](const LaneGroup& group, Span part, int64_t) {
       const Tile tile = tiling.tile(group, part);
       Reader& reader = worker.reader;
-      const Block elements =
-          keeps_pieces ? reader.converted(reader.elements_of(tile, kept_tile(worker, part)))
-                       : reader.read(tile);
+      const Block given = reader.elements_of(tile, kept_tile(worker, part));
+      if (adder) {
+        const bool is_along = tiling.direction() == LineTiling::Direction::along;
+        return is_along ? adder->along({}, given, 0, own) : adder->across({}, given, 0, own);
+      }
+      const Block elements = reader.converted(given);
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
     });

@@ -12,6 +12,7 @@
 
 #include <hwy/highway.h>
 
+#include <concepts>
 #include <limits>
 
 #include "cpu/kernels/sleef-inl.h"
@@ -48,21 +49,36 @@ HWY_INLINE Floats polynomial(Floats x, float highest, Lower... lower) {
   return sum;
 }
 
+/// exp(x) as 2^exponent * near_one.
+struct Scaled {
+  HWY_INLINE explicit Scaled(Floats x) {
+    const Floats rounder = all(0x1.8p23f);
+    const Floats shifted = hn::MulAdd(x, all(1.44269504f), rounder);
+    const Floats doublings = shifted - rounder;
+    const Floats rest =
+        hn::NegMulAdd(doublings, all(log2_low), hn::NegMulAdd(doublings, all(log2_high), x));
+    const Floats curve = polynomial(rest, 0.000197903122f, 0.00139446883f, 0.00833349768f,
+                                    0.0416662954f, 0.166666657f, 0.5f);
+    near_one = all(1) + hn::MulAdd(rest * rest, curve, rest);
+    exponent = bits_of(shifted) - bits_of(rounder);
+  }
+
+  Floats near_one;
+  Integers exponent;
+};
+
 HWY_INLINE Floats exp(Floats x) {
+  // Where every result is a normal number, this gives the same bits in fewer steps.
+  if (HWY_LIKELY(hn::AllTrue(FloatTag(), hn::Abs(x) < all(87)))) {
+    const Scaled power(x);
+    return float_with(bits_of(power.near_one) + hn::ShiftLeft<23>(power.exponent));
+  }
   // Past these the result is 0 or infinite. A NaN stays.
-  x = hn::IfThenElse(x < all(-104), all(-104), hn::IfThenElse(x > all(89), all(89), x));
-  const Floats rounder = all(0x1.8p23f);
-  const Floats shifted = hn::MulAdd(x, all(1.44269504f), rounder);
-  const Floats doublings = shifted - rounder;
-  const Floats rest =
-      hn::NegMulAdd(doublings, all(log2_low), hn::NegMulAdd(doublings, all(log2_high), x));
-  const Floats curve = polynomial(rest, 0.000197903122f, 0.00139446883f, 0.00833349768f,
-                                  0.0416662954f, 0.166666657f, 0.5f);
-  const Floats near_one = all(1) + hn::MulAdd(rest * rest, curve, rest);
+  const Scaled power(
+      hn::IfThenElse(x < all(-104), all(-104), hn::IfThenElse(x > all(89), all(89), x)));
   // In two halves, since the whole power of two may not be a float.
-  const Integers exponent = bits_of(shifted) - bits_of(rounder);
-  const Integers half = hn::ShiftRight<1>(exponent);
-  return near_one * power_of_two(half) * power_of_two(exponent - half);
+  const Integers half = hn::ShiftRight<1>(power.exponent);
+  return power.near_one * power_of_two(half) * power_of_two(power.exponent - half);
 }
 
 /// A normal number as 2^exponent * (1 + fraction), with the second factor nearest to 1.
@@ -116,11 +132,18 @@ HWY_INLINE Floats log1p(Floats x) {
   return with_edges(sum, hn::CopySignToAbs(hn::Abs(split.log(correction)), x));
 }
 
+/// Whether these are our own for T, and so give infinity only where they should.
+template <class T>
+inline constexpr bool is_own = std::same_as<T, float>;
+
 HWY_INLINE Doubles exp(Doubles x) { return sleef::exp(x); }
 HWY_INLINE Doubles log(Doubles x) { return sleef::log(x); }
 HWY_INLINE Doubles log1p(Doubles x) { return sleef::log1p(x); }
 
 #else
+
+template <class T>
+inline constexpr bool is_own = false;
 
 using sleef::exp;
 using sleef::log;

@@ -60,8 +60,9 @@ HWY_INLINE auto doubtful(V x, V result) {
   const hn::DFromV<V> d;
   if constexpr (op == lgamma) {
     return hn::Or(hn::IsInf(result), hn::Lt(x, hn::Zero(d)));
-  } else if constexpr (op == acosh || op == asinh || op == cosh || op == exp || op == expm1 ||
-                       op == log1p || op == pow || op == sinh) {
+  } else if constexpr (op == acosh || op == asinh || op == cosh || op == expm1 || op == pow ||
+                       op == sinh ||
+                       ((op == exp || op == log1p) && !exp_log::is_own<hn::TFromV<V>>)) {
     return hn::IsInf(result);
   } else {
     return hn::FirstN(d, 0);

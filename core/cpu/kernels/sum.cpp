@@ -14,11 +14,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/widen-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 using Total = std::conditional_t<Floating<T>, double, uint64_t>;
@@ -32,6 +32,15 @@ HWY_INLINE Subtotal<T> term(T element) {
   return static_cast<Subtotal<T>>(widen(element));
 }
 
+template <int64_t count, class V>
+HWY_INLINE V sum_by_pairs(const V* vectors) {
+  if constexpr (count == 1) {
+    return *vectors;
+  } else {
+    return sum_by_pairs<count / 2>(vectors) + sum_by_pairs<count / 2>(vectors + count / 2);
+  }
+}
+
 /// Floats are first multiplied by `scale`.
 template <class T>
 HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) {
@@ -41,16 +50,20 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
     // The compiler may not reorder float additions, so the independent chains are spelled out.
     constexpr int64_t chains = 32;
     if (count >= chains) {
-      double totals[chains] = {};
-      for (; i + chains <= count; i += chains) {
-        prefetch_beyond(row + i, chains);
-        for (int64_t chain = 0; chain < chains; ++chain)
-          totals[chain] += term(row[i + chain]) * scale;
-      }
       const hn::ScalableTag<double> d;
-      auto folded = hn::Zero(d);
-      for (size_t at = 0; at < chains; at += hn::Lanes(d)) folded += hn::LoadU(d, totals + at);
-      total = hn::GetLane(hn::SumOfLanes(d, folded));
+      constexpr int64_t lanes = hn::MaxLanes(d);
+      constexpr int64_t vectors = chains / lanes;
+      const auto terms = [&](int64_t v) HWY_ATTR {
+        return load_wide(d, row + i + v * lanes) * hn::Set(d, scale);
+      };
+      hn::Vec<decltype(d)> totals[vectors];
+      prefetch_beyond(row, chains);
+      for (int64_t v = 0; v < vectors; ++v) totals[v] = terms(v);
+      for (i = chains; i + chains <= count; i += chains) {
+        prefetch_beyond(row + i, chains);
+        for (int64_t v = 0; v < vectors; ++v) totals[v] += terms(v);
+      }
+      total += hn::GetLane(hn::SumOfLanes(d, sum_by_pairs<vectors>(totals)));
     }
   } else {
     for (constexpr int64_t run = prefetched_run<T>; i + run <= count; i += run) {
