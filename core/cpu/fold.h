@@ -32,17 +32,23 @@ void for_each_abreast(const LineTiling& tiling, Span wave, Span positions, const
   }
 }
 
+/// Folds in a tile whose lines start at position `first`.
+inline void fold_tile(const Reducer& reducer, const ReduceParams& params, const LineTiling& tiling,
+                      const Block& elements, int64_t first, void* states) {
+  if (tiling.direction() == LineTiling::Direction::along) {
+    reducer.along(params, elements, first, states);
+  } else {
+    reducer.across(params, elements, first, states);
+  }
+}
+
 /// Reduces some positions, one or more, of a wave's lane groups.
 inline void fold(const Reducer& reducer, const ReduceParams& params, const LineTiling& tiling,
                  Reader& reader, Span wave, Span positions, States states) {
   for_each_abreast(tiling, wave, positions, [&](const LaneGroup& group, Span part, int64_t place) {
     if (part.first == positions.first) reducer.start(states[place], group.lanes.count);
     const Block elements = reader.read(tiling.tile(group, part));
-    if (tiling.direction() == LineTiling::Direction::along) {
-      reducer.along(params, elements, part.first, states[place]);
-    } else {
-      reducer.across(params, elements, part.first, states[place]);
-    }
+    fold_tile(reducer, params, tiling, elements, part.first, states[place]);
   });
 }
 

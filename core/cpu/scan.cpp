@@ -118,8 +118,7 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
   }
 
   const Buffer<std::byte> running(waves.size() * carries_bytes);
-  // Integers wrap alike in any width, so they are totalled as they are given, which is less to
-  // read.
+  // Integers wrap alike in any width, so they are totalled before they are widened.
   const bool adds_as_given =
       op == ScanOp::sum && is_integer(dtype) && !is_float(x.dtype()) && !missing;
   const Reducer* adder = adds_as_given ? &sum_reducer(x.dtype()) : nullptr;
@@ -141,10 +140,7 @@ void CpuBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& o
       const Tile tile = tiling.tile(group, part);
       Reader& reader = worker.reader;
       const Block given = reader.elements_of(tile, kept_tile(worker, part));
-      if (adder) {
-        const bool is_along = tiling.direction() == LineTiling::Direction::along;
-        return is_along ? adder->along({}, given, 0, own) : adder->across({}, given, 0, own);
-      }
+      if (adder) return fold_tile(*adder, {}, tiling, given, 0, own);
       const Block elements = reader.converted(given);
       pass.total(elements, own);
       may_overflow |= based && kernels.may_overflow && kernels.may_overflow(elements);
