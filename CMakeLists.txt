@@ -29,6 +29,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip>=1.7)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef>=3.5 sleef<4)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET blosc>=1.21 libdeflate libisal libzstd>=1.4)
+find_package(FastFloat REQUIRED)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
 # An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
@@ -86,8 +88,8 @@ target_include_directories(longaxis
   PRIVATE capi)
 target_include_directories(longaxis SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(longaxis PRIVATE
-  longaxis_stateless hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::sleef
-  Threads::Threads ${CMAKE_DL_LIBS})
+  longaxis_stateless FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json PkgConfig::codecs
+  PkgConfig::libzip PkgConfig::sleef Threads::Threads ${CMAKE_DL_LIBS})
 # OpenMP's directives for vector loops, without its runtime.
 target_compile_options(longaxis PRIVATE -fopenmp-simd)
 set_target_properties(longaxis PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)

@@ -4,7 +4,7 @@
 #include "grad/step.h"
 #include "guard.h"
 #include "handles.h"
-#include "io/text.h"
+#include "io/summary.h"
 #include "ops/support/elements.h"
 #include "source/storing.h"
 #include "values.h"

@@ -1,14 +1,15 @@
 // The calls that read and write files.
 #include <longaxis.h>
 
-#include <cstring>
 #include <utility>
 
+#include "file_lists.h"
 #include "guard.h"
 #include "handles.h"
 #include "io/load.h"
 #include "io/save.h"
 #include "options.h"
+#include "source/chunk_source.h"
 #include "values.h"
 
 using namespace lx;
@@ -29,52 +30,58 @@ io::StoredArray described(lx_dtype dtype, lx_dims shape, lx_order order) {
           from_value<Order>(lx_int(order), "order")};
 }
 
-/// One block, with the names after the members, and a handle for each array or for none.
-lx_member* new_members(const std::vector<io::NamedArray>& arrays) {
-  size_t bytes = arrays.size() * sizeof(lx_member);
-  for (const io::NamedArray& each : arrays) bytes += each.name.size() + 1;
-  std::unique_ptr<lx_member, decltype(&lx_free_members)> list(
-      static_cast<lx_member*>(::operator new(bytes)), lx_free_members);
-  lx_member* next = list.get();
-  char* names = reinterpret_cast<char*>(next + arrays.size());
-  try {
-    for (const auto& [name, x] : arrays) {
-      *next = {names, new_handle(x)};
-      names = stpcpy(names, name.c_str()) + 1;
-      ++next;
-    }
-  } catch (...) {
-    for (const lx_member& made : std::span(list.get(), next)) release(made.array);
-    throw;
-  }
-  return list.release();
+std::optional<std::string> given_text(const char* text) {
+  return text ? std::optional<std::string>(text) : std::nullopt;
 }
 
-/// One block, with the texts after the entries.
-lx_metadata new_metadata(const io::Metadata& metadata) {
-  size_t bytes = metadata.size() * sizeof(lx_metadata_entry);
-  for (const auto& [key, value] : metadata) {
-    if (key.find('\0') != std::string::npos || value.find('\0') != std::string::npos)
-      fail(Status::unsupported, "the metadata at key ", io::excerpt(key), " holds a null byte");
-    bytes += key.size() + value.size() + 2;
-  }
-  auto* const entries = static_cast<lx_metadata_entry*>(::operator new(bytes));
-  char* texts = reinterpret_cast<char*>(entries + metadata.size());
-  const auto keep = [&](const std::string& text) {
-    return std::exchange(texts, stpcpy(texts, text.c_str()) + 1);
-  };
-  for (lx_metadata_entry* next = entries; const auto& [key, value] : metadata)
-    *next++ = {keep(key), keep(value)};
-  return {entries, std::ssize(metadata)};
+std::optional<io::Labels> given_texts(lx_texts texts, const char* name) {
+  if (texts.count == LX_NONE) return std::nullopt;
+  check_list(static_cast<const void*>(texts.items), texts.count, name);
+  io::Labels labels;
+  for (const char* text : std::span(texts.items, texts.count))
+    labels.emplace_back(&required(text, name));
+  return labels;
 }
 
-io::SaveOptions save_options(bool compress, lx_metadata given) {
-  if (given.count == LX_NONE) return {compress, std::nullopt};
+std::optional<bool> given_presence(lx_presence presence, const char* name) {
+  if (checked_enum(presence, int{LX_PRESENT}, name) == LX_DETECT) return std::nullopt;
+  return presence == LX_PRESENT;
+}
+
+/// For any struct with the options of the group "reading".
+template <class Given>
+io::LoadOptions load_options(const Given& given, lx_load_mode mode = LX_LOAD_COPY) {
+  io::TextOptions text;
+  if (given.dtype != LX_NO_DTYPE) text.dtype = from_value<DType>(lx_int(given.dtype), "dtype");
+  text.separator = given_text(given.separator);
+  text.decimal = given_text(given.decimal);
+  text.header = given_presence(given.header, "header");
+  text.row_names = given_presence(given.row_names, "row_names");
+  if (given.skip_lines != LX_NONE) text.skip_lines = given.skip_lines;
+  if (const auto [items, count] = given.columns; count != LX_NONE) {
+    check_list(items, count, "columns");
+    text.columns.emplace(items, items + count);
+  }
+  text.named_columns = given_texts(given.named_columns, "named_columns");
+  text.missing_words = given_texts(given.missing_words, "missing_words");
+  return {load_mode(mode), given.follow_external, std::move(text)};
+}
+
+std::optional<io::Metadata> given_metadata(lx_metadata given) {
+  if (given.count == LX_NONE) return std::nullopt;
   check_list(given.items, given.count, "metadata");
   io::Metadata metadata;
   for (const auto& [key, value] : std::span(given.items, given.count))
     metadata.emplace_back(&required(key, "a metadata key"), &required(value, "a metadata value"));
-  return {compress, std::move(metadata)};
+  return metadata;
+}
+
+template <class Given>
+io::SaveOptions save_options(const Given& given) {
+  io::SaveOptions options{given.compress, given_metadata(given.metadata)};
+  if (given.chunks.count != LX_NONE)
+    options.chunks = from_value<Dims>(lx_dims_value(given.chunks), "chunks");
+  return options;
 }
 
 }  // namespace
@@ -83,9 +90,8 @@ lx_status lx_load(const char* path, const lx_load_options* options, lx_array* re
   return guarded("load", [&] {
     lx_array& place = required(result, "result");
     const auto given = over_defaults(options, lx_load_defaults());
-    std::optional<std::string> member;
-    if (given.member) member = given.member;
-    place = new_handle(io::load(&required(path, "path"), member, load_mode(given.mode)));
+    place = new_handle(io::load(&required(path, "path"), given_text(given.member),
+                                load_options(given, given.mode)));
   });
 }
 
@@ -95,13 +101,36 @@ lx_status lx_load_all(const char* path, const lx_load_all_options* options, lx_m
     lx_member*& list = required(members, "members");
     lx_dim_t& length = required(count, "count");
     const auto given = over_defaults(options, lx_load_all_defaults());
-    const auto arrays = io::load_all(&required(path, "path"), load_mode(given.mode));
+    const auto arrays = io::load_all(&required(path, "path"), load_options(given, given.mode));
     list = new_members(arrays);
     length = std::ssize(arrays);
   });
 }
 
-void lx_free_members(lx_member* members) { ::operator delete(members); }
+lx_status lx_members(const char* path, const lx_members_options* options, lx_member_info** infos,
+                     lx_dim_t* count) {
+  return guarded("members", [&] {
+    lx_member_info*& list = required(infos, "infos");
+    lx_dim_t& length = required(count, "count");
+    const auto given = over_defaults(options, lx_members_defaults());
+    const auto members = io::list_members(&required(path, "path"), load_options(given));
+    list = new_member_infos(members);
+    length = std::ssize(members);
+  });
+}
+
+lx_status lx_load_labels(const char* path, lx_dim_t axis, const lx_load_labels_options* options,
+                         lx_texts* labels) {
+  return guarded("load_labels", [&] {
+    lx_texts& place = required(labels, "labels");
+    const auto given = over_defaults(options, lx_load_labels_defaults());
+    place = new_texts(io::load_labels(&required(path, "path"), axis, load_options(given)));
+  });
+}
+
+lx_status lx_decoded_chunks(lx_dim_t* count) {
+  return guarded("decoded_chunks", [&] { required(count, "count") = decoded_chunks(); });
+}
 
 lx_status lx_load_raw(const char* path, lx_dtype dtype, const lx_load_raw_options* options,
                       lx_array* result) {
@@ -124,14 +153,13 @@ lx_status lx_load_metadata(const char* path, lx_metadata* metadata) {
   });
 }
 
-void lx_free_metadata(lx_metadata metadata) {
-  ::operator delete(const_cast<lx_metadata_entry*>(metadata.items));
-}
-
 lx_status lx_save(const char* path, lx_array x, const lx_save_options* options) {
   return guarded("save", [&] {
     const auto given = over_defaults(options, lx_save_defaults());
-    io::save(&required(path, "path"), lookup(x, "x"), save_options(given.compress, given.metadata));
+    io::SaveOptions chosen = save_options(given);
+    chosen.row_names = given_texts(given.row_names, "row_names");
+    chosen.column_names = given_texts(given.column_names, "column_names");
+    io::save(&required(path, "path"), lookup(x, "x"), chosen);
   });
 }
 
@@ -145,7 +173,7 @@ lx_status lx_save_all(const char* path, const lx_member* members, lx_dim_t count
       const std::string name = &required(member.name, "a member's name");
       arrays.push_back({name, lookup(member.array, ("member " + io::excerpt(name)).c_str())});
     }
-    io::save_all(&required(path, "path"), arrays, save_options(given.compress, given.metadata));
+    io::save_all(&required(path, "path"), arrays, save_options(given));
   });
 }
 

@@ -10,8 +10,7 @@ using namespace lx::capi;
 
 lx_status lx_array_missing(lx_array x, lx_missing* missing) {
   return guarded("array_missing", [&] {
-    const std::optional<MissingCode> own = lookup(x, "x").missing;
-    required(missing, "missing") = {own ? to_value(own->code) : lx_none(), own && own->logical};
+    required(missing, "missing") = from_missing(lookup(x, "x").missing);
   });
 }
 

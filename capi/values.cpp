@@ -173,6 +173,10 @@ lx_value to_value(const Scalar& scalar) {
   return lx_float(scalar.real());
 }
 
+lx_missing from_missing(const std::optional<MissingCode>& missing) {
+  return missing ? lx_missing{to_value(missing->code), missing->logical} : lx_no_missing();
+}
+
 std::optional<MissingCode> to_missing(const lx_missing& given, DType dtype) {
   constexpr const char* name = "the missing-value code";
   if (is_none(given.code)) return std::nullopt;

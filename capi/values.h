@@ -59,5 +59,6 @@ Enum checked_enum(int64_t number, Enum last, const char* name) {
 lx_value to_value(const Scalar& scalar);
 
 std::optional<MissingCode> to_missing(const lx_missing& given, DType dtype);
+lx_missing from_missing(const std::optional<MissingCode>& missing);
 
 }  // namespace lx::capi

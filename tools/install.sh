@@ -2,9 +2,10 @@
 # What ./dev needs from the system, by Debian's names, and how it is installed.
 
 build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev libzip-dev
-  nlohmann-json3-dev libsleef-dev)
+  nlohmann-json3-dev libsleef-dev libblosc-dev libdeflate-dev libfast-float-dev libhdf5-dev
+  libisal-dev libzstd-dev)
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest
-  python3-pytest-xdist procps libjemalloc2)
+  python3-pytest-xdist python3-h5py python3-netcdf4 procps libjemalloc2)
 packaging_packages=(dpkg-dev file)
 # Debian 12 and 13 both have these versions. clang-tidy skips system headers from 21 on.
 lint_packages=(git clang-format-19 clang-tidy-22 libomp-22-dev libclang-rt-22-dev mypy

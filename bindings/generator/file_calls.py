@@ -19,10 +19,12 @@ class FileCall:
     results: list[str]
 
 
-def _call(name: str, entry: dict[str, Any], shared: dict[str, str]) -> FileCall:
+def _call(
+    name: str, entry: dict[str, Any], shared: dict[str, str], groups: dict[str, list[str]]
+) -> FileCall:
     explains = shared | entry.get("explains", {})
     required, options = [], []
-    for argument in entry["arguments"]:
+    for argument in (each for item in entry["arguments"] for each in groups.get(item, [item])):
         declaration, _, default = argument.partition(" = ")
         c_type, label = declaration.rsplit(" ", 1)
         if default:
@@ -34,8 +36,8 @@ def _call(name: str, entry: dict[str, Any], shared: dict[str, str]) -> FileCall:
 
 def read_file_calls(path: Path) -> list[FileCall]:
     entries = tomllib.loads(path.read_text(encoding="utf-8"))
-    shared = entries.pop("explains")
-    return [_call(name, entry, shared) for name, entry in entries.items()]
+    shared, groups = entries.pop("explains"), entries.pop("groups")
+    return [_call(name, entry, shared, groups) for name, entry in entries.items()]
 
 
 def emit_header(calls: list[FileCall]) -> str:

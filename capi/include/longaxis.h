@@ -196,13 +196,14 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
 /* ---- Files ----
  *
  * Paths are bytes, as the system takes them, and names of arrays are UTF-8. A file that is read may
- * be .npy, .npz, safetensors or MXNet's .params: its first bytes tell which. A file that is written
- * replaces the one at `path` only when it is whole and on the disk. Writing is refused for a URL,
- * an ending that names another format, such as ".csv", and a file that is mapped for writing; but
- * saving such a mapping to its own file flushes it, and records a changed missing-value code if the
- * header has room.
+ * be .npy, .npz, safetensors, Zarr, HDF5, NetCDF, PLINK's .bed, MXNet's .params or a table of text:
+ * its first bytes tell which. Mapping a chunked or packed file gives a stored array, whose chunks
+ * are decoded as they are read. A file that is written replaces the one at `path` only when it is
+ * whole and on the disk. Writing is refused for a URL, an ending that names another format, such as
+ * ".parquet", and a file that is mapped for writing; but saving such a mapping to its own file
+ * flushes it, and records a changed missing-value code if the header has room.
  *
- * lx_load(), lx_load_all(), lx_load_raw(), lx_save(), lx_save_all() and lx_create_file() are in
+ * lx_load(), lx_save(), lx_members() and the other calls that take options are in
  * <longaxis_files.h>, included below. Their options are passed as an operator's are: NULL, or the
  * result of lx_NAME_defaults() with some fields changed.
  */
@@ -210,6 +211,13 @@ LX_API lx_status lx_from_dlpack_legacy(struct DLManagedTensor* tensor, lx_array*
 /* Frees the list that lx_load_all() gave and its names, but not its arrays. Freeing NULL does
  * nothing. */
 LX_API void lx_free_members(lx_member* members);
+
+/* These free what lx_members() and lx_load_labels() gave. */
+LX_API void lx_free_member_infos(lx_member_info* infos);
+LX_API void lx_free_texts(lx_texts texts);
+
+/* How many chunks of stored arrays this process has decoded. */
+LX_API lx_status lx_decoded_chunks(lx_dim_t* count);
 
 /* Reads a file's metadata, in its order. Other formats have none. Give it to lx_free_metadata(). */
 LX_API lx_status lx_load_metadata(const char* path, lx_metadata* metadata);

@@ -136,6 +136,26 @@ typedef struct lx_member {
   lx_array array;
 } lx_member;
 
+/* What a file says of one of its arrays. */
+typedef struct lx_member_info {
+  const char* name;
+  lx_dtype dtype;      /* as a load gives it; LX_NO_DTYPE if it cannot be read */
+  lx_dims shape;       /* its count is LX_NONE if it cannot be read */
+  lx_dims chunks;      /* the shape of a chunk; its count is LX_NONE if the file has none */
+  lx_missing missing;
+  const char* refusal; /* why it cannot be read, or NULL */
+} lx_member_info;
+
+/* A list of UTF-8 strings. As an option, it is not given if its count is LX_NONE. */
+typedef struct lx_texts {
+  const char* const* items;
+  lx_dim_t count;
+} lx_texts;
+
+/* Whether a table of text has some part, such as a header. */
+typedef int32_t lx_presence;
+enum { LX_DETECT = 0, LX_ABSENT = 1, LX_PRESENT = 2 };
+
 typedef struct lx_metadata_entry {
   const char* key;
   const char* value;
@@ -172,6 +192,11 @@ static inline lx_value lx_none(void) {
 static inline lx_missing lx_no_missing(void) {
   const lx_missing missing = {{LX_KIND_NONE, {{0, 0, 0}}}, false};
   return missing;
+}
+
+static inline lx_texts lx_texts_of(const char* const* items, lx_dim_t count) {
+  const lx_texts texts = {items, count};
+  return texts;
 }
 
 static inline lx_metadata lx_carried_metadata(void) {

@@ -8,10 +8,17 @@ namespace {
 
 std::shared_ptr<const Computation> computation_of(const Array& x, const Dims& stack,
                                                   const Dims& rows, const Dims& columns) {
-  if (!x.is_deferred() || x.size() == 0) return nullptr;
+  if (!x.is_deferred() || is_in_chunks(x) || x.size() == 0) return nullptr;
   auto computation = std::make_shared<const Computation>(x, stack, rows, columns);
   // Another thread may just have stored it.
   return computation->program->parts().empty() ? nullptr : computation;
+}
+
+std::shared_ptr<const StoredOperand> stored_operand(const Array& x) {
+  if (!is_in_chunks(x) || x.size() == 0) return nullptr;
+  const std::shared_ptr<const Chunks>& chunks = Deferred::of(x).chunks;
+  if (!ChunkBatch::current() || !ChunkBatch::current()->reads(*chunks)) chunks->watch();
+  return std::make_shared<StoredOperand>(StoredOperand{chunks, x.place(), ChunkBatch::current()});
 }
 
 }  // namespace
@@ -33,7 +40,8 @@ Computation::Computation(const Array& x, const Dims& stack, const Dims& rows, co
 
 Grid::Grid(const Array& x, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes)
     : computation_(computation_of(x, stack_axes, row_axes, column_axes)),
-      data_(computation_ || x.size() == 0 ? nullptr : x.data()),
+      stored_(stored_operand(x)),
+      data_(has_address() && x.size() > 0 ? x.data() : nullptr),
       bytes_(x.bytes()),
       dtype_(x.dtype()),
       stack_(x, stack_axes),
@@ -96,7 +104,7 @@ Grid Grid::transposed() const {
 
 std::optional<Block> Grid::in_place(const Tile& tile) const {
   constexpr int64_t narrow_columns = 32;
-  if (computation_) return std::nullopt;
+  if (!has_address()) return std::nullopt;
   const auto [index, rows, columns] = tile;
   const int64_t item = item_bytes(dtype_);
   const bool aligned = (reinterpret_cast<intptr_t>(data_) & (item - 1)) == 0;

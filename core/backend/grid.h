@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "math/layout.h"
+#include "source/chunk_batch.h"
 #include "source/program.h"
 
 namespace lx {
@@ -58,6 +59,15 @@ struct Patch {
 
 struct Computation;
 
+/// Where an operand lies in a stored array.
+struct StoredOperand {
+  std::shared_ptr<const Chunks> chunks;
+  /// Of its first element, in bytes, as if the array were in memory.
+  int64_t place;
+  /// That which was current when the grid was made, or null.
+  const ChunkBatch* batch;
+};
+
 /// An operand seen as a stack of matrices, whose three directions are each some of its axes.
 class Grid {
  public:
@@ -72,10 +82,12 @@ class Grid {
   const Layout& rows() const { return rows_; }
   const Layout& columns() const { return columns_; }
 
-  /// Null unless the operand is deferred. Its tiles are then to be had only from a Reader.
+  /// A deferred operand has one of these two. Its tiles are then to be had only from a Reader.
   const Computation* computation() const { return computation_.get(); }
+  const StoredOperand* stored() const { return stored_.get(); }
+  bool has_address() const { return !computation_ && !stored_; }
   std::byte* data() const {
-    if (computation_) fail(Status::internal_error, "a deferred operand has no address");
+    if (!has_address()) fail(Status::internal_error, "a deferred operand has no address");
     return data_;
   }
   std::byte* matrix(int64_t index) const { return data() + stack_.offset(index); }
@@ -135,6 +147,7 @@ class Grid {
   Grid regrouped(const Dims& row_axes, const Dims& column_axes) const;
 
   std::shared_ptr<const Computation> computation_;
+  std::shared_ptr<const StoredOperand> stored_;
   std::byte* data_;
   int64_t bytes_;
   DType dtype_;

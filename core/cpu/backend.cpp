@@ -1,6 +1,7 @@
 #include "cpu/backend.h"
 
 #include "backend/devices.h"
+#include "cpu/chunkwise/backend.h"
 
 namespace lx::cpu {
 namespace {
@@ -20,7 +21,7 @@ class HostStorage final : public Storage {
 }  // namespace
 
 const Backend& backend() {
-  static constexpr CpuBackend only;
+  static constexpr ChunkwiseBackend only;
   return only;
 }
 

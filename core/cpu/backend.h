@@ -4,8 +4,9 @@
 
 namespace lx::cpu {
 
-/// Each primitive is defined in the file of its name, or of its inverse's.
-class CpuBackend final : public Backend {
+/// Each primitive is defined in the file of its name, or of its inverse's. Callers get the
+/// subclass in chunkwise/, which cuts stored arrays into parts first.
+class CpuBackend : public Backend {
  public:
   bool reaches(const void* /*data*/) const override { return true; }
   DeviceFacts describe() const override;

@@ -62,7 +62,7 @@ void CpuBackend::compact(const Lines& x, const Array& mask, LinesFor out_for) co
     return;
   }
 
-  if (source.computation()) {
+  if (!source.has_address()) {
     // Computing whole tiles is quicker than finding short rows one by one.
     walk.run(
         tiling.lane_groups(), x.array.size(), item,

@@ -55,7 +55,7 @@ bool compute_into(const Array& x, const Array& out) {
 }  // namespace
 
 void CpuBackend::copy(const Array& x, const Array& out) const {
-  if (x.is_deferred() && x.size() > 0 && compute_into(x, out)) return;
+  if (x.is_deferred() && !is_in_chunks(x) && x.size() > 0 && compute_into(x, out)) return;
   const Tiling tiling =
       Tiling::for_map(out, std::array{&x}, std::max(x.item_bytes(), out.item_bytes()));
   const Grid source = tiling.grid(x);

@@ -50,7 +50,7 @@ Evaluator::Evaluator(Arena& arena, const Grid& grid, int64_t capacity)
     const Grid& leaf = computation.leaves[place];
     return Leaf{Reader(arena, leaf, leaf.dtype(), leaf.is_constant() ? strip_ : piece_,
                        std::nullopt, 0, has_low_tiles),
-                &leaf, program.leaves()[place].reach() > settings().chunk_bytes};
+                &leaf, !leaf.stored() && program.leaves()[place].reach() > settings().chunk_bytes};
   });
   streams_ = arena.make_each(leaf_count, [](int64_t) { return Stream{}; });
   plan_instructions(arena, program, strip_ * widest);

@@ -1,6 +1,7 @@
 // One read of the input. With few lines, each is cut into pieces whose states are merged in order.
 #include "cpu/fold.h"
 
+#include "cpu/chunkwise/fold.h"
 #include "runtime/settings.h"
 
 namespace lx::cpu {
@@ -116,7 +117,21 @@ void fold_lines(const ReducePlan& plan, const Lines& x, const LineTiling& tiling
   conclude({0, tiling.lane_groups()}, {partials.data(), states_bytes}, team, 0);
 }
 
+void finish_lines(const ReducePlan& plan, const LineTiling& tiling, Span lane_groups, States states,
+                  Writer& writer) {
+  for (int64_t place = 0; place < lane_groups.count; ++place) {
+    const LaneGroup group = tiling.group(lane_groups.first + place);
+    writer.produce(LineTiling::result_tile(group), [&](const Block& results) {
+      plan.reducer.finish(plan.params, states[place], group.lanes.count, results.data);
+    });
+  }
+}
+
 void reduce_lines(const ReducePlan& plan, const Lines& x, const Array& out) {
+  reads_chunks(x.array) ? reduce_by_boxes(plan, x, out) : reduce_by_tiles(plan, x, out);
+}
+
+void reduce_by_tiles(const ReducePlan& plan, const Lines& x, const Array& out) {
   if (reduce_single_tile(plan, x, out) || reduce_short_lines(plan, x, out)) return;
   const Reducer& reducer = plan.reducer;
   const LineTiling tiling = LineTiling::of(x, plan.item_bytes(x));
@@ -126,12 +141,7 @@ void reduce_lines(const ReducePlan& plan, const Lines& x, const Array& out) {
     return Writer(arena, target, reducer.result_dtype(plan.params.op), tiling.tile_lanes());
   });
   fold_lines(plan, x, tiling, team, [&](Span lane_groups, States states, const Team&, int64_t w) {
-    for (int64_t place = 0; place < lane_groups.count; ++place) {
-      const LaneGroup group = tiling.group(lane_groups.first + place);
-      writers[w].produce(LineTiling::result_tile(group), [&](const Block& results) {
-        reducer.finish(plan.params, states[place], group.lanes.count, results.data);
-      });
-    }
+    finish_lines(plan, tiling, lane_groups, states, writers[w]);
   });
 }
 

@@ -79,7 +79,13 @@ using Conclusion =
 void fold_lines(const ReducePlan& plan, const Lines& x, const LineTiling& tiling, const Team& team,
                 Conclusion conclude);
 
-/// The same, with one result for each line.
+/// Writes the results of such states.
+void finish_lines(const ReducePlan& plan, const LineTiling& tiling, Span lane_groups, States states,
+                  Writer& writer);
+
+/// Both of those, for one result for each line.
 void reduce_lines(const ReducePlan& plan, const Lines& x, const Array& out);
+/// The same, whatever the chunks of x.
+void reduce_by_tiles(const ReducePlan& plan, const Lines& x, const Array& out);
 
 }  // namespace lx::cpu

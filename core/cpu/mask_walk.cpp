@@ -48,7 +48,7 @@ MaskWalk::MaskWalk(const Array& mask, int64_t tile_length)
           plenty_of_tasks, mask.size(),
           round_up(std::max(16 * tile_length_, ReadAhead::band_length(grid_)), tile_length_))),
       starts_(pieces_.count() + 1),
-      is_packed_(grid_.computation() &&
+      is_packed_(!grid_.has_address() &&
                  packed_bytes(mask.size(), tile_length_) <=
                      std::min(most_chunks_of_bits * settings().chunk_bytes, spare_bytes() / 16)),
       bits_(is_packed_ ? packed_bytes(mask.size(), tile_length_) : 0) {

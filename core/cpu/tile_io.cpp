@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "cpu/chunk_fetch.h"
 #include "cpu/evaluator.h"
 #include "runtime/settings.h"
 
@@ -36,6 +37,7 @@ std::byte* single_tile(const Array& x, DType as) {
 void fetch(const Grid& grid, const Tile& tile, const Block& block) {
   const MoveKernel move = move_kernel(grid.dtype());
   grid.for_each_patch(tile, block, [&](const Patch& patch) {
+    if (const StoredOperand* stored = grid.stored()) return fetch_from_chunks(*stored, patch);
     move(grid.data() + patch.offset, patch.steps, patch.in_block, patch.block_steps, patch.rows,
          patch.columns);
   });

@@ -1,6 +1,6 @@
 // How kernels meet operands. A tile that is already what a kernel wants is used where it lies; any
 // other passes through a buffer in the cache, so no operand is ever copied or widened whole. The
-// tiles of a deferred operand are computed into that buffer.
+// tiles of a deferred operand are computed into that buffer, or copied there from its chunks.
 //
 //   Reader reader(arena, source, DType::float32, tiling.tile_size());
 //   Writer writer(arena, target, DType::float32, tiling.tile_size());

@@ -21,7 +21,7 @@ bool take_codes(std::span<NamedArray> stored, std::span<const NamedArray> arrays
   return changed;
 }
 
-void rewrite_header(const File& file, Format format, std::span<const NamedArray> stored) {
+void rewrite_header(const File& file, const Format& format, std::span<const NamedArray> stored) {
   const auto refuse = [&](const auto&... cause) {
     fail(Status::unsupported, "cannot change a missing-value code in '", file.path(),
          "' while it is mapped for writing: ", cause..., "; save to another path");
@@ -33,9 +33,9 @@ void rewrite_header(const File& file, Format format, std::span<const NamedArray>
     data_bytes += x.bytes();
   }
   // The new header would leave the earlier of the two out, and the format allows no gap.
-  if (format == Format::safetensors && room + data_bytes != file.size())
+  if (&format == &safetensors_format && room + data_bytes != file.size())
     refuse("two of its tensors have one name");
-  const std::string header = format == Format::npy
+  const std::string header = &format == &npy_format
                                  ? npy_header(npy_layout(stored.front().array), room)
                                  : safetensors_header_in_place(stored, room);
   if (std::ssize(header) != room) refuse("its header of ", room, " bytes has no room");
@@ -53,8 +53,8 @@ void flush_each(std::span<const NamedArray> arrays) {
 
 }  // namespace
 
-void save_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays) {
-  std::vector<NamedArray> stored = load_all(path, LoadMode::map);
+void save_in_place(const std::string& path, const Format& format, std::span<const NamedArray> arrays) {
+  std::vector<NamedArray> stored = load_all(path, {.mode = LoadMode::map});
   if (take_codes(stored, arrays)) rewrite_header(File(path, O_RDWR), format, stored);
   flush_each(arrays);
 }

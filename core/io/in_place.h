@@ -5,13 +5,12 @@
 #include <span>
 #include <string>
 
-#include "io/members.h"
-#include "io/paths.h"
+#include "io/formats.h"
 
 namespace lx::io {
 
 /// Gives the header the arrays' missing-value codes, if it has others, and flushes the elements.
 /// Refuses codes that it has no room for. `are_mapped_from` must hold.
-void save_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays);
+void save_in_place(const std::string& path, const Format& format, std::span<const NamedArray> arrays);
 
 }  // namespace lx::io

@@ -5,23 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "io/members.h"
-#include "io/metadata.h"
-#include "io/paths.h"
+#include "io/formats.h"
 
 namespace lx::io {
 
-enum class LoadMode : int32_t { copy, map, map_writable };
-
-/// The array of that name or, with none, the file's only one.
-Array load(const std::string& path, const std::optional<std::string>& name, LoadMode mode);
-std::vector<NamedArray> load_all(const std::string& path, LoadMode mode);
+/// The array of that name or, with none, the only one that the file has and that can be read.
+Array load(const std::string& path, const std::optional<std::string>& name,
+           const LoadOptions& options);
+std::vector<NamedArray> load_all(const std::string& path, const LoadOptions& options);
 /// One extent may be -1.
 Array load_raw(const std::string& path, StoredArray stored, LoadMode mode);
+
+// These three keep no elements, whatever the mode.
+std::vector<Member> list_members(const std::string& path, LoadOptions options);
+Labels load_labels(const std::string& path, int64_t axis, LoadOptions options);
 /// Only a safetensors file has any.
 Metadata load_metadata(const std::string& path);
 
 /// Whether the arrays are writable mappings of all that a file of this format holds, by name.
-bool are_mapped_from(const std::string& path, Format format, std::span<const NamedArray> arrays);
+bool are_mapped_from(const std::string& path, const Format& format,
+                     std::span<const NamedArray> arrays);
 
 }  // namespace lx::io

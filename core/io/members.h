@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "array/array.h"
 #include "runtime/mapping.h"
@@ -33,7 +34,9 @@ struct StoredArray {
 
 struct Member {
   std::string name;
+  /// A format with chunks gives only the dtype, the shape and the missing-value code.
   StoredArray stored = {};
+  std::optional<Dims> chunk_shape = std::nullopt;
   /// Its place in an archive's directory.
   int64_t entry = 0;
   /// Why it cannot be opened, which does not keep the others from opening.
@@ -44,6 +47,9 @@ struct NamedArray {
   std::string name;
   Array array;
 };
+
+/// The names of the positions along an axis.
+using Labels = std::vector<std::string>;
 
 /// Where the data starts after a header of so many bytes: at `room` if it fits, or else aligned.
 int64_t padded_header_bytes(int64_t bytes, int64_t room);

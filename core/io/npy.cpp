@@ -8,6 +8,8 @@
 #include <string_view>
 
 #include "array/integers.h"
+#include "io/element_stream.h"
+#include "io/flat_file.h"
 #include "io/missing_record.h"
 #include "math/layout.h"
 
@@ -151,7 +153,27 @@ class HeaderParser {
   std::string_view rest_;
 };
 
+class NpyFile final : public FlatFile {
+ public:
+  using FlatFile::FlatFile;
+  std::vector<Member> list() override { return {{unnamed(0), parsed(read_npy_header)}}; }
+};
+
 }  // namespace
+
+std::unique_ptr<Container> open_npy(const std::string& path, const LoadOptions& options) {
+  return std::make_unique<NpyFile>(path, options.mode);
+}
+
+void write_npy(const SaveRequest& request) {
+  const Array& x = request.arrays.front().array;
+  const std::string header = npy_header(npy_layout(x));
+  request.write_file([&](AtomicFile& file) {
+    file.expect_size(std::ssize(header) + x.bytes());
+    file.append(header);
+    ElementStream(x, npy_order(x)).append_to(file);
+  });
+}
 
 StoredArray read_npy_header(Cursor& file) {
   if (file.text(std::ssize(npy_magic)) != npy_magic)

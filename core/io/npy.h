@@ -3,12 +3,15 @@
 #include <string>
 #include <string_view>
 
+#include "io/container.h"
 #include "io/cursor.h"
-#include "io/members.h"
 
 namespace lx::io {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+std::unique_ptr<Container> open_npy(const std::string& path, const LoadOptions& options);
+void write_npy(const SaveRequest& request);
 
 /// Also checks that all the data that the header promises is there.
 StoredArray read_npy_header(Cursor& file);

@@ -6,8 +6,11 @@
 #include <random>
 #include <set>
 
+#include "io/byte_order.h"
 #include "io/element_stream.h"
+#include "io/flat_file.h"
 #include "io/npy.h"
+#include "io/zip.h"
 #include "ops/support/elements.h"
 #include "runtime/partition.h"
 #include "runtime/progress.h"
@@ -104,8 +107,6 @@ void check_deflated_room(AtomicFile& file, std::span<const NamedArray> arrays, i
   }
 }
 
-}  // namespace
-
 std::vector<Member> list_npz(ZipReader& zip) {
   check_member_count(zip.entries());
   std::vector<Member> members;
@@ -129,20 +130,51 @@ std::vector<Member> list_npz(ZipReader& zip) {
   return members;
 }
 
-void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to) try {
-  std::vector<std::byte> header(member.stored.offset);
-  zip.open(member.entry);
-  zip.read(header);
-  for (const Span chunk : Partition(std::ssize(to), settings().chunk_bytes)) {
-    zip.read(to.subspan(chunk.first, chunk.count));
-    checkpoint(chunk.count);
-  }
-  zip.expect_end();
-} catch (const Error& error) {
-  throw about(member, error);
-}
+class NpzFile final : public FlatFile {
+ public:
+  using FlatFile::FlatFile;
 
-void write_npz(AtomicFile& file, std::span<const NamedArray> arrays, bool deflate) {
+  std::vector<Member> list() override { return list_npz(zip_); }
+
+  std::string obstacle_to_mapping(const Member& member) const override {
+    if (zip_.is_stored(member.entry)) return FlatFile::obstacle_to_mapping(member);
+    return "member " + excerpt(member.name) + " is compressed";
+  }
+
+  Array map(const Member& member) override {
+    Member in_file = member;
+    in_file.stored.offset += zip_.data_offset(member.entry);
+    return FlatFile::map(in_file);
+  }
+
+  /// Through libzip even if it is stored, so that its checksum is checked.
+  Array read(const Member& member) override {
+    const StoredArray& stored = member.stored;
+    Array x = allocate_for(member, axis_order(stored.shape.size(), stored.order));
+    inflate(member, {x.data(), x.data() + x.bytes()});
+    return x;
+  }
+
+ private:
+  void inflate(const Member& member, std::span<std::byte> to) try {
+    std::vector<std::byte> header(member.stored.offset);
+    zip_.open(member.entry);
+    zip_.read(header);
+    for (const Span part : Partition(std::ssize(to), settings().chunk_bytes)) {
+      const std::span bytes = to.subspan(part.first, part.count);
+      zip_.read(bytes);
+      if (member.stored.big_endian) swap_bytes(bytes, member.stored.dtype);
+      checkpoint(part.count / item_bytes(member.stored.dtype));
+    }
+    zip_.expect_end();
+  } catch (const Error& error) {
+    throw about(member, error);
+  }
+
+  ZipReader zip_{file};
+};
+
+void write_archive(AtomicFile& file, std::span<const NamedArray> arrays, bool deflate) {
   std::vector<std::string> headers;
   std::vector<ZipEntry> entries;
   for (const auto& [name, x] : arrays) {
@@ -166,6 +198,17 @@ void write_npz(AtomicFile& file, std::span<const NamedArray> arrays, bool deflat
     elements.emplace(arrays[entry].array, npy_order(arrays[entry].array));
     return std::as_bytes(std::span(headers[entry]));
   });
+}
+
+}  // namespace
+
+std::unique_ptr<Container> open_npz(const std::string& path, const LoadOptions& options) {
+  return std::make_unique<NpzFile>(path, options.mode);
+}
+
+void write_npz(const SaveRequest& request) {
+  request.write_file(
+      [&](AtomicFile& file) { write_archive(file, request.arrays, request.options.compress); });
 }
 
 }  // namespace lx::io

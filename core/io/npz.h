@@ -1,11 +1,8 @@
 #pragma once
 
-#include <span>
 #include <string_view>
-#include <vector>
 
-#include "io/members.h"
-#include "io/zip.h"
+#include "io/container.h"
 
 namespace lx::io {
 
@@ -13,9 +10,7 @@ inline bool starts_like_zip(std::string_view start) {
   return start.starts_with("PK\3\4") || start.starts_with("PK\5\6");
 }
 
-std::vector<Member> list_npz(ZipReader& zip);
-/// Fills `to` with all of a member's elements.
-void read_npz(ZipReader& zip, const Member& member, std::span<std::byte> to);
-void write_npz(AtomicFile& file, std::span<const NamedArray> arrays, bool deflate);
+std::unique_ptr<Container> open_npz(const std::string& path, const LoadOptions& options);
+void write_npz(const SaveRequest& request);
 
 }  // namespace lx::io

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "io/flat_file.h"
 #include "runtime/progress.h"
 
 namespace lx::io {
@@ -65,7 +66,17 @@ std::string read_name(Cursor& file) {
   return file.text(static_cast<int64_t>(length));
 }
 
+class ParamsFile final : public FlatFile {
+ public:
+  using FlatFile::FlatFile;
+  std::vector<Member> list() override { return parsed(list_params); }
+};
+
 }  // namespace
+
+std::unique_ptr<Container> open_params(const std::string& path, const LoadOptions& options) {
+  return std::make_unique<ParamsFile>(path, options.mode);
+}
 
 std::vector<Member> list_params(Cursor& file) {
   file.skip(2 * sizeof(uint64_t));

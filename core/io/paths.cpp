@@ -11,10 +11,10 @@ namespace {
 /// Between spaces. Endings that promise no format, such as .bin, .dat and .tmp, are not here.
 constexpr std::string_view foreign_endings =
     // text and tables
-    " .csv .tsv .tab .psv .txt .json .jsonl .ndjson .xml .yaml .yml .toml .html .md .mtx .libsvm"
+    " .tab .psv .txt .json .jsonl .ndjson .xml .yaml .yml .toml .html .md .mtx .libsvm"
     " .arff .xls .xlsx .ods .parquet .pq .arrow .feather .ipc .orc .avro .sqlite .db .duckdb"
     // arrays
-    " .h5 .hdf .hdf4 .hdf5 .he5 .h5ad .loom .nc .nc3 .nc4 .cdf .netcdf .zarr .n5 .b2nd .fits .fit"
+    " .hdf .hdf4 .he5 .h5ad .loom .nc .nc3 .nc4 .cdf .netcdf .n5 .b2nd .fits .fit"
     " .grib .grib2 .grb .nii .nrrd .mrc .dcm .root .asdf"
     // genomes
     " .bed .bim .fam .pgen .bgen .vcf .bcf .gds"
@@ -31,13 +31,11 @@ char lowered(char letter) {
 }
 bool is_letter(char each) { return lowered(each) >= 'a' && lowered(each) <= 'z'; }
 
-/// With its dot, in lower case.
-std::string ending_of(std::string_view path) {
+std::string last_part_lowered(std::string_view path) {
   path = path.substr(0, path.find_last_not_of('/') + 1);
-  const size_t dot = path.find_last_of("./");
-  std::string ending(dot == std::string_view::npos || path[dot] == '/' ? "" : path.substr(dot));
-  std::ranges::transform(ending, ending.begin(), lowered);
-  return ending;
+  std::string part(path.substr(path.rfind('/') + 1));
+  std::ranges::transform(part, part.begin(), lowered);
+  return part;
 }
 
 }  // namespace
@@ -54,19 +52,19 @@ void check_not_url(const std::string& path) {
        "folder named '", path.substr(0, end + 1), "', start the path with './'");
 }
 
-std::optional<Format> format_to_write(const std::string& path) {
-  check_not_url(path);
+std::string ending_of(std::string_view path) {
+  const std::string part = last_part_lowered(path);
+  return part.substr(std::min(part.rfind('.'), part.size()));
+}
+
+bool has_ending(std::string_view path, std::string_view ending) {
+  return last_part_lowered(path).ends_with(ending);
+}
+
+bool has_foreign_ending(std::string_view path) {
   const std::string ending = ending_of(path);
-  if (ending == ".npy") return Format::npy;
-  if (ending == ".npz") return Format::npz;
-  if (ending == ".safetensors") return Format::safetensors;
-  const bool is_read = ending == ".params";
-  if (is_read || (ending.find(' ') == std::string::npos &&
-                  foreign_endings.find(' ' + ending + ' ') != std::string_view::npos)) {
-    fail(Status::unsupported, "'", path, "' ends in ", ending, ", a format that is ",
-         is_read ? "read but " : "", "not written; use .npy, .npz or .safetensors");
-  }
-  return std::nullopt;
+  return ending.find(' ') == std::string::npos &&
+         foreign_endings.find(' ' + ending + ' ') != std::string_view::npos;
 }
 
 }  // namespace lx::io

@@ -1,18 +1,19 @@
 // What the text of a path says.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
+#include <string_view>
 
 namespace lx::io {
-
-enum class Format : uint8_t { npy, npz, safetensors, params };
 
 /// Refuses "scheme://" at the start, and "scheme:/", which the path types of hosts make of it.
 void check_not_url(const std::string& path);
 
-/// The format that a path's ending names, if any. Refuses a URL, and a format that is not written.
-std::optional<Format> format_to_write(const std::string& path);
+/// With its dot, in lower case.
+std::string ending_of(std::string_view path);
+/// For one in lower case, such as ".csv.gz". The path may have it in any case.
+bool has_ending(std::string_view path, std::string_view ending);
+/// Whether it names a well-known format that we do not write.
+bool has_foreign_ending(std::string_view path);
 
 }  // namespace lx::io

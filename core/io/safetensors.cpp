@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "io/element_stream.h"
+#include "io/flat_file.h"
 #include "io/json.h"
 #include "io/missing_record.h"
 
@@ -232,7 +233,27 @@ std::string header_of(std::span<const NamedArray> arrays, const std::vector<size
   return header.insert(0, reinterpret_cast<const char*>(&length), preamble_bytes);
 }
 
+class SafetensorsFile final : public FlatFile {
+ public:
+  SafetensorsFile(const std::string& path, LoadMode mode)
+      : FlatFile(path, mode),
+        header_(parsed([](Cursor& start) { return list_safetensors(start, spare_bytes()); })) {}
+
+  std::vector<Member> list() override { return std::move(header_.members); }
+
+  std::shared_ptr<const MetadataText> metadata() const override {
+    return header_.metadata ? std::make_shared<MetadataText>(file, *header_.metadata) : nullptr;
+  }
+
+ private:
+  SafetensorsHeader header_;
+};
+
 }  // namespace
+
+std::unique_ptr<Container> open_safetensors(const std::string& path, const LoadOptions& options) {
+  return std::make_unique<SafetensorsFile>(path, options.mode);
+}
 
 SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
   const auto length = file.number<uint64_t>();
@@ -260,17 +281,21 @@ SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes) {
   return header;
 }
 
-void write_safetensors(AtomicFile& file, std::span<const NamedArray> arrays,
-                       const std::string& metadata) {
+void write_safetensors(const SaveRequest& request) {
+  const std::span<const NamedArray> arrays = request.arrays;
+  const std::optional<Metadata>& given = request.options.metadata;
   // With no gaps allowed, the widest elements go first, so that each array is aligned.
   const auto by_width = sorted_places(arrays, [](const Array& x) { return -x.item_bytes(); });
-  const std::string header = header_of(arrays, by_width, metadata, 0);
+  const std::string header =
+      header_of(arrays, by_width, given ? metadata_json(*given) : carried_metadata(arrays), 0);
   int64_t bytes = std::ssize(header);
   for (const NamedArray& each : arrays) bytes += each.array.bytes();
-  file.expect_size(bytes);
-  file.append(header);
-  for (const size_t each : by_width)
-    ElementStream(arrays[each].array, Order::row_major).append_to(file);
+  request.write_file([&](AtomicFile& file) {
+    file.expect_size(bytes);
+    file.append(header);
+    for (const size_t each : by_width)
+      ElementStream(arrays[each].array, Order::row_major).append_to(file);
+  });
 }
 
 std::string safetensors_header_in_place(std::span<const NamedArray> arrays, int64_t room) {

@@ -5,10 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "io/atomic_file.h"
+#include "io/container.h"
 #include "io/cursor.h"
-#include "io/members.h"
-#include "io/metadata.h"
 
 namespace lx::io {
 
@@ -16,6 +14,9 @@ namespace lx::io {
 inline bool starts_like_safetensors(std::string_view start) {
   return start.size() > 8 && start[8] == '{';
 }
+
+std::unique_ptr<Container> open_safetensors(const std::string& path, const LoadOptions& options);
+void write_safetensors(const SaveRequest& request);
 
 struct SafetensorsHeader {
   std::vector<Member> members;
@@ -25,9 +26,6 @@ struct SafetensorsHeader {
 
 /// `spare_bytes` is the memory that reading the header may take.
 SafetensorsHeader list_safetensors(Cursor& file, int64_t spare_bytes);
-/// `metadata` is a JSON object, or empty.
-void write_safetensors(AtomicFile& file, std::span<const NamedArray> arrays,
-                       const std::string& metadata);
 /// Everything before the data, for all the arrays of a mapped file, where they lie. It fills `room`
 /// bytes, unless it needs more.
 std::string safetensors_header_in_place(std::span<const NamedArray> arrays, int64_t room);

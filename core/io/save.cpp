@@ -2,13 +2,10 @@
 
 #include <set>
 
-#include "io/element_stream.h"
 #include "io/in_place.h"
 #include "io/load.h"
 #include "io/npy.h"
-#include "io/npz.h"
 #include "io/paths.h"
-#include "io/safetensors.h"
 #include "runtime/mapping.h"
 #include "runtime/progress.h"
 #include "runtime/write_claim.h"
@@ -17,13 +14,18 @@
 namespace lx::io {
 namespace {
 
-void check_options(Format format, const SaveOptions& options) {
-  if (options.compress && format != Format::npz) {
-    fail(Status::invalid_argument, "compress is true, but ",
-         format == Format::npy ? ".npy" : "safetensors", " has no compression");
+void check_options(const Format& format, const SaveOptions& options) {
+  if (options.compress && !format.has(Format::compresses)) {
+    fail(Status::invalid_argument, "compress is true, but ", format.name,
+         format.has(Format::is_text) ? " is compressed by a path that ends in .gz"
+                                     : " has no compression");
   }
-  if (options.metadata && !options.metadata->empty() && format != Format::safetensors)
+  if (options.metadata && !options.metadata->empty() && !format.has(Format::has_metadata))
     fail(Status::invalid_argument, "metadata is given, but only .safetensors has a place for it");
+  if (options.chunks && !format.has(Format::has_chunks))
+    fail(Status::invalid_argument, "chunks is given, but only Zarr and HDF5 have chunks");
+  if ((options.row_names || options.column_names) && !format.has(Format::is_text))
+    fail(Status::invalid_argument, "names are given for rows or columns, but only text has those");
 }
 
 /// Gives the number of elements in all.
@@ -48,59 +50,42 @@ int64_t check_members(std::span<const NamedArray> arrays) {
 
 /// Whether the file is mapped for writing, by these very arrays, and has the metadata that is
 /// wanted.
-bool can_save_in_place(const std::string& path, Format format, std::span<const NamedArray> arrays,
-                       const SaveOptions& options) {
+bool can_save_in_place(const Format& format, const SaveRequest& request) {
+  const auto& [path, arrays, are_named, options] = request;
   return WriteClaim::exists(path) && are_mapped_from(path, format, arrays) &&
          (!options.metadata || options.metadata == load_metadata(path));
 }
 
-void write_npy(AtomicFile& file, const Array& x) {
-  const std::string header = npy_header(npy_layout(x));
-  file.expect_size(std::ssize(header) + x.bytes());
-  file.append(header);
-  ElementStream(x, npy_order(x)).append_to(file);
-}
-
-void write(const std::string& path, Format format, std::span<const NamedArray> arrays,
-           const SaveOptions& options) {
-  check_options(format, options);
-  const int64_t elements = check_members(arrays);
-  if (can_save_in_place(path, format, arrays, options)) return save_in_place(path, format, arrays);
-  for (const NamedArray& each : arrays) expect_reads(each.array);
+void save_as(const Format& format, const SaveRequest& request) {
+  check_options(format, request.options);
+  const int64_t elements = check_members(request.arrays);
+  if (can_save_in_place(format, request))
+    return save_in_place(request.path, format, request.arrays);
+  for (const NamedArray& each : request.arrays) expect_reads(each.array);
   const WorkEstimate estimate(elements);
-  AtomicFile file(path, /*overwrite=*/true);
-  if (format == Format::npy) {
-    write_npy(file, arrays.front().array);
-  } else if (format == Format::npz) {
-    write_npz(file, arrays, options.compress);
-  } else {
-    write_safetensors(
-        file, arrays,
-        options.metadata ? metadata_json(*options.metadata) : carried_metadata(arrays));
-  }
-  Call::current().confirm_inputs();
-  file.commit();
+  format.write(request);
 }
 
 }  // namespace
 
 void save(const std::string& path, const Array& x, const SaveOptions& options) {
-  write(path, format_to_write(path).value_or(Format::npy), {{{unnamed(0), x}}}, options);
+  const NamedArray only{unnamed(0), x};
+  save_as(format_to_write(path, npy_format), {path, {&only, 1}, false, options});
 }
 
 void save_all(const std::string& path, std::span<const NamedArray> arrays,
               const SaveOptions& options) {
-  const Format format = format_to_write(path).value_or(Format::npz);
-  if (format == Format::npy) {
-    fail(Status::invalid_argument, "'", path,
-         "' ends in .npy, which holds no names; use .npz or .safetensors");
+  const Format& format = format_to_write(path, npz_format);
+  if (!format.has(Format::holds_names)) {
+    fail(Status::invalid_argument, "'", path, "' ends in ", ending_of(path),
+         ", which holds no names; use .npz, .safetensors, .zarr or .h5");
   }
-  write(path, format, arrays, options);
+  save_as(format, {path, arrays, true, options});
 }
 
 Array create_file(const std::string& path, StoredArray stored, bool overwrite) {
-  if (format_to_write(path).value_or(Format::npy) != Format::npy)
-    fail(Status::invalid_argument, "'", path, "' names an archive, but a new file is .npy");
+  if (const Format& format = format_to_write(path, npy_format); &format != &npy_format)
+    fail(Status::invalid_argument, "'", path, "' names ", format.name, ", but a new file is .npy");
   const int64_t bytes = stored.bytes();
   AtomicFile draft(path, overwrite);
   draft.append(npy_header(stored));

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 
-#include "io/members.h"
-#include "io/metadata.h"
+#include "io/options.h"
 
 namespace lx::io {
-
-struct SaveOptions {
-  bool compress = false;
-  /// With none, a safetensors file gets what its arrays carry.
-  std::optional<Metadata> metadata;
-};
 
 /// The end of the path chooses the format.
 void save(const std::string& path, const Array& x, const SaveOptions& options);

@@ -198,6 +198,22 @@ int64_t ZipReader::size(int64_t entry) const {
   return narrow<int64_t>(facts.size);
 }
 
+bool ZipReader::is_stored(int64_t entry) const {
+  return state_->facts(entry).comp_method == ZIP_CM_STORE;
+}
+
+/// libzip has no call for it, but reads a stored entry straight from the file, and no further than
+/// it is asked to.
+int64_t ZipReader::data_offset(int64_t entry) {
+  std::byte first{};
+  open(entry);
+  read({&first, 1});
+  const int64_t offset = state_->position - 1;
+  if (size(entry) > state_->file.size() - offset)
+    fail(Status::format_error, "it is truncated, and ends inside an entry");
+  return offset;
+}
+
 void ZipReader::open(int64_t entry) {
   state_->entry.reset(zip_fopen_index(state_->archive.get(), entry, 0));
   if (!state_->entry) state_->callbacks.refuse(zip_get_error(state_->archive.get()));

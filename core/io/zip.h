@@ -22,6 +22,9 @@ class ZipReader {
   std::string name(int64_t entry) const;
   /// What the entry inflates to. Refuses a size that its packed bytes could not give.
   int64_t size(int64_t entry) const;
+  /// Whether its bytes lie in the file as they are, and if so where.
+  bool is_stored(int64_t entry) const;
+  int64_t data_offset(int64_t entry);
 
   /// Goes back to an entry's first byte.
   void open(int64_t entry);

@@ -71,6 +71,7 @@ Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
 
 Array to_device(const Array& x, Device device) {
   if (device == x.device()) return x;
+  if (reads_chunks(x)) return to_device(host_copy(x), device);
   x.storage().store();
   const Dims axes = x.axis_order();
   Array moved = allocate(x.shape(), x.dtype(), device, axes);

@@ -180,7 +180,10 @@ BudgetExemption::~BudgetExemption() { most_overdrawn_block = outer_; }
 
 Allocation::Allocation(int64_t bytes, Contents contents, Budget budget) : bytes_(bytes) {
   const int64_t most = budget == Budget::binds ? limit().load() : INT64_MAX;
-  if (budget == Budget::binds) reclaim_if_due(footprint(bytes));
+  if (budget == Budget::binds) {
+    drop_caches(footprint(bytes));
+    reclaim_if_due(footprint(bytes));
+  }
   if (const auto in_use = charge(footprint(bytes), most); in_use && !overdraw(bytes, most)) {
     const bool fits_unrounded = bytes <= most - *in_use;
     spill_or_refuse((fits_unrounded ? "which take " + to_text(footprint(bytes)) + ", " : "") +
@@ -247,6 +250,7 @@ HeapCharge::~HeapCharge() {
 void check_budget() {
   // With this much grace, a spent budget still allows views and calls that are given `out`.
   constexpr int64_t grace = 1 << 20;
+  drop_caches(0);
   release_idle_memory();
   const int64_t excess = std::min(-spare_bytes(), live_on_heap());
   if (excess > grace && excess - grace > small_exemption()) {
@@ -261,6 +265,7 @@ int64_t memory_limit() { return limit(); }
 void set_memory_limit(int64_t bytes) {
   if (bytes < 0) fail(Status::invalid_argument, "bytes is ", bytes, ", but must be 0 or more");
   limit() = bytes;
+  drop_caches(0);
   Shared<BlockCache>()->shrink_to(cache_room());
 }
 

@@ -65,6 +65,10 @@ class HeapCharge {
 /// before a block is refused. source/storing.cpp defines it.
 void reclaim_memory();
 
+/// Lets go of what is kept only to save time, until the budget has this much to spare.
+/// source/chunk_cache.cpp defines it.
+void drop_caches(int64_t wanted);
+
 /// Refuses a call before it starts, if such objects have taken the live bytes past the budget.
 void check_budget();
 

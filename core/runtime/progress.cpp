@@ -42,7 +42,7 @@ void Call::Scope::poll() {
 Call& Call::current() { return innermost->call; }
 
 void Call::confirm_inputs() {
-  for (; !input_checks_.empty(); input_checks_.pop_back()) input_checks_.back()();
+  for (const auto& [input, check] : std::exchange(input_checks_, {})) check();
 }
 
 void Call::advance() {

@@ -11,7 +11,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <vector>
+#include <map>
 
 #include "runtime/float_mode.h"
 
@@ -27,6 +27,8 @@ inline constexpr std::chrono::milliseconds report_interval{20};
 /// This thread's.
 ProgressCallback progress_callback();
 void set_progress_callback(ProgressCallback callback);
+
+using InputChecks = std::map<const void*, std::function<void()>>;
 
 /// One call of the C ABI: how far it has come, and whether it must stop.
 class Call {
@@ -60,8 +62,11 @@ class Call {
   void expect(double work) { expected_ += estimated_ ? 0 : work; }
   void stop() { stopped_ = true; }
 
-  /// For an input that another process may change: `check` throws if it has.
-  void watch_input(std::function<void()> check) { input_checks_.push_back(std::move(check)); }
+  /// For an input that another process may change: `check` throws if it has. It keeps `input`
+  /// alive, and one check of each is enough.
+  void watch_input(const void* input, std::function<void()> check) {
+    input_checks_.try_emplace(input, std::move(check));
+  }
   /// Runs those checks, once the inputs have been read and before the result is given out.
   void confirm_inputs();
 
@@ -86,7 +91,7 @@ class Call {
   double reported_ = 0;
   std::chrono::steady_clock::time_point next_report_;
   DefaultFloatMode float_mode_;
-  std::vector<std::function<void()>> input_checks_;
+  InputChecks input_checks_;
 };
 
 /// Announces, on the calling thread, the work that checkpoints are about to add up to.
@@ -139,7 +144,7 @@ class OwnInputs {
 
  private:
   Call& call_ = Call::current();
-  std::vector<std::function<void()>> outer_;
+  InputChecks outer_;
 };
 
 /// Every loop over tiles calls this. It throws if the call has been cancelled.

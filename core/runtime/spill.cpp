@@ -44,7 +44,7 @@ class Spill final : public Mapping, public std::enable_shared_from_this<Spill> {
   void before_use() const override {
     if (!is_inherited_) return;
     check_unchanged();
-    Call::current().watch_input([spill = shared_from_this()] { spill->check_unchanged(); });
+    Call::current().watch_input(this, [spill = shared_from_this()] { spill->check_unchanged(); });
   }
 
   void before_write() const override {

@@ -59,8 +59,19 @@ Deferred::Deferred(std::optional<MapOp> function, std::vector<Operand> given)
       op(function),
       dtype(result_dtype(function, given.back().as)),
       shape(given.back().array.shape()),
+      reads_chunks(std::ranges::any_of(given, lx::reads_chunks, &Operand::array)),
       operands(std::move(given)),
       charge_(bytes_of<Deferred> + std::ssize(operands) * bytes_of<Operand>) {
+  origin_ = nowhere;
+}
+
+Deferred::Deferred(std::shared_ptr<const Chunks> stored)
+    : Storage(Device{}),
+      dtype(stored->grid.dtype),
+      shape(stored->grid.shape),
+      chunks(std::move(stored)),
+      reads_chunks(true),
+      charge_(bytes_of<Deferred> + bytes_of<Chunks> + bytes_of<ChunkSource>) {
   origin_ = nowhere;
 }
 

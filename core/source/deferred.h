@@ -6,6 +6,8 @@
 //   const Program program(sliced(y, 0, 10, 20));                // program.h: what a reader runs
 //   before_writing(inputs[0].array);                            // settling.h: y keeps its values
 //
+// A stored array is storage of the same kind, with chunks in place of an operation.
+//
 // [in doubt, it is stored] `Array::data()` stores a deferred array, so code that knows nothing of
 // all this is right, and only takes the memory that it took before.
 //
@@ -24,6 +26,7 @@
 #include "runtime/file_version.h"
 #include "runtime/memory.h"
 #include "runtime/progress.h"
+#include "source/chunks.h"
 
 namespace lx {
 
@@ -46,6 +49,7 @@ class Deferred final : public Storage, public std::enable_shared_from_this<Defer
   /// The operands have one shape, in which the result is row-major. With no `function`, the one
   /// operand is only converted.
   Deferred(std::optional<MapOp> function, std::vector<Operand> given);
+  explicit Deferred(std::shared_ptr<const Chunks> stored);
   ~Deferred() override;
 
   /// For an array that is deferred, or was.
@@ -67,6 +71,10 @@ class Deferred final : public Storage, public std::enable_shared_from_this<Defer
   const std::optional<MapOp> op;
   const DType dtype;
   const Dims shape;
+  /// Null unless it is a stored array.
+  const std::shared_ptr<const Chunks> chunks;
+  /// Whether it is one, or was deferred from one.
+  const bool reads_chunks;
 
   // Under the lock:
   std::vector<Operand> operands;
@@ -80,6 +88,10 @@ class Deferred final : public Storage, public std::enable_shared_from_this<Defer
   std::optional<Array> elements_;
   HeapCharge charge_;
 };
+
+inline bool reads_chunks(const Array& x) { return x.is_deferred() && Deferred::of(x).reads_chunks; }
+/// Whether x is a view of a stored array.
+inline bool is_in_chunks(const Array& x) { return x.is_deferred() && Deferred::of(x).chunks; }
 
 /// Within its lifetime, the elementwise operators of this call may defer. Others stay eager, since
 /// a composite operator uses its temporaries as copies.

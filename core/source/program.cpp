@@ -2,20 +2,11 @@
 
 #include <algorithm>
 
+#include "math/box.h"
 #include "math/layout.h"
 
 namespace lx {
 namespace {
-
-/// The index of a flat position, by the axes of a layout.
-Dims index_of(int64_t position, const Layout& layout) {
-  Dims index = layout.extents();
-  for (int64_t axis = index.size() - 1; axis >= 0; --axis) {
-    index[axis] = position % layout.extents()[axis];
-    position /= layout.extents()[axis];
-  }
-  return index;
-}
 
 /// The elements of an operand that a view of its row-major result comes from. Strides can say that,
 /// unless stepping along the view carries from one axis of the operand into another.
@@ -23,14 +14,14 @@ std::optional<Array> pushed_down(const Array& view, const Array& operand) {
   const Layout layout(operand, Dims::counting(0, operand.rank()));
   const int64_t first = view.place() / view.item_bytes();
   const int64_t start = layout.offset(first);
-  const Dims origin = index_of(first, layout);
+  const Dims origin = unraveled(first, layout.extents());
   Dims lowest = origin;
   Dims highest = origin;
   Dims strides = Dims::filled(view.rank(), 0);
   for (int64_t axis = 0; axis < view.rank(); ++axis) {
     if (view.shape()[axis] == 1) continue;
     const int64_t next = first + view.strides()[axis];
-    const Dims neighbour = index_of(next, layout);
+    const Dims neighbour = unraveled(next, layout.extents());
     for (int64_t own = 0; own < origin.size(); ++own) {
       const int128 travel = int128{neighbour[own] - origin[own]} * (view.shape()[axis] - 1);
       int64_t& end = (travel < 0 ? lowest : highest)[own];
@@ -67,7 +58,7 @@ class Program::Compiler {
   int64_t step_for(const Array& x) {
     if (const int64_t* step = known_step(x)) return *step;
     const size_t first_view = views_.size();
-    if (!x.is_deferred() || !push_down(x)) return remembered(x, load(x));
+    if (!x.is_deferred() || is_in_chunks(x) || !push_down(x)) return remembered(x, load(x));
     Deferred& result = Deferred::of(x);
     std::array<int64_t, most_map_inputs> inputs = {};
     for (size_t i = 0; i < result.operands.size(); ++i)
@@ -107,7 +98,7 @@ class Program::Compiler {
 
   int64_t load(const Array& x) {
     program_.leaves_.push_back(x);
-    if (x.is_deferred()) {
+    if (x.is_deferred() && !is_in_chunks(x)) {
       constexpr int64_t length_of_a_reader = 16;
       const Cost& own = Deferred::of(x).cost;
       program_.nested_.computing += own.computing;
@@ -168,7 +159,7 @@ void Program::watch_inputs() const {
   for (const Array& leaf : leaves_) leaf.storage().before_use();
   for (const std::shared_ptr<const FileVersion>& version : versions_) {
     version->check();
-    Call::current().watch_input([version] { version->check(); });
+    Call::current().watch_input(version.get(), [version] { version->check(); });
   }
 }
 

@@ -35,13 +35,13 @@ class Program {
     friend bool operator==(const Step&, const Step&) = default;
   };
 
-  /// If x is stored, or cannot go down to the leaves, it is the one leaf, and its load the one
-  /// step.
+  /// If x is in memory or in chunks, or cannot go down to the leaves, it is the one leaf, and its
+  /// load the one step.
   explicit Program(const Array& x);
 
   /// The last gives the result.
   const std::vector<Step>& steps() const { return steps_; }
-  /// One is itself deferred, if the view cannot go down through it.
+  /// One is itself deferred if it is a stored array, or if the view cannot go down through it.
   const std::deque<Array>& leaves() const { return leaves_; }
   /// The results that the steps compute, once for each view of one, and each after its operands.
   const DeferredList& parts() const { return parts_; }

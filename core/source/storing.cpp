@@ -47,7 +47,7 @@ bool is_worth_storing(const Deferred& result) {
 
 /// Calls `visit` under the lock for each result that reading x computes, the outermost first.
 void for_each_part(const Array& x, FunctionRef<void(const std::shared_ptr<Deferred>&)> visit) {
-  if (!x.is_deferred()) return;
+  if (!x.is_deferred() || is_in_chunks(x)) return;
   const Program program(x);
   if (program.parts().empty()) {
     if (x.is_deferred()) for_each_part(Deferred::of(x).whole(), visit);
@@ -81,7 +81,7 @@ void expect_reads(const Array& x, double times) {
 void expect_random_reads(const Array& x) {
   constexpr int64_t small_part = 8;
   if (!x.is_deferred() || x.size() == 0) return;
-  if (unrepeated(x).bytes() < Deferred::of(x).bytes() / small_part)
+  if (reads_chunks(x) || unrepeated(x).bytes() < Deferred::of(x).bytes() / small_part)
     return expect_reads(x, small_part);
   x.storage().store();
 }

@@ -12,7 +12,8 @@ class Deferred;
 /// whose repeats have cost more than deferring them has saved.
 void expect_reads(const Array& x, double times = 1);
 
-/// For a call that wants x in memory. A small part of a result is left to be computed.
+/// For a call that wants x in memory. A small part of a result is left to be computed, and what
+/// reads chunks to the primitives, which copy no more of it than they need.
 void expect_random_reads(const Array& x);
 
 /// Whether storing the result that x views would leave most of the budget.

@@ -72,8 +72,15 @@ class Extreme final : public Reducer {
     for (int64_t i = 0; i < lanes; ++i) {
       Best<K>& best = static_cast<Best<K>*>(states)[i];
       const Best<K>& rival = static_cast<const Best<K>*>(later)[i];
-      if (best.loses_to(rival.key)) best = rival;
+      if (best.loses_to(rival.key) || (rival.key == best.key && rival.position < best.position))
+        best = rival;
     }
+  }
+
+  void renumber(void* states, int64_t lanes,
+                FunctionRef<int64_t(int64_t)> position_in_line) const override {
+    for (Best<K>& best : std::span(static_cast<Best<K>*>(states), lanes))
+      best.position = position_in_line(best.position);
   }
 
   DType result_dtype(ReduceOp op) const override {

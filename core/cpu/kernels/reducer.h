@@ -26,8 +26,12 @@ class Reducer {
                      void* states) const = 0;
   virtual void across(const ReduceParams& params, const Block& block, int64_t first,
                       void* states) const = 0;
-  /// Folds in the states of a later part of the same lines.
+  /// Folds in the states of a later part of the same lines, or of any other part that has been
+  /// renumbered.
   virtual void merge(void* states, const void* later, int64_t lanes) const = 0;
+  /// For the states of a part whose positions count from its own start.
+  virtual void renumber(void* /*states*/, int64_t /*lanes*/,
+                        FunctionRef<int64_t(int64_t)> /*position_in_line*/) const {}
 
   virtual DType result_dtype(ReduceOp op) const = 0;
   virtual void finish(const ReduceParams& params, const void* states, int64_t lanes,

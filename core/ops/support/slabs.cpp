@@ -5,23 +5,13 @@
 #include "runtime/partition.h"
 #include "runtime/progress.h"
 #include "runtime/settings.h"
+#include "source/chunk_walk.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 
-Array Slab::of(const Array& x) const {
-  Dims extents = x.shape();
-  int64_t offset = 0;
-  for (int64_t axis = 0; axis < x.rank(); ++axis) {
-    if (extents[axis] == 1) continue;
-    extents[axis] = shape[axis];
-    offset += start[axis] * x.strides()[axis];
-  }
-  return x.view(offset, extents, x.strides());
-}
-
 Slab Slab::extended(const Dims& before, const Dims& after) const {
-  return {Dims::filled(before.size(), 0) + start + Dims::filled(after.size(), 0),
-          before + shape + after, first};
+  return {whole(before) + *this + whole(after), first};
 }
 
 int64_t slab_elements(Device device) {
@@ -34,7 +24,7 @@ void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_eleme
   const int64_t size = shape.product();
   if (size == 0) return;
   const BudgetExemption temporaries(2 * bytes_of<double> * slab_elements(Device{}));
-  Slab slab{Dims::filled(shape.size(), 0), shape, 0};
+  Slab slab{Box::whole(shape), 0};
   if (size <= most_elements) return visit(slab);
 
   const Dims fastest_first = axis_order.reversed();
@@ -68,7 +58,17 @@ void for_each_flat_slab(const Dims& shape, int64_t most_elements,
 }
 
 void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit) {
-  for_each_slab(x.shape(), x.axis_order(), slab_elements(x.device()), visit);
+  const int64_t most = slab_elements(x.device());
+  if (!reads_chunks(x) || x.size() == 0) return for_each_slab(x.shape(), x.axis_order(), most, visit);
+  int64_t earlier = 0;
+  ChunkWalk({&x}).run([&](const Box& box) {
+    for_each_slab(box.shape, x.axis_order(), most, [&](Slab slab) {
+      for (int64_t axis = 0; axis < x.rank(); ++axis) slab.start[axis] += box.start[axis];
+      slab.first += earlier;
+      visit(slab);
+    });
+    earlier += box.shape.product();
+  });
 }
 
 void for_each_slab_of_lines(const Array& x, const Dims& axes,

@@ -5,20 +5,14 @@
 
 #include <cstdint>
 
-#include "array/array.h"
+#include "math/box.h"
 #include "runtime/function_ref.h"
 
 namespace lx::ops {
 
-/// A box within a shape.
-struct Slab {
-  Dims start;
-  Dims shape;
+struct Slab : Box {
   /// How many elements the earlier slabs have: for row-major slabs, the flat position.
   int64_t first;
-
-  /// Its part of an array of the same rank. An axis of extent 1 is left to broadcast.
-  Array of(const Array& x) const;
 
   /// With whole axes of these extents before and after its own.
   Slab extended(const Dims& before, const Dims& after = {}) const;
@@ -36,7 +30,7 @@ void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_eleme
 void for_each_flat_slab(const Dims& shape, int64_t most_elements,
                         FunctionRef<void(const Slab&)> visit);
 
-/// The same in the layout of an array, with slabs that suit its device.
+/// The same in the layout of an array, or chunk by chunk, with slabs that suit its device.
 void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit);
 
 /// Those slabs, but of whole lines along `axes`. A line that is longer is a slab of its own.

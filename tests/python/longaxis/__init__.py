@@ -9,12 +9,16 @@ from ._devices import DeviceDescription, describe_device, device_count, synchron
 from ._dlpack import from_dlpack
 from ._dtypes import *  # noqa: F403
 from ._files import (
+    Member,
     create_file,
+    decoded_chunks,
     flush,
     load,
     load_all,
+    load_labels,
     load_metadata,
     load_raw,
+    members,
     save,
     save_all,
     set_spill_directory,

@@ -20,10 +20,14 @@ class CMissing(Structure):
     def of(cls, given: Missing | None) -> "CMissing":
         return cls(to_value("scalar", given.code), given.logical) if given else cls()
 
+    def read(self) -> Missing | None:
+        has_code = self.code.kind != Kind.NONE
+        return Missing(int(to_scalar(self.code)), self.logical) if has_code else None
+
 
 def missing(x: Array) -> Missing | None:
-    own = ask(CMissing, library.lx_array_missing, x.handle)
-    return None if own.code.kind == Kind.NONE else Missing(int(to_scalar(own.code)), own.logical)
+    own: CMissing = ask(CMissing, library.lx_array_missing, x.handle)
+    return own.read()
 
 
 def with_missing(x: Array, given: Missing | None) -> Array:

@@ -1,4 +1,4 @@
-#include "io/text.h"
+#include "io/summary.h"
 
 #include <array>
 #include <charconv>

@@ -1,0 +1,75 @@
+// Where a view of a stored array lies among its chunks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "math/box.h"
+#include "source/chunks.h"
+
+namespace lx {
+
+/// Where one axis of a view passes from one group of chunks into the next.
+struct AxisCuts {
+  /// The view's positions are `origin`, `origin + step` and so on along an axis of the stored array,
+  /// which is cut at the multiples of `unit`. With a step of 0 it is never cut.
+  int64_t origin = 0;
+  int64_t step = 0;
+  int64_t unit = 1;
+
+  /// The most positions between two cuts.
+  int64_t period() const;
+  /// How many positions there are from this one to the next cut.
+  int64_t run_from(int64_t position) const;
+};
+
+class Footprint {
+ public:
+  /// None unless each axis of the view moves along one axis of the stored array.
+  static std::optional<Footprint> of(const Array& view);
+
+  const Chunks& chunks() const { return *chunks_; }
+  /// Whether the view is broadcast.
+  bool repeats() const { return repeats_; }
+  /// At the borders of single chunks.
+  AxisCuts cuts(int64_t axis) const;
+  /// The chunks that a box of the view has elements in.
+  std::vector<ChunkKey> chunks_in(const Box& box) const;
+  /// No fewer than those, without listing them.
+  int64_t most_chunks_in(const Box& box) const;
+  /// How many elements of the stored array a box of the view has, if it repeats none otherwise than
+  /// by broadcasting.
+  int64_t elements_in(const Box& box) const;
+
+ private:
+  /// The positions along an axis of the stored array that a box has, or some more.
+  Progression positions_in(const Box& box, int64_t own_axis) const;
+
+  const Chunks* chunks_ = nullptr;
+  bool repeats_ = false;
+  Dims origin_;
+  /// For each axis of the view. The step is 0 for one that stands still.
+  Dims own_axes_;
+  Dims steps_;
+};
+
+/// An axis of a view that is several axes of what it views, as after a reshape.
+struct MergedAxis {
+  int64_t axis;
+  /// The extent of the fastest of those.
+  int64_t inner;
+
+  /// In a deferred array, or in those that it is computed from.
+  static std::optional<MergedAxis> in(const Array& x);
+
+  /// With that axis as two, which keeps the row-major order.
+  Array split(const Array& x) const;
+  Lines split(const Lines& x) const { return {split(x.array), x.depth + (is_line_axis(x) ? 1 : 0)}; }
+  bool is_line_axis(const Lines& x) const { return axis >= x.batch_rank(); }
+};
+
+/// The views of stored arrays that x is, or is computed from element for element.
+std::vector<Array> stored_leaves(const Array& x);
+
+}  // namespace lx
