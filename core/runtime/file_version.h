@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "array/storage.h"
+#include "runtime/file_stamp.h"
 
 namespace lx {
 
@@ -19,14 +18,11 @@ class FileVersion {
   void check() const;
 
  private:
-  /// The time of the last write in nanoseconds, and the size.
-  using Stamp = std::pair<int64_t, int64_t>;
-
   /// None once the path names another file or none, which leaves the mapped one as it was.
-  std::optional<Stamp> present_stamp() const;
+  std::optional<FileStamp> present_stamp() const;
 
   MappedFile file_;
-  std::optional<Stamp> stamp_;
+  std::optional<FileStamp> stamp_;
 };
 
 }  // namespace lx
