@@ -9,9 +9,8 @@ using namespace lx;
 using namespace lx::capi;
 
 lx_status lx_array_missing(lx_array x, lx_missing* missing) {
-  return guarded("array_missing", [&] {
-    required(missing, "missing") = from_missing(lookup(x, "x").missing);
-  });
+  return guarded("array_missing",
+                 [&] { required(missing, "missing") = from_missing(lookup(x, "x").missing); });
 }
 
 lx_status lx_with_missing(lx_array x, lx_missing missing, lx_array* result) {

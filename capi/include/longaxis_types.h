@@ -139,9 +139,9 @@ typedef struct lx_member {
 /* What a file says of one of its arrays. */
 typedef struct lx_member_info {
   const char* name;
-  lx_dtype dtype;      /* as a load gives it; LX_NO_DTYPE if it cannot be read */
-  lx_dims shape;       /* its count is LX_NONE if it cannot be read */
-  lx_dims chunks;      /* the shape of a chunk; its count is LX_NONE if the file has none */
+  lx_dtype dtype; /* as a load gives it; LX_NO_DTYPE if it cannot be read */
+  lx_dims shape;  /* its count is LX_NONE if it cannot be read */
+  lx_dims chunks; /* the shape of a chunk; its count is LX_NONE if the file has none */
   lx_missing missing;
   const char* refusal; /* why it cannot be read, or NULL */
 } lx_member_info;

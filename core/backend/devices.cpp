@@ -1,12 +1,9 @@
 // The one place that knows which back ends there are.
 #include "backend/devices.h"
 
-#include <dlfcn.h>
-
-#include <filesystem>
-
 #include "backend/plugin.h"
 #include "runtime/once.h"
+#include "runtime/plugins.h"
 #include "runtime/progress.h"
 #include "runtime/settings.h"
 #include "source/deferred.h"
@@ -19,30 +16,15 @@ struct OpenedPlugin {
   std::string failure;
 };
 
-std::filesystem::path own_folder() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&own_folder), &library);
-  std::error_code unresolved;
-  return std::filesystem::weakly_canonical(library.dli_fname, unresolved).parent_path();
-}
-
-/// At load, since the host may have named the library by a relative path, and move on later.
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only if a few bytes cannot be had.
-const std::filesystem::path& beside_library = *new std::filesystem::path(own_folder());
-
 OpenedPlugin open_cuda() {
   const Settings& given = settings();
-  const std::string path = given.cuda_plugin.empty()
-                               ? (beside_library / "liblongaxis_cuda.so").string()
-                               : given.cuda_plugin;
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  const auto entry =
-      library ? reinterpret_cast<PluginEntry>(dlsym(library, "lx_cuda_plugin")) : nullptr;
-  if (!entry)
-    return {nullptr, "the CUDA plug-in did not open: " + to_text(dlerror()) +
-                         "; LONGAXIS_CUDA_PLUGIN can name it"};
+  const auto [path, entry, failure] = open_plugin("cuda", given.cuda_plugin);
+  if (!entry) {
+    return {nullptr,
+            "the CUDA plug-in did not open: " + failure + "; LONGAXIS_CUDA_PLUGIN can name it"};
+  }
   const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll};
-  return {entry(LONGAXIS_VERSION, &host),
+  return {reinterpret_cast<PluginEntry>(entry)(LONGAXIS_VERSION, &host),
           "the CUDA plug-in '" + path + "' is not of version " LONGAXIS_VERSION};
 }
 

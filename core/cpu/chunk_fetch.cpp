@@ -87,7 +87,9 @@ class PatchFetch {
  private:
   /// Copies the first rectangle of these, and gives its height and width.
   std::pair<int64_t, int64_t> copy_corner(Span rows, Span columns) {
-    const auto at = [&](Steps steps) { return rows.first * steps.row + columns.first * steps.column; };
+    const auto at = [&](Steps steps) {
+      return rows.first * steps.row + columns.first * steps.column;
+    };
     ChunkPlace place(*stored_.chunks, (stored_.place + patch_.offset + at(patch_.steps)) / item_);
     const ChunkPlace::Run across = place.take_run(patch_.steps.column / item_, columns.count);
     const ChunkPlace::Run down = place.take_run(patch_.steps.row / item_, rows.count);

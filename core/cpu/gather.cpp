@@ -16,7 +16,8 @@ bool computes_rows(const Lines& x, const LineTiling& tiling, int64_t picks) {
   constexpr int64_t least_row = 256;  // a shorter one takes as long to find
   const int64_t work = saturating_product(saturating_product(picks, tiling.lane_groups()),
                                           std::max(tiling.tile_lanes(), least_row));
-  return reads_chunks(x.array) || !fits_in_memory(x.array) || work <= Deferred::of(x.array).shape.product();
+  return reads_chunks(x.array) || !fits_in_memory(x.array) ||
+         work <= Deferred::of(x.array).shape.product();
 }
 
 }  // namespace

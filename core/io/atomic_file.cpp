@@ -16,33 +16,16 @@
 #include "runtime/write_claim.h"
 
 namespace lx::io {
-namespace {
 
 namespace fs = std::filesystem;
+
+namespace {
 
 constexpr mode_t for_owner = 0600;
 constexpr mode_t for_all = 0666;
 
-/// Through any links, so that they go on pointing at the new file.
-fs::path resolved(const std::string& path) {
-  std::error_code error;
-  fs::path target = fs::absolute(path, error);
-  if (error) fail_to("write", path, ENOENT);
-  for (int links = 0; fs::is_symlink(target, error); ++links) {
-    if (links == MAXSYMLINKS) fail_to("write", path, ELOOP);
-    target = target.parent_path() / fs::read_symlink(target, error);
-  }
-  check_not_special(path);
-  return target;
-}
-
 [[noreturn]] void refuse_existing(const std::string& path) {
   fail(Status::io_error, "'", path, "' already exists; pass overwrite to replace it");
-}
-
-template <class... Parts>
-[[noreturn]] void refuse_replacing(const std::string& path, const Parts&... reason) {
-  fail(Status::io_error, "cannot replace '", path, "': ", reason...);
 }
 
 void check_unclaimed(const std::string& path, const fs::path& target) {
@@ -72,21 +55,13 @@ std::optional<int64_t> mount_of(const fs::path& path) {
 void check_replaceable(const std::string& path, const fs::path& target, const struct stat& old) {
   if (access(target.c_str(), W_OK) != 0) fail_to("write", path);
   check_unclaimed(path, target);
+  check_not_mount_point(path, target);
   const fs::path folder = target.parent_path();
-  const std::optional inner = mount_of(target);
-  const std::optional outer = mount_of(folder);
-  if (inner && outer && inner != outer)
-    refuse_replacing(path, "it is a mount point; mount its folder instead");
   struct stat around{};
   const uid_t user = geteuid();
   if (stat(folder.c_str(), &around) == 0 && (around.st_mode & S_ISVTX) != 0 && user != 0 &&
       user != old.st_uid && user != around.st_uid)
     refuse_replacing(path, "it is another user's, in a folder with the sticky bit");
-}
-
-fs::path temporary_in(const fs::path& folder) {
-  static std::atomic<int64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
-  return folder / (".longaxis-" + to_text(getpid()) + "-" + to_text(serial++));
 }
 
 int open_unnamed(const fs::path& folder, mode_t mode) {
@@ -129,10 +104,55 @@ int try_renaming(const fs::path& folder) {
 
 }  // namespace
 
-AtomicFile::AtomicFile(const std::string& path, bool overwrite)
+void WritePace::after_writing(const File& file, int64_t bytes) {
+  constexpr int64_t most_unsent = 32 << 20;
+  unsent_ += bytes;
+  if (unsent_ < most_unsent) return;
+  unsent_ = 0;
+  checked("write", file.path(), [&] {
+    const int result = sync_file_range(file.descriptor(), 0, 0,
+                                       SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
+    if (result == 0 || !is_unsupported(errno)) return result;
+    file.sync();
+    return 0;
+  });
+}
+
+void check_not_mount_point(const std::string& path, const fs::path& target) {
+  const std::optional inner = mount_of(target);
+  const std::optional outer = mount_of(target.parent_path());
+  if (inner && outer && inner != outer)
+    refuse_replacing(path, "it is a mount point; mount its folder instead");
+}
+
+fs::path resolved(const std::string& path) {
+  std::error_code error;
+  fs::path target = fs::absolute(path, error);
+  if (error) fail_to("write", path, ENOENT);
+  for (int links = 0; fs::is_symlink(target, error); ++links) {
+    if (links == MAXSYMLINKS) fail_to("write", path, ELOOP);
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  return target;
+}
+
+fs::path temporary_in(const fs::path& folder) {
+  static std::atomic<int64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
+  return folder / (".longaxis-" + to_text(getpid()) + "-" + to_text(serial++));
+}
+
+void try_to_sync(const fs::path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
+}
+
+AtomicFile::AtomicFile(const std::string& path, bool overwrite, bool is_named)
     : target_(resolved(path)),
       folder_(target_.parent_path()),
       renames_(overwrite),
+      named_(is_named),
       file_(open_draft(path), path) {}
 
 AtomicFile::~AtomicFile() {
@@ -140,6 +160,7 @@ AtomicFile::~AtomicFile() {
 }
 
 int AtomicFile::open_draft(const std::string& path) {
+  check_not_special(path);
   struct stat old{};
   const bool exists = stat(target_.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) fail_to("write", path);
@@ -155,7 +176,7 @@ int AtomicFile::open_draft(const std::string& path) {
   draft_ = renames_ ? temporary_in(folder_) : target_;
   // Whoever opened the draft now could read it later, whatever its permissions had become.
   const mode_t mode = exists ? for_owner : for_all;
-  named_ = !can_name_later(folder_);
+  named_ = named_ || !can_name_later(folder_);
   return checked("write", path, [&] {
     const int descriptor = named_ ? open_new(draft_, mode) : open_unnamed(folder_, mode);
     if (descriptor < 0 && errno == EEXIST) refuse_existing(path);
@@ -163,31 +184,18 @@ int AtomicFile::open_draft(const std::string& path) {
   });
 }
 
-void AtomicFile::leave_room() { most_bytes_ = file_.room() / 10 * 9; }
-
 void AtomicFile::write(int64_t offset, std::span<const std::byte> bytes) {
-  if (std::ssize(bytes) > most_bytes_ - offset) {
-    fail(Status::io_error, "there is no space for '", file_.path(), "': it needs over ",
-         most_bytes_, " bytes, which would nearly fill the disk");
-  }
+  limit_.check(file_.path(), offset + std::ssize(bytes));
   file_.write(offset, bytes);
   size_ = std::max(size_, offset + std::ssize(bytes));
-  unsent_ += std::ssize(bytes);
-  keep_pace();
+  pace_.after_writing(file_, std::ssize(bytes));
 }
 
-/// Keeping pace with the disk keeps the final sync, which cannot be cancelled, short.
-void AtomicFile::keep_pace() {
-  constexpr int64_t most_unsent = 32 << 20;
-  if (unsent_ < most_unsent) return;
-  unsent_ = 0;
-  checked("write", file_.path(), [&] {
-    const int result = sync_file_range(file_.descriptor(), 0, 0,
-                                       SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
-    if (result == 0 || !is_unsupported(errno)) return result;
-    file_.sync();
-    return 0;
-  });
+void AtomicFile::expect_append(int64_t bytes) {
+  const int64_t before = std::exchange(size_, file_.size());
+  pace_.after_writing(file_, size_ - before);
+  limit_.check(file_.path(), size_ + bytes);
+  file_.check_room(size_ + bytes, bytes);
 }
 
 void AtomicFile::clear() {
@@ -210,11 +218,7 @@ void AtomicFile::commit() {
   }
   if (renames_) checked("replace", path, [&] { return rename(draft_.c_str(), target_.c_str()); });
   named_ = false;
-  // The new file is in place, so a folder that cannot be synced is no reason to report failure.
-  const int folder = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
+  try_to_sync(folder_);
 }
 
 }  // namespace lx::io

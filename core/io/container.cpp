@@ -19,8 +19,8 @@ Array Container::allocate_for(const Member& member, const Dims& axis_order) cons
   fail(error.status(), error.what(), "; map the file instead, since a mapping needs no memory");
 }
 
-void SaveRequest::write_file(FunctionRef<void(AtomicFile&)> write) const {
-  AtomicFile file(path, /*overwrite=*/true);
+void SaveRequest::write_file(FunctionRef<void(AtomicFile&)> write, bool is_named) const {
+  AtomicFile file(path, /*overwrite=*/true, is_named);
   write(file);
   Call::current().confirm_inputs();
   file.commit();

@@ -54,7 +54,7 @@ struct SaveRequest {
   const SaveOptions& options;
 
   /// Puts the file in place once `write` has filled it, if no input has changed meanwhile.
-  void write_file(FunctionRef<void(AtomicFile&)> write) const;
+  void write_file(FunctionRef<void(AtomicFile&)> write, bool is_named = false) const;
 };
 
 }  // namespace lx::io

@@ -53,7 +53,8 @@ void flush_each(std::span<const NamedArray> arrays) {
 
 }  // namespace
 
-void save_in_place(const std::string& path, const Format& format, std::span<const NamedArray> arrays) {
+void save_in_place(const std::string& path, const Format& format,
+                   std::span<const NamedArray> arrays) {
   std::vector<NamedArray> stored = load_all(path, {.mode = LoadMode::map});
   if (take_codes(stored, arrays)) rewrite_header(File(path, O_RDWR), format, stored);
   flush_each(arrays);

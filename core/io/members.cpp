@@ -54,6 +54,23 @@ void check_rank(uint64_t rank) {
   if (rank > max_rank) fail(Status::unsupported, "a shape has more than ", max_rank, " axes");
 }
 
+void refuse_dtype(const std::string& name) {
+  fail(Status::unsupported, "its dtype is ", name,
+       ", which is not a bool, integer or float of up to 64 bits");
+}
+
+Member described_or_refused(const std::string& name, FunctionRef<Member()> describe) try {
+  return describe();
+} catch (const Error& error) {
+  if (error.status() == Status::cancelled) throw;
+  return {.name = name,
+          .refusal = Error(error.status(), "array " + excerpt(name) + ": " + error.what())};
+}
+
+std::string member_in_file(const std::string& name, const std::string& path) {
+  return (name.empty() ? "" : excerpt(name) + " in ") + "'" + path + "'";
+}
+
 std::string excerpt(std::string_view text) {
   constexpr size_t most_bytes = 80;
   return "'" + escaped(text.substr(0, most_bytes), Invalid::replace) +

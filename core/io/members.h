@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "array/array.h"
+#include "runtime/function_ref.h"
 #include "runtime/mapping.h"
 
 namespace lx::io {
 
 inline constexpr int64_t max_members = 100'000;
+inline constexpr int64_t max_group_depth = 64;
 inline constexpr int64_t max_name_bytes = 4096;
 
 /// Elements that lie side by side.
@@ -62,6 +64,12 @@ bool is_utf8(std::string_view text);
 /// Refuses what a host language could not take as a string.
 void check_name(std::string_view name, Status status);
 void check_rank(uint64_t rank);
+[[noreturn]] void refuse_dtype(const std::string& name);
+
+/// The member that `describe` gives, or else one with its error as the refusal.
+Member described_or_refused(const std::string& name, FunctionRef<Member()> describe);
+/// For a ChunkSource. The name may be empty.
+std::string member_in_file(const std::string& name, const std::string& path);
 
 /// Quotes the start of a text, with no byte that a terminal would act on.
 std::string excerpt(std::string_view text);

@@ -52,7 +52,8 @@ class HeaderParser {
       keys.insert(key);
       expect(":");
       if (key == "descr") {
-        parse_descr(header);
+        if (take("[")) fail(Status::unsupported, "it holds a structured array");
+        parse_descr(string(), header);
       } else if (key == "fortran_order") {
         header.order = take("True") ? Order::column_major : Order::row_major;
         if (header.order == Order::row_major) expect("False");
@@ -135,21 +136,6 @@ class HeaderParser {
     return extents;
   }
 
-  void parse_descr(StoredArray& header) {
-    if (take("[")) fail(Status::unsupported, "it holds a structured array");
-    const std::string_view descr = string();
-    const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-    if (code.starts_with('O')) fail(Status::unsupported, "it holds an array of Python objects");
-    if (code.starts_with('c')) fail(Status::unsupported, "it holds an array of complex numbers");
-    const std::optional<DType> dtype = dtype_spelled(code);
-    if (!dtype) {
-      fail(Status::unsupported, "its dtype is ", excerpt(descr),
-           ", which is not a bool, integer or float of up to 64 bits");
-    }
-    header.dtype = *dtype;
-    header.big_endian = descr.starts_with('>') && item_bytes(*dtype) > 1;
-  }
-
   std::string_view rest_;
 };
 
@@ -160,6 +146,16 @@ class NpyFile final : public FlatFile {
 };
 
 }  // namespace
+
+void parse_descr(std::string_view descr, StoredArray& stored) {
+  const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+  if (code.starts_with('O')) fail(Status::unsupported, "it holds an array of Python objects");
+  if (code.starts_with('c')) fail(Status::unsupported, "it holds an array of complex numbers");
+  const std::optional<DType> dtype = dtype_spelled(code);
+  if (!dtype) refuse_dtype(excerpt(descr));
+  stored.dtype = *dtype;
+  stored.big_endian = descr.starts_with('>') && item_bytes(*dtype) > 1;
+}
 
 std::unique_ptr<Container> open_npy(const std::string& path, const LoadOptions& options) {
   return std::make_unique<NpyFile>(path, options.mode);

@@ -13,6 +13,9 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 std::unique_ptr<Container> open_npy(const std::string& path, const LoadOptions& options);
 void write_npy(const SaveRequest& request);
 
+/// Sets the dtype and the byte order from NumPy's name for them, such as "<f8".
+void parse_descr(std::string_view descr, StoredArray& stored);
+
 /// Also checks that all the data that the header promises is there.
 StoredArray read_npy_header(Cursor& file);
 

@@ -3,15 +3,14 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
 #include <set>
 
 #include "io/byte_order.h"
+#include "io/compressed_room.h"
 #include "io/element_stream.h"
 #include "io/flat_file.h"
 #include "io/npy.h"
 #include "io/zip.h"
-#include "ops/support/elements.h"
 #include "runtime/partition.h"
 #include "runtime/progress.h"
 #include "runtime/settings.h"
@@ -63,48 +62,16 @@ void check_not_sparse(const std::vector<Member>& members) {
   }
 }
 
-constexpr int64_t sample_count = 64;
-constexpr int64_t sample_bytes = 64 << 10;
-
-/// What deflating leaves of a byte, in a sample from each of many equal parts of the arrays.
-double sampled_ratio(AtomicFile& file, std::span<const NamedArray> arrays, int64_t bytes) {
-  const Preparation preparation;
-  std::vector<std::byte> samples;
-  const NamedArray* member = arrays.data();
-  int64_t member_start = 0;
-  // At uneven steps, which a period in the data cannot keep time with.
-  std::minstd_rand places;  // NOLINT(bugprone-random-generator-seed): the same verdict on every run
-  for (const Span part : Partition::at_most(sample_count, bytes, 1)) {
-    const int64_t place = part.first + static_cast<int64_t>(int128{part.count} * places() /
-                                                            std::minstd_rand::modulus);
-    for (; place >= member_start + member->array.bytes(); ++member)
-      member_start += member->array.bytes();
-    const Array& x = member->array;
-    const int64_t first = (place - member_start) / x.item_bytes();
-    const int64_t count = std::min(sample_bytes / x.item_bytes(), x.size() - first);
-    const size_t used = samples.size();
-    samples.resize(used + count * x.item_bytes());
-    ops::read(x, npy_order(x), first, count, &samples[used]);
-  }
-  std::span<const std::byte> unread = samples;
-  write_zip(file, {{{"samples", std::ssize(samples)}}}, true,
-            [&](int64_t /*entry*/) { return std::exchange(unread, {}); });
-  const double ratio = static_cast<double>(file.size()) / static_cast<double>(samples.size());
-  file.clear();
-  return ratio;
-}
-
-/// The size is known only at the end, so this refuses at once only what is far too large.
-void check_deflated_room(AtomicFile& file, std::span<const NamedArray> arrays, int64_t bytes) {
-  constexpr double margin = 1.5;
-  const int64_t room = file.file().room();
+void check_deflated_room(AtomicFile& file, std::span<const NamedArray> arrays) {
   file.leave_room();
-  if (bytes <= room || bytes < 4 * sample_count * sample_bytes) return;
-  const double estimate = static_cast<double>(bytes) * sampled_ratio(file, arrays, bytes);
-  if (estimate > margin * static_cast<double>(room)) {
-    fail(Status::io_error, "there is no space for '", file.file().path(), "': it needs about ",
-         static_cast<int64_t>(estimate), " bytes when compressed, and the disk has ", room);
-  }
+  check_compressed_room(file.file().path(), arrays, file.file().room(),
+                        [&](std::span<const std::byte> samples) {
+                          write_zip(file, {{{"samples", std::ssize(samples)}}}, true,
+                                    [&](int64_t /*entry*/) { return std::exchange(samples, {}); });
+                          const int64_t size = file.size();
+                          file.clear();
+                          return size;
+                        });
 }
 
 std::vector<Member> list_npz(ZipReader& zip) {
@@ -187,7 +154,7 @@ void write_archive(AtomicFile& file, std::span<const NamedArray> arrays, bool de
   int64_t bytes = 0;
   for (const NamedArray& each : arrays) bytes += each.array.bytes();
   if (deflate) {
-    check_deflated_room(file, arrays, bytes);
+    check_deflated_room(file, arrays);
   } else {
     file.expect_size(bytes);
   }

@@ -14,10 +14,10 @@ constexpr std::string_view foreign_endings =
     " .tab .psv .txt .json .jsonl .ndjson .xml .yaml .yml .toml .html .md .mtx .libsvm"
     " .arff .xls .xlsx .ods .parquet .pq .arrow .feather .ipc .orc .avro .sqlite .db .duckdb"
     // arrays
-    " .hdf .hdf4 .he5 .h5ad .loom .nc .nc3 .nc4 .cdf .netcdf .n5 .b2nd .fits .fit"
+    " .hdf .hdf4 .he5 .h5ad .loom .cdf .netcdf .n5 .b2nd .fits .fit"
     " .grib .grib2 .grb .nii .nrrd .mrc .dcm .root .asdf"
     // genomes
-    " .bed .bim .fam .pgen .bgen .vcf .bcf .gds"
+    " .bim .fam .pgen .bgen .vcf .bcf .gds"
     // other programs' own
     " .pt .pth .ckpt .onnx .pb .tflite .tfrecord .keras .gguf .msgpack .pkl .pickle .joblib .mat"
     " .rds .rda .rdata .qs .fst .jld .jld2 .dta .sav .sas7bdat"

@@ -10,9 +10,10 @@
 
 namespace lx::io {
 
-/// The format has no magic number, but its JSON starts right after its length.
+/// The format has no magic number, but its JSON starts right after its length, which is far below
+/// 2^56.
 inline bool starts_like_safetensors(std::string_view start) {
-  return start.size() > 8 && start[8] == '{';
+  return start.size() > 8 && start[7] == '\0' && start[8] == '{';
 }
 
 std::unique_ptr<Container> open_safetensors(const std::string& path, const LoadOptions& options);

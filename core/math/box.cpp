@@ -17,10 +17,26 @@ Lines Box::lines_of(const Lines& lines) const {
   return (*this + whole(lines.array.shape().from(lines.batch_rank()))).of(lines);
 }
 
-int64_t Box::position_in(const Dims& around, int64_t own_position) const {
+Dims Box::index_at(int64_t own_position) const {
   Dims index = unraveled(own_position, shape);
   for (int64_t axis = 0; axis < index.size(); ++axis) index[axis] += start[axis];
-  return raveled(index, around);
+  return index;
+}
+
+void for_each_box(const Dims& shape, const Dims& box_shape, const Dims& axis_order,
+                  FunctionRef<void(const Box&)> visit) {
+  Box box = Box::whole(shape);
+  for (bool is_last = false; !is_last;) {
+    for (const int64_t axis : axis_order)
+      box.shape[axis] = std::min(box_shape[axis], shape[axis] - box.start[axis]);
+    visit(box);
+    is_last = true;
+    for (const int64_t axis : axis_order.reversed()) {
+      box.start[axis] = (box.start[axis] + box.shape[axis]) % shape[axis];
+      is_last = box.start[axis] == 0;
+      if (!is_last) break;
+    }
+  }
 }
 
 Dims unraveled(int64_t position, const Dims& shape) {

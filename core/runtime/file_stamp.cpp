@@ -15,16 +15,11 @@ int64_t read_clock(clockid_t clock) {
 
 }  // namespace
 
-int64_t nanoseconds_in(const timespec& time) {
-  return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
-}
-
 int64_t nanoseconds_now() { return read_clock(CLOCK_REALTIME); }
 
 void wait_for_later_stamps(int64_t nanoseconds) {
   // A stamp from the future is another machine's, or was set by hand.
-  while (read_clock(CLOCK_REALTIME_COARSE) <= nanoseconds &&
-         nanoseconds <= nanoseconds_now())
+  while (read_clock(CLOCK_REALTIME_COARSE) <= nanoseconds && nanoseconds <= nanoseconds_now())
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 

@@ -6,7 +6,9 @@
 
 namespace lx {
 
-int64_t nanoseconds_in(const timespec& time);
+inline int64_t nanoseconds_in(const timespec& time) {
+  return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+}
 int64_t nanoseconds_now();
 
 /// The kernel stamps files by a clock that ticks every few milliseconds. This waits until any later

@@ -63,6 +63,7 @@ Settings read_environment() {
       .simd = std::string(variable("LONGAXIS_SIMD")),
       .grid_blocks = number("LONGAXIS_GRID_BLOCKS", 1, INT32_MAX).value_or(1 << 20),
       .cuda_plugin = std::string(variable("LONGAXIS_CUDA_PLUGIN")),
+      .hdf5_plugin = std::string(variable("LONGAXIS_HDF5_PLUGIN")),
   };
 }
 

@@ -21,6 +21,7 @@ struct Settings {
   std::string simd;
   int64_t grid_blocks;
   std::string cuda_plugin;
+  std::string hdf5_plugin;
 };
 
 inline constexpr int64_t max_threads = 1024;

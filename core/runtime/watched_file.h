@@ -11,7 +11,8 @@
 
 namespace lx {
 
-/// A file that is read long after it was opened. If it is replaced, this goes on seeing the old one.
+/// A file that is read long after it was opened. If it is replaced, this goes on seeing the old
+/// one.
 class WatchedFile : public File {
  public:
   explicit WatchedFile(std::string path) : File(std::move(path), O_RDONLY), stamp_(facts()) {

@@ -23,7 +23,8 @@ ChunkBatch::~ChunkBatch() { latest_batch = outer_; }
 const ChunkBatch* ChunkBatch::current() { return latest_batch; }
 
 bool ChunkBatch::reads(const Chunks& chunks) const {
-  return std::ranges::any_of(leaves_, [&](const Footprint& leaf) { return &leaf.chunks() == &chunks; });
+  return std::ranges::any_of(leaves_,
+                             [&](const Footprint& leaf) { return &leaf.chunks() == &chunks; });
 }
 
 const std::byte* ChunkBatch::find(ChunkKey key) const {

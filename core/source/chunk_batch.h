@@ -1,5 +1,5 @@
-// The chunks of some boxes, enough to keep all cores decoding. While the batch lives, the grids that
-// its thread makes find them in it without a lock.
+// The chunks of some boxes, enough to keep all cores decoding. While the batch lives, the grids
+// that its thread makes find them in it without a lock.
 #pragma once
 
 #include <cstdint>

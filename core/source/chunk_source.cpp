@@ -16,6 +16,11 @@ Dims ChunkGrid::counts() const {
   return counts;
 }
 
+Dims ChunkGrid::start_of(Dims position) const {
+  for (int64_t axis = 0; axis < shape.size(); ++axis) position[axis] *= chunk_shape[axis];
+  return position;
+}
+
 Dims ChunkGrid::extents_at(const Dims& position) const {
   Dims extents = chunk_shape;
   for (int64_t axis = 0; axis < shape.size(); ++axis)

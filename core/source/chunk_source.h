@@ -30,6 +30,8 @@ struct ChunkGrid {
   int64_t chunk_bytes() const { return chunk_shape.product() * item_bytes(dtype); }
   /// How many chunks there are along each axis.
   Dims counts() const;
+  /// The index of the first element of a chunk.
+  Dims start_of(Dims position) const;
   /// The part of a chunk that lies within the array.
   Dims extents_at(const Dims& position) const;
   /// Refuses chunks that do not suit the shape, or pass the limit.

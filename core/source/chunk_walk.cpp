@@ -31,7 +31,8 @@ Box band_of(const Array& view, const Footprint& footprint) {
   const int64_t axis = first_chunked_axis(view, footprint);
   Box band = Box::whole(view.shape());
   std::fill_n(band.shape.begin(), axis, 1);
-  if (axis < view.rank()) band.shape[axis] = std::min(band.shape[axis], footprint.cuts(axis).period());
+  if (axis < view.rank())
+    band.shape[axis] = std::min(band.shape[axis], footprint.cuts(axis).period());
   return band;
 }
 

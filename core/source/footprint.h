@@ -12,8 +12,8 @@ namespace lx {
 
 /// Where one axis of a view passes from one group of chunks into the next.
 struct AxisCuts {
-  /// The view's positions are `origin`, `origin + step` and so on along an axis of the stored array,
-  /// which is cut at the multiples of `unit`. With a step of 0 it is never cut.
+  /// The view's positions are `origin`, `origin + step` and so on along an axis of the stored
+  /// array, which is cut at the multiples of `unit`. With a step of 0 it is never cut.
   int64_t origin = 0;
   int64_t step = 0;
   int64_t unit = 1;
@@ -65,7 +65,9 @@ struct MergedAxis {
 
   /// With that axis as two, which keeps the row-major order.
   Array split(const Array& x) const;
-  Lines split(const Lines& x) const { return {split(x.array), x.depth + (is_line_axis(x) ? 1 : 0)}; }
+  Lines split(const Lines& x) const {
+    return {split(x.array), x.depth + (is_line_axis(x) ? 1 : 0)};
+  }
   bool is_line_axis(const Lines& x) const { return axis >= x.batch_rank(); }
 };
 

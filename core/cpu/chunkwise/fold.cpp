@@ -42,7 +42,8 @@ class RunningFold {
   void finish(const Array& out) const {
     const Grid target = tiling_.result_grid(out);
     const Scratch writer(1, [&](Arena& arena) {
-      return Writer(arena, target, plan_.reducer.result_dtype(plan_.params.op), tiling_.tile_lanes());
+      return Writer(arena, target, plan_.reducer.result_dtype(plan_.params.op),
+                    tiling_.tile_lanes());
     });
     finish_lines(plan_, tiling_, {0, tiling_.lane_groups()}, states(), writer[0]);
   }
@@ -61,7 +62,8 @@ class RunningFold {
 
 void reduce_by_boxes(const ReducePlan& plan, const Lines& x, const Array& out) {
   if (const auto merged = MergedAxis::in(x.array))
-    return reduce_by_boxes(plan, merged->split(x), merged->is_line_axis(x) ? out : merged->split(out));
+    return reduce_by_boxes(plan, merged->split(x),
+                           merged->is_line_axis(x) ? out : merged->split(out));
   const int64_t rank = x.batch_rank();
   const Dims line_shape = x.array.shape().from(rank);
   const ChunkWalk walk({&x.array}, {.long_axes = x.line_axes()});

@@ -30,7 +30,9 @@ class GroupedPicks {
     for (int64_t i = 0; i < given.size(); ++i) {
       int64_t& position = numbers_of(given)[i];
       // The bounds matter only if another process is writing to the indices.
-      Dims index = unraveled(std::clamp<int64_t>(position + (position < 0 ? x.length() : 0), 0, x.length() - 1), line_shape_);
+      Dims index = unraveled(
+          std::clamp<int64_t>(position + (position < 0 ? x.length() : 0), 0, x.length() - 1),
+          line_shape_);
       const Box box = box_at(index);
       for (int64_t axis = 0; axis < index.size(); ++axis) index[axis] -= box.start[axis];
       position = raveled(index, box.shape);

@@ -53,8 +53,8 @@ Array readable_in_order(const Array& x) {
 /// The result has room for the elements, so they are copied there first, and scanned in place.
 void ChunkwiseBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   if (!reads_chunks(x.array)) return CpuBackend::scan(op, x, missing, out);
-  const bool is_the_same = holds_exactly(x.dtype(), out.dtype()) ||
-                           (!missing && scanned_as(out.dtype()) == out.dtype());
+  const bool is_the_same =
+      holds_exactly(x.dtype(), out.dtype()) || (!missing && scanned_as(out.dtype()) == out.dtype());
   if (!is_the_same) return CpuBackend::scan(op, readable_in_order(x), missing, out);
   const WorkEstimate estimate(x.array.size(), 3);
   copy(x.array, out.array);

@@ -16,7 +16,8 @@ void ChunkwiseBackend::copy(const Array& x, const Array& out) const {
   const Dims axes = x.axis_order();
   const Array source = permuted(x, axes);
   const Array target = permuted(out, axes);
-  ChunkWalk({&source}).run([&](const Box& box) { CpuBackend::copy(box.of(source), box.of(target)); });
+  ChunkWalk({&source}).run(
+      [&](const Box& box) { CpuBackend::copy(box.of(source), box.of(target)); });
 }
 
 void ChunkwiseBackend::map(MapOp op, std::span<const MapInput> inputs, const Array& out) const {

@@ -18,8 +18,8 @@ class BandCounts {
     for (int64_t first = 0; first < mask.shape()[0];) {
       const Span band = walk.span_at(axis, first);
       int64_t count = 0;
-      cpu.reduce({ReduceOp::any}, {sliced(mask, 0, first, band.end()), mask.rank()},
-                 std::nullopt, borrow(&count, DType::int64, {}));
+      cpu.reduce({ReduceOp::any}, {sliced(mask, 0, first, band.end()), mask.rank()}, std::nullopt,
+                 borrow(&count, DType::int64, {}));
       selected_[first] = {total_, count};
       total_ += count;
       first = band.end();

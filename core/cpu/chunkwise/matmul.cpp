@@ -28,8 +28,8 @@ class RunningProduct {
   Array total_;
 };
 
-/// Where both factors have chunks, as in x.T @ x, a box that has all the lines of one is met once by
-/// the other.
+/// Where both factors have chunks, as in x.T @ x, a box that has all the lines of one is met once
+/// by the other.
 ChunkWalk walk_for(const Lines& lead, const Lines& other) {
   constexpr int64_t most_chunks = 32;
   if (reads_chunks(other.array)) {

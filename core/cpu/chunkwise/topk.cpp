@@ -54,8 +54,8 @@ class Contenders {
   void keep_first() {
     if (!are_in_order_) {
       const Lines order = new_lines(count_, DType::int64);
-      cpu_.sort(some(positions_, {0, count_}), KeyCodec(DType::int64, Preference::smallest), nullptr,
-                &order);
+      cpu_.sort(some(positions_, {0, count_}), KeyCodec(DType::int64, Preference::smallest),
+                nullptr, &order);
       keep(order);
     }
     const Lines places = new_lines(k_, DType::int64);

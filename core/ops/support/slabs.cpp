@@ -24,32 +24,24 @@ void for_each_slab(const Dims& shape, const Dims& axis_order, int64_t most_eleme
   const int64_t size = shape.product();
   if (size == 0) return;
   const BudgetExemption temporaries(2 * bytes_of<double> * slab_elements(Device{}));
-  Slab slab{Box::whole(shape), 0};
-  if (size <= most_elements) return visit(slab);
+  if (size <= most_elements) return visit({Box::whole(shape), 0});
 
-  const Dims fastest_first = axis_order.reversed();
-  Partition partition[max_rank];
-  for (int64_t room = most_elements; const int64_t axis : fastest_first) {
-    partition[axis] = Partition(shape[axis], room);
+  Dims slab_shape = shape;
+  for (int64_t room = most_elements; const int64_t axis : axis_order.reversed()) {
+    slab_shape[axis] = Partition(shape[axis], room).size();
     room = room / shape[axis];
   }
-  for (int64_t index = 0; slab.first < size; ++index) {
-    for (int64_t rest = index; const int64_t axis : fastest_first) {
-      const Span positions = partition[axis][rest % partition[axis].count()];
-      slab.start[axis] = positions.first;
-      slab.shape[axis] = positions.count;
-      rest /= partition[axis].count();
-    }
-    const int64_t elements = slab.shape.product();
-    if (index == 0) expect_work(size);
+  expect_work(size);
+  int64_t first = 0;
+  for_each_box(shape, slab_shape, axis_order, [&](const Box& box) {
     {
       // However many passes a visit makes, it counts as one.
       const Preparation passes;
-      visit(slab);
+      visit({box, first});
     }
-    checkpoint(elements);
-    slab.first += elements;
-  }
+    checkpoint(box.shape.product());
+    first += box.shape.product();
+  });
 }
 
 void for_each_flat_slab(const Dims& shape, int64_t most_elements,
@@ -59,7 +51,8 @@ void for_each_flat_slab(const Dims& shape, int64_t most_elements,
 
 void for_each_slab(const Array& x, FunctionRef<void(const Slab&)> visit) {
   const int64_t most = slab_elements(x.device());
-  if (!reads_chunks(x) || x.size() == 0) return for_each_slab(x.shape(), x.axis_order(), most, visit);
+  if (!reads_chunks(x) || x.size() == 0)
+    return for_each_slab(x.shape(), x.axis_order(), most, visit);
   int64_t earlier = 0;
   ChunkWalk({&x}).run([&](const Box& box) {
     for_each_slab(box.shape, x.axis_order(), most, [&](Slab slab) {
