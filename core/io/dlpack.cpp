@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "array/integers.h"
+#include "source/deferred.h"
 #include "source/settling.h"
 
 // Debian 12 ships DLPack 0.6. These additions of 1.0 are frozen.
@@ -73,6 +74,7 @@ Managed* to_dlpack(const Array& x) {
   if (!is_versioned<Managed> && x.read_only()) {
     fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
   }
+  if (is_part_of_stored(x)) return to_dlpack<Managed>(host_copy(x).promised_unchanged());
   x.storage().store();
   auto* held = new Export<Managed>{Loan(x), x.shape(), x.strides()};
   Managed& managed = held->managed;

@@ -57,7 +57,9 @@ const Format* format_named_by(const std::string& path) {
 }  // namespace
 
 const Format& format_of_file(const std::string& path, const LoadOptions& options) {
-  if (is_zarr(path)) return zarr_format;
+  std::error_code absent;
+  if (is_zarr(path) || (has_ending(path, ".zarr") && std::filesystem::is_directory(path, absent)))
+    return zarr_format;
   const File file(path, O_RDONLY);
   std::string start(std::min<int64_t>(file.size(), 512), '\0');
   file.read(0, std::as_writable_bytes(std::span(start)));

@@ -71,7 +71,7 @@ Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
 
 Array to_device(const Array& x, Device device) {
   if (device == x.device()) return x;
-  if (reads_chunks(x)) return to_device(host_copy(x), device);
+  if (reads_chunks(x)) return to_device(astype(x, x.dtype(), {}), device);
   x.storage().store();
   const Dims axes = x.axis_order();
   Array moved = allocate(x.shape(), x.dtype(), device, axes);
@@ -80,6 +80,7 @@ Array to_device(const Array& x, Device device) {
 }
 
 Array evaluate(const Array& x) {
+  if (is_part_of_stored(x)) return astype(x, x.dtype(), {});
   if (x.is_deferred()) store_now(Deferred::of(x));
   return x;
 }

@@ -6,6 +6,7 @@
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
 #include "ops/support/tally.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 /// pattern of its dtype, for a table in which x is then looked up.
 void map_elements(const Array& x, const Array& result,
                   FunctionRef<void(const Array&, const Array&)> compute) {
-  if (!repeats_patterns(x)) return compute(x, result);
+  if (!repeats_patterns(x) || reads_chunks(x)) return compute(x, result);
   const DType bits = bits_dtype(x.dtype());
   const Array patterns = arange(Scalar(int64_t{1} << 8 * x.item_bytes()), {}, Scalar(int64_t{1}),
                                 bits, x.device(), {});

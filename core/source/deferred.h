@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+#include "array/views.h"
 #include "math/map_input.h"
 #include "math/map_op.h"
 #include "runtime/file_version.h"
@@ -92,6 +93,11 @@ class Deferred final : public Storage, public std::enable_shared_from_this<Defer
 inline bool reads_chunks(const Array& x) { return x.is_deferred() && Deferred::of(x).reads_chunks; }
 /// Whether x is a view of a stored array.
 inline bool is_in_chunks(const Array& x) { return x.is_deferred() && Deferred::of(x).chunks; }
+
+/// The rest of it may be far larger than memory, so such a view is copied where another is stored.
+inline bool is_part_of_stored(const Array& x) {
+  return is_in_chunks(x) && unrepeated(x).bytes() < Deferred::of(x).bytes();
+}
 
 /// Within its lifetime, the elementwise operators of this call may defer. Others stay eager, since
 /// a composite operator uses its temporaries as copies.

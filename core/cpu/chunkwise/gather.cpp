@@ -129,7 +129,7 @@ void ChunkwiseBackend::gather(const Lines& x, const Array& indices, const Lines&
     return gather(merged->split(x), indices, merged->is_line_axis(x) ? out : merged->split(out));
   constexpr int64_t bytes_to_group = 16 * bytes_of<int64_t>;
   const int64_t most = std::max(chunk_cache::room(), settings().chunk_bytes) / bytes_to_group;
-  if (indices.size() > most) {
+  if (indices.size() > most && out.array.shape().from(out.batch_rank()) == indices.shape()) {
     const int64_t axis = std::ranges::max_element(indices.shape()) - indices.shape().begin();
     const WorkEstimate estimate(out.array.size());
     for (const Span half : Partition::at_most(2, indices.shape()[axis], 1)) {

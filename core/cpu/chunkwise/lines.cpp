@@ -55,9 +55,10 @@ void ChunkwiseBackend::scan(ScanOp op, const Lines& x, Missing missing, const Li
   if (!reads_chunks(x.array)) return CpuBackend::scan(op, x, missing, out);
   const bool is_the_same =
       holds_exactly(x.dtype(), out.dtype()) || (!missing && scanned_as(out.dtype()) == out.dtype());
-  if (!is_the_same) return CpuBackend::scan(op, readable_in_order(x), missing, out);
+  const std::optional<Array> room = reshaped(out.array, x.array.shape());
+  if (!is_the_same || !room) return CpuBackend::scan(op, readable_in_order(x), missing, out);
   const WorkEstimate estimate(x.array.size(), 3);
-  copy(x.array, out.array);
+  copy(x.array, *room);
   if (missing) missing = convert_bits(*missing, x.dtype(), out.dtype());
   CpuBackend::scan(op, out, missing, out);
 }
@@ -111,19 +112,12 @@ void ChunkwiseBackend::remove(const Lines& x, const SortedPositions& positions,
   });
 }
 
-void ChunkwiseBackend::scatter(ScatterOp op, const Lines& values, const Array& indices,
-                               const Lines& x) const {
-  const Array positions = readable_in_order(indices);
-  for_each_box_of_lines(values, [&](const Box& batch, const Lines& lines) {
-    CpuBackend::scatter(op, lines, positions, batch.lines_of(x));
-  });
-}
-
 void ChunkwiseBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                                     const Lines& x) const {
   const Lines positions = readable_in_order(indices);
   for_each_box_of_lines(values, [&](const Box& batch, const Lines& lines) {
-    CpuBackend::scatter_each(op, lines, batch.lines_of(positions), batch.lines_of(x));
+    const bool are_shared = positions.batch_rank() == 0;
+    CpuBackend::scatter_each(op, lines, are_shared ? positions : batch.lines_of(positions), batch.lines_of(x));
   });
 }
 

@@ -18,6 +18,8 @@ class ZarrFolder final : public Container {
   std::vector<Member> list() override {
     std::vector<Member> members;
     list_from("", members);
+    if (members.empty() && !is_zarr(store_->path()))
+      fail(Status::format_error, "it is a folder with no zarr.json, .zarray or .zgroup");
     return members;
   }
 
@@ -92,8 +94,8 @@ class ZarrFolder final : public Container {
       if (key.empty()) throw;
       return members.push_back(described_or_refused(key, [&]() -> Member { throw Error(error); }));
     }
-    if (!node) return;
-    if (node->is_array) return members.push_back(member_at(key, *node));
+    if (!node && !key.empty()) return;  // some writers give the root no metadata
+    if (node && node->is_array) return members.push_back(member_at(key, *node));
     for (const std::string& child : store_->children(key)) list_from(joined(key, child), members);
   }
 

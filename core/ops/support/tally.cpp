@@ -7,6 +7,7 @@
 #include "ops/support/inspection.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -90,7 +91,7 @@ Tally tally(const Array& x, bool with_counts) {
     if (repeats_patterns(x) || highest - lowest < std::min(x.size(), slab / 2))
       return by_counting(x, static_cast<int64_t>(lowest),
                          static_cast<int64_t>(highest - lowest) + 1);
-  } else if (repeats_patterns(x)) {
+  } else if (repeats_patterns(x) && !reads_chunks(x)) {
     const Tally patterns = tally(reinterpreted(x, bits_dtype(x.dtype())), true);
     return regrouped({reinterpreted(patterns.values, x.dtype()), patterns.counts});
   }
