@@ -1,15 +1,20 @@
 """The parts of the benchmark. Each takes the names of some cases, and gives tables."""
 
+import json
+import os
 import statistics
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import longaxis as lx
 from cases import CASES, size_and_dtype
 from chains import CHAINS
 from data import FLOATS, FULL_SIZE, INTEGERS, PATTERNS, Data
-from measure import ROUNDS, Measurement, check, in_turns, measure
+from jobs import JOBS
+from measure import ROUNDS, Measurement, check, in_turns, measure, output_of
 from measure_chains import PEERS, REUSES, measure_chain
 from programs import call_microseconds, coded_milliseconds, memory_seconds
 from table import Cell, Table
@@ -21,6 +26,7 @@ WITHOUT_CACHE = {"LONGAXIS_CACHE_LIMIT": "0"}
 WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
 HELD_TO_AVX2 = WITHOUT_AVX512 | {
     "ATEN_CPU_CAPABILITY": "avx2",
+    "ARROW_USER_SIMD_LEVEL": "AVX2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
     "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
 }
@@ -147,6 +153,39 @@ def chains(names: list[str]) -> Iterator[Table]:
         yield _coded_in_r()
 
 
+def _job_beside_peers(name: str, folder: str) -> dict[str, Measurement]:
+    variables = WITHOUT_CACHE | (HELD_TO_AVX2 if lx.simd_target() == "avx2" else {})
+
+    def run(tool: str) -> str:
+        script = str(Path(__file__).with_name("jobs.py"))
+        return output_of(os.environ["FORMATS_PYTHON"], [script, name, tool, folder], variables)
+
+    def measured(tool: str) -> Measurement:
+        return Measurement(**json.loads(run(tool)))
+
+    run("make")
+    os.sync()
+    tools = ["longaxis", *JOBS[name].peers]
+    return dict(zip(tools, in_turns(*(partial(measured, tool) for tool in tools)), strict=True))
+
+
+def jobs(names: list[str]) -> Iterator[Table]:
+    columns = ["job", "longaxis", "fastest peer", "its time", "ratio", "target"]
+    table = Table("Whole jobs, ms", [*columns, "peak extra memory, MiB"])
+    for name in names:
+        job = JOBS[name]
+        with tempfile.TemporaryDirectory() as folder:
+            found = _job_beside_peers(name, folder)
+        ours = found.pop("longaxis")
+        peer, theirs = min(found.items(), key=lambda each: each[1].seconds)
+        ratio = theirs.seconds / ours.seconds
+        times = ours.seconds / MILLISECOND, peer, theirs.seconds / MILLISECOND
+        table.add(job.title, *times, ratio, job.target, ours.extra_bytes / MIB)
+        if ratio < job.target * (1 - NOISE):
+            table.misses.append(f"{name}: a ratio of {ratio:.2f}, not {job.target}")
+    yield table
+
+
 def resources(names: list[str]) -> Iterator[Table]:
     settings = {
         "all threads": {"LONGAXIS_NUM_THREADS": str(lx.threads())},
@@ -223,5 +262,5 @@ def calls(_: list[str]) -> Iterator[Table]:
 
 
 PARTS: dict[str, Callable[[list[str]], Iterator[Table]]] = {
-    part.__name__: part for part in (peers, chains, resources, sizes, cliffs, calls)
+    part.__name__: part for part in (peers, chains, jobs, resources, sizes, cliffs, calls)
 }

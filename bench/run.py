@@ -10,13 +10,14 @@ import chart
 import longaxis as lx
 from cases import CASES
 from chains import CHAINS
+from jobs import JOBS
 from parts import PARTS
 from table import Table
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    known = [*CASES, *CHAINS]
+    known = [*CASES, *CHAINS, *JOBS]
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--part", action="append", choices=PARTS, help="all by default")
     parser.add_argument("--into", type=Path, required=True, help="the folder for the report")
@@ -32,7 +33,7 @@ def main() -> None:
     print(setting)
     tables: list[Table] = []
     for part in given.part or PARTS:
-        own = list(CHAINS) if part == "chains" else list(CASES)
+        own = {"chains": list(CHAINS), "jobs": list(JOBS)}.get(part, list(CASES))
         if names := [name for name in given.cases or own if name in own]:
             tables += PARTS[part](names)
     misses = "".join(f"- {miss}\n" for table in tables for miss in table.misses)

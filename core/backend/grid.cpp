@@ -102,20 +102,23 @@ Grid Grid::transposed() const {
   return grid;
 }
 
-std::optional<Block> Grid::in_place(const Tile& tile) const {
-  constexpr int64_t narrow_columns = 32;
-  if (!has_address()) return std::nullopt;
+std::optional<Grid::Rows> Grid::rows_of(const Tile& tile) const {
   const auto [index, rows, columns] = tile;
   const int64_t item = item_bytes(dtype_);
-  const bool aligned = (reinterpret_cast<intptr_t>(data_) & (item - 1)) == 0;
   const bool adjacent = columns.count == 1 || columns_.step() == item;
-  if (!aligned || !adjacent || columns_.run_from(columns.first) < columns.count ||
+  if (!adjacent || columns_.run_from(columns.first) < columns.count ||
       rows_.run_from(rows.first) < rows.count) {
     return std::nullopt;
   }
-  const int64_t pitch = rows.count == 1 ? columns.count : rows_.step() / item;
-  if (pitch != columns.count && columns.count < narrow_columns) return std::nullopt;
-  return Block{data_ + offset(index, rows.first, columns.first), rows.count, columns.count, pitch};
+  return Rows{offset(index, rows.first, columns.first), rows.count == 1 ? columns.count : rows_.step() / item};
+}
+
+std::optional<Block> Grid::in_place(const Tile& tile) const {
+  const bool aligned = (reinterpret_cast<intptr_t>(data_) & (item_bytes(dtype_) - 1)) == 0;
+  const std::optional<Rows> rows = has_address() && aligned ? rows_of(tile) : std::nullopt;
+  if (!rows) return std::nullopt;
+  const Block block{data_ + rows->offset, tile.rows.count, tile.columns.count, rows->pitch};
+  return block.suits_kernels() ? std::optional(block) : std::nullopt;
 }
 
 }  // namespace lx

@@ -39,6 +39,11 @@ struct Block {
   }
 
   bool is_packed() const { return pitch == columns; }
+  /// Narrow rows must be packed for a kernel to run at full speed.
+  bool suits_kernels() const {
+    constexpr int64_t narrow_columns = 32;
+    return is_packed() || columns >= narrow_columns;
+  }
   template <class T>
   T* row(int64_t r) const {
     return reinterpret_cast<T*>(data) + r * pitch;
@@ -104,8 +109,15 @@ class Grid {
   /// With the rows as columns.
   Grid transposed() const;
 
-  /// The tile where it lies, if a kernel can work on it there at full speed. Narrow tiles must be
-  /// packed to qualify.
+  /// The place of a tile whose rows are runs of adjacent elements, evenly spaced: in bytes from the
+  /// operand's first element, and the elements from row to row.
+  struct Rows {
+    int64_t offset;
+    int64_t pitch;
+  };
+  std::optional<Rows> rows_of(const Tile& tile) const;
+
+  /// The tile where it lies, if a kernel can work on it there at full speed.
   std::optional<Block> in_place(const Tile& tile) const;
 
   /// Calls `visit(Patch)` for patches that cover the tile, and `block`, of the operand's dtype.

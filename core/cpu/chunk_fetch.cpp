@@ -121,4 +121,20 @@ void fetch_from_chunks(const StoredOperand& stored, const Patch& patch) {
   PatchFetch(stored, patch).copy({0, patch.rows}, {0, patch.columns});
 }
 
+std::optional<Block> in_held_chunk(const Grid& grid, const Tile& tile) {
+  const StoredOperand& stored = *grid.stored();
+  const std::optional<Grid::Rows> rows = stored.batch ? grid.rows_of(tile) : std::nullopt;
+  if (!rows) return std::nullopt;
+  const int64_t item = item_bytes(grid.dtype());
+  ChunkPlace place(*stored.chunks, (stored.place + rows->offset) / item);
+  const ChunkPlace::Run across = place.take_run(1, tile.columns.count);
+  if (across.count < tile.columns.count || across.stride > 1) return std::nullopt;
+  const ChunkPlace::Run down = place.take_run(rows->pitch, tile.rows.count);
+  const std::byte* chunk = stored.batch->find({stored.chunks.get(), place.number});
+  if (!chunk || down.count < tile.rows.count) return std::nullopt;
+  const Block block{const_cast<std::byte*>(chunk) + place.offset * item, down.count, across.count,
+                    down.count == 1 ? across.count : down.stride};
+  return block.suits_kernels() ? std::optional(block) : std::nullopt;
+}
+
 }  // namespace lx::cpu

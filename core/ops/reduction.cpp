@@ -8,6 +8,8 @@
 #include "ops/support/inspection.h"
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
+#include "source/chunk_walk.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -18,13 +20,34 @@ Array reduced(ReduceOp op, const Lines& lines, Missing missing, DType dtype) {
   return result;
 }
 
+/// Adds to both, a box at a time, so that the second pass finds its chunks decoded.
+void add_sums_and_counts(const Lines& lines, Missing missing, const Array& sums, const Array& counts) {
+  if (const auto merged = MergedAxis::in(lines.array)) {
+    if (merged->is_line_axis(lines)) return add_sums_and_counts(merged->split(lines), missing, sums, counts);
+    return add_sums_and_counts(merged->split(lines), missing, merged->split(sums), merged->split(counts));
+  }
+  ChunkWalk({&lines.array}, {.long_axes = lines.line_axes()}).run([&](const Box& box) {
+    for (const auto& [op, all] : {std::pair(ReduceOp::sum, &sums), {ReduceOp::count, &counts}}) {
+      const Array so_far = box.first(lines.batch_rank()).of(*all);
+      add(so_far, reduced(op, box.of(lines), missing, all->dtype()), so_far);
+    }
+  });
+}
+
 void average(const Lines& lines, Missing missing, const Array& result) {
   // A sum of float64 elements may overflow where their mean does not.
   if (!missing || lines.dtype() == DType::float64)
     return backend(result).reduce({ReduceOp::mean}, lines, missing, result);
   const bool in_floats = is_float(summed_as(ReduceOp::mean, lines.dtype(), DType::float64));
-  divide(reduced(ReduceOp::sum, lines, missing, in_floats ? DType::float64 : DType::int64),
-         reduced(ReduceOp::count, lines, missing, DType::int64), result);
+  const DType wide = in_floats ? DType::float64 : DType::int64;
+  if (!reads_chunks(lines.array)) {
+    divide(reduced(ReduceOp::sum, lines, missing, wide), reduced(ReduceOp::count, lines, missing, DType::int64), result);
+    return;
+  }
+  const Array sums = zeros(lines.batch_shape(), wide, Order::row_major, Device{}, {});
+  const Array counts = zeros(lines.batch_shape(), DType::int64, Order::row_major, Device{}, {});
+  add_sums_and_counts(lines, missing, sums, counts);
+  divide(sums, counts, result);
 }
 
 /// Whether reading lines in flat order would jump across memory at every element.
@@ -43,7 +66,7 @@ void find_extreme(ReduceOp op, const Lines& lines, Missing missing, const Array&
 }
 
 void find_position(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
-  if (lines.batch_rank() > 0 || !runs_against_memory(lines))
+  if (lines.batch_rank() > 0 || !runs_against_memory(lines) || reads_chunks(lines.array))
     return backend(result).reduce({op}, lines, missing, result);
   const Array& x = lines.array;
   const auto position_in = [&](const Array& part) {

@@ -86,6 +86,7 @@ class Hdf5File final : public Container {
   }
 
   std::optional<Member> find(const std::string& name) override {
+    if (name.empty()) return std::nullopt;
     bool is_dataset = true;
     Member member = described_or_refused(name, [&]() -> Member {
       const std::shared_ptr<const Dataset> dataset = reader_->open(name);

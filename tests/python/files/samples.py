@@ -1,5 +1,7 @@
 """Named arrays of every dtype and kind of shape, and checks of a file that holds them."""
 
+import contextlib
+
 import longaxis as lx
 import pytest
 from dtypes import ALL, BFLOAT16, name_of
@@ -23,6 +25,21 @@ def assert_same(found, expected):
     assert list(found) == list(expected)
     for name, x in expected.items():
         assert_matches(found[name], x)
+
+
+def assert_opens_as(path, expected, name=None, **options):
+    """As a copy, and mapped."""
+    expected = expected.astype(expected.dtype.newbyteorder("="))
+    for mode in (None, "r"):
+        assert_matches(lx.load(path, mode, name, **options), expected)
+
+
+@contextlib.contextmanager
+def decoding(chunks):
+    """The block must decode just so many."""
+    before = lx.decoded_chunks()
+    yield
+    assert lx.decoded_chunks() - before == chunks
 
 
 def assert_refused(path, contents, status, *causes):

@@ -13,6 +13,7 @@ import pytest
 
 # On x86-64, and on AArch64, which lacks the older calls.
 CALLS = {
+    "exchange": ([316], [276]),
     "fallocate": ([285], [47]),
     "fchmod": ([91], [52]),
     "fchown": ([93], [55]),

@@ -147,7 +147,7 @@ def test_a_copy_past_the_budget_names_mapping_where_that_would_work(folder):
     x = np.zeros(2**18)
     np.save(folder / "little.npy", x)
     np.save(folder / "big.npy", x.astype(">f8"))
-    np.savez(folder / "zipped.npz", x)
+    np.savez_compressed(folder / "zipped.npz", x)
     lx.set_memory_limit(lx.live_bytes() + 2**20)
     for name in ("little.npy", "big.npy", "zipped.npz"):
         with pytest.raises(lx.Error) as caught:

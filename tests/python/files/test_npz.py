@@ -9,7 +9,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from expectations import assert_matches, refused
-from memory import place
+from memory import place, to_longaxis
 from samples import assert_every_cut_is_refused, assert_refused, assert_same, assorted
 from writers import npy
 
@@ -99,13 +99,41 @@ def test_an_appended_member_replaces_its_namesake(path):
 def test_one_member_opens_beside_those_that_cannot(path):
     np.savez(path, good=np.arange(3), waves=np.ones(2, complex))
     assert lx.load(path, name="good").tolist() == [0, 1, 2]
-    with refused(lx.Status.INVALID_ARGUMENT, path, "2 arrays", "'good', 'waves'"):
-        lx.load(path)
+    assert lx.load(path).tolist() == [0, 1, 2]
+    good, waves = lx.members(path)
+    assert good == ("good", lx.int64, (3,), None, None, None)
+    assert waves.name == "waves" and waves.dtype is None and "complex" in waves.refusal
     with refused(lx.Status.INVALID_ARGUMENT, path, "no array 'god'", "'good'"):
         lx.load(path, name="god")
-    with refused(lx.Status.UNSUPPORTED, path, "not mapped"):
-        lx.load(path, "r", name="good")
     assert_refused(path, path.read_bytes(), lx.Status.UNSUPPORTED, "'waves'", "complex")
+
+
+def test_one_of_several_members_needs_its_name(path):
+    np.savez(path, first=[1], second=[2])
+    with refused(lx.Status.INVALID_ARGUMENT, path, "2 arrays", "'first', 'second'"):
+        lx.load(path)
+
+
+@pytest.mark.parametrize("writer", ["NumPy", "longaxis"])
+def test_stored_members_are_mapped_where_they_lie(draw, path, writer):
+    arrays = assorted(draw) | {"large": np.arange(2**17).reshape(2**9, -1).T}
+    if writer == "NumPy":
+        np.savez(path, **arrays)
+    else:
+        lx.save_all(path, {name: to_longaxis(x) for name, x in arrays.items()})
+    before = lx.live_bytes()
+    mapped = lx.load_all(path, "r")
+    assert lx.live_bytes() - before < arrays["large"].nbytes / 4
+    assert_same(mapped, arrays)
+
+
+def test_a_member_is_not_mapped_if_it_is_compressed_or_to_be_written(path):
+    np.savez_compressed(path, x=np.arange(3))
+    with refused(lx.Status.UNSUPPORTED, path, "'x' is compressed", "not mapped"):
+        lx.load(path, "r")
+    np.savez(path, x=np.arange(3))
+    with refused(lx.Status.UNSUPPORTED, path, "cannot be mapped for writing"):
+        lx.load(path, "r+")
 
 
 def test_a_sparse_matrix_is_refused(path):

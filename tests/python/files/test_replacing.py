@@ -221,7 +221,7 @@ def test_a_url_is_refused_even_where_a_folder_has_its_name(folder, monkeypatch, 
 
 @pytest.mark.parametrize("writer", WRITERS)
 def test_an_ending_of_another_format_is_refused(folder, writer):
-    endings = ".csv .TSV .txt .h5 .Hdf5 .nc .zarr .zarr/ .parquet .bed .npy.gz .json .pt .mat .RDS"
+    endings = ".TXT .h5ad .nc .n5/ .parquet .bed .npy.gz .json .pt .mat .RDS"
     for ending in endings.split():
         with refused(lx.Status.UNSUPPORTED, "o" + ending, "not written", ".npy"):
             WRITERS[writer](f"{folder}/o{ending}")

@@ -105,7 +105,7 @@ def test_a_path_need_not_be_text(folder):
 @pytest.mark.parametrize(
     ("file", "name", "compress", "cause"),
     [
-        ("x.npy", "x", False, ".npz or .safetensors"),
+        ("x.npy", "x", False, "holds no names"),
         ("x.SafeTensors", "x", True, "no compression"),
         ("x.safetensors", "__metadata__", False, "__metadata__"),
         ("x.npz", "x" * 4097, False, 4096),

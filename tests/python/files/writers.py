@@ -23,6 +23,21 @@ def npy_with_comment(x, comment):
     return b"\x93NUMPY\1\0" + struct.pack("<H", len(text)) + text + x.tobytes("A")
 
 
+def bed(path, genotypes, by_variant=True):
+    """With its .fam and .bim. The genotypes are (people, variants), and -1 where missing."""
+    records = genotypes.T if by_variant else genotypes
+    codes = np.pad(np.array([3, 2, 0, 1], np.uint8)[records], [(0, 0), (0, -records.shape[1] % 4)])
+    packed = codes[:, ::4] | codes[:, 1::4] << 2 | codes[:, 2::4] << 4 | codes[:, 3::4] << 6
+    path.write_bytes(bytes([0x6C, 0x1B, by_variant]) + packed.tobytes())
+    bed_lists(path, *genotypes.shape)
+    return path
+
+
+def bed_lists(path, people, variants):
+    path.with_suffix(".fam").write_text("".join(f"f p{i} 0 0 1 -9\n" for i in range(people)))
+    path.with_suffix(".bim").write_text("".join(f"1\trs{i}\t0\t9\tA\tC\n" for i in range(variants)))
+
+
 def params_shape(version, shape, storage=0):
     """A shape of None is the unknown rank."""
     if version is None:
