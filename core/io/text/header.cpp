@@ -123,11 +123,11 @@ class PartFinder {
   bool is_one_short(const Profile& record) const {
     return record.cells == sample_.cells - 1 && record.used == width_ - 1;
   }
-  int64_t texts_in_rows() const { return values_.empty() ? 0 : values_.front().later_texts(); }
+  int64_t texts_in_rows() const { return values_.empty() ? 0 : values_.front().texts; }
 
   /// Whether it is surely no title, nor a note such as "Samples:,12".
   bool is_row(const Profile& record) const {
-    if (!record.has_values()) return false;
+    if (!record.has_values() || record.first.text.ends_with(':')) return false;
     return (!record.starts_with_text && record.texts <= record.values()) ||
            (fits(record) && record.filled() >= std::min<int64_t>(width_, 3));
   }
@@ -162,8 +162,10 @@ class PartFinder {
       return may_have_names ? record.filled() : 0;
     }
     if (record.cells < width_ || record.used > sample_.cells) return 0;
-    if (width_ > 1 && record.later_texts() <= texts_in_rows()) return 0;
-    return record.filled() + record.first.text.empty();
+    if (width_ == 1) return record.texts;
+    const int64_t corner = record.first.text.empty() ? 1 : 0;
+    const bool has_names = record.later_texts() > 0 && record.texts + corner > texts_in_rows();
+    return has_names ? record.filled() + corner : 0;
   }
 
   /// The fullest line of names above the values. Of two alike the later may be a row of bad cells,
@@ -208,7 +210,7 @@ class PartFinder {
     if (fits(record)) return false;
     // Between other separators than blanks, these are the cells of a ragged table.
     const bool may_be_prose = sample_.dialect.separator == ' ' || record.precedes_empty_line;
-    return may_be_prose && record.texts > record.values() && record.later_texts() > texts_in_rows();
+    return may_be_prose && record.texts > record.values() && record.texts > texts_in_rows();
   }
 
   Records after_title() const {
@@ -262,7 +264,8 @@ class PartFinder {
 
   /// For a first record whose first cell is empty.
   static bool may_label_axis(const Profile& first, const Series& series, Records rest) {
-    return first.numbers == series.count && (series.is_whole || series.rises || series.falls) &&
+    const bool is_ordered = series.count > 2 && (series.rises || series.falls);
+    return first.numbers == series.count && (series.is_whole || is_ordered) &&
            std::ranges::all_of(rest, &Profile::starts_with_number);
   }
 
@@ -302,8 +305,8 @@ class PartFinder {
       }
       parts.row_names = RowNames::declared;
     } else if (header.cells < width_) {
-      fail_at({header.offset}, "the header has ", header.cells, " cells, but the rows have ",
-              width_, "; pass skip_lines if it is a title, or separator");
+      fail_at({header.offset}, "the header has ", counted(header.cells, "cell"),
+              ", but the rows have ", width_, "; pass skip_lines if it is a title, or separator");
     } else if (header.first.text.empty() && parts.width > 1 && options_.row_names != false) {
       parts.row_names = RowNames::declared;
     }

@@ -13,8 +13,8 @@ std::vector<int64_t> cells_at(const std::vector<int64_t>& columns, int64_t first
   std::vector<int64_t> cells;
   for (const int64_t column : columns) {
     if (column < 0 || column >= width - first) {
-      fail(Status::out_of_range, "columns has ", column, ", but the table has ", width - first,
-           width - first == 1 ? " column" : " columns", first > 0 ? " after its row names" : "");
+      fail(Status::out_of_range, "columns has ", column, ", but the table has ",
+           counted(width - first, "column"), first > 0 ? " after its row names" : "");
     }
     cells.push_back(first + column);
   }

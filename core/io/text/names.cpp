@@ -15,7 +15,11 @@ bool is_ascii(char each) { return static_cast<unsigned char>(each) < 0x80; }
 bool needs_apostrophe(std::string_view name) {
   const size_t first = name.find_first_not_of('\'');
   if (first == std::string_view::npos) return !name.empty();
-  return std::string_view("=+-@\t\r").find(name[first]) != std::string_view::npos;
+  name.remove_prefix(first);
+  if (std::string_view("=+-@\t\r").find(name[0]) != std::string_view::npos) return true;
+  // A number with a comma has quotes anyway, so those would not show that it is text.
+  return name.find(',') != std::string_view::npos &&
+         (Notation().read(name).is_number() || is_formatted_number(name));
 }
 
 std::string as_utf8(const std::string& name) {

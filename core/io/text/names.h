@@ -15,7 +15,7 @@ std::string name_in(Cell cell);
 /// Whether a name is read back without quotes, and is not taken for anything else.
 bool is_plain_name(std::string_view name);
 std::string quoted_name(std::string_view name);
-/// An empty name for the first column, where "" would say that it holds the names of the rows.
+/// For the first row or column, where "" would be taken for the empty corner of a header.
 inline constexpr std::string_view escaped_empty_name = "\"'\"";
 
 /// Whether it is what a spreadsheet calls its row of sums.

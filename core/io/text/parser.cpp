@@ -47,8 +47,8 @@ class CellParser {
   }
 
   [[noreturn]] void refuse_ragged(Place place, int64_t cells) const {
-    fail_at(place, "the row has ", cells, cells == 1 ? " cell" : " cells", ", but the table has ",
-            layout_.width, layout_.width == 1 ? " column" : " columns",
+    fail_at(place, "the row has ", counted(cells, "cell"), ", but the table has ",
+            counted(layout_.width, "column"),
             tally.last_row == layout_.first_row ? "; pass skip_lines if it is above the table, or "
                                                 : "; mend the row, or pass ",
             "separator if that is not ", excerpt({&layout_.dialect.separator, 1}));

@@ -47,6 +47,10 @@ template <class... Parts>
   throw TextError(place, (to_text(parts) + ...));
 }
 
+inline std::string counted(int64_t count, const std::string& noun) {
+  return to_text(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 [[noreturn]] void refuse_long_line(int64_t offset);
 
 /// Up to its last line end.

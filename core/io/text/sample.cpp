@@ -19,6 +19,8 @@ constexpr int64_t most_sample_records = 1000;
 struct Trial {
   Sample sample;
   int64_t value_bytes = 0;
+  int64_t formatted_bytes = 0;
+  int64_t quoted_cells = 0;
   /// Whether a cell is like "1.5 2.5", which blanks would have split.
   bool has_run_of_numbers = false;
 };
@@ -32,9 +34,10 @@ void add_cell(Cell cell, const Notation& notation, Profile& record, Trial& trial
   record.last = cell;
   if (++record.cells == 1) record.first = cell;
   record.quoted += cell.is_quoted;
+  trial.quoted_cells += cell.is_quoted;
+  if (cell.text.empty()) return;
   record.quoted_by_choice +=
       cell.is_quoted && cell.text.find(trial.sample.dialect.separator) == std::string_view::npos;
-  if (cell.text.empty()) return;
   record.used = record.cells;
   const Value value = notation.read(cell.text);
   if (value.kind != Value::text) {
@@ -47,6 +50,7 @@ void add_cell(Cell cell, const Notation& notation, Profile& record, Trial& trial
   if (value.kind == Value::missing) {
     ++record.missing_words;
   } else if (value.is_number() || is_formatted_number(cell.text)) {
+    if (!value.is_number()) trial.formatted_bytes += std::ssize(cell.text) + 1;
     ++record.numbers;
     record.starts_with_number |= record.cells == 1;
   } else {
@@ -86,9 +90,12 @@ Trial try_dialect(std::string_view text, int64_t offset, Dialect dialect,
     if (reader.is_cut_short()) break;
     record.text = text.substr(record.offset - offset, reader.offset() - record.offset);
     if (std::ssize(record.text) > max_line_bytes + 1) refuse_long_line(record.offset);
+    if (record.used == 0 && !records.empty()) records.back().precedes_empty_line = true;
     records.push_back(record);
   }
   trial.sample.cells = usual_cells(records);
+  // Alone on a line, 100 200 is more likely two numbers than one.
+  if (trial.sample.cells > 1) trial.value_bytes += trial.formatted_bytes;
   return trial;
 }
 
@@ -102,7 +109,8 @@ Sample detect_separator(std::string_view text, int64_t offset, char newline,
   const bool has_decimal_commas = notation.decimal() == ',';
   const auto score = [&](const Trial& trial) {
     const bool splits_numbers = has_decimal_commas && trial.sample.dialect.separator == ',';
-    return std::pair(trial.value_bytes, trial.sample.cells > 1 && !splits_numbers);
+    return std::tuple(trial.value_bytes, trial.quoted_cells,
+                      trial.sample.cells > 1 && !splits_numbers);
   };
   const std::string_view separators = has_decimal_commas ? ";\t|," : ",\t;|";
   Trial best = split_at(separators[0]);

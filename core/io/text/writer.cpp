@@ -22,12 +22,12 @@ namespace {
 class NameCells {
  public:
   NameCells(const std::optional<Labels>& names, const char* option, int64_t count,
-            const char* positions, bool needs_quotes)
+            const char* position, bool needs_quotes)
       : names_(names ? &*names : nullptr), are_quoted_(needs_quotes) {
     if (!names) return;
     if (std::ssize(*names) != count) {
-      fail(Status::invalid_argument, option, " has ", names->size(), " names, but x has ", count,
-           positions);
+      fail(Status::invalid_argument, option, " has ", counted(std::ssize(*names), "name"),
+           ", but x has ", counted(count, position));
     }
     for (const std::string& name : *names) {
       if (has_binary_bytes(name))
@@ -46,6 +46,7 @@ class NameCells {
   /// Of a cell and its separator.
   int64_t most_bytes() const { return most_bytes_; }
   std::string operator[](int64_t i) const {
+    if (i == 0 && (*names_)[i].empty()) return std::string(escaped_empty_name);
     return are_quoted_ ? quoted_name((*names_)[i]) : (*names_)[i];
   }
 
@@ -63,9 +64,9 @@ class TableWriter {
         columns_(x.rank() > 1 ? x.shape()[1] : 1),
         separator_(has_ending(path, ".tsv") || has_ending(path, ".tsv.gz") ? '\t' : ','),
         is_gzip_(has_ending(path, ".gz")),
-        column_names_(options.column_names, "column_names", columns_, " columns",
+        column_names_(options.column_names, "column_names", columns_, "column",
                       x.size() == 0 && columns_ == 1),
-        row_names_(options.row_names, "row_names", rows_, " rows", !options.column_names) {
+        row_names_(options.row_names, "row_names", rows_, "row", !options.column_names) {
     if (2 * int128{columns_} - 1 > max_line_bytes) refuse_width();
   }
 
@@ -104,8 +105,7 @@ class TableWriter {
     std::string text;
     if (has_corner) text = std::string(column_names_.are_quoted() ? "\"\"" : "") + separator_;
     for (int64_t column = 0; column < columns_; ++column) {
-      const std::string cell = column_names_[column];
-      text += column == 0 && cell == quoted_name("") ? escaped_empty_name : cell;
+      text += column_names_[column];
       text += column + 1 < columns_ ? separator_ : '\n';
       if (std::ssize(text) < piece_bytes && column + 1 < columns_) continue;
       const Buffer<char> room(is_gzip_ ? GzipCompressor::bound(std::ssize(text)) : 0);
