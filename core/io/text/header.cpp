@@ -54,6 +54,20 @@ bool is_garbled_number(std::string_view text) {
   return space != std::string_view::npos && Notation().read(text.substr(space + 1)).mark != 0;
 }
 
+/// Such as 1.5kg and 1.0D+00, but not the date 01.02.2024.
+bool is_measurement(std::string_view text) {
+  const size_t unit = text.find_first_not_of("-0123456789.,");
+  return unit != std::string_view::npos && Notation().read(text.substr(0, unit)).mark != 0 &&
+         is_digit(text[unit - 1]);
+}
+
+bool may_start_with_names(Records rows) {
+  return std::ranges::any_of(rows, &Profile::starts_with_text) &&
+         std::ranges::none_of(rows, [](const Profile& row) {
+           return row.starts_with_number || is_measurement(row.first.text);
+         });
+}
+
 bool is_title_of_names(Cell cell) {
   constexpr std::array<std::string_view, 8> words{"id",      "name",  "gene", "sample",
                                                   "country", "label", "row",  "index"};
@@ -128,6 +142,7 @@ class PartFinder {
   /// Whether it is surely no title, nor a note such as "Samples:,12".
   bool is_row(const Profile& record) const {
     if (!record.has_values() || record.first.text.ends_with(':')) return false;
+    if (record.starts_with_text && records_.back().starts_with_number) return false;
     return (!record.starts_with_text && record.texts <= record.values()) ||
            (fits(record) && record.filled() >= std::min<int64_t>(width_, 3));
   }
@@ -144,10 +159,9 @@ class PartFinder {
     if (std::ranges::all_of(rows, starts_with_quote) &&
         std::ranges::any_of(rows, has_quotes_by_choice))
       return RowNames::declared;
-    return std::ranges::any_of(rows, &Profile::starts_with_text) &&
-                   std::ranges::none_of(rows, &Profile::starts_with_number)
-               ? RowNames::inferred
-               : RowNames::none;
+    const bool are_mostly_text =
+        2 * std::ranges::count_if(rows, &Profile::starts_with_text) > std::ssize(rows);
+    return are_mostly_text && may_start_with_names(rows) ? RowNames::inferred : RowNames::none;
   }
 
   /// How many columns a record would name as the header, or 0 if it cannot be that.
@@ -253,7 +267,8 @@ class PartFinder {
     const Series series(sample_.cells_of(first), has_corner || has_names ? 1 : 0);
     // pandas numbers from 0 the rows and columns that have no names.
     const bool is_range = series.counts_up() && series.first == 0;
-    if (has_corner && (has_names || (is_range && rest.front().first.text == "0"))) return true;
+    const bool is_from_pandas = is_range && rest.front().first.text == "0";
+    if (has_corner && (has_names || is_from_pandas || may_start_with_names(rest))) return true;
     if (has_corner ? may_label_axis(first, series, rest)
                    : stands_out(first, series, rest, has_names)) {
       fail_at({first.offset, 1}, excerpt(trimmed(first.text)),
@@ -309,6 +324,9 @@ class PartFinder {
               ", but the rows have ", width_, "; pass skip_lines if it is a title, or separator");
     } else if (header.first.text.empty() && parts.width > 1 && options_.row_names != false) {
       parts.row_names = RowNames::declared;
+    } else if (!options_.row_names &&
+               std::ranges::none_of(parts.rows, &Profile::starts_with_text)) {
+      parts.row_names = RowNames::none;  // Under a name of their own, quoted numbers are values.
     }
     return parts;
   }

@@ -39,7 +39,9 @@ def loads(path, **options):
 def test_digits_of_any_length_are_rounded_as_python_rounds_them(path):
     draw = random.Random(1)
     forms = ["{!r}", "{:.3f}", "{:.25e}", "{:g}", "{:+.9E}"]
-    cells = [draw.choice(forms).format(draw.gauss() * 10 ** draw.randint(-30, 30)) for _ in range(ROWS)]
+    cells = [
+        draw.choice(forms).format(draw.gauss() * 10 ** draw.randint(-30, 30)) for _ in range(ROWS)
+    ]
     cells += ["5e-324", "1.7976931348623157e308", "-0", "-0.0", "9007199254740993.0"]
     expected = np.array([float(cell) for cell in cells]).reshape(-1, 5)
     text = "\n".join(";".join(row) for row in np.reshape(cells, (-1, 5)))

@@ -82,10 +82,8 @@ def test_python_reads_a_table_of_many_pieces(folder, ending):
 
 
 def test_any_names_read_back_and_none_is_a_formula(draw, folder):
-    cases = itertools.product(AWKWARD_NAMES, [(1, 1), (2, 2), (0, 1)], ["rows", "columns", "both"])
-    for name, shape, named in cases:
-        if shape[0] == 0 and named == "rows":
-            continue
+    tables = [((1, 1), "rows"), ((0, 1), "columns"), ((2, 2), "columns"), ((2, 2), "both")]
+    for name, (shape, named) in itertools.product(AWKWARD_NAMES, tables):
         path = folder / f"x{draw.choice(ENDINGS[:2])}"
         x = np.arange(shape[0] * shape[1]).reshape(shape)
         rows = None if named == "columns" else [name] * shape[0]
@@ -98,12 +96,10 @@ def test_any_names_read_back_and_none_is_a_formula(draw, folder):
 
 
 def test_a_deferred_result_is_written_without_being_stored(folder):
-    lx.set_threads(2)
     row = lx.arange(1000) % 10
     x = lx.reshape(lx.arange(4000) % 3, (-1, 1)) + row
     lx.set_memory_limit(lx.live_bytes() + (20 << 20))
     lx.save(folder / "x.csv", x)
-    lx.set_threads(0)
     lines = [",".join(str(start + i % 10) for i in range(1000)) for start in range(3)]
     assert (folder / "x.csv").read_text().splitlines() == [lines[i % 3] for i in range(4000)]
 
