@@ -23,7 +23,14 @@ test_with_tiles() {
 # test_files [VARIABLE=VALUE...]
 test_files() {
   say "Files"
-  env "$@" "${pytest[@]}" "$root/tests/python/files"
+  env "$@" LONGAXIS_TEST_ZARR_PYTHON="$build/tools/zarr/bin/python" \
+    "${pytest[@]}" "$root/tests/python/files"
+}
+
+# Debian 12 has only version 2. Without it, the tests that compare with it are skipped.
+install_zarr_python() {
+  command -v micromamba >/dev/null || return 0
+  install_from_conda_forge zarr 'zarr>=3.1'
 }
 
 # Prints the target in use, or nothing if the library says that this machine lacks the one asked for.
@@ -143,6 +150,7 @@ test_library() {
 
 build_for_tests() {
   install_packages "${test_packages[@]}"
+  install_zarr_python
   # One left by an earlier build could be older than the library that would load it.
   rm -f "$build/lib/liblongaxis_cuda.so"
   preset=tests build_bindings "$@"

@@ -16,6 +16,7 @@ test_all() {
 # Stages that run side by side cannot share apt.
 install_for_all() {
   install_packages "${test_packages[@]}" "${packaging_packages[@]}" swig
+  install_zarr_python
   for_each_binding prepare
   install_packages "${r_test_packages[@]}" "${perl_test_packages[@]}"
   [[ -n $lint ]] || return 0

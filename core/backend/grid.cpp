@@ -110,7 +110,8 @@ std::optional<Grid::Rows> Grid::rows_of(const Tile& tile) const {
       rows_.run_from(rows.first) < rows.count) {
     return std::nullopt;
   }
-  return Rows{offset(index, rows.first, columns.first), rows.count == 1 ? columns.count : rows_.step() / item};
+  return Rows{offset(index, rows.first, columns.first),
+              rows.count == 1 ? columns.count : rows_.step() / item};
 }
 
 std::optional<Block> Grid::in_place(const Tile& tile) const {

@@ -94,7 +94,8 @@ Block Reader::elements_of(const Tile& tile, std::byte* buffer) {
     return Block::packed(buffer, tile);
   }
   if (!constant_) {
-    if (const auto place = grid_->stored() ? in_held_chunk(*grid_, tile) : grid_->in_place(tile)) return *place;
+    if (const auto place = grid_->stored() ? in_held_chunk(*grid_, tile) : grid_->in_place(tile))
+      return *place;
   }
   if (!ahead_.serve(*grid_, tile, packed_)) fetch(*grid_, tile, Block::packed(packed_, tile));
   return Block::packed(packed_, tile);

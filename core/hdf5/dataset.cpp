@@ -163,7 +163,8 @@ class OpenDataset final : public Dataset {
       const std::optional<Codec::Kind> kind = codec_of(filter);
       if (kind) codecs.push_back({*kind, std::max(width, 1U)});
       if ((!kind || unavailable.empty()) && H5Zfilter_avail(filter) <= 0)
-        unavailable = to_text(filter) + " (" + printable(name.data()).substr(0, std::strcspn(name.data(), ";")) + ")";
+        unavailable = to_text(filter) + " (" +
+                      printable(name.data()).substr(0, std::strcspn(name.data(), ";")) + ")";
     }
     if (is_plain && options == 0 && std::ssize(codecs) == count) {
       description.codecs = std::move(codecs);

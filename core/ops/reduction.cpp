@@ -21,10 +21,13 @@ Array reduced(ReduceOp op, const Lines& lines, Missing missing, DType dtype) {
 }
 
 /// Adds to both, a box at a time, so that the second pass finds its chunks decoded.
-void add_sums_and_counts(const Lines& lines, Missing missing, const Array& sums, const Array& counts) {
+void add_sums_and_counts(const Lines& lines, Missing missing, const Array& sums,
+                         const Array& counts) {
   if (const auto merged = MergedAxis::in(lines.array)) {
-    if (merged->is_line_axis(lines)) return add_sums_and_counts(merged->split(lines), missing, sums, counts);
-    return add_sums_and_counts(merged->split(lines), missing, merged->split(sums), merged->split(counts));
+    if (merged->is_line_axis(lines))
+      return add_sums_and_counts(merged->split(lines), missing, sums, counts);
+    return add_sums_and_counts(merged->split(lines), missing, merged->split(sums),
+                               merged->split(counts));
   }
   ChunkWalk({&lines.array}, {.long_axes = lines.line_axes()}).run([&](const Box& box) {
     for (const auto& [op, all] : {std::pair(ReduceOp::sum, &sums), {ReduceOp::count, &counts}}) {
@@ -41,7 +44,8 @@ void average(const Lines& lines, Missing missing, const Array& result) {
   const bool in_floats = is_float(summed_as(ReduceOp::mean, lines.dtype(), DType::float64));
   const DType wide = in_floats ? DType::float64 : DType::int64;
   if (!reads_chunks(lines.array)) {
-    divide(reduced(ReduceOp::sum, lines, missing, wide), reduced(ReduceOp::count, lines, missing, DType::int64), result);
+    divide(reduced(ReduceOp::sum, lines, missing, wide),
+           reduced(ReduceOp::count, lines, missing, DType::int64), result);
     return;
   }
   const Array sums = zeros(lines.batch_shape(), wide, Order::row_major, Device{}, {});

@@ -1,37 +1,17 @@
 // Text is read through the C ABI, since its parser works with threads, files and the budget. The
 // first byte of an input picks the options, and the rest is the file.
 #include <longaxis.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "files.h"
+
 namespace {
-
-void require(bool holds, const char* what) {
-  if (holds) return;
-  std::fprintf(stderr, "%s: %s\n", what, lx_last_error());
-  std::abort();
-}
-
-bool succeeds(lx_status status) {
-  require(status != LX_INTERNAL_ERROR, "an internal error");
-  return status == LX_OK;
-}
-
-std::string path_holding(std::span<const uint8_t> bytes) {
-  static const int file = memfd_create("table", 0);
-  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == ssize(bytes),
-          "cannot write the input");
-  return "/proc/self/fd/" + std::to_string(file);
-}
 
 /// Those refuse any option for text.
 bool is_other_format(const std::string& path) {
@@ -112,7 +92,7 @@ void check_labels(const std::string& path, uint8_t choices, const std::optional<
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size < 2) return -1;
   const uint8_t choices = data[0];
-  const std::string path = path_holding({data + 1, size - 1});
+  const std::string path = written("table", {data + 1, size - 1});
   if (is_other_format(path)) return -1;
   const std::optional<Table> copy = load(path, LX_LOAD_COPY, choices);
   const bool is_gzip = data[1] == 0x1f;

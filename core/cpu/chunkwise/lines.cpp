@@ -117,7 +117,8 @@ void ChunkwiseBackend::scatter_each(ScatterOp op, const Lines& values, const Lin
   const Lines positions = readable_in_order(indices);
   for_each_box_of_lines(values, [&](const Box& batch, const Lines& lines) {
     const bool are_shared = positions.batch_rank() == 0;
-    CpuBackend::scatter_each(op, lines, are_shared ? positions : batch.lines_of(positions), batch.lines_of(x));
+    CpuBackend::scatter_each(op, lines, are_shared ? positions : batch.lines_of(positions),
+                             batch.lines_of(x));
   });
 }
 

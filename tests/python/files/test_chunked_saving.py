@@ -205,7 +205,9 @@ def test_a_private_zarr_stays_private(folder):
     (path / "zarr.json").chmod(0o600)
     lx.save(path, to_longaxis(X))
     assert stat.S_IMODE(path.stat().st_mode) == 0o750
-    assert {stat.S_IMODE(each.stat().st_mode) for each in path.rglob("*") if each.is_file()} == {0o600}
+    assert {stat.S_IMODE(each.stat().st_mode) for each in path.rglob("*") if each.is_file()} == {
+        0o600
+    }
 
 
 def replace_without_exchanging(path):

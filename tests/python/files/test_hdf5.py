@@ -37,7 +37,9 @@ def path(folder):
 @pytest.mark.parametrize("file_options", [{"libver": "latest"}, {"userblock_size": 1024}])
 def test_reads_every_dtype_in_either_byte_order(draw, path, layout, file_options):
     arrays = {
-        order + dtype.name: canonical(draw.array(X.shape, dtype, pattern)).astype(dtype.newbyteorder(order))
+        order + dtype.name: canonical(draw.array(X.shape, dtype, pattern)).astype(
+            dtype.newbyteorder(order)
+        )
         for dtype in ALL
         for order, pattern in (("<", "bits"), (">", "ties"))
         if dtype != BFLOAT16
@@ -170,7 +172,9 @@ def test_a_truncated_file_is_refused_in_silence(path, capfd):
 
 
 def test_a_file_that_another_program_is_writing_is_refused(path):
-    program = "import h5py, sys; f = h5py.File(sys.argv[1], 'w'); f.flush(); print(flush=True); input()"
+    program = (
+        "import h5py, sys; f = h5py.File(sys.argv[1], 'w'); f.flush(); print(flush=True); input()"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program, path], **pipes) as writer:
         writer.stdout.readline()

@@ -34,7 +34,9 @@ def write(path, form, arrays, attributes=None, rows=slice(None)):
             if name.startswith("r"):
                 dimensions[0] = "time"
             own = dict(attributes or {})
-            variable = file.createVariable(name, x.dtype, dimensions, fill_value=own.pop("_FillValue", None))
+            variable = file.createVariable(
+                name, x.dtype, dimensions, fill_value=own.pop("_FillValue", None)
+            )
             variable.setncatts(own)
             variable.set_auto_maskandscale(False)
             variable[rows if x.ndim else ...] = x[rows] if x.ndim else x
@@ -42,7 +44,9 @@ def write(path, form, arrays, attributes=None, rows=slice(None)):
 
 @every_format
 def test_reads_fixed_and_record_variables_of_every_dtype(draw, path, form):
-    codes = ["i1", "i2", "i4", "f4", "f8"] + ["u1", "u2", "u4", "i8", "u8"] * (form not in CLASSIC[:2])
+    codes = ["i1", "i2", "i4", "f4", "f8"] + ["u1", "u2", "u4", "i8", "u8"] * (
+        form not in CLASSIC[:2]
+    )
     shapes = {"scalar": (), "fixed": (5, 3, 41), "record": (30,), "records": (30, 7, 3)}
     arrays = {
         f"{kind}_{code}": draw.numpy.integers(0, 120, shape).astype(code)
@@ -52,7 +56,9 @@ def test_reads_fixed_and_record_variables_of_every_dtype(draw, path, form):
     write(path, form, arrays | {"label": np.array(list("abc"), "S1")})
     members = {each.name: each for each in lx.members(path)}
     assert "its dtype is" in members.pop("label").refusal
-    assert {name: each.shape for name, each in members.items()} == {name: x.shape for name, x in arrays.items()}
+    assert {name: each.shape for name, each in members.items()} == {
+        name: x.shape for name, x in arrays.items()
+    }
     for name, x in arrays.items():
         assert_opens_as(path, x, name)
 
@@ -80,14 +86,21 @@ def test_a_classic_file_cut_anywhere_is_refused(path, form):
 def test_a_header_that_claims_too_much_is_refused(path):
     start = b"CDF\1" + struct.pack(">3I", 0, 0, 0)
     attribute = struct.pack(">3I4s2I", 12, 1, 1, b"a", 6, 2**31 - 1)
-    for rest, cause in ((attribute, "larger than the limit"), (struct.pack(">2I", 12, 2**30), "limit")):
+    for rest, cause in (
+        (attribute, "larger than the limit"),
+        (struct.pack(">2I", 12, 2**30), "limit"),
+    ):
         path.write_bytes(start + rest)
         with refused(lx.Status.UNSUPPORTED, cause):
             lx.load(path)
 
 
 CONVENTIONS = {
-    "packed": ("i2", {"scale_factor": f4(0.1), "add_offset": f4(273.15), "_FillValue": i2(-2)}, "f4"),
+    "packed": (
+        "i2",
+        {"scale_factor": f4(0.1), "add_offset": f4(273.15), "_FillValue": i2(-2)},
+        "f4",
+    ),
     "packed finely": ("i2", {"scale_factor": 0.1, "missing_value": i2([-3, 100])}, "f8"),
     "packed widely": ("i4", {"add_offset": f4(0.5)}, "f8"),
     "packed in range": ("i2", {"scale_factor": f4(2), "valid_range": i2([-1, 2])}, "f4"),

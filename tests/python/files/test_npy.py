@@ -110,6 +110,7 @@ def test_only_a_writable_mapping_changes_the_file(path):
 
 def test_a_mapping_does_not_count_as_live_memory(path):
     np.save(path, np.ones(100_000))
+    gc.collect()
     before = lx.live_bytes()
     x = lx.load(path, mmap="r")
     assert lx.live_bytes() == before + handle_bytes() and x.item(-1) == 1

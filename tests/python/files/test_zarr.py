@@ -49,7 +49,10 @@ VERSION_3 = {
     "old keys": {"chunk_key_encoding": codec("v2", separator="/")},
     "shards": {"shards": (8, 6, 5)},
     "index first": {"shards": {"shape": (12, 3, 10), "index_location": "start"}},
-    "transposed in shards": {"shards": (8, 6, 10), "filters": [codec("transpose", order=[2, 0, 1])]},
+    "transposed in shards": {
+        "shards": (8, 6, 10),
+        "filters": [codec("transpose", order=[2, 0, 1])],
+    },
     "transposed shards": {
         "chunks": (12, 6, 12),
         "filters": [codec("transpose", order=[1, 2, 0])],
@@ -267,7 +270,9 @@ def test_a_wrong_checksum_is_an_error(written, folder, form, place, cause):
     [(bytes(15), "no whole index"), (struct.pack("<2Q", 2**64 - 2, 4), "points outside")],
 )
 def test_a_shard_with_a_bad_index_is_an_error(folder, contents, cause):
-    write_metadata(folder, [4], "u1", [4], codecs=[sharding([4], ["bytes"], index_codecs=["bytes"])])
+    write_metadata(
+        folder, [4], "u1", [4], codecs=[sharding([4], ["bytes"], index_codecs=["bytes"])]
+    )
     (folder / "c.0").write_bytes(contents)
     with refused(FORMAT, "chunk (0)", cause):
         lx.load(folder)

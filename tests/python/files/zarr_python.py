@@ -1,9 +1,11 @@
 """zarr-python as a writer and a reader. It needs a newer NumPy, so it has a process of its own."""
 
+import importlib
 import os
 import pickle
 import subprocess
 import sys
+import unittest
 
 import numpy as np
 
@@ -18,7 +20,9 @@ def _unpacked(dtype, shape, data):
 
 
 def _ask(action, requests):
-    python = os.environ["LONGAXIS_TEST_ZARR_PYTHON"]  # ./dev test sets it
+    python = os.environ.get("LONGAXIS_TEST_ZARR_PYTHON", "")
+    if not os.path.exists(python):
+        raise unittest.SkipTest("there is no zarr-python 3, which ./dev test gets with micromamba")
     own = {key: os.environ[key] for key in os.environ.keys() - {"LD_PRELOAD", "PYTHONPATH"}}
     command = [python, "-B", "-W", "ignore", __file__, action]
     return pickle.loads(subprocess.check_output(command, input=pickle.dumps(requests), env=own))
@@ -36,6 +40,10 @@ def read(paths):
 
 def _write(zarr, path, packed, rows, options):
     x = _unpacked(*packed)
+    if options.get("zarr_format") == 2 and "filters" in options:
+        options["filters"] = list(
+            map(importlib.import_module("numcodecs").get_codec, options["filters"])
+        )
     root, _, name = path.partition(".zarr/")
     where = {"store": root + ".zarr", "name": name} if name else {"store": path}
     zarr.create_array(**where, shape=x.shape, dtype=x.dtype, **options)[rows] = x[rows]

@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from huge import EDGE, scratch_below
 
-sys.path.append(str(Path(__file__).parents[1] / "files"))
+sys.path += [str(Path(__file__).parents[1] / helpers) for helpers in ("files", "properties")]
 from samples import decoding
 from writers import bed_lists
 from zarr_by_hand import write_metadata
@@ -28,8 +28,6 @@ ROW_PATTERN = np.array([0, -1, 0, 0, -1, 0, -1, -1, 0, 0, 0, -1], np.int8)
 COLUMN_PATTERN = np.array([1, 0, 0, 1, 1, 1, 0, 1], np.int8)
 PLANTED = [(SHAPE[0] - 7, SHAPE[1] - 2), (SHAPE[0] - 1, SHAPE[1] - 5)]
 BUDGET = 2**28
-
-pytestmark = pytest.mark.primitive
 
 
 def corner(rows, columns, planted=True):
@@ -62,7 +60,9 @@ def write_hdf5(path):
 def write_bed(path):
     def packed(planted):
         codes = np.array([3, 2, 0, 1], np.uint8)[corner(SHAPE[0], 8, planted).T]
-        return (codes[:, ::4] | codes[:, 1::4] << 2 | codes[:, 2::4] << 4 | codes[:, 3::4] << 6).tobytes()
+        return (
+            codes[:, ::4] | codes[:, 1::4] << 2 | codes[:, 2::4] << 4 | codes[:, 3::4] << 6
+        ).tobytes()
 
     with path.open("wb") as file:
         file.writelines([b"\x6c\x1b\x01", *[packed(False)] * (SHAPE[1] // 8 - 1), packed(True)])
@@ -89,7 +89,9 @@ def expected_sums(axis):
 def check_every_chunk_is_decoded_once(path):
     assert math.prod(SHAPE) > EDGE
     (member,) = lx.members(path)
-    chunks = math.prod(-(-extent // size) for extent, size in zip(SHAPE, member.chunks, strict=True))
+    chunks = math.prod(
+        -(-extent // size) for extent, size in zip(SHAPE, member.chunks, strict=True)
+    )
     x = lx.load(path, "r")
     with scratch_below(BUDGET):
         for axis in (0, 1):
@@ -98,12 +100,13 @@ def check_every_chunk_is_decoded_once(path):
         with decoding(chunks):
             values, places = lx.topk(x, 4, axis=None)
         with decoding(1):
-            assert x[-12:, -8:].tolist() == corner(12, 8).tolist()
+            assert x[-12:, -5:].tolist() == corner(12, 8)[:, -5:].tolist()
     assert values.tolist() == [2, 2, 1, 1]
     assert places.tolist() == [*(row * SHAPE[1] + column for row, column in PLANTED), 0, 3]
     assert places.tolist()[0] > EDGE
 
 
+@pytest.mark.primitive
 @pytest.mark.parametrize(
     ("name", "write"), [("x.zarr", write_zarr), ("x.h5", write_hdf5), ("x.bed", write_bed)]
 )

@@ -172,7 +172,9 @@ def save_all(
 
 
 def load(path: Path, mmap: str | None = None, name: str | None = None, **reading: Any) -> Array:
-    options = _options(mode=c_int32(_mode(mmap)), member=_optional_text(name), **_reading(**reading))
+    options = _options(
+        mode=c_int32(_mode(mmap)), member=_optional_text(name), **_reading(**reading)
+    )
     return Array(ask(c_void_p, library.lx_load, _c_text(path), options))
 
 
