@@ -13,7 +13,8 @@ at most 64 KiB, and a slab 2^21 elements (2^24 on a GPU). The examples are in th
 tests' Python layer; R's help and Perl's POD give them in those languages.
 
 Of a [deferred](deferred.md) input, an operator that "defers" gives a deferred result or a view, one
-that "streams" computes the tiles as it goes, and any other "stores" it first.
+that "streams" computes the tiles as it goes, and any other "stores" it first, unless it comes
+from a [stored array](stored.md).
 
 | operator | dtypes | scratch | deferred input | gradient | back ends |
 | --- | --- | --- | --- | --- | --- |"""

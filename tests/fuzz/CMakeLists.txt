@@ -21,7 +21,7 @@ get_target_property(options longaxis_internal INTERFACE_LINK_OPTIONS)
 list(REMOVE_ITEM options LINKER:-z,defs)
 set_target_properties(longaxis_internal PROPERTIES INTERFACE_LINK_OPTIONS "${options}")
 
-add_compile_options(${checks} -ffunction-sections)
+add_compile_options(${checks} -ffunction-sections -fdata-sections)
 add_link_options(${checks} -fsanitize=fuzzer)
 
 add_library(files OBJECT files.cpp)

@@ -161,6 +161,7 @@ void Conventions::take_range(const Attributes& attributes, DType in_file) {
 }
 
 StoredArray Conventions::described(const Dims& shape) const {
+  checked_bytes(shape, dtype_);
   StoredArray stored{dtype_, shape};
   if (is_integer(dtype_) && !markers_.empty())
     stored.missing.emplace(Scalar::of_bits(markers_.front(), dtype_), is_logical_, dtype_);

@@ -96,9 +96,7 @@ class Hdf5File final : public Container {
       const StoredArray& stored = description.stored;
       grid_of(description).check();
       if (description.is_flat) stored.check_within(file_->size() - stored.offset);
-      const StoredArray described = conventions_of(description).described(stored.shape);
-      described.bytes();
-      return {name, described, description.chunk_shape};
+      return {name, conventions_of(description).described(stored.shape), description.chunk_shape};
     });
     return is_dataset ? std::optional(std::move(member)) : std::nullopt;
   }

@@ -1,5 +1,6 @@
 """.npy files, both ways with NumPy."""
 
+import gc
 import struct
 
 import longaxis as lx
