@@ -28,9 +28,16 @@ struct Series {
   bool counts_up() const {
     return is_whole && rises && last - first + 1 == static_cast<double>(count);
   }
+  /// As pandas numbers the columns that have no names.
+  bool counts_from_zero() const { return counts_up() && first == 0; }
   bool is_years() const {
-    return is_whole && (rises || falls) && count > 1 && std::min(first, last) >= 1900 &&
+    return is_whole && (rises || falls) && std::min(first, last) >= 1900 &&
            std::max(first, last) <= 2100;
+  }
+  /// Whether whole numbers look like the names of the columns, given the line below.
+  bool may_be_names_above(const Series& next) const {
+    if (count > 1 && is_years()) return !next.is_years();
+    return count > 2 && counts_from_zero() && !next.counts_up();
   }
 
   int64_t count = 0;
@@ -100,6 +107,8 @@ void take_quotes_for_text(std::vector<Profile>& records) {
   record.starts_with_text = record.first.is_quoted;
 }
 
+enum class FirstLine : uint8_t { row, header, ambiguous };
+
 class PartFinder {
  public:
   PartFinder(const Sample& sample, const TextOptions& options, const Notation& notation)
@@ -118,15 +127,21 @@ class PartFinder {
   }
 
   Parts find() const {
-    const Profile* header = has_header_ == false ? nullptr : header_of_text();
-    if (!header) {
-      const Records rows = after_title();
-      if (!has_header_.value_or(false)) check_columns_are_apart(rows);
-      if (!(has_header_ ? *has_header_ : starts_with_header_of_numbers(rows)))
-        return {nullptr, rows, width_, row_names_in(rows)};
-      header = &rows.front();
+    if (const Profile* header = has_header_ == false ? nullptr : header_of_text())
+      return parts_below(*header);
+    const Records rows = after_title();
+    const FirstLine first = has_header_ == false ? FirstLine::row : kind_of_first_line(rows);
+    if (const auto header = header_in_comment(rows, first))
+      return {header, rows, width_, row_names_in(rows)};
+    if (has_header_ == true) return parts_below(rows.front());
+    check_columns_are_apart(rows);
+    if (first == FirstLine::ambiguous) {
+      fail_at(
+          {rows.front().offset, 1}, excerpt(trimmed(rows.front().text)),
+          " may be a header, a title or a row of values; pass header or skip_lines to say which");
     }
-    return parts_below(*header);
+    if (first == FirstLine::header) return parts_below(rows.front());
+    return {std::nullopt, rows, width_, row_names_in(rows)};
   }
 
  private:
@@ -200,6 +215,16 @@ class PartFinder {
     return header;
   }
 
+  /// As in plink2's "#IID PC1". NumPy's "# a b" is like any prose, so a header must be asked for.
+  std::optional<Profile> header_in_comment(Records rows, FirstLine first) const {
+    if (has_header_ == false || first != FirstLine::row || rows.data() != records_.data())
+      return std::nullopt;
+    const Profile names = profile_of_comment(sample_, notation_);
+    if (names.texts != width_ || names.used != width_) return std::nullopt;
+    if (!has_header_ && (width_ == 1 || names.text.starts_with(' '))) return std::nullopt;
+    return names;
+  }
+
   /// Above a single column of values, no other cell shows that a record is the header.
   void check_lone_name(const Profile& header) const {
     const bool is_lone = width_ == 1 + (row_names_in(below(header)) != RowNames::none);
@@ -257,24 +282,22 @@ class PartFinder {
             "decimal comma");
   }
 
-  bool starts_with_header_of_numbers(Records rows) const {
+  /// For a table with no header of text.
+  FirstLine kind_of_first_line(Records rows) const {
     const Profile& first = rows.front();
     const Records rest = rows.subspan(1);
-    if (width_ < 2 || !fits(first)) return false;
+    if (width_ < 2 || !fits(first)) return FirstLine::row;
     const bool has_corner = first.first.text.empty();
-    if (rest.empty()) return has_corner && first.quoted == first.cells;
+    if (rest.empty())
+      return has_corner && first.quoted == first.cells ? FirstLine::header : FirstLine::row;
     const bool has_names = row_names_in(rest) != RowNames::none;
     const Series series(sample_.cells_of(first), has_corner || has_names ? 1 : 0);
-    // pandas numbers from 0 the rows and columns that have no names.
-    const bool is_range = series.counts_up() && series.first == 0;
-    const bool is_from_pandas = is_range && rest.front().first.text == "0";
-    if (has_corner && (has_names || is_from_pandas || may_start_with_names(rest))) return true;
-    if (has_corner ? may_label_axis(first, series, rest)
-                   : stands_out(first, series, rest, has_names)) {
-      fail_at({first.offset, 1}, excerpt(trimmed(first.text)),
-              " may be a header or a row of values; pass header to say which");
-    }
-    return false;
+    const bool is_from_pandas = series.counts_from_zero() && rest.front().first.text == "0";
+    if (has_corner && (has_names || is_from_pandas || may_start_with_names(rest)))
+      return FirstLine::header;
+    const bool is_odd = has_corner ? may_label_axis(first, series, rest)
+                                   : stands_out(first, series, rest, has_names);
+    return is_odd ? FirstLine::ambiguous : FirstLine::row;
   }
 
   /// For a first record whose first cell is empty.
@@ -293,26 +316,35 @@ class PartFinder {
       return true;
     if (!series.is_whole) return false;
     if (has_names && is_title_of_names(first.first)) return true;
-    if (series.is_years()) return !Series(sample_.cells_of(rest.front()), has_names).is_years();
-    const auto has_only_fractions = [&](auto& row) { return row.fractions >= series.count; };
-    return series.counts_up() && series.count > 2 && (has_names || series.first == 0) &&
+    if (series.may_be_names_above(Series(sample_.cells_of(rest.front()), has_names))) return true;
+    if (series.count == 1) {
+      // Such as "Survey, 2024", above values that are nothing like a year.
+      const auto is_alike = [](auto& row) {
+        return row.last.text.size() >= 4 && is_digits(row.last.text);
+      };
+      return series.is_years() && !first.first.is_quoted && std::ranges::none_of(rest, is_alike);
+    }
+    const auto has_only_fractions = [](const Profile& row) { return row.fractions == row.numbers; };
+    const bool may_be_labels = series.counts_from_zero() ||
+                               (series.rises && series.count > 2 && (has_names || rest.size() > 1));
+    return may_be_labels && std::ranges::any_of(rest, &Profile::fractions) &&
            std::ranges::all_of(rest, has_only_fractions);
   }
 
-  /// Whether a header that is one short stands above R's numbers for rows that have no names.
-  bool numbers_its_rows(Records rows) const {
-    int64_t number = 0;
-    return width_ > 2 && rows.size() > 1 && std::ranges::all_of(rows, [&](auto& row) {
-             return row.first.text == to_text(++number);
-           });
+  /// As R and pandas do for rows that have no names.
+  bool are_numbered(Records rows) const {
+    if (width_ < 3 || rows.size() < 2) return false;
+    int64_t number = rows.front().first.text == "0" ? 0 : 1;
+    return std::ranges::all_of(rows,
+                               [&](auto& row) { return row.first.text == to_text(number++); });
   }
 
   Parts parts_below(const Profile& header) const {
-    Parts parts{&header, below(header), std::max(width_, header.used)};
+    Parts parts{header, below(header), std::max(width_, header.used)};
     parts.row_names = row_names_in(parts.rows);
     parts.header_is_short = is_one_short(header) && options_.row_names != false;
     if (parts.header_is_short) {
-      if (parts.row_names == RowNames::none && !numbers_its_rows(parts.rows)) {
+      if (parts.row_names == RowNames::none && !are_numbered(parts.rows)) {
         check_columns_are_apart(parts.rows);
         fail_at({header.offset},
                 "it has one cell fewer than the rows; pass row_names if they start "
@@ -348,11 +380,14 @@ Parts find_parts(Sample& sample, const TextOptions& options, const Notation& not
   return PartFinder(sample, options, notation).find();
 }
 
-bool is_doubtful_first_line(std::string_view line, Dialect dialect, bool has_name) {
-  RecordReader reader(line, 0, dialect);
-  reader.start_record();
-  const Series series(reader, has_name);
-  return series.is_years() || (series.count == 2 && has_thousands_separators(trimmed(line)));
+bool is_doubtful_first_line(std::string_view lines, Dialect dialect, bool has_name) {
+  RecordReader reader(lines, 0, dialect);
+  if (!reader.next_record()) return false;
+  const Series first(reader, has_name);
+  reader.finish_record();
+  if (first.count == 2 && has_thousands_separators(trimmed(lines.substr(0, reader.offset()))))
+    return true;
+  return reader.next_record() && first.may_be_names_above(Series(reader, has_name));
 }
 
 }  // namespace lx::io::text

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -19,7 +20,7 @@ enum class RowNames : uint8_t {
 };
 
 struct Parts {
-  const Profile* header = nullptr;
+  std::optional<Profile> header;
   std::span<const Profile> rows = {};
   /// The cells of a row, with its name but without empty columns at its end.
   int64_t width = 0;
@@ -31,8 +32,8 @@ struct Parts {
 /// They point into the sample.
 Parts find_parts(Sample& sample, const TextOptions& options, const Notation& notation);
 
-/// For a writer: whether a first line of whole numbers, with no header above it, could be refused
+/// For a writer: whether the first of some whole lines, with no header above it, could be refused
 /// as ambiguous. It is not once its last number has a plus sign.
-bool is_doubtful_first_line(std::string_view line, Dialect dialect, bool has_name);
+bool is_doubtful_first_line(std::string_view lines, Dialect dialect, bool has_name);
 
 }  // namespace lx::io::text

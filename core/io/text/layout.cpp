@@ -76,9 +76,18 @@ void select_columns(const Sample& sample, const Parts& parts, const TextOptions&
   }
 }
 
-EmptyLines empty_lines_of_one_column(const std::optional<Labels>& missing_words) {
-  if (!missing_words) return EmptyLines::ambiguous;
-  return std::ranges::count(*missing_words, "") > 0 ? EmptyLines::missing : EmptyLines::skipped;
+/// Whether the numbers are as pandas prints floats, and not as a spreadsheet or a person would.
+bool has_program_floats(std::span<const Profile> rows) {
+  return std::ranges::any_of(rows, &Profile::has_program_float) &&
+         std::ranges::all_of(rows, [](const Profile& row) { return row.fractions == row.numbers; });
+}
+
+EmptyLines empty_lines_in(const Parts& parts, const Layout& layout, const TextOptions& options) {
+  if (layout.has_row_names()) return EmptyLines::skipped;
+  if (const auto& words = options.missing_words)
+    return std::ranges::count(*words, "") > 0 ? EmptyLines::missing : EmptyLines::skipped;
+  return layout.width == 1 || has_program_floats(parts.rows) ? EmptyLines::ambiguous
+                                                             : EmptyLines::skipped;
 }
 
 }  // namespace
@@ -106,14 +115,14 @@ Layout detect_layout(const TextFile& file, char newline, const TextOptions& opti
   layout.first_row = parts.rows.empty() ? layout.start : parts.rows.front().offset;
   layout.width = parts.width;
   layout.row_names = parts.row_names;
-  layout.checks_for_totals = !options.row_names;
+  layout.checks_for_footer = !options.row_names;
   if (parts.header) layout.header = {parts.header->offset, std::ssize(parts.header->text)};
   layout.first_named_cell = parts.header_is_short ? 1 : 0;
   select_columns(sample, parts, options, layout);
-  if (layout.width == 1 && !layout.has_row_names())
-    layout.empty_lines = empty_lines_of_one_column(options.missing_words);
+  layout.empty_lines = empty_lines_in(parts, layout, options);
   // With no header, the first lines of the file may be missing values too.
-  if (layout.empty_lines != EmptyLines::skipped && parts.rows.data() == sample.records.data())
+  if (layout.empty_lines != EmptyLines::skipped && !parts.header &&
+      parts.rows.data() == sample.records.data())
     layout.start = sample.start;
   return layout;
 }

@@ -10,7 +10,7 @@
 
 namespace lx::io::text {
 
-/// In a table of one column, an empty line may be a missing value.
+/// How a line with no values is read. A row of missing values may be written as one.
 enum class EmptyLines : uint8_t { skipped, missing, ambiguous };
 
 /// Cells side by side in a record that become columns side by side.
@@ -24,7 +24,10 @@ struct Layout {
   /// At the start of a line: whether it starts a row.
   bool is_row(LineKind kind) const {
     return kind == LineKind::record ||
-           (kind == LineKind::empty && empty_lines == EmptyLines::missing);
+           (empty_lines == EmptyLines::missing && looks_like_missing_row(kind));
+  }
+  bool looks_like_missing_row(LineKind kind) const {
+    return kind == LineKind::bare_separators || (kind == LineKind::empty && width == 1);
   }
   /// Starts the next row. Gives false at the end.
   bool next_row(RecordReader& reader) const;
@@ -39,7 +42,7 @@ struct Layout {
   /// The cells of a row, with its name. Any after those must be empty.
   int64_t width = 0;
   RowNames row_names = RowNames::none;
-  bool checks_for_totals = false;
+  bool checks_for_footer = false;
   EmptyLines empty_lines = EmptyLines::skipped;
   /// Those that are read, in the file's order.
   std::vector<CellRun> runs = {};

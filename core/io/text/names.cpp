@@ -16,10 +16,13 @@ bool needs_apostrophe(std::string_view name) {
   const size_t first = name.find_first_not_of('\'');
   if (first == std::string_view::npos) return !name.empty();
   name.remove_prefix(first);
-  if (std::string_view("=+-@\t\r").find(name[0]) != std::string_view::npos) return true;
+  // A number such as -45.5 is no formula.
+  const bool is_number = Notation().read(name).is_number();
+  const bool is_negative_number = is_number && name[0] == '-' && is_digit(name[1]);
+  if (!is_negative_number && std::string_view("=+-@\t\r").find(name[0]) != std::string_view::npos)
+    return true;
   // A number with a comma has quotes anyway, so those would not show that it is text.
-  return name.find(',') != std::string_view::npos &&
-         (Notation().read(name).is_number() || is_formatted_number(name));
+  return name.find(',') != std::string_view::npos && (is_number || is_formatted_number(name));
 }
 
 std::string as_utf8(const std::string& name) {
@@ -48,7 +51,7 @@ bool is_plain_name(std::string_view name) {
     return is_letter(each) || is_digit(each) || each == '_' || each == '.' || each == '-';
   };
   return !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, may_follow) &&
-         Notation().read(name).kind == Value::text && !is_name_of_totals(name);
+         Notation().read(name).kind == Value::text && !is_footer_name(name);
 }
 
 std::string quoted_name(std::string_view name) {
@@ -57,10 +60,14 @@ std::string quoted_name(std::string_view name) {
   return cell + '"';
 }
 
-bool is_name_of_totals(std::string_view name) {
-  constexpr std::array<std::string_view, 4> words{"total", "totals", "grand total", "sum"};
-  if (name.ends_with(':')) name.remove_suffix(1);
-  return std::ranges::any_of(words, [&](auto word) { return matches_in_any_case(name, word); });
+bool is_footer_name(std::string_view name) {
+  static constexpr std::array<std::string_view, 7> totals{"total", "totals", "grand total",   "sum",
+                                                          "summe", "gesamt", "gesamtergebnis"};
+  static constexpr std::array<std::string_view, 4> notes{"source", "note", "notes", "quelle"};
+  const std::string_view label = name.substr(0, name.find(':'));
+  const auto is_label = [&](std::string_view word) { return matches_in_any_case(label, word); };
+  return std::ranges::any_of(totals, is_label) ||
+         (label.size() < name.size() && std::ranges::any_of(notes, is_label));
 }
 
 bool has_binary_bytes(std::string_view text) {

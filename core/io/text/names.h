@@ -18,8 +18,8 @@ std::string quoted_name(std::string_view name);
 /// For the first row or column, where "" would be taken for the empty corner of a header.
 inline constexpr std::string_view escaped_empty_name = "\"'\"";
 
-/// Whether it is what a spreadsheet calls its row of sums.
-bool is_name_of_totals(std::string_view name);
+/// Whether it starts a row of sums, or a note such as "Source: census".
+bool is_footer_name(std::string_view name);
 
 /// Whether it has a control character that no text file has.
 bool has_binary_bytes(std::string_view text);

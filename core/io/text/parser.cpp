@@ -29,8 +29,8 @@ class CellParser {
   }
 
   void read_name(Cell cell, int64_t offset) {
-    if (layout_.checks_for_totals && !cell.is_quoted && is_name_of_totals(cell.text))
-      tally.last_totals = offset;
+    if (layout_.checks_for_footer && !cell.is_quoted && is_footer_name(cell.text))
+      tally.last_footer = offset;
     if (layout_.row_names == RowNames::inferred && layout_.notation.read(cell.text).is_number()) {
       fail_at({offset, 1}, excerpt(cell.text),
               " is a number, but the rows above start with names; pass row_names to say which the "
@@ -42,15 +42,17 @@ class CellParser {
     const int64_t offset = reader.offset();
     const std::string_view line = reader.skip_line();
     if (kind == LineKind::comment) check_comment(line, offset);
-    if (kind == LineKind::empty && layout_.empty_lines == EmptyLines::ambiguous)
-      tally.empty_line.note({offset}, {});
+    if (layout_.empty_lines == EmptyLines::ambiguous && layout_.looks_like_missing_row(kind))
+      (layout_.width == 1 ? tally.empty_line : tally.bare_separators).note({offset}, {});
   }
 
   [[noreturn]] void refuse_ragged(Place place, int64_t cells) const {
+    const bool may_be_fractions = layout_.dialect.separator == ',' && cells + layout_.width == 3;
     fail_at(place, "the row has ", counted(cells, "cell"), ", but the table has ",
             counted(layout_.width, "column"),
             tally.last_row == layout_.first_row ? "; pass skip_lines if it is above the table, or "
                                                 : "; mend the row, or pass ",
+            may_be_fractions ? "decimal if the comma is a decimal mark, or " : "",
             "separator if that is not ", excerpt({&layout_.dialect.separator, 1}));
   }
 
@@ -60,19 +62,25 @@ class CellParser {
 
  private:
   [[noreturn]] void refuse_text(std::string_view cell, Place place) const {
-    const bool is_first = tally.last_row == layout_.first_row;
+    // A title may have been taken for the first row, and the header for the second.
+    const bool is_near_top = tally.last_row == layout_.first_row ||
+                             (!layout_.header && tally.last_row - layout_.first_row < 256);
     fail_at(place, excerpt(cell), " is not a number; ",
             is_formatted_number(cell) && !cell.starts_with('#')
                 ? "save it without thousands separators or symbols, or pass decimal for its mark"
                 : "pass missing_words if it stands for a missing value",
-            is_first ? ", header or skip_lines if its line is not a row" : "",
+            is_near_top ? ", header or skip_lines if its line is not a row" : "",
             place.column == 1 ? ", row_names if it names its row" : "",
             ", or columns to leave its column out");
   }
 
-  /// Where rows start with text, one that starts with # must not be lost.
+  /// A row that starts with a name such as #7, or with a spreadsheet's ###, must not be lost.
   void check_comment(std::string_view line, int64_t offset) const {
-    if (layout_.runs.front().cells.first == 0 || line[0] != '#' || line[1] == ' ') return;
+    const bool may_be_name =
+        layout_.runs.front().cells.first > 0 && line[0] == '#' && line[1] != ' ';
+    const bool may_be_overflow = line.starts_with("###") && layout_.dialect.separator != ' ' &&
+                                 line[line.find_first_not_of('#')] == layout_.dialect.separator;
+    if (!may_be_name && !may_be_overflow) return;
     RecordReader reader(line, offset, layout_.dialect);
     int64_t cells = 0;
     bool has_number = false;
@@ -80,8 +88,8 @@ class CellParser {
       has_number |= layout_.notation.read(reader.next_cell().text).is_number();
     if (cells >= layout_.width && has_number) {
       fail_at({offset, 1},
-              "it may be a comment or a row whose name starts with #; put a space "
-              "after the #, or the name in quotes");
+              "it may be a comment or a row whose first cell starts with #; put a space "
+              "after the #, or the cell in quotes");
     }
   }
 
@@ -210,11 +218,12 @@ class RowParser {
 
   Tally parse(T* to, int64_t most_rows) {
     Tally& tally = cells_.tally;
-    while (!reader_.at_end() && tally.rows < most_rows) {
+    while (!reader_.at_end()) {
       if (const LineKind kind = reader_.line_kind(); !layout_.is_row(kind)) {
         cells_.pass_over(reader_, kind);
         continue;
       }
+      if (tally.rows == most_rows) break;
       tally.last_row = reader_.offset();
       parse_row(to ? to + tally.rows * layout_.columns : nullptr);
       ++tally.rows;

@@ -17,7 +17,7 @@ struct Destination {
   int64_t most_rows = INT64_MAX;
 };
 
-/// Reads from the start of a line, until the text or the room ends.
+/// Reads from the start of a line, until the text ends or a row has no room.
 Tally parse_rows(const RecordReader& reader, const Layout& layout, const Destination& to);
 
 /// Passes over at most so many, and gives how many there were.

@@ -1,7 +1,6 @@
 #include "io/text/records.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <utility>
 
@@ -33,10 +32,15 @@ std::string_view whole_lines(std::string_view text, char newline) {
 }
 
 bool starts_with_spreadsheet_error(std::string_view text) {
-  constexpr std::array errors{"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?", "#NUM!",
-                              "#NULL!", "#SPILL!", "#CALC!",  "#ERROR!", "#NV",    "#WERT!"};
-  return text.starts_with('#') &&
-         std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+  if (!text.starts_with('#')) return false;
+  text.remove_prefix(1);
+  const auto is_in_code = [](unsigned char each) {
+    return (each >= 'A' && each <= 'Z') || each == '/' || each == '0' || each >= 0x80;
+  };
+  const std::string_view code(text.begin(), std::ranges::find_if_not(text, is_in_code));
+  text.remove_prefix(code.size());
+  return code == "N/A" || code == "NV" ||
+         (!code.empty() && (text.starts_with('!') || text.starts_with('?')));
 }
 
 const char* RecordReader::line_end(const char* place) const {
@@ -50,10 +54,10 @@ LineKind RecordReader::line_kind() const {
   // That is how a missing value is written in a table of one column.
   if (place[0] == '"' && place[1] == '"' && *after_blanks(place + 2) == dialect_.newline)
     return LineKind::record;
-  for (;; place = after_blanks(place + 1)) {
+  for (LineKind kind = LineKind::empty;; kind = LineKind::bare_separators) {
     if (place[0] == '"' && place[1] == '"') place = after_blanks(place + 2);
-    if (*place != dialect_.separator)
-      return *place == dialect_.newline ? LineKind::empty : LineKind::record;
+    if (*place != dialect_.separator) return *place == dialect_.newline ? kind : LineKind::record;
+    place = after_blanks(place + 1);
   }
 }
 

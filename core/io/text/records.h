@@ -62,9 +62,9 @@ struct Cell {
   bool is_quoted = false;
 };
 
-enum class LineKind : uint8_t { record, empty, comment };
+enum class LineKind : uint8_t { record, empty, bare_separators, comment };
 
-/// Such as #N/A and #DIV/0!, at the start of a text.
+/// Such as #N/A, #DIV/0! and #BEZUG!, at the start of a text.
 bool starts_with_spreadsheet_error(std::string_view text);
 
 class RecordReader {
@@ -79,7 +79,7 @@ class RecordReader {
   bool at_end() const { return at_ == end_; }
   int64_t offset() const { return end_offset_ - (end_ - at_); }
 
-  /// These three are for the start of a line. One of bare separators is empty.
+  /// These three are for the start of a line.
   LineKind line_kind() const;
   std::string_view skip_line();
   void start_record() { has_cell_ = true; }

@@ -30,6 +30,14 @@ bool is_run_of_numbers(std::string_view text) {
          text.find_first_not_of("0123456789.,+-eE \t") == std::string_view::npos;
 }
 
+bool is_program_float(const Value& value) {
+  if (!value.mark) return false;
+  const std::string_view digits = value.digits.substr(0, value.digits.find_first_of("eE"));
+  const size_t first = std::min(digits.find_first_not_of("0.,"), digits.size());
+  return digits.substr(digits.find(value.mark) + 1) == "0" ||
+         std::ranges::count_if(digits.substr(first), is_digit) > 15;
+}
+
 void add_cell(Cell cell, const Notation& notation, Profile& record, Trial& trial) {
   record.last = cell;
   if (++record.cells == 1) record.first = cell;
@@ -47,6 +55,7 @@ void add_cell(Cell cell, const Notation& notation, Profile& record, Trial& trial
     trial.has_run_of_numbers = true;
   }
   record.fractions += value.kind == Value::real;
+  record.has_program_float = record.has_program_float || is_program_float(value);
   if (value.kind == Value::missing) {
     ++record.missing_words;
   } else if (value.is_number() || is_formatted_number(cell.text)) {
@@ -76,8 +85,12 @@ Trial try_dialect(std::string_view text, int64_t offset, Dialect dialect,
   for (int64_t lines = 1; !reader.at_end() && std::ssize(records) < most_sample_records; ++lines) {
     if (lines % most_sample_records == 0) poll();
     if (const LineKind kind = reader.line_kind(); kind != LineKind::record) {
-      if (kind == LineKind::empty && !records.empty()) records.back().precedes_empty_line = true;
-      reader.skip_line();
+      const std::string_view line = reader.skip_line();
+      if (records.empty()) {
+        trial.sample.comment = line.starts_with('#') ? line : "";
+      } else if (kind != LineKind::comment) {
+        records.back().precedes_empty_line = true;
+      }
       continue;
     }
     Profile record{.text = {}, .offset = reader.offset()};
@@ -160,6 +173,14 @@ RecordReader Sample::cells_of(const Profile& record) const {
   RecordReader reader(record.text, record.offset, dialect);
   reader.start_record();
   return reader;
+}
+
+Profile profile_of_comment(const Sample& sample, const Notation& notation) {
+  if (sample.comment.empty()) return {};
+  const std::string_view text = sample.comment.substr(1);
+  const int64_t offset = sample.records.front().offset - std::ssize(text);
+  const Trial trial = try_dialect(text, offset, sample.dialect, notation);
+  return trial.sample.records.empty() ? Profile{} : trial.sample.records.front();
 }
 
 bool starts_like_utf16(std::string_view start) {

@@ -29,6 +29,8 @@ struct Profile {
   Cell last = {};
   bool starts_with_text = false;
   bool starts_with_number = false;
+  /// Such as 2.0, or one with more than the 15 digits that a spreadsheet keeps.
+  bool has_program_float = false;
 
   int64_t cells = 0;
   /// Without the empty ones at its end.
@@ -53,7 +55,12 @@ struct Sample {
   std::vector<Profile> records = {};
   /// The usual number of cells in a record of values.
   int64_t cells = 0;
+  /// The comment just above the first record, from its #.
+  std::string_view comment = {};
 };
+
+/// The cells of the sample's comment after the #, which may be names.
+Profile profile_of_comment(const Sample& sample, const Notation& notation);
 
 bool starts_like_utf16(std::string_view start);
 

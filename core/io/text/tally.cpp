@@ -55,8 +55,9 @@ void Tally::add(const Tally& other) {
   add_use(point, other.point);
   add_use(comma, other.comma);
   keep_first(empty_line, other.empty_line);
+  keep_first(bare_separators, other.bare_separators);
   last_row = std::max(last_row, other.last_row);
-  last_totals = std::max(last_totals, other.last_totals);
+  last_footer = std::max(last_footer, other.last_footer);
 }
 
 DType Tally::best_dtype() const {
@@ -74,9 +75,14 @@ void Tally::check(DType dtype, bool is_dtype_given) const {
             "in a table of one column, an empty line may be a missing value; pass missing_words, "
             "with an empty word if it is one, and without if it is not");
   }
-  if (rows > 1 && last_totals == last_row) {
-    fail_at({last_totals, 1},
-            "the last row is named as if it held the totals of the others; "
+  if (bare_separators) {
+    fail_at(bare_separators.place,
+            "a line of only separators may be a row of missing values; pass missing_words, with an "
+            "empty word if it is one, and without if it is not");
+  }
+  if (rows > 1 && last_footer == last_row) {
+    fail_at({last_footer, 1},
+            "the last row is named as if it held totals or a note; "
             "remove it, or pass row_names to read it as a row");
   }
   if (inexact && is_float(dtype) && !is_dtype_given) {

@@ -50,11 +50,12 @@ struct Tally {
   Witness reserved;
   MarkUse point;
   MarkUse comma;
-  /// One that may be a missing value.
+  /// Lines that may be missing values.
   Witness empty_line;
-  /// The offsets of the last row, and of the last that is named like a sum.
+  Witness bare_separators;
+  /// The offsets of the last row, and of the last that is named like a footer.
   int64_t last_row = -1;
-  int64_t last_totals = -1;
+  int64_t last_footer = -1;
 };
 
 /// The lowest of a signed dtype, and the highest of an unsigned one.

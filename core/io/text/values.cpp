@@ -13,6 +13,7 @@ namespace lx::io::text {
 namespace {
 
 constexpr std::string_view typographic_minus = "\u2212";
+constexpr std::string_view en_dash = "\u2013";
 
 bool remove_prefix(std::string_view& text, std::string_view prefix) {
   const bool is_there = text.starts_with(prefix);
@@ -37,7 +38,8 @@ bool parse_all(std::string_view digits, char mark, Float& number) {
 
 bool is_usual_missing_word(std::string_view cell) {
   // Not Na, which is sodium.
-  constexpr std::array<std::string_view, 7> words{"", "NA", "na", "N/A", "n/a", "#N/A", "<NA>"};
+  constexpr std::array<std::string_view, 8> words{"",    "NA",   "na",  "N/A",
+                                                  "n/a", "#N/A", "#NV", "<NA>"};
   return std::ranges::find(words, cell) != words.end();
 }
 
@@ -76,7 +78,8 @@ Notation::Notation(const TextOptions& options)
 
 Value Notation::read_number(std::string_view cell) const {
   Value value;
-  value.is_negative = remove_prefix(cell, "-") || remove_prefix(cell, typographic_minus);
+  value.is_negative = remove_prefix(cell, "-") || remove_prefix(cell, typographic_minus) ||
+                      remove_prefix(cell, en_dash);
   if (!value.is_negative) remove_prefix(cell, "+");
   value.digits = cell;
   const int64_t whole_digits = remove_digits(cell);
@@ -102,8 +105,9 @@ Value Notation::read(std::string_view cell) const {
   while (cell.starts_with(' ')) cell.remove_prefix(1);
   while (cell.ends_with(' ')) cell.remove_suffix(1);
   if (is_usual_missing_word(cell)) return {Value::missing};
-  if (matches_in_any_case(cell, "true")) return {.kind = Value::truth, .nearest = 1, .integer = 1};
-  if (matches_in_any_case(cell, "false")) return {Value::truth};
+  if (matches_in_any_case(cell, "true") || cell == "WAHR")
+    return {.kind = Value::truth, .nearest = 1, .integer = 1};
+  if (matches_in_any_case(cell, "false") || cell == "FALSCH") return {Value::truth};
   const Value value = read_number(cell);
   const bool is_comparable =
       value.kind == Value::real ||

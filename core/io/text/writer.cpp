@@ -118,6 +118,7 @@ class TableWriter {
   /// The elements are those at some flat positions.
   std::string_view format(const std::byte* elements, Span positions, char* const start) const {
     char* to = start;
+    const char* first_line_end = nullptr;
     for (int64_t position = positions.first; position < positions.end();) {
       const int64_t column = position % columns_;
       const int64_t count = std::min(columns_ - column, positions.end() - position);
@@ -128,16 +129,17 @@ class TableWriter {
                        x_.missing, separator_, to);
       position += count;
       if (column + count == columns_) to[-1] = '\n';
-      if (position == columns_ && column == 0 && !column_names_) to = settle_first_line(start, to);
+      if (position == columns_ && column == 0 && !column_names_) first_line_end = to;
     }
+    if (first_line_end) to = settle_first_line(start, first_line_end, to);
     return {start, to};
   }
 
   /// Makes 1,234 into 1,+234, which can only be two numbers.
-  char* settle_first_line(char* start, char* end) const {
-    const std::string_view line(start, end);
-    if (!is_doubtful_first_line(line, {separator_}, bool(row_names_))) return end;
-    char* last_cell = start + line.rfind(separator_) + 1;
+  char* settle_first_line(char* start, const char* line_end, char* end) const {
+    if (!is_doubtful_first_line(whole_lines({start, end}, '\n'), {separator_}, bool(row_names_)))
+      return end;
+    char* last_cell = start + std::string_view(start, line_end).rfind(separator_) + 1;
     std::shift_right(last_cell, end + 1, 1);
     *last_cell = '+';
     return end + 1;

@@ -85,8 +85,9 @@ def test_the_last_line_can_make_the_array_float(path, last, value):
         ("x,1\n" * ROWS + "7,1\n", f"line {ROWS + 1}, column 1: '7' is a number"),
         ("1,2,\n" * ROWS + "1,2,3\n", f"line {ROWS + 1}, column 3: the row has 3 cells"),
         ("0.5\t1\n" * ROWS + "0,5\t1\n", f"line {ROWS + 1}, column 1: '0,5' has a comma"),
+        ("x,1\n" * 10 * ROWS + "#7,1\n", f"line {10 * ROWS + 1}, column 1: it may be a comment"),
     ],
-    ids=["text", "inexact", "name", "column", "mark"],
+    ids=["text", "inexact", "name", "column", "mark", "comment"],
 )
 def test_the_first_error_is_the_one_reported_wherever_it_lies(path, text, named):
     lx.set_threads(4)

@@ -115,6 +115,10 @@ def test_a_table_has_the_same_values_and_names_however_it_is_saved(table, spelli
         ('"1" 5 6\n"2" 7 8\n', ["1", "2"], []),  # with col.names = FALSE
         ('"2019","2020"\n5,6\n7,8\n', [], ["2019", "2020"]),
         (",a,b\n0,5,6\n1,7,8\n", ["0", "1"], ["a", "b"]),  # pandas
+        ("   a  b\n0  5  6\n1  7  8", ["0", "1"], ["a", "b"]),  # to_string
+        ("#IID\tPC1\tPC2\nx\t5\t6\ny\t7\t8\n", ["x", "y"], ["PC1", "PC2"]),  # plink2
+        ("# by Ann, in May\n5,6\n7,8\n", [], []),
+        ("#1,2\n5,6\n###,\n#3,4\n7,8\n", [], []),
         (",0,1\n0,5,6\n1,7,8\n", ["0", "1"], ["0", "1"]),
         (",2019,2020\nUS,5,6\nNA,7,8\n", ["US", "NA"], ["2019", "2020"]),
         ("   a  \tb\n   5   6 \n\t7\t\t8\n", [], ["a", "b"]),
@@ -140,7 +144,12 @@ def test_names_are_told_from_values(table, text, rows, columns):
     [
         ("7", [[7]], "int64", None),
         ("1,5\n2,25\n", [[1, 5], [2, 25]], "int64", None),
-        ("0,1,2\n100,200,300\n", [[0, 1, 2], [100, 200, 300]], "int64", None),
+        ("0,1,2\n3,4,5\n", [[0, 1, 2], [3, 4, 5]], "int64", None),
+        ("ann,2000\nbob,1500\n", [[2000], [1500]], "int64", None),
+        ("a,b\n\u20131,1\n\u20132,2\n", [[-1, 1], [-2, 2]], "int64", None),
+        ("a;b\nWAHR;1\nFALSCH;#NV\n", [[1, 1], [0, NAN]], "float64", None),
+        ("1.5,2\n,\n3,4.25\n,\n", [[1.5, 2], [3, 4.25]], "float64", None),
+        ("1.5,2.0\n\n3.0,4.5\n", [[1.5, 2], [3, 4.5]], "float64", None),
         (f"{-(2**63)}\n{2**63 - 1}\n", [[-(2**63)], [2**63 - 1]], "int64", None),
         (f"1\n{2**64 - 1}\n", [[1], [2**64 - 1]], "uint64", None),
         (f"-1\n{2**70}\n", [[-1], [2.0**70]], "float64", None),
@@ -172,6 +181,7 @@ def test_the_dtype_is_one_that_holds_every_value(table, text, expected, dtype, m
         ("3,05\n4,5\n", "line 1, column 1", {"decimal": ","}, [[3.05], [4.5]]),
         ("x\n3,5\n4,25\n", "line 2, column 1", {"decimal": ","}, [[3.5], [4.25]]),
         ("1.234,5\n2.345,5\n", "line 1, column 1", {"separator": ","}, [[1.234, 5], [2.345, 5]]),
+        ("3,5\n4\n4,25\n", "line 2, column 2", {"decimal": ","}, [[3.5], [4], [4.25]]),
         ("1 234\n5 678\n", "line 1, column 1", {"separator": " "}, [[1, 234], [5, 678]]),
         ("a\tb\n1\t1,234\n", "line 2, column 2", {"decimal": ","}, [[1, 1.234]]),
         ("a;b\n1;1.234\n", "line 2, column 2", {"decimal": "."}, [[1, 1.234]]),
@@ -184,6 +194,17 @@ def test_the_dtype_is_one_that_holds_every_value(table, text, expected, dtype, m
         ("Land,2019,2020\nx,3,4\n", "line 1, column 1", {"header": True}, [[3, 4]]),
         ("gene,5,7\nx,3,4\n", "line 1, column 1", {"header": True}, [[3, 4]]),
         ("0,1,2\n.5,.5,.5\n", "line 1, column 1", {"header": True}, [[0.5, 0.5, 0.5]]),
+        ("0,1\n1.5,\n3.0,4.5\n", "line 1, column 1", {"header": True}, [[1.5, NAN], [3, 4.5]]),
+        ("0,1,2\n5,9,7\n", "line 1, column 1", {"header": True}, [[5, 9, 7]]),
+        ("4,6,8\n.5,.5,.5\n.5,.5,.5\n", "line 1, column 1", {"header": True}, [[0.5] * 3] * 2),
+        ("Survey, 2024\nann,2\nbob,4\n", "line 1, column 1", {"skip_lines": 1}, [[2], [4]]),
+        ("Table 1\nid x\nann 2\nbob 4\n", "line 2, column 2", {"skip_lines": 1}, [[2], [4]]),
+        ("a,b\n1.5,2.0\n,\n", "line 3:", {"missing_words": [""]}, [[1.5, 2], [NAN, NAN]]),
+        (f",\n0.5,{1 / 3}\n", "line 1:", {"missing_words": [""]}, [[NAN, NAN], [0.5, 1 / 3]]),
+        ("a,b\n,\n1.5,2.0\n", "line 2:", {"missing_words": []}, [[1.5, 2]]),
+        ("a;b\nx;1\nSumme;1\n", "line 3, column 1", {"row_names": True}, [[1], [1]]),
+        ("a,b\nx,1\nSource: me,\n", "line 3, column 1", {"row_names": True}, [[1], [NAN]]),
+        ("1;2\n#BEZUG!;4\n", "line 2, column 1", {"columns": [1]}, [[2], [4]]),
         (",10,20\n5,3,4\n", "line 1, column 1", {"header": False}, [[NAN, 10, 20], [5, 3, 4]]),
         ("a,b\n7,1,2\n9,3,4\n", "line 1:", {"row_names": True}, [[1, 2], [3, 4]]),
         ("a,b,c\n1,2\n3,4\n", "line 1, column 1", {"skip_lines": 1}, [[1, 2], [3, 4]]),
@@ -225,6 +246,7 @@ def test_what_is_in_doubt_names_its_place_and_the_option_that_settles_it(
         ('a,b\n"x\ny",1\nz,oops\n', ["line 4, column 2", "'oops'"]),
         ('a,b\nx,1\n"y,2\nz,3\n', ["line 3:", "quote is not closed"]),
         ('a,b\nx,1\n"y,2\n"z",3\n', ["line 3:", "quote is not closed"]),
+        ("a,b\n1,2\n###,3\n", ["line 3, column 1", "comment or a row"]),
         ("a,b\nx,1\n#7,2\n", ["line 3, column 1", "comment or a row"]),
         (f"NA\n{2**53 + 1}\n{-(2**63)}\n", ["line 3, column 1", "code", "dtype"]),
         ("# only this\n\n", ["no table"]),
@@ -250,6 +272,16 @@ def test_a_header_that_is_partly_numbers_is_noticed_in_columns_that_are_left_out
     path = table("x,y,7\n1,2,3\n")
     assert_refused(path, "line 1", "header", columns=[2])
     assert_loads(path, [[3]], "int64", columns=["7"])
+
+
+def test_a_header_in_a_comment_is_read_when_it_is_asked_for(table):
+    path = table("")
+    np.savetxt(path, VALUES, header="a b c")
+    assert_loads(path, VALUES, header=True)
+    assert names_of(path, header=True) == [[], ABC]
+    path = table("#FID\tIID\tPC1\tPC2\n0\tx\t5\t6\n0\ty\t7\t8\n")
+    assert_loads(path, [[6, 5], [8, 7]], "int64", columns=["PC2", "PC1"])
+    assert_loads(table("# two years\n2019 2020\n5 6\n"), [[5, 6]], "int64", header=True)
 
 
 def test_missing_words_that_are_numbers_match_by_value(table):

@@ -16,7 +16,7 @@ ENDINGS = [".csv", ".tsv", ".csv.gz", ".TSV.GZ"]
 AWKWARD_NAMES = [
     *("", " ", "'", "a", "a b", " a", "a,b", "a;b", "a\tb", 'a "b"', "a\nb", "a\rb", "#a", "é"),
     *("1", "2020", "1.5", "1,5", "5%", "NA", "Inf", "TRUE", "Total", "id", "sep=;"),
-    *("=1+1", "+1", "-x", "@a", "'=a", "'a"),
+    *("=1+1", "+1", "-x", "-1+1", "@a", "'=a", "'a", "'-1"),
 ]
 
 
@@ -50,6 +50,8 @@ def test_any_element_in_any_layout_reads_back_exactly(draw, folder, dtype):
         ([[0.1, 65504]], "float16", "0.1,65500.0\n"),
         ([[True, False]], "bool", "TRUE,FALSE\n"),
         ([[1, 234], [5, 678]], "int64", "1,+234\n5,678\n"),
+        ([[0, 1, 2], [5, 9, 7]], "int64", "0,1,+2\n5,9,7\n"),
+        ([[0, 1, 2], [3, 4, 5]], "int64", "0,1,2\n3,4,5\n"),
         ([[2019, 2020], [5, 6]], "int64", "2019,+2020\n5,6\n"),
     ],
 )
@@ -93,6 +95,13 @@ def test_any_names_read_back_and_none_is_a_formula(draw, folder):
         found = (loaded.shape, loaded.tolist(), lx.load_labels(path, 0), lx.load_labels(path, 1))
         assert found == (shape, x.tolist(), rows or [], columns or []), path.read_text()
         assert not any(cell.startswith(tuple("=+-@")) for row in cells_of(path) for cell in row)
+
+
+def test_a_name_that_is_a_negative_number_is_written_as_it_is(folder):
+    path, names = folder / "x.csv", ["-45.5", "-1"]
+    lx.save(path, to_longaxis(np.array([[5, 6]])), column_names=names)
+    assert cells_of(path) == [names, ["5", "6"]]
+    assert lx.load_labels(path, 1) == names
 
 
 def test_a_deferred_result_is_written_without_being_stored(folder):
