@@ -222,6 +222,7 @@ class PartFinder {
     const Profile names = profile_of_comment(sample_, notation_);
     if (names.texts != width_ || names.used != width_) return std::nullopt;
     if (!has_header_ && (width_ == 1 || names.text.starts_with(' '))) return std::nullopt;
+    if (width_ == 1 && names.first.text.find(' ') != std::string_view::npos) return std::nullopt;
     return names;
   }
 

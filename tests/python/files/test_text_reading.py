@@ -282,6 +282,7 @@ def test_a_header_in_a_comment_is_read_when_it_is_asked_for(table):
     path = table("#FID\tIID\tPC1\tPC2\n0\tx\t5\t6\n0\ty\t7\t8\n")
     assert_loads(path, [[6, 5], [8, 7]], "int64", columns=["PC2", "PC1"])
     assert_loads(table("# two years\n2019 2020\n5 6\n"), [[5, 6]], "int64", header=True)
+    assert_loads(table("# one year\n2019\n5\n"), [[5]], "int64", header=True)
 
 
 def test_missing_words_that_are_numbers_match_by_value(table):
