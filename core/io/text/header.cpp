@@ -9,8 +9,8 @@ namespace {
 using Records = std::span<const Profile>;
 
 /// The cells of a record, as the numbers that might label columns.
-struct Series {
-  Series(RecordReader reader, int64_t skipped) {
+struct NumberSequence {
+  NumberSequence(RecordReader reader, int64_t skipped) {
     const Notation notation;
     for (; skipped > 0 && reader.has_cell(); --skipped) reader.next_cell();
     while (reader.has_cell()) {
@@ -35,7 +35,7 @@ struct Series {
            std::max(first, last) <= 2100;
   }
   /// Whether whole numbers look like the names of the columns, given the line below.
-  bool may_be_names_above(const Series& next) const {
+  bool may_be_names_above(const NumberSequence& next) const {
     if (count > 1 && is_years()) return !next.is_years();
     return count > 2 && counts_from_zero() && !next.counts_up();
   }
@@ -292,42 +292,45 @@ class PartFinder {
     if (rest.empty())
       return has_corner && first.quoted == first.cells ? FirstLine::header : FirstLine::row;
     const bool has_names = row_names_in(rest) != RowNames::none;
-    const Series series(sample_.cells_of(first), has_corner || has_names ? 1 : 0);
-    const bool is_from_pandas = series.counts_from_zero() && rest.front().first.text == "0";
+    const NumberSequence sequence(sample_.cells_of(first), has_corner || has_names ? 1 : 0);
+    const bool is_from_pandas = sequence.counts_from_zero() && rest.front().first.text == "0";
     if (has_corner && (has_names || is_from_pandas || may_start_with_names(rest)))
       return FirstLine::header;
-    const bool is_odd = has_corner ? may_label_axis(first, series, rest)
-                                   : stands_out(first, series, rest, has_names);
+    const bool is_odd = has_corner ? may_label_axis(first, sequence, rest)
+                                   : stands_out(first, sequence, rest, has_names);
     return is_odd ? FirstLine::ambiguous : FirstLine::row;
   }
 
   /// For a first record whose first cell is empty.
-  static bool may_label_axis(const Profile& first, const Series& series, Records rest) {
-    const bool is_ordered = series.count > 2 && (series.rises || series.falls);
-    return first.numbers == series.count && (series.is_whole || is_ordered) &&
+  static bool may_label_axis(const Profile& first, const NumberSequence& sequence, Records rest) {
+    const bool is_ordered = sequence.count > 2 && (sequence.rises || sequence.falls);
+    return first.numbers == sequence.count && (sequence.is_whole || is_ordered) &&
            std::ranges::all_of(rest, &Profile::starts_with_number);
   }
 
   /// Whether a first record of numbers is unlike the rest, in a way that headers are.
-  bool stands_out(const Profile& first, const Series& series, Records rest, bool has_names) const {
+  bool stands_out(const Profile& first, const NumberSequence& sequence, Records rest,
+                  bool has_names) const {
     const auto has_fewer_texts = [&](const Profile& row) { return row.texts < first.texts; };
     // With all columns read, the text itself is refused.
     if (options_.columns && first.fractions == 0 && first.later_texts() > 0 &&
         std::ranges::all_of(rest, has_fewer_texts))
       return true;
-    if (!series.is_whole) return false;
+    if (!sequence.is_whole) return false;
     if (has_names && is_title_of_names(first.first)) return true;
-    if (series.may_be_names_above(Series(sample_.cells_of(rest.front()), has_names))) return true;
-    if (series.count == 1) {
+    if (sequence.may_be_names_above(NumberSequence(sample_.cells_of(rest.front()), has_names)))
+      return true;
+    if (sequence.count == 1) {
       // Such as "Survey, 2024", above values that are nothing like a year.
       const auto is_alike = [](auto& row) {
         return row.last.text.size() >= 4 && is_digits(row.last.text);
       };
-      return series.is_years() && !first.first.is_quoted && std::ranges::none_of(rest, is_alike);
+      return sequence.is_years() && !first.first.is_quoted && std::ranges::none_of(rest, is_alike);
     }
     const auto has_only_fractions = [](const Profile& row) { return row.fractions == row.numbers; };
-    const bool may_be_labels = series.counts_from_zero() ||
-                               (series.rises && series.count > 2 && (has_names || rest.size() > 1));
+    const bool may_be_labels =
+        sequence.counts_from_zero() ||
+        (sequence.rises && sequence.count > 2 && (has_names || rest.size() > 1));
     return may_be_labels && std::ranges::any_of(rest, &Profile::fractions) &&
            std::ranges::all_of(rest, has_only_fractions);
   }
@@ -384,11 +387,11 @@ Parts find_parts(Sample& sample, const TextOptions& options, const Notation& not
 bool is_doubtful_first_line(std::string_view lines, Dialect dialect, bool has_name) {
   RecordReader reader(lines, 0, dialect);
   if (!reader.next_record()) return false;
-  const Series first(reader, has_name);
+  const NumberSequence first(reader, has_name);
   reader.finish_record();
   if (first.count == 2 && has_thousands_separators(trimmed(lines.substr(0, reader.offset()))))
     return true;
-  return reader.next_record() && first.may_be_names_above(Series(reader, has_name));
+  return reader.next_record() && first.may_be_names_above(NumberSequence(reader, has_name));
 }
 
 }  // namespace lx::io::text

@@ -61,7 +61,7 @@ void select_cells(const std::vector<int64_t>& cells, Layout& layout) {
 void select_columns(const Sample& sample, const Parts& parts, const TextOptions& options,
                     Layout& layout) {
   const int64_t first = layout.has_row_names() ? 1 : 0;
-  if (options.named_columns) {
+  if (options.named_columns && parts.header) {
     select_cells(cells_named(*options.named_columns, sample.cells_of(*parts.header),
                              layout.first_named_cell),
                  layout);
@@ -107,7 +107,7 @@ Layout detect_layout(const TextFile& file, char newline, const TextOptions& opti
   TextBuffer buffer;
   Sample sample = take_sample(file, newline, options, notation, buffer);
   const Parts parts = find_parts(sample, options, notation);
-  if (parts.rows.empty() && parts.width == 1 && !options.header)
+  if (parts.header && parts.rows.empty() && parts.width == 1 && !options.header)
     fail_at({parts.header->offset, 1}, excerpt(parts.header->first.text), " is not a number");
 
   Layout layout{sample.dialect, notation, options.dtype};

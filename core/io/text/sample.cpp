@@ -16,7 +16,7 @@ constexpr int64_t most_sample_bytes = 2 * (max_line_bytes + 1);
 constexpr int64_t most_sample_records = 1000;
 
 /// A sample, and how well its separator does.
-struct Trial {
+struct Candidate {
   Sample sample;
   int64_t value_bytes = 0;
   int64_t formatted_bytes = 0;
@@ -38,28 +38,28 @@ bool is_program_float(const Value& value) {
          std::ranges::count_if(digits.substr(first), is_digit) > 15;
 }
 
-void add_cell(Cell cell, const Notation& notation, Profile& record, Trial& trial) {
+void add_cell(Cell cell, const Notation& notation, Profile& record, Candidate& candidate) {
   record.last = cell;
   if (++record.cells == 1) record.first = cell;
   record.quoted += cell.is_quoted;
-  trial.quoted_cells += cell.is_quoted;
+  candidate.quoted_cells += cell.is_quoted;
   if (cell.text.empty()) return;
-  record.quoted_by_choice +=
-      cell.is_quoted && cell.text.find(trial.sample.dialect.separator) == std::string_view::npos;
+  record.quoted_by_choice += cell.is_quoted && cell.text.find(candidate.sample.dialect.separator) ==
+                                                   std::string_view::npos;
   record.used = record.cells;
   const Value value = notation.read(cell.text);
   if (value.kind != Value::text) {
-    trial.value_bytes += std::ssize(cell.text) + 1;
+    candidate.value_bytes += std::ssize(cell.text) + 1;
     record.unquoted_values += !cell.is_quoted;
   } else if (!cell.is_quoted && is_run_of_numbers(cell.text)) {
-    trial.has_run_of_numbers = true;
+    candidate.has_run_of_numbers = true;
   }
   record.fractions += value.kind == Value::real;
   record.has_program_float = record.has_program_float || is_program_float(value);
   if (value.kind == Value::missing) {
     ++record.missing_words;
   } else if (value.is_number() || is_formatted_number(cell.text)) {
-    if (!value.is_number()) trial.formatted_bytes += std::ssize(cell.text) + 1;
+    if (!value.is_number()) candidate.formatted_bytes += std::ssize(cell.text) + 1;
     ++record.numbers;
     record.starts_with_number |= record.cells == 1;
   } else {
@@ -77,17 +77,17 @@ int64_t usual_cells(const std::vector<Profile>& records) {
   return usual == records.end() ? 0 : usual->cells;
 }
 
-Trial try_dialect(std::string_view text, int64_t offset, Dialect dialect,
-                  const Notation& notation) {
-  Trial trial{{dialect, offset}};
-  std::vector<Profile>& records = trial.sample.records;
+Candidate try_dialect(std::string_view text, int64_t offset, Dialect dialect,
+                      const Notation& notation) {
+  Candidate candidate{{dialect, offset}};
+  std::vector<Profile>& records = candidate.sample.records;
   RecordReader reader(text, offset, dialect);
   for (int64_t lines = 1; !reader.at_end() && std::ssize(records) < most_sample_records; ++lines) {
     if (lines % most_sample_records == 0) poll();
     if (const LineKind kind = reader.line_kind(); kind != LineKind::record) {
       const std::string_view line = reader.skip_line();
       if (records.empty()) {
-        trial.sample.comment = line.starts_with('#') ? line : "";
+        candidate.sample.comment = line.starts_with('#') ? line : "";
       } else if (kind != LineKind::comment) {
         records.back().precedes_empty_line = true;
       }
@@ -96,7 +96,7 @@ Trial try_dialect(std::string_view text, int64_t offset, Dialect dialect,
     Profile record{.text = {}, .offset = reader.offset()};
     try {
       for (reader.start_record(); reader.has_cell();)
-        add_cell(reader.next_cell(), notation, record, trial);
+        add_cell(reader.next_cell(), notation, record, candidate);
     } catch (const TextError&) {
       break;  // Another separator may suit the quotes. If none does, reading says so.
     }
@@ -106,10 +106,10 @@ Trial try_dialect(std::string_view text, int64_t offset, Dialect dialect,
     if (record.used == 0 && !records.empty()) records.back().precedes_empty_line = true;
     records.push_back(record);
   }
-  trial.sample.cells = usual_cells(records);
+  candidate.sample.cells = usual_cells(records);
   // Alone on a line, 100 200 is more likely two numbers than one.
-  if (trial.sample.cells > 1) trial.value_bytes += trial.formatted_bytes;
-  return trial;
+  if (candidate.sample.cells > 1) candidate.value_bytes += candidate.formatted_bytes;
+  return candidate;
 }
 
 /// The separator that leaves the most bytes in cells of values wins. So "1,5;2,5" is two numbers,
@@ -120,20 +120,21 @@ Sample detect_separator(std::string_view text, int64_t offset, char newline,
     return try_dialect(text, offset, {separator, newline}, notation);
   };
   const bool has_decimal_commas = notation.decimal() == ',';
-  const auto score = [&](const Trial& trial) {
-    const bool splits_numbers = has_decimal_commas && trial.sample.dialect.separator == ',';
-    return std::tuple(trial.value_bytes, trial.quoted_cells,
-                      trial.sample.cells > 1 && !splits_numbers);
+  const auto score = [&](const Candidate& candidate) {
+    const bool splits_numbers = has_decimal_commas && candidate.sample.dialect.separator == ',';
+    return std::tuple(candidate.value_bytes, candidate.quoted_cells,
+                      candidate.sample.cells > 1 && !splits_numbers);
   };
   const std::string_view separators = has_decimal_commas ? ";\t|," : ",\t;|";
-  Trial best = split_at(separators[0]);
+  Candidate best = split_at(separators[0]);
   for (const char separator : separators.substr(1)) {
     if (text.find(separator) == std::string_view::npos) continue;
-    if (Trial other = split_at(separator); score(other) > score(best)) best = std::move(other);
+    if (Candidate other = split_at(separator); score(other) > score(best)) best = std::move(other);
   }
   // Names such as "Sample 1" have spaces too, so those separate only where nothing else does.
   if (best.sample.cells <= 1 || best.value_bytes == 0 || best.has_run_of_numbers) {
-    if (Trial other = split_at(' '); other.value_bytes > best.value_bytes) best = std::move(other);
+    if (Candidate other = split_at(' '); other.value_bytes > best.value_bytes)
+      best = std::move(other);
   }
   return std::move(best.sample);
 }
@@ -179,8 +180,8 @@ Profile profile_of_comment(const Sample& sample, const Notation& notation) {
   if (sample.comment.empty()) return {};
   const std::string_view text = sample.comment.substr(1);
   const int64_t offset = sample.records.front().offset - std::ssize(text);
-  const Trial trial = try_dialect(text, offset, sample.dialect, notation);
-  return trial.sample.records.empty() ? Profile{} : trial.sample.records.front();
+  const Candidate candidate = try_dialect(text, offset, sample.dialect, notation);
+  return candidate.sample.records.empty() ? Profile{} : candidate.sample.records.front();
 }
 
 bool starts_like_utf16(std::string_view start) {

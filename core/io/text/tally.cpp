@@ -7,7 +7,7 @@
 namespace lx::io::text {
 namespace {
 
-void keep_first(Witness& kept, const Witness& other) {
+void keep_first(Occurrence& kept, const Occurrence& other) {
   if (other.place.offset < kept.place.offset) kept = other;
 }
 
@@ -21,8 +21,8 @@ void check_marks(const MarkUse& point, const MarkUse& comma) {
     const bool blames_comma = point.is_decimal == comma.is_decimal
                                   ? comma.first.place.offset > point.first.place.offset
                                   : point.is_decimal;
-    const Witness& odd = blames_comma ? comma.first : point.first;
-    const Witness& other = blames_comma ? point.first : comma.first;
+    const Occurrence& odd = blames_comma ? comma.first : point.first;
+    const Occurrence& other = blames_comma ? point.first : comma.first;
     fail_at(odd.place, odd.shown, " has a ", blames_comma ? "comma" : "point", ", but ",
             other.shown, " has a ", blames_comma ? "point" : "comma",
             "; a table has one decimal mark, and no thousands separators");
@@ -37,7 +37,7 @@ void check_marks(const MarkUse& point, const MarkUse& comma) {
 
 }  // namespace
 
-void Witness::note(Place where, std::string_view cell) {
+void Occurrence::note(Place where, std::string_view cell) {
   if (!*this) *this = {where, excerpt(cell)};
 }
 

@@ -11,7 +11,7 @@
 namespace lx::io::text {
 
 /// The first cell or line of some kind, for an error to name.
-struct Witness {
+struct Occurrence {
   explicit operator bool() const { return place.offset != INT64_MAX; }
   void note(Place where, std::string_view cell);
 
@@ -21,7 +21,7 @@ struct Witness {
 };
 
 struct MarkUse {
-  Witness first;
+  Occurrence first;
   /// Whether some cell has it where no thousands separator could be.
   bool is_decimal = false;
 };
@@ -45,14 +45,14 @@ struct Tally {
   bool exceeds_int64 = false;
   bool exceeds_64_bits = false;
   /// A whole number that float64 does not hold.
-  Witness inexact;
+  Occurrence inexact;
   /// A value that is the code for missing ones.
-  Witness reserved;
+  Occurrence reserved;
   MarkUse point;
   MarkUse comma;
   /// Lines that may be missing values.
-  Witness empty_line;
-  Witness bare_separators;
+  Occurrence empty_line;
+  Occurrence bare_separators;
   /// The offsets of the last row, and of the last that is named like a footer.
   int64_t last_row = -1;
   int64_t last_footer = -1;
