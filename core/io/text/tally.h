@@ -11,7 +11,7 @@
 namespace lx::io::text {
 
 /// The first cell or line of some kind, for an error to name.
-struct Witness {
+struct Occurrence {
   explicit operator bool() const { return place.offset != INT64_MAX; }
   void note(Place where, std::string_view cell);
 
@@ -21,7 +21,7 @@ struct Witness {
 };
 
 struct MarkUse {
-  Witness first;
+  Occurrence first;
   /// Whether some cell has it where no thousands separator could be.
   bool is_decimal = false;
 };
@@ -45,16 +45,17 @@ struct Tally {
   bool exceeds_int64 = false;
   bool exceeds_64_bits = false;
   /// A whole number that float64 does not hold.
-  Witness inexact;
+  Occurrence inexact;
   /// A value that is the code for missing ones.
-  Witness reserved;
+  Occurrence reserved;
   MarkUse point;
   MarkUse comma;
-  /// One that may be a missing value.
-  Witness empty_line;
-  /// The offsets of the last row, and of the last that is named like a sum.
+  /// Lines that may be missing values.
+  Occurrence empty_line;
+  Occurrence bare_separators;
+  /// The offsets of the last row, and of the last that is named like a footer.
   int64_t last_row = -1;
-  int64_t last_totals = -1;
+  int64_t last_footer = -1;
 };
 
 /// The lowest of a signed dtype, and the highest of an unsigned one.
