@@ -50,6 +50,7 @@ using namespace lx::java;
 %word(lx_device)
 %word(void*)
 %word(lx_member*)
+%word(lx_member_info*)
 %word(DLManagedTensor*)
 %word(DLManagedTensorVersioned*)
 
@@ -91,6 +92,9 @@ using namespace lx::java;
        $1 = link_members(elements.data()); $2 = elements.data()[0])
 %longs(lx_missing, $1 = *reinterpret_cast<lx_missing*>(elements.data()))
 %longs(lx_metadata, $1 = link_metadata(elements.data()))
+%longs(lx_texts, $1 = link_texts(elements.data()))
+%typemap(out) lx_dims "$result = to_longs(jenv, $1);"
+%typemap(javaout) lx_dims { return $jnicall; }
 
 %crossing(const char*, "String", "CStrings.encode($javainput)", "byte[]", "jbyteArray")
 %elements(const char*, jbyte,
@@ -98,7 +102,14 @@ using namespace lx::java;
 %typemap(out) const char* "$result = to_bytes(jenv, $1);"
 %typemap(javaout) const char* { return CStrings.decode($jnicall); }
 %typemap(jstype) const char* path "java.nio.file.Path"
-%typemap(javain) const char* member "$javainput == null ? null : CStrings.encode($javainput)"
+
+// Options for which null means not given.
+%typemap(javain) const char* member, const char* separator, const char* decimal
+    "$javainput == null ? null : CStrings.encode($javainput)"
+%longs(lx_dims columns, $1 = lx_dims_of(elements.data(), $input ? elements.size() : LX_NONE))
+%apply lx_dims columns { lx_dims chunks };
+%crossing(lx_presence, "Boolean", "$javainput == null ? 0 : $javainput ? 2 : 1", "int", "jint")
+%typemap(in) lx_presence "$1 = $input;"
 
 // An operator is named by the address that operator_name gave.
 %crossing(const char* known_name, "long", "$javainput", "long", "jlong")
@@ -161,12 +172,22 @@ using namespace lx::java;
         $1 = reinterpret_cast<lx_array*>(elements.data()); $2 = elements.size())
 
 // The list is the result, and its length goes into a long[1].
-%crossing((lx_member** members, lx_dim_t* count), "long[]", "$javainput", "long[]", "jlongArray")
-%typemap(in) (lx_member** members, lx_dim_t* count) (lx_member* list = nullptr, jlong length = 0)
+%define %listed(ITEM, NAME)
+%crossing((ITEM** NAME, lx_dim_t* count), "long[]", "$javainput", "long[]", "jlongArray")
+%typemap(in) (ITEM** NAME, lx_dim_t* count) (ITEM* list = nullptr, jlong length = 0)
     "$1 = &list; $2 = &length;"
-%typemap(argout) (lx_member** members, lx_dim_t* count) {
+%typemap(argout) (ITEM** NAME, lx_dim_t* count) {
   jenv->SetLongArrayRegion($input, 0, 1, $2);
   $result = std::bit_cast<jlong>(*$1);
+}
+%enddef
+%listed(lx_member, members)
+%listed(lx_member_info, infos)
+%crossing(lx_texts*, "long[]", "$javainput", "long[]", "jlongArray")
+%typemap(in) lx_texts* (lx_texts list = {}) "$1 = &list;"
+%typemap(argout) lx_texts* {
+  jenv->SetLongArrayRegion($input, 0, 1, &$1->count);
+  $result = std::bit_cast<jlong>($1->items);
 }
 
 // ---- The functions ----
@@ -232,6 +253,10 @@ using namespace lx::java;
 %gives_long(flat_load)
 %gives_long(flat_load_all)
 %rename("%s") lx_free_members;
+%gives_long(flat_members)
+%rename("%s") lx_free_member_infos;
+%gives_long(flat_load_labels)
+%gives_long(lx_decoded_chunks)
 %gives_long(flat_load_raw)
 %function(lx_load_metadata, "byte[]", "byte[]", "jbyteArray", return $jnicall)
 %gives_nothing(flat_save)
@@ -255,6 +280,8 @@ using namespace lx::java;
 %cancellable(lx_write)
 %cancellable(flat_load)
 %cancellable(flat_load_all)
+%cancellable(flat_members)
+%cancellable(flat_load_labels)
 %cancellable(flat_load_raw)
 %cancellable(lx_load_metadata)
 %cancellable(flat_save)
@@ -276,6 +303,7 @@ lx_status lx_release(lx_array handle);
 %warnfilter(SWIGWARN_PARSE_REDUNDANT) lx_release;
 
 %include <longaxis.h>
+%typemap(javain) lx_dtype "$javainput == null ? -1 : $javainput.ordinal()"
 %include "flat_files.i"
 
 %rename("%s") operator_name;
@@ -285,6 +313,14 @@ lx_status lx_release(lx_array handle);
 %rename("%s") text_at;
 %rename("%s") member_name;
 %rename("%s") member_array;
+%rename("%s") info_name;
+%rename("%s") info_refusal;
+%rename("%s") info_dtype;
+%rename("%s") info_shape;
+%rename("%s") info_chunks;
+%rename("%s") info_missing;
+%rename("%s") label_at;
+%rename("%s") free_labels;
 %rename("%s") buffer_address;
 %typemap(in, numinputs = 0) JNIEnv* "$1 = jenv;"
 %inline %{
@@ -317,6 +353,18 @@ static void* seed_name() { return const_cast<char*>("seed"); }
 static const char* text_at(void* address) { return static_cast<char*>(address); }
 static const char* member_name(lx_member* members, lx_dim_t i) { return members[i].name; }
 static lx_array member_array(lx_member* members, lx_dim_t i) { return members[i].array; }
+static const char* info_name(lx_member_info* infos, lx_dim_t i) { return infos[i].name; }
+static const char* info_refusal(lx_member_info* infos, lx_dim_t i) { return infos[i].refusal; }
+static int info_dtype(lx_member_info* infos, lx_dim_t i) { return infos[i].dtype; }
+static lx_dims info_shape(lx_member_info* infos, lx_dim_t i) { return infos[i].shape; }
+static lx_dims info_chunks(lx_member_info* infos, lx_dim_t i) { return infos[i].chunks; }
+static void info_missing(lx_member_info* infos, lx_dim_t i, lx_missing* missing) {
+  *missing = infos[i].missing;
+}
+static const char* label_at(void* items, lx_dim_t i) { return static_cast<char**>(items)[i]; }
+static void free_labels(void* items, lx_dim_t count) {
+  lx_free_texts(lx_texts_of(static_cast<char**>(items), count));
+}
 static void* buffer_address(JNIEnv* env, jobject buffer) {
   return env->GetDirectBufferAddress(buffer);
 }

@@ -68,6 +68,13 @@ lx_metadata link_metadata(jlong* words) {
   return {entries.data(), std::ssize(entries)};
 }
 
+lx_texts link_texts(jlong* words) {
+  if (!words) return lx_texts_of(nullptr, LX_NONE);
+  const auto texts = structs_in<const char*>(words);
+  for (const char*& text : texts) link(text, words);
+  return lx_texts_of(texts.data(), std::ssize(texts));
+}
+
 jbyteArray to_bytes(JNIEnv* env, const char* text) {
   const auto length = static_cast<jsize>(strnlen(text, INT32_MAX));
   jbyteArray bytes = env->NewByteArray(length);
@@ -91,6 +98,14 @@ jbyteArray to_texts(JNIEnv* env, lx_metadata metadata) {
   }
   lx_free_metadata(metadata);
   return texts;
+}
+
+jlongArray to_longs(JNIEnv* env, lx_dims dims) {
+  if (dims.count == LX_NONE) return nullptr;
+  const auto rank = static_cast<jsize>(dims.count);
+  jlongArray longs = env->NewLongArray(rank);
+  if (longs) env->SetLongArrayRegion(longs, 0, rank, dims.items);
+  return longs;
 }
 
 jlongArray to_handles(JNIEnv* env, lx_arrays list) {

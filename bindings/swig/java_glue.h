@@ -57,11 +57,15 @@ class Elements {
 // to, with each pointer given as an index into that long[]. These turn the indices into addresses.
 lx_argument* link_arguments(jlong* words);
 lx_member* link_members(jlong* words);
-/// Null words stand for none given.
+/// For these two, null words stand for none given.
 lx_metadata link_metadata(jlong* words);
+lx_texts link_texts(jlong* words);
 
 /// Text crosses as bytes, because JNI's strings are not quite UTF-8.
 jbyteArray to_bytes(JNIEnv* env, const char* text);
+
+/// Null if there are none, as opposed to no axes.
+jlongArray to_longs(JNIEnv* env, lx_dims dims);
 
 /// Frees a list that a call gave, and its arrays too if Java cannot take them.
 jlongArray to_handles(JNIEnv* env, lx_arrays list);

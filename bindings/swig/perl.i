@@ -15,7 +15,9 @@
 #include "calls.h"
 #include "entries.h"
 #include "errors.h"
+#include "inspection.h"
 #include "lists.h"
+#include "members.h"
 #include "objects.h"
 #include "scalars.h"
 #include "text.h"
@@ -25,12 +27,6 @@ static void put_result(pTHX_ SSize_t place, SV* value) {
   SV** sp = PL_stack_base + place - 1;
   EXTEND(sp, 1);
   PL_stack_base[place] = value;
-}
-
-static SV* new_text(pTHX_ const char* utf8) {
-  SV* text = newSVpv(utf8, 0);
-  sv_utf8_decode(text);
-  return text;
 }
 
 #define GIVE(value) put_result(aTHX_ ax + argvi++, (value))
@@ -55,7 +51,6 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %typemap(in) lx_device_kind "$1 = lxp_to_device(aTHX_ $input, \"$1_name\").kind;"
 %typemap(in) const char* "$1 = (char*)lxp_to_utf8(aTHX_ $input, \"$1_name\");"
 %typemap(in) const char* path "$1 = (char*)lxp_to_path(aTHX_ $input, \"path\");"
-%typemap(in) const char* member "$1 = (char*)lxp_to_member_name(aTHX_ $input);"
 %typemap(freearg) const char* ""
 
 %typemap(in) (const lx_argument* arguments, lx_dim_t count)
@@ -64,6 +59,22 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
   "$1 = lxp_to_members(aTHX_ $input, &$2);"
 %typemap(in) lx_metadata "$1 = lxp_to_metadata(aTHX_ $input);"
 %typemap(in) lx_missing "$1 = lxp_to_missing(aTHX_ $input);"
+
+/* Options for which undef means not given. */
+%define %optional(PARAMETER, CONVERSION, OTHERWISE)
+%typemap(in) PARAMETER {
+  SV* value = lxp_settle(aTHX_ $input);
+  $1 = SvOK(value) ? CONVERSION : OTHERWISE;
+}
+%enddef
+
+%optional(const char* member, (char*)lxp_to_utf8(aTHX_ value, "$1_name"), NULL)
+%optional(lx_dims columns, lxp_to_dims(aTHX_ value, "$1_name"), lx_dims_of(NULL, LX_NONE))
+%optional(lx_dim_t skip_lines, lxp_to_int64(aTHX_ value, "$1_name"), LX_NONE)
+%optional(lx_presence, (SvTRUE(value) ? LX_PRESENT : LX_ABSENT), LX_DETECT)
+%optional(lx_texts, lxp_to_texts(aTHX_ value, "$1_name"), lx_texts_of(NULL, LX_NONE))
+%apply const char* member { const char* separator, const char* decimal };
+%apply lx_dims columns { lx_dims chunks };
 
 %typemap(in) void* stream "$1 = INT2PTR(void*, lxp_to_int64(aTHX_ $input, \"stream\"));"
 %typemap(in) struct DLManagedTensor* tensor, struct DLManagedTensorVersioned* tensor
@@ -133,17 +144,30 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 }
 %typemap(argout) (lx_member** members, lx_dim_t* count) {
   for (const lx_member* member = *$1; member < *$1 + *$2; ++member) {
-    GIVE_NEW(new_text(aTHX_ member->name));
+    GIVE_NEW(lxp_new_text(aTHX_ member->name));
     GIVE(lxp_new_object(aTHX_ member->array));
   }
   lx_free_members(*$1);
 }
 
+%typemap(in, numinputs=0) (lx_member_info** infos, lx_dim_t* count)
+    (lx_member_info* list, lx_dim_t length) "$1 = &list; $2 = &length;"
+%typemap(argout) (lx_member_info** infos, lx_dim_t* count) {
+  for (lx_dim_t i = 0; i < *$2; ++i) GIVE(lxp_from_member_info(aTHX_ *$1 + i));
+  lx_free_member_infos(*$1);
+}
+
+%typemap(in, numinputs=0) lx_texts* (lx_texts list) "$1 = &list;"
+%typemap(argout) lx_texts* {
+  for (lx_dim_t i = 0; i < $1->count; ++i) GIVE_NEW(lxp_new_text(aTHX_ $1->items[i]));
+  lx_free_texts(*$1);
+}
+
 %typemap(in, numinputs=0) lx_metadata* (lx_metadata list) "$1 = &list;"
 %typemap(argout) lx_metadata* {
   for (lx_dim_t i = 0; i < $1->count; ++i) {
-    GIVE_NEW(new_text(aTHX_ $1->items[i].key));
-    GIVE_NEW(new_text(aTHX_ $1->items[i].value));
+    GIVE_NEW(lxp_new_text(aTHX_ $1->items[i].key));
+    GIVE_NEW(lxp_new_text(aTHX_ $1->items[i].value));
   }
   lx_free_metadata(*$1);
 }
@@ -165,8 +189,10 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_array_volatile;
 %ignore lx_data;
 %ignore lx_free_arrays;
+%ignore lx_free_member_infos;
 %ignore lx_free_members;
 %ignore lx_free_metadata;
+%ignore lx_free_texts;
 %ignore lx_invoke;
 %ignore lx_last_error;
 %ignore lx_operator_count;
@@ -192,4 +218,5 @@ lx_status lx_set_spill_directory(const char* directory);
 
 #define LX_API
 %include "longaxis.h"
+%optional(lx_dtype, lxp_to_dtype(aTHX_ value, "$1_name"), LX_NO_DTYPE)
 %include "flat_files.i"

@@ -24,13 +24,23 @@ typedef int int32_t;
 %typemap(in) lx_array "$1 = longaxis::to_array($input, \"$1_name\");"
 %typemap(in) lx_device "$1 = longaxis::to_device($input, \"$1_name\");"
 %typemap(in) lx_metadata "$1 = longaxis::to_metadata($input);"
-%typemap(in) lx_dtype, lx_order, lx_load_mode, lx_device_kind
+%typemap(in) lx_dtype, lx_order, lx_load_mode, lx_device_kind, lx_presence
   "$1 = longaxis::to_enum($input, \"$1_name\");"
 %typemap(in) const char* path "$1 = const_cast<char*>(longaxis::to_native_text($input, \"path\"));"
 %typemap(in) const char* "$1 = const_cast<char*>(longaxis::to_utf8_text($input, \"$1_name\"));"
-%typemap(in) const char* member
-  "$1 = Rf_isNull($input) ? nullptr : const_cast<char*>(longaxis::to_utf8_text($input, \"member\"));"
 %typemap(freearg) const char* ""
+
+// Options for which NULL means not given.
+%typemap(in) const char* member, const char* separator, const char* decimal {
+  $1 = Rf_isNull($input) ? nullptr : const_cast<char*>(longaxis::to_utf8_text($input, "$1_name"));
+}
+%typemap(in) lx_dims columns, lx_dims chunks {
+  $1 = Rf_isNull($input) ? lx_dims_of(nullptr, LX_NONE) : longaxis::to_dims($input, "$1_name");
+}
+%typemap(in) lx_dim_t skip_lines {
+  $1 = Rf_isNull($input) ? LX_NONE : longaxis::to_dim($input, "$1_name");
+}
+%typemap(in) lx_texts "$1 = longaxis::to_texts($input, \"$1_name\");"
 
 // ---- Results ----
 
@@ -43,9 +53,19 @@ typedef int int32_t;
 %result(lx_array*, lx_array, longaxis::from_array(*$1))
 %result(lx_dim_t*, lx_dim_t, longaxis::from_dim(*$1, "$1_name"))
 %result(lx_metadata*, lx_metadata, longaxis::from_metadata(*$1))
+%result(lx_texts*, lx_texts, longaxis::from_texts(*$1))
 %result(bool*, bool, Rf_ScalarLogical(*$1))
 %result(void**, void*, R_MakeExternalPtr(*$1, R_NilValue, R_NilValue))
 %result(const char**, const char*, *$1 ? Rf_mkString(*$1) : R_NilValue)
+
+%define %listed(ITEM, NAME, CONVERSION)
+%typemap(in, numinputs=0) (ITEM** NAME, lx_dim_t* count) (ITEM* list, lx_dim_t length)
+  "$1 = &list; $2 = &length;"
+%typemap(argout) (ITEM** NAME, lx_dim_t* count) { $result = CONVERSION(*$1, *$2); }
+%enddef
+
+%listed(lx_member, members, longaxis::from_members)
+%listed(lx_member_info, infos, longaxis::from_member_infos)
 
 %typemap(in, numinputs=0) lx_device* (lx_device value) "$1 = &value;"
 %typemap(argout) lx_device* {
@@ -98,7 +118,11 @@ typedef int int32_t;
 %quick(lx_array_read_only)
 %quick(lx_array_strides)
 %quick(lx_array_text)
+%quick(lx_decoded_chunks)
 %watched(flat_load)
+%watched(flat_load_all)
+%watched(flat_members)
+%watched(flat_load_labels)
 %watched(flat_load_raw)
 %watched(lx_load_metadata)
 %watched(flat_save)

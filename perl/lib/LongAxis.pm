@@ -15,7 +15,7 @@ use Symbol              qw(qualify_to_ref);
 
 our @EXPORT_OK = qw(
     array from_packed from_pdl from_dlpack
-    load load_all load_raw load_metadata save save_all create_file
+    load load_all load_raw load_labels load_metadata members save save_all create_file
     no_grad is_recording
     live_bytes spilled_bytes memory_limit set_memory_limit spill_directory set_spill_directory
     thread_count set_thread_count seed simd_target library_version
@@ -69,19 +69,36 @@ sub from_dlpack ( $address, @options ) {
         : LongAxis::C::lx_from_dlpack($address);
 }
 
+# The options of every call that reads, in the order of the C library's.
+my @READING = map { $_ => undef } qw(
+    follow_external dtype separator decimal header row_names skip_lines
+    columns named_columns missing_words
+);
+
 sub load ( $path, @options ) {
-    my ( $member, $mode ) = options( \@options, member => undef, mode => 'copy' );
-    return LongAxis::C::flat_load( $path, $mode, $member );
+    my @values = options( \@options, mode => 'copy', member => undef, @READING );
+    return LongAxis::C::flat_load( $path, @values );
 }
 
 sub load_all ( $path, @options ) {
-    my ($mode) = options( \@options, mode => 'copy' );
-    my @pairs = LongAxis::C::flat_load_all( $path, $mode );
+    my @values = options( \@options, mode => 'copy', @READING );
+    my @pairs  = LongAxis::C::flat_load_all( $path, @values );
     return wantarray ? @pairs : {@pairs};
+}
+
+sub members ( $path, @options ) {
+    my @members = LongAxis::C::flat_members( $path, options( \@options, @READING ) );
+    return wantarray ? @members : \@members;
+}
+
+sub load_labels ( $path, $axis, @options ) {
+    my @labels = LongAxis::C::flat_load_labels( $path, $axis, options( \@options, @READING ) );
+    return wantarray ? @labels : \@labels;
 }
 
 sub load_raw ( $path, $dtype, @options ) {
     my @layout = ( shape => -1, order => 'row_major', offset => 0 );
+    refuse('dtype is undef, but must be given') if !defined $dtype;
     my @values = options( \@options, @layout, mode => 'copy', big_endian => 0 );
     return LongAxis::C::flat_load_raw( $path, $dtype, @values );
 }
@@ -95,15 +112,18 @@ sub _in_order ($pairs) {
     return ref $pairs eq 'HASH' ? [ $pairs->%{ sort keys %$pairs } ] : $pairs;
 }
 
+my @SAVING = ( compress => 0, metadata => undef, chunks => undef );
+
 sub save ( $path, $x, @options ) {
-    my ( $compress, $metadata ) = options( \@options, compress => 0, metadata => undef );
-    return LongAxis::C::flat_save( $path, $x, $compress, _in_order($metadata) );
+    my ( $compress, $metadata, @others )
+        = options( \@options, @SAVING, row_names => undef, column_names => undef );
+    return LongAxis::C::flat_save( $path, $x, $compress, _in_order($metadata), @others );
 }
 
 sub save_all ( $path, $members, @options ) {
-    my ( $compress, $metadata ) = options( \@options, compress => 0, metadata => undef );
+    my ( $compress, $metadata, $chunks ) = options( \@options, @SAVING );
     return LongAxis::C::flat_save_all( $path, _in_order($members), $compress,
-        _in_order($metadata) );
+        _in_order($metadata), $chunks );
 }
 
 sub create_file ( $path, $shape, @options ) {
@@ -268,25 +288,81 @@ yours. Nothing can check an address: a wrong one, or one adopted twice, crashes 
 
 =head1 FILES
 
-A file that is read may be F<.npy>, F<.npz>, safetensors or MXNet's F<.params>; its first bytes tell
-which. A file that is written replaces the old one only when it is whole and on the disk. Paths are
-taken as C<open> takes them, and the names of arrays are character strings.
+A file that is read may be F<.npy>, F<.npz>, safetensors, Zarr (a folder), HDF5, NetCDF, PLINK's
+F<.bed>, MXNet's F<.params> or a table of text; its content tells which. A file that is written
+replaces the old one only when it is whole and on the disk. Paths are taken as C<open> takes them,
+and the names of arrays, rows and columns are character strings.
 
-C<mode> is C<copy> to read the file into memory, C<map> to map it for reading, or C<map_writable>. A
-mapped array may be larger than memory, and serves as any input or C<out>.
+C<mode> is C<copy> to read the file into memory, C<map> to map it for reading, or, for F<.npy>,
+safetensors and F<.params>, C<map_writable>. A mapped array may be larger than memory, and serves as
+any input or C<out>. The chunks of a Zarr, HDF5, NetCDF or F<.bed> file are decoded as they are read.
+
+=head2 Reading options
+
+C<load>, C<load_all>, C<members> and C<load_labels> take these. All but the first are for text, where
+what is not given is detected.
+
+=over
+
+=item follow_external
+
+Whether to open the other files that an HDF5 file names.
+
+=item dtype
+
+By default, C<int64> for whole numbers, and otherwise C<float64>.
+
+=item separator, decimal
+
+One character each. A separator of C<' '> is any run of spaces and tabs.
+
+=item header, row_names
+
+Whether the table starts with the names of its columns, and each row with its own name.
+
+=item skip_lines
+
+How many lines to pass over before the table.
+
+=item columns, named_columns
+
+A list reference of the columns to read: their positions from 0, not counting a column of row names,
+or their names in the header.
+
+=item missing_words
+
+A list reference of what stands for a missing value, besides C<NA>, C<NaN>, C<N/A> and nothing.
+
+=back
 
 =head2 load
 
-    load( $path, mode => 'copy', member => undef )
+    load( $path, mode => 'copy', member => undef, %reading )
 
-The only array of a file, or the one that C<member> names.
+The only array of a file that can be read, or the one that C<member> names.
 
 =head2 load_all
 
-    my %arrays = load_all( $path, mode => 'copy' );
+    my %arrays = load_all( $path, mode => 'copy', %reading );
 
 Pairs of a name and an array, in the file's order; in scalar context, a hash reference. Arrays that
 the file leaves unnamed are C<arr_0>, C<arr_1> and so on.
+
+=head2 members
+
+    say "$_->{name}: ", $_->{refusal} // "@{ $_->{shape} }" for members( $path, %reading );
+
+What a file says of its arrays, without loading them, though text is read through; in scalar context,
+a list reference. Each is a hash of C<name>, C<dtype>, C<shape>, C<chunks> (the shape of one),
+C<missing> (an integer's code for a missing value) and C<refusal> (why it cannot be read). What does
+not apply is C<undef>.
+
+=head2 load_labels
+
+    my @names = load_labels( $path, $axis, %reading );
+
+The names of a table's rows (axis 0) or columns (axis 1), or the ids of a F<.bed> file's people or
+variants; in scalar context, a list reference. It is empty if the file has none.
 
 =head2 load_raw
 
@@ -305,21 +381,27 @@ Other formats have none.
 
 =head2 save
 
-    save( $path, $x, compress => 0, metadata => undef )
+    save( $path, $x, compress => 0, metadata => undef, chunks => undef,
+        row_names => undef, column_names => undef )
 
-Writes F<.npz> or safetensors to a path that ends in C<.npz> or C<.safetensors>, and otherwise
-F<.npy>. Only F<.npz> can be compressed. A URL, or the ending of another format, such as C<.csv>, is
-refused. So is a file that is mapped for writing, but saving that array to its own file flushes it.
+Writes the format that the path ends in: F<.npz>, F<.safetensors>, F<.zarr>, F<.h5>, F<.hdf5>,
+F<.csv>, F<.tsv>, F<.csv.gz> or F<.tsv.gz>, and otherwise F<.npy>. A URL, or the ending of another
+format, such as F<.parquet>, is refused. So is a file that is mapped for writing, but saving that
+array to its own file flushes it.
+
+C<compress> is for F<.npz> and HDF5, and C<chunks>, the shape of one, for Zarr and HDF5. The names,
+each a list reference, are for text.
 
 A safetensors file gets the metadata that its arrays carry from a load, or C<metadata>: a hash of
 strings, empty for none.
 
 =head2 save_all
 
-    save_all( $path, { name => $x, ... }, compress => 0, metadata => undef )
+    save_all( $path, { name => $x, ... }, compress => 0, metadata => undef, chunks => undef )
 
-Writes safetensors to a path that ends in C<.safetensors>, and otherwise F<.npz>, which alone can be
-compressed. A hash is written in the order of its names; give C<< [ name => $x, ... ] >> for another.
+Writes safetensors, Zarr or HDF5 if the path ends so, and otherwise F<.npz>. C<chunks> is for the
+arrays of as many axes. A hash is written in the order of its names; give C<< [ name => $x, ... ] >>
+for another.
 
 =head2 create_file
 

@@ -1,4 +1,4 @@
-/* Flat lists: shapes, subscripts and the members of a file. */
+/* Flat lists: shapes, subscripts, names and the members of a file. */
 #include "lists.h"
 
 #include "arrays.h"
@@ -73,6 +73,15 @@ lx_subscripts lxp_to_subscripts(pTHX_ SV* value, const char* name) {
     items[i] = to_subscript(aTHX_ item, list ? lxp_item_name(aTHX_ name, i) : name);
   }
   return (lx_subscripts){items, count};
+}
+
+lx_texts lxp_to_texts(pTHX_ SV* value, const char* name) {
+  AV* list = lxp_find_list(value);
+  const SSize_t count = list ? (SSize_t)av_count(list) : 1;
+  const char** texts = lxp_scratch(aTHX_ count, sizeof(const char*));
+  for (SSize_t i = 0; i < count; ++i)
+    texts[i] = lxp_to_utf8(aTHX_ list ? lxp_item(aTHX_ list, i) : value, name);
+  return lx_texts_of(texts, count);
 }
 
 static AV* to_pairs(pTHX_ SV* pairs, const char* name, const char* wanted, SSize_t* count) {

@@ -39,9 +39,10 @@ const char* lxp_to_utf8(pTHX_ SV* value, const char* name) {
   return without_nul(aTHX_ text, name);
 }
 
-const char* lxp_to_member_name(pTHX_ SV* value) {
-  value = lxp_settle(aTHX_ value);
-  return SvOK(value) ? lxp_to_utf8(aTHX_ value, "name") : NULL;
+SV* lxp_new_text(pTHX_ const char* utf8) {
+  SV* text = newSVpv(utf8, 0);
+  sv_utf8_decode(text);
+  return text;
 }
 
 static bool spells(SV* value, const char* word) {

@@ -7,8 +7,8 @@
 SV* lxp_to_string(pTHX_ SV* value, const char* name);
 const char* lxp_to_path(pTHX_ SV* value, const char* name);
 const char* lxp_to_utf8(pTHX_ SV* value, const char* name);
-/* undef stands for NULL. */
-const char* lxp_to_member_name(pTHX_ SV* value);
+/* A character string, which is not mortal. */
+SV* lxp_new_text(pTHX_ const char* utf8);
 
 /* The place of a value in a list of words. */
 int32_t lxp_to_choice(pTHX_ SV* value, const char* name, AV* words);

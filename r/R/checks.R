@@ -68,6 +68,11 @@ check_string <- function(value, name) {
   value
 }
 
+check_strings <- function(value, name) {
+  if (!is.character(value) || anyNA(value)) refuse(value, name, "strings, with no NA")
+  value
+}
+
 check_choice <- function(value, name, choices) {
   if (!is.character(value) || length(value) != 1 || is.na(match(value, choices))) {
     refuse(value, name, paste("one of", toString(dQuote(choices, FALSE))))

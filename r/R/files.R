@@ -27,9 +27,25 @@ c_metadata <- function(metadata) {
   metadata
 }
 
-lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL) {
+c_chunks <- function(chunks) {
+  if (!is.null(chunks)) check_per_axis(chunks, "chunks", lowest = 1)
+}
+
+# As write.table() takes them: whether to write the array's own, or others in their place.
+c_names <- function(value, name, own) {
+  if (is.character(value)) check_strings(value, name) else if (check_flag(value, name)) own
+}
+
+is_text_path <- function(path) {
+  grepl("[.][ct]sv([.]gz)?$", path, ignore.case = TRUE, useBytes = TRUE)
+}
+
+lx_load <- function(path, mode = "copy", member = NULL, na_code = NULL, ..., dimnames = TRUE) {
   if (!is.null(member)) check_string(member, "member")
-  with_na_code(open_file(list(path = c_path(path), mode = mode, member = member)), na_code)
+  wants_labels <- check_flag(dimnames, "dimnames")
+  file <- list(path = c_path(path), mode = mode, member = member, reading = c_reading(...))
+  x <- with_na_code(open_file(file), na_code)
+  if (wants_labels) with_labels_in_file(x, file$path, file$reading) else x
 }
 
 lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset = 0, mode = "copy",
@@ -42,12 +58,12 @@ lx_load_raw <- function(path, dtype, shape = -1, order = "column_major", offset 
   with_na_code(open_file(list(path = c_path(path), mode = mode, raw = raw)), na_code)
 }
 
-lx_load_all <- function(path, mode = "copy") {
-  path <- c_path(path)
-  arrays <- native(R_swig_load_all, path, c_mode(mode))
-  for (i in seq_along(arrays)) {
-    with_origin(arrays[[i]], list(path = path, mode = mode, member = names(arrays)[[i]]))
-  }
+lx_load_all <- function(path, mode = "copy", ..., dimnames = TRUE) {
+  wants_labels <- check_flag(dimnames, "dimnames")
+  file <- list(path = c_path(path), mode = mode, reading = c_reading(...))
+  arrays <- read_with(file$reading, R_swig_flat_load_all, file$path, c_mode(mode))
+  for (i in seq_along(arrays)) with_origin(arrays[[i]], c(file, member = names(arrays)[[i]]))
+  if (wants_labels && length(arrays) == 1) with_labels_in_file(arrays[[1]], file$path, file$reading)
   arrays
 }
 
@@ -66,16 +82,21 @@ lx_create_file <- function(path, shape, dtype = "float64", order = "column_major
   with_origin(x, list(path = path, mode = "map_writable"))
 }
 
-lx_save <- function(x, path, compress = FALSE, metadata = NULL) {
+lx_save <- function(x, path, compress = FALSE, metadata = NULL, chunks = NULL, row_names = TRUE,
+                    column_names = TRUE) {
   file <- c_path(path)
   metadata <- c_metadata(metadata)
   coded <- for_file(x, "x")
   on.exit(lx_free(coded))
-  native(R_swig_flat_save, file, coded, compress, metadata)
+  own <- if (is_text_path(file)) labels_of(x)
+  native(
+    R_swig_flat_save, file, coded, compress, metadata, c_chunks(chunks),
+    c_names(row_names, "row_names", own[1][[1]]), c_names(column_names, "column_names", own[2][[1]])
+  )
   invisible(path)
 }
 
-lx_save_all <- function(arrays, path, compress = FALSE, metadata = NULL) {
+lx_save_all <- function(arrays, path, compress = FALSE, metadata = NULL, chunks = NULL) {
   if (!is.list(arrays)) refuse(arrays, "arrays", "a list of arrays")
   file <- c_path(path)
   metadata <- c_metadata(metadata)
@@ -84,7 +105,7 @@ lx_save_all <- function(arrays, path, compress = FALSE, metadata = NULL) {
   labels[unnamed] <- paste0("arr_", seq_len(sum(unnamed)) - 1)
   coded <- stats::setNames(lapply(arrays, for_file, "an element of arrays"), labels)
   on.exit(lapply(coded, lx_free))
-  native(R_swig_save_all, file, coded, compress, metadata)
+  native(R_swig_save_all, file, coded, compress, metadata, c_chunks(chunks))
   invisible(path)
 }
 
@@ -106,7 +127,7 @@ open_file <- function(file) {
       raw$big_endian
     )
   } else {
-    native(R_swig_flat_load, file$path, mode, file$member)
+    read_with(file$reading %||% c_reading(), R_swig_flat_load, file$path, mode, file$member)
   }
   with_origin(x, file)
 }
@@ -118,8 +139,26 @@ with_origin <- function(x, file) {
   }
   file$path <- normalizePath(file$path)
   file["na_code"] <- list(lx_na_code(x))
-  file$identity <- native(R_swig_file_identity, file$path)
-  native(R_swig_mark_as_mapped, x, file)
+  file$identity <- identity_of(file)
+  native(R_swig_mark_as_mapped, x, file, is_flat(file))
+}
+
+# Each array of a Zarr group has a folder of its own.
+identity_of <- function(file) {
+  own_folder <- if (dir.exists(file$path) && !is.null(file$member)) {
+    native(R_swig_file_identity, paste0(file$path, "/", c_path(file$member)))
+  }
+  own_folder %||% native(R_swig_file_identity, file$path)
+}
+
+# Whether the elements lie in the file as they would in memory, and so have an address: whether it
+# is raw, or starts as .npy, zip, .params or safetensors does.
+is_flat <- function(file) {
+  if (!is.null(file$raw) || file$mode == "map_writable") {
+    return(TRUE)
+  }
+  start <- if (!dir.exists(file$path)) paste(readBin(file$path, "raw", 9), collapse = "")
+  isTRUE(grepl("^(934e554d5059|504b|1201000000|.{8}000000007b)", start))
 }
 
 # The elements are what they are, so the code that a file records counts over the one given.

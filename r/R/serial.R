@@ -14,15 +14,16 @@ serial_state <- function(x, type, shape, file) {
   if (is.null(x)) {
     return(c(state, list(file = file)))
   }
-  identity <- if (!is.null(file)) native(R_swig_file_identity, file$path)
-  if (is.null(identity) || !identical(identity[1:2], file$identity[1:2])) {
+  identity <- if (!is.null(file)) identity_of(file)
+  is_same_file <- !is.null(identity) && identical(identity[1:2], file$identity[1:2])
+  offset <- if (is_same_file) native(R_swig_offset_in_file, x)
+  if (is.null(offset)) {
     return(c(state, pieces_of(x)))
   }
   # A file that is mapped for writing is meant to change.
   file$identity <- if (file$mode == "map") identity else identity[1:3]
   file$view <- list(
-    offset = native(R_swig_offset_in_file, x), shape = shape, strides = strides_of(x),
-    read_only = lx_is_read_only(x)
+    offset = offset, shape = shape, strides = strides_of(x), read_only = lx_is_read_only(x)
   )
   c(state, list(file = file))
 }

@@ -33,8 +33,11 @@ struct Storage {
   bool is_exposed = false;
   /// Whether it is a file or another program's memory, which writes are meant to reach.
   bool is_foreign = false;
-  /// The first element of the array that a file was opened as.
+  /// Whether it is a file that is decoded as it is read. To ask for an address would store it all.
+  bool is_decoded = false;
+  /// Of the array that a file was opened as: its first element, unless it is decoded, and its size.
   const void* start = nullptr;
+  lx_dim_t size = 0;
 };
 
 /// Some of an array's elements as R stores them, for its C code. See r_copies.cpp.

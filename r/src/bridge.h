@@ -77,8 +77,15 @@ lx_array to_array(SEXP x, const char* name);
 /// From a named character vector, or NULL for none given.
 lx_metadata to_metadata(SEXP texts);
 
-/// Frees what a call gave.
+/// From a character vector, or NULL for none given.
+lx_texts to_texts(SEXP texts, const char* name);
+
+/// These free what a call gave.
 SEXP from_metadata(lx_metadata metadata);
+SEXP from_texts(lx_texts texts);
+SEXP from_members(lx_member* members, lx_dim_t count);
+/// A list of the columns that lx_members() has.
+SEXP from_member_infos(lx_member_info* infos, lx_dim_t count);
 
 // ---- values.cpp ----
 

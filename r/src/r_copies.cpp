@@ -87,6 +87,7 @@ void fill(RCopy& copy, const Array& x, lx_dim_t capacity, lx_dim_t first) {
 /// The address of the elements, to read them, if they lie as those of an R vector do.
 void* direct_address(const Array& x) {
   if (x.type.dtype != LX_FLOAT64 || device_of(x.handle).kind != LX_CPU) return nullptr;
+  if (x.storage->is_decoded) return nullptr;
   const Dims strides = strides_of(x.handle);
   lx_dim_t expected = 1;
   for (lx_dim_t axis = 0; axis < strides.count; expected *= x.shape[axis++]) {

@@ -112,16 +112,16 @@ SEXP attributed_like(SEXP x, SEXP model);
 
 /// What tells a file from one that has taken its place, or NULL if there is none.
 SEXP file_identity(const char* path);
-SEXP mark_as_mapped(SEXP x, SEXP file);
+SEXP mark_as_mapped(SEXP x, SEXP file, bool has_address);
 SEXP mapped_file(SEXP x);
+/// In elements, from the first that the file was opened as. NULL if that cannot be told.
 SEXP offset_in_file(SEXP x);
 SEXP strided_view(SEXP x, lx_dim_t offset, lx_dims shape, lx_dims strides, bool read_only);
 
 /// A view whose missing-value code the library knows, and so records in a file.
 SEXP with_code_for_file(SEXP x);
 SEXP create_file(const char* path, lx_dims shape, SEXP type, lx_order order, bool overwrite);
-SEXP load_all(const char* path, lx_load_mode mode);
-SEXP save_all(const char* path, SEXP arrays, bool compress, lx_metadata metadata);
+SEXP save_all(const char* path, SEXP arrays, bool compress, lx_metadata metadata, lx_dims chunks);
 
 // ---- missing.cpp ----
 

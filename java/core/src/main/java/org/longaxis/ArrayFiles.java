@@ -9,12 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
- * Arrays in files. It reads .npy, .npz, safetensors and MXNet's .params, told apart by their first
- * bytes. A file that it writes replaces the old one only when it is whole and on the disk. It
- * refuses to write to a URL, to a name that ends as another format's does, and over a file that is
- * mapped for writing; but saving such a mapping to its own file flushes it.
+ * Arrays in files. It reads .npy, .npz, safetensors, Zarr, HDF5, NetCDF, PLINK's .bed, MXNet's
+ * .params and tables of text, told apart by their content. A file that it writes replaces the old
+ * one only when it is whole and on the disk. It refuses to write to a URL, to a name that ends as
+ * another format's does, and over a file that is mapped for writing; but saving such a mapping to
+ * its own file flushes it.
  */
 public final class ArrayFiles {
   private ArrayFiles() {}
@@ -32,10 +34,21 @@ public final class ArrayFiles {
    * {@return the only array of a file}
    *
    * @param path the file
-   * @param mode how to open it; an .npz file or a big-endian one cannot be mapped
+   * @param mode how to open it
    */
   public static NDArray load(Path path, LoadMode mode) {
-    return open(path, mode, () -> CApi.flat_load(path, mode, null));
+    return load(path, mode, new ReadOptions());
+  }
+
+  /**
+   * {@return the only array of a file, with options}
+   *
+   * @param path the file
+   * @param mode how to open it
+   * @param options how to read it
+   */
+  public static NDArray load(Path path, LoadMode mode, ReadOptions options) {
+    return open(path, mode, () -> options.load(path, mode, null));
   }
 
   /**
@@ -56,8 +69,20 @@ public final class ArrayFiles {
    * @param mode how to open it
    */
   public static NDArray loadMember(Path path, String name, LoadMode mode) {
+    return loadMember(path, name, mode, new ReadOptions());
+  }
+
+  /**
+   * {@return one array of a file, with options}
+   *
+   * @param path the file
+   * @param name the array's
+   * @param mode how to open it
+   * @param options how to read it
+   */
+  public static NDArray loadMember(Path path, String name, LoadMode mode, ReadOptions options) {
     requireNonNull(name, "name");
-    return open(path, mode, () -> CApi.flat_load(path, mode, name));
+    return open(path, mode, () -> options.load(path, mode, name));
   }
 
   /**
@@ -77,9 +102,20 @@ public final class ArrayFiles {
    * @param mode how to open it
    */
   public static Map<String, NDArray> loadAll(Path path, LoadMode mode) {
+    return loadAll(path, mode, new ReadOptions());
+  }
+
+  /**
+   * {@return every array of a file, with options}
+   *
+   * @param path the file
+   * @param mode how to open it
+   * @param options how to read it
+   */
+  public static Map<String, NDArray> loadAll(Path path, LoadMode mode, ReadOptions options) {
     requireNonNull(path, "path");
     long[] count = {0};
-    long members = Collector.opening(mode, () -> CApi.flat_load_all(path, mode, count));
+    long members = Collector.opening(mode, () -> options.loadAll(path, mode, count));
     try {
       Map<String, NDArray> arrays = new LinkedHashMap<>();
       for (long i = 0; i < count[0]; i++) {
@@ -88,6 +124,61 @@ public final class ArrayFiles {
       return Collections.unmodifiableMap(arrays);
     } finally {
       CApi.lx_free_members(members);
+    }
+  }
+
+  /**
+   * {@return what a file says of its arrays, in its order} It loads none, but reads text through.
+   *
+   * @param path the file
+   */
+  public static List<MemberInfo> members(Path path) {
+    return members(path, new ReadOptions());
+  }
+
+  /**
+   * {@return what a file says of its arrays, with options}
+   *
+   * @param path the file
+   * @param options how to read it
+   */
+  public static List<MemberInfo> members(Path path, ReadOptions options) {
+    requireNonNull(path, "path");
+    long[] count = {0};
+    long infos = Collector.allocating(() -> options.members(path, count));
+    try {
+      return LongStream.range(0, count[0]).mapToObj(i -> MemberInfo.at(infos, i)).toList();
+    } finally {
+      CApi.lx_free_member_infos(infos);
+    }
+  }
+
+  /**
+   * {@return the names along an axis, or an empty list} A table of text may have them, and a .bed
+   * file has the ids of its people and variants.
+   *
+   * @param path the file
+   * @param axis 0 for the rows, or 1 for the columns
+   */
+  public static List<String> loadLabels(Path path, long axis) {
+    return loadLabels(path, axis, new ReadOptions());
+  }
+
+  /**
+   * {@return the names along an axis, with options}
+   *
+   * @param path the file
+   * @param axis 0 for the rows, or 1 for the columns
+   * @param options those with which the array is loaded
+   */
+  public static List<String> loadLabels(Path path, long axis, ReadOptions options) {
+    requireNonNull(path, "path");
+    long[] count = {0};
+    long labels = Collector.allocating(() -> options.loadLabels(path, axis, count));
+    try {
+      return LongStream.range(0, count[0]).mapToObj(i -> CApi.label_at(labels, i)).toList();
+    } finally {
+      CApi.free_labels(labels, count[0]);
     }
   }
 
@@ -126,6 +217,7 @@ public final class ArrayFiles {
    * @param options where they are, and how to open them
    */
   public static NDArray loadRaw(Path path, DType dtype, LoadRawOptions options) {
+    requireNonNull(dtype, "dtype");
     long[] shape = options.shape.toArray();
     LoadMode mode = options.mode;
     return open(
@@ -201,7 +293,8 @@ public final class ArrayFiles {
   /**
    * Saves an array.
    *
-   * @param path the file: .npz or safetensors if its name ends so, and otherwise .npy
+   * @param path the file: .npz, .safetensors, .zarr, .h5, .hdf5, .csv, .tsv, .csv.gz or .tsv.gz if
+   *     its name ends so, and otherwise .npy
    * @param array the array
    */
   public static void save(Path path, NDArray array) {
@@ -211,21 +304,26 @@ public final class ArrayFiles {
   /**
    * Saves an array, with options.
    *
-   * @param path the file: .npz or safetensors if its name ends so, and otherwise .npy
+   * @param path the file, whose name picks the format
    * @param array the array
-   * @param options whether to compress, and the metadata
+   * @param options whether to compress, and the metadata, chunks and names
    */
   public static void save(Path path, NDArray array, SaveOptions options) {
     requireNonNull(path, "path");
     requireNonNull(array, "array");
     long[] metadata = encode(options.metadata);
-    Collector.saving(path, () -> CApi.flat_save(path, array, options.compress, metadata));
+    Collector.saving(
+        path,
+        () ->
+            CApi.flat_save(
+                path, array, options.compress, metadata, options.chunks, options.rowNames,
+                options.columnNames));
   }
 
   /**
    * Saves arrays by name.
    *
-   * @param path the file: safetensors if its name ends so, and otherwise .npz
+   * @param path the file: .safetensors, .zarr, .h5 or .hdf5 if its name ends so, and otherwise .npz
    * @param arrays the arrays, written in the map's order
    */
   public static void saveAll(Path path, Map<String, NDArray> arrays) {
@@ -235,9 +333,9 @@ public final class ArrayFiles {
   /**
    * Saves arrays by name, with options.
    *
-   * @param path the file: safetensors if its name ends so, and otherwise .npz
+   * @param path the file, whose name picks the format
    * @param arrays the arrays, written in the map's order
-   * @param options whether to compress, and the metadata
+   * @param options whether to compress, and the metadata and chunks
    */
   public static void saveAll(Path path, Map<String, NDArray> arrays, SaveAllOptions options) {
     requireNonNull(path, "path");
@@ -245,7 +343,10 @@ public final class ArrayFiles {
     long[] metadata = encode(options.metadata);
     try {
       Collector.saving(
-          path, () -> CApi.flat_save_all(path, encode(members), options.compress, metadata));
+          path,
+          () ->
+              CApi.flat_save_all(
+                  path, encode(members), options.compress, metadata, options.chunks));
     } finally {
       Reference.reachabilityFence(members);
     }
@@ -265,7 +366,7 @@ public final class ArrayFiles {
   }
 
   private static long[] encode(List<Member> members) {
-    StructList list = new StructList(members.size());
+    StructList list = new StructList(members.size(), 2);
     for (Member member : members) {
       list.addText(member.name());
       list.addWord(member.array().handle());
@@ -277,7 +378,7 @@ public final class ArrayFiles {
     if (metadata == null) {
       return null;
     }
-    StructList list = new StructList(metadata.size());
+    StructList list = new StructList(metadata.size(), 2);
     metadata.forEach(
         (key, value) -> {
           list.addText(CStrings.encode(requireNonNull(key, "one of the keys")));

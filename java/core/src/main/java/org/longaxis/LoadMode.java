@@ -5,8 +5,11 @@ public enum LoadMode {
   // In the order of lx_load_mode.
   /** Reads it into memory. */
   COPY,
-  /** Maps it, read-only. It may be larger than memory. */
+  /**
+   * Maps it, read-only. It may be larger than memory. The chunks of a Zarr, HDF5, NetCDF or .bed
+   * file are decoded as they are read.
+   */
   MAP,
-  /** Maps it, so that writes to the array reach the file. */
+  /** Maps it, so that writes to the array reach the file. For .npy, safetensors and .params. */
   MAP_WRITABLE
 }

@@ -22,6 +22,10 @@ public record MissingCode(long value, boolean logical) implements Serializable {
   public static Optional<MissingCode> of(NDArray array) {
     long[] words = new long[WORDS];
     CApi.lx_array_missing(array, words);
+    return decode(words);
+  }
+
+  static Optional<MissingCode> decode(long[] words) {
     int kind = (int) words[0];
     if (kind != Arguments.INT && kind != Arguments.UINT) {
       return Optional.empty();

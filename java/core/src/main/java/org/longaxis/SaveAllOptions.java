@@ -7,6 +7,7 @@ import java.util.Map;
 public final class SaveAllOptions {
   boolean compress;
   Map<String, String> metadata;
+  long[] chunks;
 
   /** Starts from the defaults. */
   public SaveAllOptions() {}
@@ -14,7 +15,7 @@ public final class SaveAllOptions {
   /**
    * Sets {@code compress}, which is false by default.
    *
-   * @param compress whether to deflate the arrays, which only an .npz file allows
+   * @param compress whether to deflate the arrays, which .npz and HDF5 files allow
    * @return these options
    */
   public SaveAllOptions compress(boolean compress) {
@@ -30,6 +31,17 @@ public final class SaveAllOptions {
    */
   public SaveAllOptions metadata(Map<String, String> metadata) {
     this.metadata = new LinkedHashMap<>(metadata);
+    return this;
+  }
+
+  /**
+   * Sets {@code chunks}, which by default are a stored array's own, or of about 2 MiB.
+   *
+   * @param chunks the shape of a Zarr or HDF5 chunk, for the arrays of as many axes
+   * @return these options
+   */
+  public SaveAllOptions chunks(Shape chunks) {
+    this.chunks = chunks.toArray();
     return this;
   }
 }

@@ -3,17 +3,28 @@ package org.longaxis;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 
-/** A list of C structs of two words each, in the form that java_glue.h describes. */
+/** A list of C structs, in the form that java_glue.h describes. */
 final class StructList {
   private long[] words;
   private int nextField = 1;
   private int length;
 
-  StructList(int count) {
-    length = Math.addExact(1, Math.multiplyExact(2, count));
+  StructList(int count, int wordsEach) {
+    length = Math.addExact(1, Math.multiplyExact(wordsEach, count));
     words = new long[length];
     words[0] = count;
+  }
+
+  /** The words of an lx_texts. Null stands for none given. */
+  static long[] ofTexts(List<String> texts) {
+    if (texts == null) {
+      return null;
+    }
+    StructList list = new StructList(texts.size(), 1);
+    texts.forEach(text -> list.addText(CStrings.encode(text)));
+    return list.words();
   }
 
   void addWord(long word) {

@@ -12,16 +12,37 @@ import org.longaxis.{CreateOptions, LoadRawOptions, SaveAllOptions, SaveOptions}
 object ArrayFiles {
 
   /** The only array of a file. */
-  def load(path: Path, mode: LoadMode = LoadMode.COPY): NDArray =
-    NDArray.fromJava(JavaFiles.load(path, mode))
+  def load(
+      path: Path,
+      mode: LoadMode = LoadMode.COPY,
+      options: ReadOptions = ReadOptions()
+  ): NDArray = NDArray.fromJava(JavaFiles.load(path, mode, options.asJava))
 
   /** One array of a file, without reading the others. */
-  def loadMember(path: Path, name: String, mode: LoadMode = LoadMode.COPY): NDArray =
-    NDArray.fromJava(JavaFiles.loadMember(path, name, mode))
+  def loadMember(
+      path: Path,
+      name: String,
+      mode: LoadMode = LoadMode.COPY,
+      options: ReadOptions = ReadOptions()
+  ): NDArray = NDArray.fromJava(JavaFiles.loadMember(path, name, mode, options.asJava))
 
   /** Every array of a file, in its order. */
-  def loadAll(path: Path, mode: LoadMode = LoadMode.COPY): SeqMap[String, NDArray] =
-    JavaFiles.loadAll(path, mode).asScala.view.mapValues(NDArray.fromJava).to(VectorMap)
+  def loadAll(
+      path: Path,
+      mode: LoadMode = LoadMode.COPY,
+      options: ReadOptions = ReadOptions()
+  ): SeqMap[String, NDArray] = {
+    val arrays = JavaFiles.loadAll(path, mode, options.asJava)
+    arrays.asScala.view.mapValues(NDArray.fromJava).to(VectorMap)
+  }
+
+  /** What a file says of its arrays, in its order. It loads none, but reads text through. */
+  def members(path: Path, options: ReadOptions = ReadOptions()): Seq[MemberInfo] =
+    JavaFiles.members(path, options.asJava).asScala.map(MemberInfo.fromJava).toVector
+
+  /** The names along axis 0 or 1 of a table of text or a .bed file, if it has any. */
+  def loadLabels(path: Path, axis: Long, options: ReadOptions = ReadOptions()): Seq[String] =
+    JavaFiles.loadLabels(path, axis, options.asJava).asScala.toVector
 
   /** The elements from byte `offset` of any file. An extent of -1 takes the rest. */
   def loadRaw(
@@ -56,29 +77,38 @@ object ArrayFiles {
   /** Waits until the writes to a mapped array are on the disk. */
   def flush(array: NDArray): Unit = JavaFiles.flush(array.asJava)
 
-  /** Saves as .npz, which can be compressed, or safetensors if the path ends so, or else .npy.
-    * Without `metadata`, a safetensors file gets what the array carries from a load.
+  /** Saves in the format that the end of the path names, or else as .npy. Without `metadata`, a
+    * safetensors file gets what the array carries from a load. `chunks` is for Zarr and HDF5, and
+    * the names are for text.
     */
   def save(
       path: Path,
       array: NDArray,
       compress: Boolean = false,
-      metadata: Option[Map[String, String]] = None
+      metadata: Option[Map[String, String]] = None,
+      chunks: Option[Shape] = None,
+      rowNames: Seq[String] = Nil,
+      columnNames: Seq[String] = Nil
   ): Unit = {
     val options = new SaveOptions().compress(compress)
     metadata.foreach(entries => options.metadata(entries.asJava))
+    chunks.foreach(options.chunks)
+    if (rowNames.nonEmpty) options.rowNames(rowNames.asJava): Unit
+    if (columnNames.nonEmpty) options.columnNames(columnNames.asJava): Unit
     JavaFiles.save(path, array.asJava, options)
   }
 
-  /** Saves as safetensors if the path ends so, or else as .npz, with the options of `save`. */
+  /** Saves as safetensors, Zarr or HDF5 if the path ends so, or else as .npz. */
   def saveAll(
       path: Path,
       arrays: Map[String, NDArray],
       compress: Boolean = false,
-      metadata: Option[Map[String, String]] = None
+      metadata: Option[Map[String, String]] = None,
+      chunks: Option[Shape] = None
   ): Unit = {
     val options = new SaveAllOptions().compress(compress)
     metadata.foreach(entries => options.metadata(entries.asJava))
+    chunks.foreach(options.chunks)
     JavaFiles.saveAll(path, arrays.view.mapValues(_.asJava).to(VectorMap).asJava, options)
   }
 }
