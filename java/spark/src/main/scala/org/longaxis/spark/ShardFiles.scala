@@ -90,8 +90,10 @@ private object ShardFiles {
 
   private def sync(path: Path): Unit = Using.resource(FileChannel.open(path))(_.force(true))
 
-  private def inspect[A](file: Path)(read: NDArray => A): A =
+  private def inspect[A](file: Path)(read: NDArray => A): A = {
+    ShardPaths.refuseOtherSource(file)
     Using.resource(ArrayFiles.load(file, LoadMode.MAP))(read)
+  }
 
   /** macOS leaves a hidden `._name.npy` beside each file that it copies. */
   private def isData(file: Path): Boolean = file.getFileName.toString.matches("(?i)[^.].*\\.npy")

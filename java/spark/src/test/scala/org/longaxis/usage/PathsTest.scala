@@ -18,9 +18,21 @@ class PathsTest extends ClusterSuite {
   }
 
   inFolder.test("a name that says another format is refused") { folder =>
-    for (name <- Seq("o.parquet", "o.zarr", "o.csv", "o.H5", "o.npz", "o.safetensors"))
+    for (name <- Seq("o.parquet", "o.zarr", "o.csv", "o.tsv.gz", "o.H5", "o.npz", "o.safetensors"))
       assertRefused(name, ".npy files")(sharded.save(folder.resolve("new").resolve(name)))
     assertEquals(folder.toFile.list.toSeq, Nil)
+  }
+
+  inFolder.test("a source of another format is refused, whatever its name") { folder =>
+    for (name <- Seq("x.csv", "x.npz", "x.zarr"))
+      ArrayFiles.save(folder.resolve(name), NDArray.eye(2))
+    def assertNotLoaded(name: String, words: String) =
+      assertRefused(name, words)(ShardedArray.load(context, folder.resolve(name)))
+    assertNotLoaded("x.csv", "is not a .npy file")
+    assertNotLoaded("x.npz", "is not a .npy file")
+    assertNotLoaded("x.zarr", "holds no .npy files")
+    Files.move(folder.resolve("x.zarr"), folder.resolve("x.npy"))
+    assertRefused("x.npy is not a .npy file")(ShardedArray.load(context, folder))
   }
 
   inFolder.test("other names with a dot or a colon are folders like any") { folder =>
