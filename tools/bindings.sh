@@ -46,6 +46,11 @@ test_installed() {
   for language in "$@"; do in_empty_folder beside_installed_library "test_installed_$language"; done
 }
 
+# The plug-in is built only where libhdf5 is.
+has_hdf5() {
+  [[ -e $build/lib/liblongaxis_hdf5.so ]]
+}
+
 # beside_installed_library STEP
 beside_installed_library() {
   cmake --install "$build" --prefix "$PWD/prefix" >/dev/null

@@ -111,6 +111,7 @@ test_installed_java() {
   done
   java "${options[@]}" -Dlongaxis.library.path="$1/lib" -cp longaxis.jar BestScores.java >best.txt
   expect_best_scores
+  expect_hdf5_in_java "${options[@]}" -cp longaxis.jar
   rmdir scratch
 
   say "From Scala 3"
@@ -125,6 +126,23 @@ test_installed_java() {
 # With no file of scores, the example makes one, whose best are at known places.
 expect_best_scores() {
   seq 0 99 | awk '{ printf "%.0f %d.0\n", 4999999999 - $1 * 50000000, 100 - $1 }' | diff - best.txt
+}
+
+# expect_hdf5_in_java JAVA_OPTION...
+expect_hdf5_in_java() {
+  has_hdf5 || return 0
+  cat >Hdf5.java <<'END'
+import java.nio.file.Path;
+import org.longaxis.*;
+
+class Hdf5 {
+  public static void main(String[] args) {
+    ArrayFiles.save(Path.of("java.h5"), NDArray.arange(4));
+    System.out.println(ArrayFiles.load(Path.of("java.h5")).sum().getLong());
+  }
+}
+END
+  [[ $(java "$@" Hdf5.java) == 6 ]] || fail "the JAR does not open HDF5"
 }
 
 lint_java() {

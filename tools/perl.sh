@@ -56,6 +56,12 @@ test_installed_perl() {
   say "Perl: the tarball, against an installed library"
   install_perl "$1" test
   PERL5LIB=$1/lib/perl5 expect_long_array_in_perl
+  PERL5LIB=$1/lib/perl5 expect_hdf5_in_perl
+}
+
+expect_hdf5_in_perl() {
+  has_hdf5 || return 0
+  perl -MLongAxis=:all -e 'save("perl.h5", arange(4)); exit(load("perl.h5")->sum->item != 6)'
 }
 
 expect_long_array_in_perl() {

@@ -65,6 +65,12 @@ test_installed_r() {
   if grep -E '^Status:.*(ERROR|WARNING)' longaxis.Rcheck/00check.log; then
     fail "R CMD check is not clean"
   fi
+  R_LIBS=$PWD/longaxis.Rcheck expect_hdf5_in_r
+}
+
+expect_hdf5_in_r() {
+  has_hdf5 || return 0
+  Rscript -e 'stopifnot(sum(longaxis::lx_load(longaxis::lx_save(0:3, "r.h5"))) == 6)'
 }
 
 lint_r() (

@@ -32,6 +32,7 @@ try_library_packages() {
     say "The C library in $prefix"
     use_prefix "$prefix"
     ls "$prefix"/{lib/liblongaxis_cuda.so,share/doc/longaxis/{LICENSE,NOTICE}} >/dev/null
+    if has_hdf5; then ls "$prefix/lib/liblongaxis_hdf5.so" >/dev/null; fi
     try_with_pkg_config
     try_with_cmake -DCMAKE_PREFIX_PATH="$prefix"
   done
@@ -51,6 +52,9 @@ try_from_git() {
     expect_best_scores
     Rscript -e 'stopifnot(length(longaxis::lx_zeros(2^32 + 9, dtype = "int8")) == 4294967305)'
     expect_long_array_in_perl
+    expect_hdf5_in_java --enable-native-access=ALL-UNNAMED
+    expect_hdf5_in_r
+    expect_hdf5_in_perl
   )
   say "FetchContent"
   try_with_cmake -DREPOSITORY="file://$root" -DCOMMIT="$(git -C "$root" rev-parse HEAD)"

@@ -1,4 +1,5 @@
 # Copies MODULE and the libraries it needs into FOLDER, with PATCHELF, and their terms into LICENSES.
+# PLUGIN, if there is one, goes too, but takes libhdf5 and its like from the system.
 #
 # The dynamic linker knows a library by its soname, so each copy gets its content's hash in that
 # name. It then never stands in for the system's, nor the system's for it, while class loaders that
@@ -20,8 +21,11 @@ endfunction()
 
 file(REMOVE_RECURSE ${FOLDER})
 file(MAKE_DIRECTORY ${FOLDER})
-cmake_path(GET MODULE FILENAME copies)
-file(COPY_FILE ${MODULE} ${FOLDER}/${copies})
+foreach(module IN LISTS MODULE PLUGIN)
+  cmake_path(GET module FILENAME copy)
+  file(COPY_FILE ${module} ${FOLDER}/${copy})
+  list(APPEND copies ${copy})
+endforeach()
 
 foreach(library IN LISTS needed)
   cmake_path(GET library FILENAME soname)

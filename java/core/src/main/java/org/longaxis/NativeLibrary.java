@@ -15,6 +15,7 @@ final class NativeLibrary {
   private static final String FOLDER_PROPERTY = "longaxis.library.path";
   private static final String SCRATCH_PROPERTY = "longaxis.tmpdir";
   private static final String JNI_LIBRARY = "liblongaxis_jni.so";
+  private static final byte[] HDF5_MAGIC = {(byte) 0x89, 'H', 'D', 'F', '\r', '\n', 0x1a, '\n'};
 
   private NativeLibrary() {}
 
@@ -47,7 +48,7 @@ final class NativeLibrary {
           }
         }
         loadFrom(folder);
-        settlePlugin();
+        settlePlugins(folder);
       } finally {
         names.stream().map(folder::resolve).map(Path::toFile).forEach(File::delete);
         folder.toFile().delete();
@@ -61,13 +62,27 @@ final class NativeLibrary {
   }
 
   /**
-   * The library looks beside itself for its plug-in, once. That must happen while the folder is
+   * The library looks beside itself for each plug-in, once. That must happen while the folder is
    * ours, since another user could make one of the same name later.
    */
-  private static void settlePlugin() {
-    if (System.getenv().getOrDefault("LONGAXIS_CUDA_PLUGIN", "").isEmpty()) {
+  private static void settlePlugins(Path folder) throws IOException {
+    if (isUnset("LONGAXIS_CUDA_PLUGIN")) {
       Device.Kind.CUDA.count();
     }
+    if (isUnset("LONGAXIS_HDF5_PLUGIN")) {
+      Path sample = Files.write(folder.resolve("sample.h5"), HDF5_MAGIC);
+      try {
+        CApi.lx_load_metadata(sample);
+      } catch (LongaxisException expected) {
+        // The file is cut short, or else the plug-in did not open, which each later use will say.
+      } finally {
+        sample.toFile().delete();
+      }
+    }
+  }
+
+  private static boolean isUnset(String variable) {
+    return System.getenv().getOrDefault(variable, "").isEmpty();
   }
 
   private static void loadFrom(Path folder) {
