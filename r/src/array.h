@@ -157,6 +157,12 @@ void note_forks();
 /// Fails unless the budget has room for so many elements in R's memory.
 void check_room(lx_dim_t count, lx_dim_t item_bytes);
 
+// ---- mappings.cpp ----
+
+/// x, but as deferred doubles if it has a code and is decoded as it is read. Arithmetic then
+/// carries NA along, where a search for the code would decode it all again.
+Typed for_one_pass(const Array& x);
+
 // ---- ownership.cpp ----
 
 /// The first argument of `[<-`, as a vector that only the variable assigned to has.

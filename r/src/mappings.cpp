@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "array.h"
+#include "elements.h"
 #include "routines.h"
 
 namespace longaxis {
@@ -35,6 +36,13 @@ SEXP as_text(long long number, unsigned fraction = 0) {
 }
 
 }  // namespace
+
+Typed for_one_pass(const Array& x) {
+  if (!x.storage->is_decoded || !x.type.is_coded()) return {x.handle, x.type};
+  return {converted(x, doubles, "x"), doubles};
+}
+
+// ---- Routines ----
 
 SEXP file_identity(const char* path) {
   struct statx facts = {};

@@ -8,6 +8,10 @@
 namespace longaxis {
 namespace {
 
+Typed as_factor(SEXP value, const char* name) {
+  return is_array(value) ? for_one_pass(array_of(value, name)) : as_operand(value, name);
+}
+
 bool is_matrix(const Typed& x) { return shape_of(x.handle).count == 2; }
 
 /// A vector is a row or a column, whichever conforms, as in base R.
@@ -57,8 +61,8 @@ lx_array product(const Typed& x, const Typed& y) {
 
 SEXP multiply_matrices(SEXP x, SEXP y, bool transpose_x, bool transpose_y) {
   return intermediate(scoped([&] {
-    Typed a = as_operand(x, "x");
-    Typed b = as_operand(y, "y");
+    Typed a = as_factor(x, "x");
+    Typed b = as_factor(y, "y");
     const lx_device device = device_of(is_array(x) ? a.handle : b.handle);
     a.handle = moved_to(a.handle, device);
     b.handle = moved_to(b.handle, device);

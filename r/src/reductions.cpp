@@ -37,14 +37,17 @@ Typed exact_totals(const Typed& x, const char* name, FunctionRef<lx_array(lx_dty
 }  // namespace
 
 SEXP reduce_lines(SEXP x, const char* kernel, SEXP axes, bool na_rm) {
-  const Typed array = array_of(x, "x");
+  const Array& source = array_of(x, "x");
   const bool is_whole_array = Rf_isNull(axes);
   const lx_value lines = is_whole_array ? lx_none() : lx_dims_value(to_dims(axes, "axes"));
-  const Named skip = skipped(array.type, na_rm);
+  const bool is_exact =
+      std::strcmp(kernel, "sum") == 0 && (is_whole_array || is_wide(source.type.dtype));
+  const bool is_sum_in_doubles = !is_exact && std::strcmp(kernel, "prod") != 0;
   SEXP result = scoped([&] {
+    const Typed array =
+        na_rm || !is_sum_in_doubles ? Typed{source.handle, source.type} : for_one_pass(source);
+    const Named skip = skipped(array.type, na_rm);
     const auto reduce_as = [&](lx_dtype dtype) { return call(kernel, array, lines, dtype, skip); };
-    const bool is_exact =
-        std::strcmp(kernel, "sum") == 0 && (is_whole_array || is_wide(array.type.dtype));
     Typed values =
         is_exact ? exact_totals(array, kernel, reduce_as) : Typed{reduce_as(LX_FLOAT64), doubles};
     if (!na_rm && array.type.is_coded() && any_missing(array)) {
