@@ -2,7 +2,7 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks                qw(error_of refuses);
+use Checks                qw(error_of refuses write_file);
 use File::Temp            qw(tempdir);
 use IO::Uncompress::Unzip qw(unzip);
 use LongAxis              qw(:all);
@@ -13,13 +13,6 @@ my $rows   = [ [ 1, 2, 3 ], [ 4, 5, 6 ] ];
 my $m      = array( $rows, dtype => 'int16' );
 my $packed = pack 's<*', 1 .. 6;
 
-sub write_file ( $name, $bytes ) {
-    open my $file, '>:raw', "$folder/$name" or die "$name: $!\n";
-    print {$file} $bytes;
-    close $file or die "$name: $!\n";
-    return "$folder/$name";
-}
-
 sub read_file ($path) {
     open my $file, '<:raw', $path or die "$path: $!\n";
     my $bytes = do { local $/ = undef; <$file> };
@@ -29,7 +22,7 @@ sub read_file ($path) {
 
 subtest 'one array' => sub {
     my $header = "{'descr': '<i2', 'fortran_order': True, 'shape': (2, 3), }\n";
-    my $path   = write_file( 'given.npy', "\x93NUMPY\1\0" . pack( 'v/a', $header ) . $packed );
+    my $path   = write_file( "$folder/given.npy", "\x93NUMPY\1\0" . pack( 'v/a', $header ) . $packed );
     is_deeply load($path)->to_list, [ [ 1, 3, 5 ], [ 2, 4, 6 ] ], 'a file made from the format';
 
     for my $name ( "a b \x{65E5}\x{672C}.npy", "\xE9.npz", 'm.safetensors' ) {
@@ -102,7 +95,7 @@ subtest 'metadata' => sub {
 };
 
 subtest 'raw' => sub {
-    my $path = write_file( 'raw', "head$packed" );
+    my $path = write_file( "$folder/raw", "head$packed" );
     is_deeply load_raw( $path, 'int16', offset => 4 )->to_list, [ 1 .. 6 ],
         'all that is left';
     my %layout = ( offset => 4, shape => [ 2, -1 ], order => 'column_major' );
@@ -115,7 +108,7 @@ subtest 'raw' => sub {
 
 subtest 'refusals' => sub {
     save( "$folder/whole.npy", $m );
-    my $cut = write_file( 'cut.npy', substr read_file("$folder/whole.npy"), 0, -1 );
+    my $cut = write_file( "$folder/cut.npy", substr read_file("$folder/whole.npy"), 0, -1 );
     refuses { load($cut) } 'format error', $cut;
     for my $name ( 'absent', "\x{65E5}\x{672C}", "\xE6\x97\xA5", "\xE9" ) {
         my $path = "$folder/$name";

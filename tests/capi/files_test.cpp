@@ -29,6 +29,14 @@ class Folder {
   std::string path_ = std::filesystem::temp_directory_path() / "longaxis-XXXXXX";
 };
 
+lx_dim_t decoded_chunks() {
+  lx_dim_t count = 0;
+  ok(lx_decoded_chunks(&count));
+  return count;
+}
+
+Integers numbers_in(lx_dims list) { return {list.items, list.items + list.count}; }
+
 bool disk_has_lost_a_write = false;
 
 }  // namespace
@@ -183,6 +191,98 @@ TEST_CASE("a load with a bad argument is refused") {
   CHECK(count == -9);
 }
 
+TEST_CASE("members describe a stored array, and decode none of it") {
+  const Folder folder;
+  const std::string path = folder / "both.zarr";
+  const Array coded = call(lx_with_missing, counting({4, 6}), lx_missing{lx_int(-1), false});
+  const lx_member saved[] = {{"coded", coded}};
+  const Integers chunks{2, 3};
+  auto options = lx_save_all_defaults();
+  options.chunks = dims(chunks);
+  ok(lx_save_all(path.c_str(), saved, 1, &options));
+
+  const lx_dim_t before = decoded_chunks();
+  lx_member_info* infos = nullptr;
+  lx_dim_t count = 0;
+  ok(lx_members(path.c_str(), nullptr, &infos, &count));
+  REQUIRE(count == 1);
+  CHECK(std::string(infos->name) == "coded");
+  CHECK(infos->dtype == LX_INT64);
+  CHECK(numbers_in(infos->shape) == Integers{4, 6});
+  CHECK(numbers_in(infos->chunks) == chunks);
+  CHECK(infos->missing.code.as.integer == -1);
+  CHECK(infos->refusal == nullptr);
+  lx_free_member_infos(infos);
+  lx_free_member_infos(nullptr);
+  CHECK(decoded_chunks() == before);
+  CHECK(total(call(lx_load, path.c_str(), nullptr)) == triangle(24));
+  CHECK(decoded_chunks() == before + 4);
+}
+
+TEST_CASE("a table's labels come back as a list") {
+  const Folder folder;
+  const std::string path = folder / "x.csv";
+  const char* const names[] = {"first", "second"};
+  auto options = lx_save_defaults();
+  options.column_names = lx_texts_of(names, 2);
+  ok(lx_save(path.c_str(), counting({3, 2}), &options));
+  lx_texts labels{};
+  ok(lx_load_labels(path.c_str(), 1, nullptr, &labels));
+  REQUIRE(labels.count == 2);
+  CHECK(std::string(labels.items[0]) + labels.items[1] == "firstsecond");
+  lx_free_texts(labels);
+  ok(lx_load_labels(path.c_str(), 0, nullptr, &labels));
+  CHECK(labels.count == 0);
+  lx_free_texts(labels);
+}
+
+TEST_CASE("options that end before those for reading leave them at their defaults") {
+  const Folder folder;
+  const std::string path = folder / "x.npy";
+  ok(lx_save(path.c_str(), counting({3}), nullptr));
+  auto options = lx_load_defaults();
+  options.header = LX_ABSENT;
+  CHECK_REFUSED(lx_load(path.c_str(), &options, result), LX_INVALID_ARGUMENT, "header", "text");
+  options.struct_size = offsetof(lx_load_options, follow_external);
+  CHECK(total(call(lx_load, path.c_str(), &options)) == 3);
+}
+
+TEST_CASE("a listing with a bad argument is refused") {
+  const Folder folder;
+  const std::string file = folder / "x.csv";
+  const char* path = file.c_str();
+  std::ofstream(file) << "a,b\n1,2\n";
+  lx_member_info* infos = nullptr;
+  lx_dim_t count = -9;
+  lx_texts labels{nullptr, -9};
+  CHECK_REFUSED(lx_members(nullptr, nullptr, &infos, &count), LX_INVALID_ARGUMENT, "path");
+  CHECK_REFUSED(lx_members(path, nullptr, nullptr, &count), LX_INVALID_ARGUMENT, "infos");
+  CHECK_REFUSED(lx_members(path, nullptr, &infos, nullptr), LX_INVALID_ARGUMENT, "count");
+  CHECK_REFUSED(lx_load_labels(nullptr, 0, nullptr, &labels), LX_INVALID_ARGUMENT, "path");
+  CHECK_REFUSED(lx_load_labels(path, 0, nullptr, nullptr), LX_INVALID_ARGUMENT, "labels");
+  CHECK_REFUSED(lx_load_labels(path, 2, nullptr, &labels), LX_OUT_OF_RANGE, "axis", "2");
+  CHECK_REFUSED(lx_decoded_chunks(nullptr), LX_INVALID_ARGUMENT, "count");
+
+  const auto members_with = [&](auto lx_members_options::* option, auto value) {
+    auto options = lx_members_defaults();
+    options.*option = value;
+    return lx_members(path, &options, &infos, &count);
+  };
+  using Options = lx_members_options;
+  const char* const null_text[] = {nullptr};
+  CHECK_REFUSED(members_with(&Options::dtype, 77), LX_INVALID_ARGUMENT, "dtype", "77");
+  CHECK_REFUSED(members_with(&Options::row_names, 3), LX_INVALID_ARGUMENT, "row_names", "3");
+  CHECK_REFUSED(members_with(&Options::columns, lx_dims_of(nullptr, 1)), LX_INVALID_ARGUMENT,
+                "columns");
+  CHECK_REFUSED(members_with(&Options::named_columns, lx_texts_of(null_text, 1)),
+                LX_INVALID_ARGUMENT, "named_columns");
+  CHECK_REFUSED(members_with(&Options::missing_words, lx_texts_of(null_text, -1)),
+                LX_INVALID_ARGUMENT, "missing_words", "-1");
+  CHECK(infos == nullptr);
+  CHECK(count == -9);
+  CHECK(labels.count == -9);
+}
+
 TEST_CASE("a save with a bad argument makes no file") {
   const Folder folder;
   const std::string archive = folder / "x.npz";
@@ -194,6 +294,10 @@ TEST_CASE("a save with a bad argument makes no file") {
   CHECK_REFUSED(lx_save_all(archive.c_str(), stale, -1, nullptr), LX_INVALID_ARGUMENT, "-1");
   CHECK_REFUSED(lx_save_all(archive.c_str(), &nameless, 1, nullptr), LX_INVALID_ARGUMENT, "name");
   CHECK_REFUSED(lx_save_all(archive.c_str(), stale, 2, nullptr), LX_BAD_HANDLE, "gone");
+  auto unlisted = lx_save_defaults();
+  unlisted.row_names = lx_texts_of(nullptr, 3);
+  CHECK_REFUSED(lx_save((folder / "x.csv").c_str(), x, &unlisted), LX_INVALID_ARGUMENT,
+                "row_names");
   auto disordered = lx_create_file_defaults();
   disordered.order = 77;
   CHECK_REFUSED(lx_create_file(single.c_str(), dims({1}), &disordered, result), LX_INVALID_ARGUMENT,

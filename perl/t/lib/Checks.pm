@@ -5,7 +5,7 @@ use v5.36;
 use Exporter   qw(import);
 use Test::More ();
 
-our @EXPORT_OK = qw(error_of is_close refuses run_perl);
+our @EXPORT_OK = qw(error_of is_close refuses run_perl write_file);
 
 # What the code dies with, or undef.
 sub error_of : prototype(&) ($code) {
@@ -50,6 +50,13 @@ sub run_perl (@arguments) {
     my $output = do { local $/ = undef; <$pipe> };
     close $pipe;
     return ( $?, $output );
+}
+
+sub write_file ( $path, $bytes ) {
+    open my $file, '>:raw', $path or die "$path: $!\n";
+    print {$file} $bytes;
+    close $file or die "$path: $!\n";
+    return $path;
 }
 
 1;

@@ -1,8 +1,10 @@
-// Every operator with its gradient, and saving and loading, with each of the caller's faults.
+// Every operator with its gradient, and the file calls, with each of the caller's faults.
 #include "faults.h"
 
 #include <filesystem>
+#include <functional>
 #include <string>
+#include <utility>
 
 #include "catch.h"
 #include "random_call.h"
@@ -36,6 +38,41 @@ void check_operators(Fault fault, lx_status expected) {
   CHECK(failures > lx_operator_count());
 }
 
+// Calls `attempt` with each fault in turn, and then `check` with its status.
+void sweep(Fault fault, lx_status expected, const std::function<lx_status()>& attempt,
+           const std::function<void(bool succeeded)>& check) {
+  lx_status status = LX_OK;
+  bool reached = true;
+  for (int64_t nth = 0; reached; ++nth) {
+    reached = fault(nth, [&] { status = attempt(); });
+    CAPTURE(nth, lx_last_error());
+    CHECK((status == LX_OK || status == expected));
+    check(status == LX_OK);
+  }
+  CHECK(status == LX_OK);
+}
+
+void check_reading(Fault fault, lx_status expected, const char* path, lx_dim_t size) {
+  lx_array loaded = nullptr;
+  sweep(
+      fault, expected, [&] { return lx_load(path, nullptr, &loaded); },
+      [&](bool succeeded) { CHECK((!succeeded || total(Array(loaded)) == triangle(size))); });
+
+  lx_member_info* infos = nullptr;
+  lx_dim_t count = 0;
+  sweep(
+      fault, expected, [&] { return lx_members(path, nullptr, &infos, &count); },
+      [&](bool succeeded) {
+        CHECK((succeeded ? !infos->refusal && infos->shape.items[0] == size : !infos));
+        lx_free_member_infos(std::exchange(infos, nullptr));
+      });
+
+  lx_texts labels{};
+  sweep(
+      fault, expected, [&] { return lx_load_labels(path, 0, nullptr, &labels); },
+      [&](bool) { lx_free_texts(std::exchange(labels, {})); });
+}
+
 // Each failed save must leave the folder as it was.
 void check_files(Fault fault, lx_status expected) {
   namespace fs = std::filesystem;
@@ -45,47 +82,41 @@ void check_files(Fault fault, lx_status expected) {
   const Array earlier = full({3}, 1), x = counting({size});
   const lx_dim_t live_before = live_bytes();
 
-  for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors"}) {
-    const std::string path = folder + name;
-    const auto saved_total = [&] { return total(call(lx_load, path.c_str(), nullptr)); };
-    lx_status status = LX_OK;
-    bool reached = true;
-    for (int64_t nth = 0; reached; ++nth) {
-      ok(lx_save(path.c_str(), earlier, nullptr));
-      reached = fault(nth, [&] { status = lx_save(path.c_str(), x, nullptr); });
-      CAPTURE(name, nth, lx_last_error());
-      CHECK((status == LX_OK || status == expected));
-      CHECK(saved_total() == (status == LX_OK ? triangle(size) : 3));
-      CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
-    }
-    CHECK(status == LX_OK);
-
-    reached = true;
-    for (int64_t nth = 0; reached; ++nth) {
-      lx_array loaded = nullptr;
-      reached = fault(nth, [&] { status = lx_load(path.c_str(), nullptr, &loaded); });
-      CAPTURE(name, nth, lx_last_error());
-      CHECK((status == LX_OK ? total(Array(loaded)) == triangle(size) : status == expected));
-    }
-    CHECK(status == LX_OK);
+  for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors", "/x.csv"}) {
+    CAPTURE(name);
+    const std::string file = folder + name;
+    const char* path = file.c_str();
+    ok(lx_save(path, earlier, nullptr));
+    sweep(
+        fault, expected, [&] { return lx_save(path, x, nullptr); },
+        [&](bool succeeded) {
+          CHECK(total(call(lx_load, path, nullptr)) == (succeeded ? triangle(size) : 3));
+          CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
+          if (succeeded) ok(lx_save(path, earlier, nullptr));
+        });
+    ok(lx_save(path, x, nullptr));
+    check_reading(fault, expected, path, size);
     CHECK(live_bytes() == live_before);
-    fs::remove(path);
+    fs::remove(file);
   }
   fs::remove(folder);
 }
 
 TEST_CASE("any one allocation may fail") {
   check_operators(fail_one_allocation, LX_OUT_OF_MEMORY);
-  check_files(fail_one_allocation, LX_OUT_OF_MEMORY);
 }
 
 TEST_CASE("memory may run out for good at any allocation") {
   check_operators(fail_all_allocations, LX_OUT_OF_MEMORY);
-  check_files(fail_all_allocations, LX_OUT_OF_MEMORY);
 }
 
 TEST_CASE("a call may be cancelled at any poll") {
   check_operators(cancel_at_poll, LX_CANCELLED);
+}
+
+TEST_CASE("a file call may meet any of those faults") {
+  check_files(fail_one_allocation, LX_OUT_OF_MEMORY);
+  check_files(fail_all_allocations, LX_OUT_OF_MEMORY);
   check_files(cancel_at_poll, LX_CANCELLED);
 }
 
