@@ -10,9 +10,10 @@ makes a \file{.npy} file of zeros, reserves its space, and maps it for writing.
 \code{lx_flush} waits until writes to a mapped file are on the disk.
 }
 \usage{
-lx_save(x, path, compress = FALSE, metadata = NULL)
+lx_save(x, path, compress = FALSE, metadata = NULL, chunks = NULL,
+  row_names = TRUE, column_names = TRUE)
 
-lx_save_all(arrays, path, compress = FALSE, metadata = NULL)
+lx_save_all(arrays, path, compress = FALSE, metadata = NULL, chunks = NULL)
 
 lx_create_file(path, shape, dtype = "float64", order = "column_major",
   na_code = NULL, overwrite = FALSE)
@@ -21,15 +22,20 @@ lx_flush(x)
 }
 \arguments{
   \item{x}{An array. \code{lx_save} takes R's own too.}
-  \item{path}{The file. An ending of \file{.npz} or \file{.safetensors} picks that
-    format. Otherwise \code{lx_save} writes \file{.npy}, and \code{lx_save_all}
-    \file{.npz}. A URL, or the ending of another format, such as \file{.csv}, is
-    an error.}
+  \item{path}{The file. An ending of \file{.npz}, \file{.safetensors}, \file{.zarr},
+    \file{.h5} or \file{.hdf5} picks that format, as for one array does \file{.csv},
+    \file{.tsv}, \file{.csv.gz} or \file{.tsv.gz}. Otherwise \code{lx_save} writes
+    \file{.npy}, and \code{lx_save_all} \file{.npz}. A URL, or the ending of another
+    format, such as \file{.parquet}, is an error.}
   \item{arrays}{A list. Those without names become \code{arr_0}, \code{arr_1} and
     so on.}
-  \item{compress}{Whether to deflate an \file{.npz} file.}
+  \item{compress}{Whether to deflate an \file{.npz} or HDF5 file.}
   \item{metadata}{Named strings, for a safetensors file; \code{character()} for
     none. By default it is what the arrays carry from \code{\link{lx_load}}.}
+  \item{chunks}{The shape of a Zarr or HDF5 chunk, for the arrays of as many axes.
+    By default it is a mapped array's own, or about 2 MiB.}
+  \item{row_names, column_names}{For text: whether to write the array's own names,
+    or a character vector of others.}
   \item{overwrite}{Whether to replace a file that exists, which is otherwise an
     error.}
   \item{shape}{The extent of each axis.}
@@ -41,7 +47,7 @@ lx_flush(x)
 \details{
 A new file replaces the old one only when it is whole and on the disk, so an
 error or an interrupt loses nothing. It records each array's code for \code{NA},
-but no names.
+but only text has its names.
 
 A file that is mapped for writing cannot be replaced, since later writes would be
 lost: remove that array and its views first. Saving the array to its own file

@@ -24,7 +24,7 @@ FRAMES = {
     ("c", "c"): (
         "lx_array x; lx_arange(lx_int(3), NULL, &x);",
         "show(total);",
-        ["topk: k is 10, but axis 0 of shape (3) has 3 elements", "3"],
+        ["topk: k is 10, but axis 0 of shape (3) has 3 elements", "arr_0", "dose", "3"],
     ),
     ("cuda", "c"): (
         "const lx_dim_t size = 1000;",
@@ -76,7 +76,7 @@ def run_java(samples):
     """The first is a whole program, and each of the others stands alone."""
     _, first, *others, _ = samples
     rest = "".join(f"{{\n{sample}}}\n" for sample in others)
-    start = "import java.nio.file.Path;\nimport org.longaxis.*;\n"
+    start = "import java.nio.file.Path;\nimport java.util.*;\nimport org.longaxis.*;\n"
     Path("First.java").write_text(first)
     Path("Rest.java").write_text(
         f"{start}class Rest {{ public static void main(String[] a) {{{rest}}}}}"
