@@ -81,7 +81,7 @@ test_that("sums and products of a stored array with NA take one pass, within a s
   values[3, 5] <- NA
   lx_save(as_longaxis(values, "int32"), path, chunks = c(200, 200))
   local_memory_limit(lx_live_bytes() + 12 * 2^20)
-  for (summary in expression(colSums(x), rowMeans(x), colSums(x, TRUE), x %*% rep(1, 2000))) {
+  for (summary in expression(colSums(x), rowMeans(x), colMeans(x, TRUE), x %*% rep(1, 2000))) {
     x <- lx_load(path, "map")
     expect_lt(chunks_decoded_by(found <- with_nans(eval(summary))), 150) # it has 100
     expect_identical(found, with_nans(eval(summary, list(x = values))))
