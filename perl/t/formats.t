@@ -25,7 +25,7 @@ sub check_chunked ($path) {
     my $name = "caf\xE9 \x{65E5}";
     save_all( $path, { $name => $m }, chunks => [ 2, 3 ] );
     my %facts = ( name => $name, dtype => 'int64', shape => [ 4, 6 ], chunks => [ 2, 3 ] );
-    is_deeply scalar members($path), [ { %facts, missing => undef, refusal => undef } ], 'members';
+    is_deeply [ members($path) ], [ +{ %facts, missing => undef, refusal => undef } ], 'members';
     return;
 }
 

@@ -102,17 +102,13 @@ void check_files(Fault fault, lx_status expected) {
   fs::remove(folder);
 }
 
-TEST_CASE("any one allocation may fail") {
-  check_operators(fail_one_allocation, LX_OUT_OF_MEMORY);
-}
+TEST_CASE("any one allocation may fail") { check_operators(fail_one_allocation, LX_OUT_OF_MEMORY); }
 
 TEST_CASE("memory may run out for good at any allocation") {
   check_operators(fail_all_allocations, LX_OUT_OF_MEMORY);
 }
 
-TEST_CASE("a call may be cancelled at any poll") {
-  check_operators(cancel_at_poll, LX_CANCELLED);
-}
+TEST_CASE("a call may be cancelled at any poll") { check_operators(cancel_at_poll, LX_CANCELLED); }
 
 TEST_CASE("a file call may meet any of those faults") {
   check_files(fail_one_allocation, LX_OUT_OF_MEMORY);
