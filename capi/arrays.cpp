@@ -6,6 +6,7 @@
 #include "handles.h"
 #include "io/summary.h"
 #include "ops/support/elements.h"
+#include "source/deferred.h"
 #include "source/storing.h"
 #include "values.h"
 
@@ -85,6 +86,14 @@ lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares) {
     const Array second = lookup(b, "b");
     required(shares, "shares") = &first.storage() == &second.storage();
   });
+}
+
+lx_status lx_array_offset(lx_array x, lx_dim_t* bytes) {
+  return guarded("array_offset", [&] { required(bytes, "bytes") = lookup(x, "x").place(); });
+}
+
+lx_status lx_array_stored(lx_array x, bool* is_stored) {
+  return guarded("array_stored", [&] { required(is_stored, "is_stored") = is_in_chunks(lookup(x, "x")); });
 }
 
 lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_dim_t* strides,

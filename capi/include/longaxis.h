@@ -136,6 +136,13 @@ LX_API lx_status lx_array_text(lx_array x, const char** text);
 /* Whether a and b are views of one storage, whether or not their elements meet. */
 LX_API lx_status lx_shares_storage(lx_array a, lx_array b, bool* shares);
 
+/* Where x's first element lies, in bytes from some point that is the same for all views of its
+ * storage. Unlike lx_data(), it computes and decodes nothing. */
+LX_API lx_status lx_array_offset(lx_array x, lx_dim_t* bytes);
+
+/* Whether x is a view of a stored array: a file whose chunks are decoded as they are read. */
+LX_API lx_status lx_array_stored(lx_array x, bool* is_stored);
+
 /* Views elements that lie between the lowest and the highest of x, from `offset` elements past its
  * first, with one stride per axis. The view is read-only if x is, if asked, or if it may reach an
  * element twice. It is not tracked, and has no missing-value code. */

@@ -140,7 +140,7 @@ with_origin <- function(x, file) {
   file$path <- normalizePath(file$path)
   file["na_code"] <- list(lx_na_code(x))
   file$identity <- identity_of(file)
-  native(R_swig_mark_as_mapped, x, file, is_flat(file))
+  native(R_swig_mark_as_mapped, x, file)
 }
 
 # Each array of a Zarr group has a folder of its own.
@@ -149,16 +149,6 @@ identity_of <- function(file) {
     native(R_swig_file_identity, paste0(file$path, "/", c_path(file$member)))
   }
   own_folder %||% native(R_swig_file_identity, file$path)
-}
-
-# Whether the elements lie in the file as they would in memory, and so have an address: whether it
-# is raw, or starts as .npy, zip, .params or safetensors does.
-is_flat <- function(file) {
-  if (!is.null(file$raw) || file$mode == "map_writable") {
-    return(TRUE)
-  }
-  start <- if (!dir.exists(file$path)) paste(readBin(file$path, "raw", 9), collapse = "")
-  isTRUE(grepl("^(934e554d5059|504b|1201000000|.{8}000000007b)", start))
 }
 
 # The elements are what they are, so the code that a file records counts over the one given.

@@ -69,8 +69,7 @@ The array comes back on the CPU, and is not tracked.
 A mapped array, or a view of one, keeps its file in place of its elements. It is
 an error to use once that file has been replaced or, if it was mapped read-only,
 changed. A copy of the file is another file; to move the elements, save
-\code{lx_copy(x)}. A part of an array that is decoded as it is read, such as one
-that \code{lx_slice} gives of a Zarr, keeps its elements.
+\code{lx_copy(x)}.
 
 With \code{version = 2}, R writes an ordinary vector.
 }

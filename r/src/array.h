@@ -35,9 +35,8 @@ struct Storage {
   bool is_foreign = false;
   /// Whether it is a file that is decoded as it is read. To ask for an address would store it all.
   bool is_decoded = false;
-  /// Of the array that a file was opened as: its first element, unless it is decoded, and its size.
-  const void* start = nullptr;
-  lx_dim_t size = 0;
+  /// The offset of the array that a file was opened as.
+  lx_dim_t start = 0;
 };
 
 /// Some of an array's elements as R stores them, for its C code. See r_copies.cpp.

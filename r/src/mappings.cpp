@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "array.h"
 #include "elements.h"
@@ -12,21 +11,10 @@
 namespace longaxis {
 namespace {
 
-const char* address_of(const Array& x) {
-  void* data = nullptr;
-  check(lx_data(x.handle, &data));
-  return static_cast<char*>(data);
-}
-
-/// With no address, only a view that reaches both ends of its storage has a known place.
-SEXP offset_by_strides(const Array& x) {
-  const Dims strides = strides_of(x.handle);
-  lx_dim_t below = 0;
-  lx_dim_t above = 0;
-  for (lx_dim_t axis = 0; axis < strides.count; ++axis) {
-    (strides[axis] < 0 ? below : above) += std::abs(strides[axis]) * (x.shape[axis] - 1);
-  }
-  return below + 1 + above == x.storage->size ? from_dim(below, "offset") : R_NilValue;
+lx_dim_t offset_of(const Array& x) {
+  lx_dim_t bytes = 0;
+  check(lx_array_offset(x.handle, &bytes));
+  return bytes;
 }
 
 SEXP as_text(long long number, unsigned fraction = 0) {
@@ -57,14 +45,13 @@ SEXP file_identity(const char* path) {
   return identity;
 }
 
-SEXP mark_as_mapped(SEXP x, SEXP file, bool has_address) {
+SEXP mark_as_mapped(SEXP x, SEXP file) {
   SEXP vector = resolved(x, "x");
   Storage& storage = *array_behind(vector).storage;
   storage.is_foreign = true;
-  storage.is_exposed = has_address;
-  storage.is_decoded = !has_address;
-  storage.size = array_behind(vector).size;
-  if (has_address) storage.start = address_of(array_behind(vector));
+  check(lx_array_stored(array_behind(vector).handle, &storage.is_decoded));
+  storage.is_exposed = !storage.is_decoded;
+  storage.start = offset_of(array_behind(vector));
   set_file(vector, file);
   return x;
 }
@@ -74,8 +61,7 @@ SEXP mapped_file(SEXP x) { return file_of(resolved(x, "x")); }
 SEXP offset_in_file(SEXP x) {
   const Array& array = array_of(x, "x");
   if (array.size == 0) return from_dim(0, "offset");
-  if (array.storage->is_decoded) return offset_by_strides(array);
-  const auto bytes = address_of(array) - static_cast<const char*>(array.storage->start);
+  const lx_dim_t bytes = offset_of(array) - array.storage->start;
   return from_dim(bytes / traits_of(array.type.dtype).bytes, "offset");
 }
 

@@ -112,7 +112,7 @@ SEXP attributed_like(SEXP x, SEXP model);
 
 /// What tells a file from one that has taken its place, or NULL if there is none.
 SEXP file_identity(const char* path);
-SEXP mark_as_mapped(SEXP x, SEXP file, bool has_address);
+SEXP mark_as_mapped(SEXP x, SEXP file);
 SEXP mapped_file(SEXP x);
 /// In elements, from the first that the file was opened as. NULL if that cannot be told.
 SEXP offset_in_file(SEXP x);

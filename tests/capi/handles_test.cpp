@@ -130,6 +130,8 @@ TEST_CASE("any other null pointer is an invalid argument") {
   CHECK_NULL(lx_array_missing(x, nullptr), "missing");
   CHECK_NULL(lx_with_missing(x, {lx_none(), false}, nullptr), "result");
   CHECK_NULL(lx_shares_storage(x, x, nullptr), "shares");
+  CHECK_NULL(lx_array_offset(x, nullptr), "bytes");
+  CHECK_NULL(lx_array_stored(x, nullptr), "is_stored");
   CHECK_NULL(lx_get(x, dims({0}), nullptr), "value");
   CHECK_NULL(lx_set(x, {nullptr, 1}, lx_int(0)), "index");
   CHECK_NULL(lx_read(x, LX_ROW_MAJOR, 0, 1, nullptr), "to");

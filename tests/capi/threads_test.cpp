@@ -7,6 +7,7 @@
 #include <string>
 
 #include "catch.h"
+#include "folder.h"
 #include "random_call.h"
 
 namespace lx::test {
@@ -89,6 +90,32 @@ TEST_CASE("threads run each operator and its gradient at once, on shared and sep
       CHECK(statuses == Integers(4, LX_OK));
     }
   }
+  CHECK(live_bytes() == live_before);
+}
+
+TEST_CASE("threads read one stored array, while its chunks are evicted") {
+  const Threads threads(3);
+  const Folder folder;
+  const lx_dim_t size = two_to(17);
+  const Integers chunks{size / 64};
+  lx_save_options saving = lx_save_defaults();
+  saving.chunks = dims(chunks);
+  ok(lx_save((folder / "x.zarr").c_str(), counting({size}), &saving));
+  lx_load_options mapping = lx_load_defaults();
+  mapping.mode = LX_LOAD_MAP;
+  const lx_dim_t live_before = live_bytes();
+  Array x = call(lx_load, (folder / "x.zarr").c_str(), &mapping);
+  const Integers mistakes = in_parallel(4, [&](int thread) {
+    lx_dim_t wrong = 0;
+    for (lx_dim_t round = 1; round < 9; ++round) {
+      const lx_dim_t count = thread % 2 == 0 ? size : size / round - thread;
+      wrong += total(slice(x, {{0, count, 1}})) != triangle(count);
+      wrong += elements(slice(x, {{count - 1, count, 1}})) != Integers{count - 1};
+    }
+    return wrong;
+  });
+  x.release();
+  CHECK(mistakes == Integers(4, 0));
   CHECK(live_bytes() == live_before);
 }
 

@@ -1,8 +1,11 @@
 #include "io/zarr/document.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "io/chunked/conventions.h"
+#include "runtime/once.h"
 #include "runtime/progress.h"
 
 namespace lx::io::zarr {
@@ -38,28 +41,29 @@ std::string as_strict_json(std::string_view text) {
   return strict;
 }
 
-bool is_wanted_attribute(const Json& key) {
-  return key == "_ARRAY_DIMENSIONS" ||
-         std::ranges::any_of(value_attributes, [&](const char* name) { return key == name; });
+bool is_wanted_attribute(std::string_view key) {
+  return key == "_ARRAY_DIMENSIONS" || std::ranges::count(value_attributes, key) > 0;
 }
 
+Json null_json() { return {}; }
+
 /// Builds the tree, but not the values of keys that are not wanted.
-class Pruner final : public nlohmann::json_sax<Json> {
+class Pruner final : public nlohmann::json_sax<nlohmann::json> {
  public:
   Pruner(const std::string& path, bool are_attributes)
       : path_(path), are_attributes_(are_attributes) {}
 
-  bool start_object(size_t /*elements*/) override { return enter(Json::object()); }
-  bool start_array(size_t /*elements*/) override { return enter(Json::array()); }
+  bool start_object(size_t /*elements*/) override { return enter(Json::Kind::object); }
+  bool start_array(size_t /*elements*/) override { return enter(Json::Kind::list); }
   bool end_object() override { return leave(); }
   bool end_array() override { return leave(); }
-  bool string(std::string& text) override { return take(std::move(text)); }
-  bool number_unsigned(uint64_t value) override { return take(value); }
-  bool number_integer(int64_t value) override { return take(value); }
-  bool number_float(double value, const std::string& /*text*/) override { return take(value); }
-  bool boolean(bool value) override { return take(value); }
-  bool null() override { return take(nullptr); }
-  bool binary(binary_t& /*value*/) override { return take(nullptr); }
+  bool string(std::string& text) override { return take({.kind = Json::Kind::string, .text = std::move(text)}); }
+  bool number_unsigned(uint64_t value) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool number_integer(int64_t value) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool number_float(double value, const std::string& /*text*/) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool boolean(bool value) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool null() override { return take({}); }
+  bool binary(binary_t& /*value*/) override { return take({}); }
 
   bool key(std::string& text) override {
     key_ = std::move(text);
@@ -68,7 +72,7 @@ class Pruner final : public nlohmann::json_sax<Json> {
   }
 
   bool parse_error(size_t /*position*/, const std::string& token,
-                   const Json::exception& /*error*/) override {
+                   const nlohmann::json::exception& /*error*/) override {
     fail(Status::format_error, "'", path_, "' is not JSON at ", excerpt(token));
   }
 
@@ -89,9 +93,8 @@ class Pruner final : public nlohmann::json_sax<Json> {
     if (++kept_ > max_kept_values)
       fail(Status::unsupported, "'", path_, "' describes it in more than ", max_kept_values,
            " values");
-    Json& parent = *open_.back();
-    return &(parent.is_array() ? parent.emplace_back(std::move(value))
-                               : parent[key_] = std::move(value));
+    value.key = key_;
+    return &open_.back()->items.emplace_back(std::move(value));
   }
 
   bool take(Json value) {
@@ -99,10 +102,10 @@ class Pruner final : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool enter(Json empty) {
+  bool enter(Json::Kind kind) {
     if (std::ssize(open_) == max_json_depth)
       fail(Status::format_error, "'", path_, "' is nested more than ", max_json_depth, " deep");
-    open_.push_back(added(std::move(empty)));
+    open_.push_back(added({kind}));
     return true;
   }
 
@@ -122,6 +125,28 @@ class Pruner final : public nlohmann::json_sax<Json> {
 
 }  // namespace
 
+const Json& Json::operator[](std::string_view name) const {
+  const Json& none = once<null_json>();
+  if (kind != Kind::object) return none;
+  const auto latest_first = items | std::views::reverse;
+  const auto found = std::ranges::find(latest_first, name, &Json::key);
+  return found == latest_first.end() ? none : *found;
+}
+
+std::optional<int64_t> Json::count() const {
+  const bool is_count = number && number->dtype() == DType::int64 && number->whole() >= 0;
+  return is_count ? std::optional(static_cast<int64_t>(number->bits(DType::int64, "a count"))) : std::nullopt;
+}
+
+std::string to_text(const Json& value) {
+  if (value.number) return to_text(*value.number);
+  if (value.kind == Json::Kind::object) return "{...}";
+  if (value.kind != Json::Kind::list) return value.is_null() ? "null" : value.text;
+  std::string text;
+  for (const Json& item : value.items) text += (text.empty() ? "" : ", ") + to_text(item);
+  return '[' + text + ']';
+}
+
 Json read_document(const File& file, bool are_attributes) {
   const int64_t size = file.size();
   if (size > max_metadata_bytes) {
@@ -133,8 +158,8 @@ Json read_document(const File& file, bool are_attributes) {
   text = as_strict_json(text);
   poll();
   Pruner pruner(file.path(), are_attributes);
-  Json::sax_parse(text, &pruner);
-  if (!pruner.tree.is_object())
+  nlohmann::json::sax_parse(text, &pruner);
+  if (pruner.tree.kind != Json::Kind::object)
     fail(Status::format_error, "'", file.path(), "' is not a JSON object");
   return std::move(pruner.tree);
 }

@@ -10,6 +10,7 @@
 #include "io/permissions.h"
 #include "io/zarr/store.h"
 #include "io/zarr/zarr.h"
+#include "runtime/folder.h"
 #include "runtime/progress.h"
 
 namespace lx::io::zarr {
@@ -26,69 +27,72 @@ bool is_part_of_a_key(std::string_view name) {
   return name.find_first_not_of("0123456789.", name.starts_with('c') ? 1 : 0) == std::string::npos;
 }
 
-/// Something in a Zarr's folder that is not metadata, a chunk, a group or an array.
-std::optional<fs::path> stranger_in(const fs::path& folder) {
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    poll();
-    const std::string name = entry.path().filename();
-    if (entry.is_symlink() || !entry.is_directory()) {
-      if (!is_metadata_or_litter(name) && !is_part_of_a_key(name)) return entry.path();
-    } else if (!is_part_of_a_key(name) && !is_zarr(entry.path())) {
-      return entry.path();
-    } else if (auto stranger = stranger_in(entry.path())) {
-      return stranger;
-    }
-  }
-  return std::nullopt;
+/// `shown` is the path for errors.
+void list_folder(const fs::path& folder, const std::string& shown, FunctionRef<void(const char*, bool)> visit) {
+  const File opened(checked("list", shown, [&] { return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); }), {});
+  if (const int error = for_each_entry(opened.descriptor(), visit)) fail_to("list", shown, error);
+  poll();
+}
+
+/// Refuses anything under a key but metadata, chunks, groups and arrays.
+void check_is_all_zarr(const std::string& path, const fs::path& target, const std::string& key) {
+  const bool is_one = !key.empty() || is_zarr(target);
+  list_folder(target / key, path, [&](const char* name, bool is_folder) {
+    if (!is_one) refuse_replacing(path, "it is a folder, but not a Zarr");
+    const std::string own = joined(key, name);
+    if (!is_part_of_a_key(name) && !(is_folder ? is_zarr(target / own) : is_metadata_or_litter(name)))
+      refuse_replacing(path, excerpt(own), " in it is no part of a Zarr");
+    if (is_folder) check_is_all_zarr(path, target, own);
+  });
 }
 
 /// False if there is nothing to replace.
-bool check_replaceable(const std::string& path, const fs::path& target) try {
-  if (!fs::exists(target)) return false;
-  if (!fs::is_directory(target)) refuse_replacing(path, "it is a file, and not a Zarr folder");
-  if (!is_zarr(target) && !fs::is_empty(target))
-    refuse_replacing(path, "it is a folder, but not a Zarr");
+bool check_replaceable(const std::string& path, const fs::path& target) {
+  struct stat old{};
+  if (stat(target.c_str(), &old) != 0) {
+    if (errno != ENOENT) fail_to("write", path);
+    return false;
+  }
+  if (!S_ISDIR(old.st_mode)) refuse_replacing(path, "it is a file, and not a Zarr folder");
   if (access(target.c_str(), W_OK) != 0) fail_to("write", path);
   check_not_mount_point(path, target);
-  if (const std::optional<fs::path> stranger = stranger_in(target))
-    refuse_replacing(path, excerpt(stranger->lexically_relative(target).string()),
-                     " in it is no part of a Zarr");
+  check_is_all_zarr(path, target, "");
   return true;
-} catch (const fs::filesystem_error& error) {
-  fail_to("replace", path, error.code().value());
+}
+
+void sync_folders_in(const fs::path& folder, const std::string& shown) {
+  list_folder(folder, shown, [&](const char* name, bool is_folder) {
+    if (!is_folder) return;
+    sync_folders_in(folder / name, shown);
+    try_to_sync(folder / name);
+  });
 }
 
 }  // namespace
 
 Draft::Draft(const std::string& path)
-    : target_(resolved(path.substr(0, path.find_last_not_of('/') + 1))),
-      place_(temporary_in(target_.parent_path())),
-      path_(path),
+    : path_(path),
+      target_(resolved(path.substr(0, path.find_last_not_of('/') + 1))),
+      around_(target_.parent_path()),
+      place_{temporary_in(around_)},
       folder_(make_folder(), path),
       limit_(room()) {}
 
-Draft::~Draft() {
-  std::error_code ignored;
-  fs::remove_all(place_, ignored);
-}
+Draft::Place::~Place() { remove_folder(AT_FDCWD, path.c_str()); }
 
 int Draft::make_folder() {
   const bool replaces = check_replaceable(path_, target_);
   for (const char* name : metadata_names) {
     if (!model_ && access((target_ / name).c_str(), F_OK) == 0) model_ = target_ / name;
   }
-  checked("write", path_, [&] { return mkdir(place_.c_str(), replaces ? S_IRWXU : ACCESSPERMS); });
-  const int descriptor = open(place_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor >= 0) return descriptor;
-  const int error = errno;
-  rmdir(place_.c_str());
-  fail_to("write", path_, error);
+  checked("write", path_, [&] { return mkdir(place_.path.c_str(), replaces ? S_IRWXU : ACCESSPERMS); });
+  return checked("write", path_, [&] { return open(place_.path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
 }
 
 void Draft::write(const std::string& key, int64_t offset, std::span<const std::byte> bytes,
                   bool are_last) {
   limit_.check(path_, bytes_ += std::ssize(bytes));
-  const fs::path name = place_ / key;
+  const fs::path name = place_.path / key;
   std::error_code error;
   if (offset == 0) fs::create_directories(name.parent_path(), error);
   if (error) fail_to("write", path_, error.value());
@@ -103,12 +107,7 @@ void Draft::write(const std::string& key, int64_t offset, std::span<const std::b
 }
 
 void Draft::commit() {
-  std::error_code error;
-  for (fs::recursive_directory_iterator each(place_, error), end; each != end;
-       each.increment(error)) {
-    if (each->is_directory(error)) try_to_sync(each->path());
-    poll();
-  }
+  sync_folders_in(place_.path, path_);
   // Again, since the writing may have taken long.
   const bool replaces = check_replaceable(path_, target_);
   if (replaces) copy_permissions(target_.c_str(), folder_);
@@ -116,24 +115,24 @@ void Draft::commit() {
   if (replaces) {
     swap_with_old();
   } else {
-    checked("write", path_, [&] { return rename(place_.c_str(), target_.c_str()); });
+    checked("write", path_, [&] { return rename(place_.path.c_str(), target_.c_str()); });
   }
-  try_to_sync(target_.parent_path());
+  try_to_sync(around_);
 }
 
 /// The old one is then where the draft was, and goes as that would have.
 void Draft::swap_with_old() {
-  if (renameat2(AT_FDCWD, place_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
+  if (renameat2(AT_FDCWD, place_.path.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
   if (!is_unsupported(errno)) fail_to("replace", path_);
-  fs::path aside = temporary_in(target_.parent_path());
+  fs::path aside = temporary_in(around_);
   checked("replace", path_, [&] { return rename(target_.c_str(), aside.c_str()); });
-  if (rename(place_.c_str(), target_.c_str()) != 0) {
+  if (rename(place_.path.c_str(), target_.c_str()) != 0) {
     const int error = errno;
     checked("put back the old data from", aside,
             [&] { return rename(aside.c_str(), target_.c_str()); });
     fail_to("replace", path_, error);
   }
-  place_ = std::move(aside);
+  place_.path = std::move(aside);
 }
 
 }  // namespace lx::io::zarr

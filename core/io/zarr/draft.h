@@ -15,7 +15,6 @@ namespace lx::io::zarr {
 class Draft {
  public:
   explicit Draft(const std::string& path);
-  ~Draft();
 
   int64_t room() const { return folder_.room(); }
 
@@ -25,14 +24,22 @@ class Draft {
   void commit();
 
  private:
+  /// A folder that goes when this does.
+  struct Place {
+    ~Place();
+    std::filesystem::path path;
+  };
+
   int make_folder();
   void swap_with_old();
 
+  std::string path_;
   std::filesystem::path target_;
-  std::filesystem::path place_;
+  /// Kept, since nothing may fail once the new one is in place.
+  std::filesystem::path around_;
+  Place place_;
   /// The metadata of the old one, whose permissions the new files get.
   std::optional<std::filesystem::path> model_;
-  std::string path_;
   File folder_;
   SpaceLimit limit_;
   WritePace pace_;

@@ -10,29 +10,17 @@
 namespace lx::io::zarr {
 namespace {
 
-std::string shown(const Json& value) {
-  return excerpt(value.is_string() ? value.get<std::string>() : value.dump());
-}
-
 [[noreturn]] void refuse_field(const char* name, const Json& value, const char* wanted) {
-  fail(Status::format_error, "its ", name, " is ", shown(value), ", and not ", wanted);
-}
-
-/// Null if it is not there.
-const Json& field(const Json& object, const char* name) {
-  static const Json none;
-  const auto found = object.find(name);
-  return found == object.end() ? none : *found;
+  fail(Status::format_error, "its ", name, " is ", excerpt(to_text(value)), ", and not ", wanted);
 }
 
 /// Version 3 has a name and a configuration, or only the name. Version 2 has an id among the rest.
 struct Extension {
   Extension(const Json& given, const char* role)
-      : configuration(given.contains("id") ? given : field(given, "configuration")) {
-    const Json& called =
-        given.is_string() ? given : field(given, given.contains("id") ? "id" : "name");
-    if (!called.is_string()) refuse_field(role, given, "something with a name");
-    name = called.get<std::string>();
+      : configuration(given["id"].is_null() ? given["configuration"] : given) {
+    const Json& called = given.kind == Json::Kind::string ? given : given[given["id"].is_null() ? "name" : "id"];
+    if (called.kind != Json::Kind::string) refuse_field(role, given, "something with a name");
+    name = called.text;
   }
 
   std::string name;
@@ -40,46 +28,39 @@ struct Extension {
 };
 
 Dims extents_in(const Json& object, const char* name) {
-  const Json& list = field(object, name);
-  const auto is_extent = [](const Json& each) {
-    return each.is_number_unsigned() && each.get<uint64_t>() <= INT64_MAX;
-  };
-  if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_extent))
-    refuse_field(name, list, "a list of whole numbers from 0 to 2^63 - 1");
-  check_rank(list.size());
+  const Json& list = object[name];
+  const auto refuse = [&] { refuse_field(name, list, "a list of whole numbers from 0 to 2^63 - 1"); };
+  if (list.kind != Json::Kind::list) refuse();
+  check_rank(list.items.size());
   Dims extents;
-  for (const Json& each : list) extents.push_back(each.get<int64_t>());
+  for (const Json& each : list.items) extents.push_back(each.count().value_or(-1));
+  if (extents.contains(-1)) refuse();
   return extents;
 }
 
 /// Whether a field has the second of its two values. It may be left out for the first.
 bool is_second(const Json& object, const char* name, const char* first, const char* second) {
-  const Json& given = field(object, name);
-  if (!given.is_null() && given != first && given != second)
+  const Json& given = object[name];
+  if (!given.is_null() && !given.is(first) && !given.is(second))
     refuse_field(name, given, (excerpt(first) + " or " + excerpt(second)).c_str());
-  return given == second;
+  return given.is(second);
 }
 
 std::optional<Scalar> number_in(const Json& value) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  if (value.is_boolean()) return Scalar(value.get<bool>());
-  if (value.is_number_unsigned()) return Scalar(value.get<uint64_t>());
-  if (value.is_number_integer()) return Scalar(value.get<int64_t>());
-  if (value.is_number()) return Scalar(value.get<double>());
-  if (value == "NaN") return Scalar(std::numeric_limits<double>::quiet_NaN());
-  if (value == "Infinity" || value == "-Infinity")
-    return Scalar(value == "Infinity" ? infinity : -infinity);
-  return std::nullopt;
+  if (value.is("NaN")) return Scalar(std::numeric_limits<double>::quiet_NaN());
+  if (value.is("Infinity")) return Scalar(infinity);
+  return value.is("-Infinity") ? Scalar(-infinity) : value.number;
 }
 
 uint64_t fill_in(const Json& metadata, DType dtype) {
-  const Json& fill = field(metadata, "fill_value");
+  const Json& fill = metadata["fill_value"];
   if (fill.is_null()) return 0;
   if (const std::optional<Scalar> number = number_in(fill)) {
     if (is_float(dtype)) return convert_bits(to_bits(number->real()), DType::float64, dtype);
     if (number->whole() && number->fits(dtype)) return number->bits(dtype, "fill_value");
   }
-  const std::string text = fill.is_string() ? fill.get<std::string>() : "";
+  const std::string& text = fill.text;
   uint64_t bits = 0;
   const char* end = text.data() + text.size();
   if (!text.starts_with("0x") || std::ssize(text) != 2 + 2 * item_bytes(dtype) ||
@@ -101,12 +82,11 @@ std::optional<Scalar> double_in_base_64(std::string_view text) {
 Attributes attributes_in(const Json& object) {
   Attributes attributes;
   for (const char* name : value_attributes) {
-    const Json& given = field(object, name);
+    const Json& given = object[name];
     if (given.is_null()) continue;
     Attribute& attribute = attributes[name];
-    if (given.is_string()) attribute.text = given.get<std::string>();
-    if (given == true) attribute.text = "true";
-    for (const Json& each : given.is_array() ? given : Json::array({given})) {
+    attribute.text = given.number && given.number->dtype() == DType::boolean && given.number->real() == 1 ? "true" : given.text;
+    for (const Json& each : given.kind == Json::Kind::list ? given.items : std::span(&given, 1)) {
       std::optional<Scalar> number = number_in(each);
       if (!number) number = double_in_base_64(attribute.text);
       if (number && std::ssize(attribute.numbers) < max_attribute_numbers)
@@ -132,10 +112,9 @@ void add_codec(Codecs& codecs, const Extension& given) {
     fail(Status::unsupported, "it has more than ", max_codecs, " codecs");
   Codec& codec = codecs.emplace_back(Codec{found->second});
   if (codec.kind != shuffle) return;
-  const Json& size = field(given.configuration, "elementsize");
-  if (!size.is_null() && (!size.is_number_unsigned() || size > INT32_MAX))
-    refuse_field("elementsize", size, "a size");
-  codec.item_bytes = size.is_null() ? 4 : std::max<int64_t>(size.get<int64_t>(), 1);
+  const Json& size = given.configuration["elementsize"];
+  if (!size.is_null() && !size.count()) refuse_field("elementsize", size, "a size");
+  codec.item_bytes = std::max<int64_t>(size.count().value_or(4), 1);
 }
 
 void transpose(ChunkGrid& grid, const Json& configuration) {
@@ -168,21 +147,21 @@ void take_sharding(ArrayMetadata& array, const Json& configuration) {
   array.sharding = sharding;
 
   ArrayMetadata index{.grid = {DType::uint64, {}, {}, {}}, .sharding = sharding};
-  take_codecs(index, field(configuration, "index_codecs"));
+  take_codecs(index, configuration["index_codecs"]);
   if (index.codecs.size() > 1 || std::ranges::count(index.codecs, Codec::Kind::crc32c,
                                                     &Codec::kind) != std::ssize(index.codecs))
     fail(Status::unsupported, "the index of its shards has other codecs than bytes and crc32c");
   array.sharding->index_codecs = index.codecs;
   array.sharding->is_index_big_endian = index.big_endian;
   array.sharding->is_index_first = is_second(configuration, "index_location", "end", "start");
-  take_codecs(array, field(configuration, "codecs"));
+  take_codecs(array, configuration["codecs"]);
 }
 
 /// Any that rearrange elements, then one that makes bytes of them, and then any on bytes.
 void take_codecs(ArrayMetadata& array, const Json& list) {
-  if (!list.is_array()) refuse_field("codecs", list, "a list");
+  if (list.kind != Json::Kind::list) refuse_field("codecs", list, "a list");
   std::string made_bytes;
-  for (const Json& each : list) {
+  for (const Json& each : list.items) {
     const Extension codec(each, "codec");
     if (made_bytes.empty() && codec.name == "transpose") {
       transpose(array.grid, codec.configuration);
@@ -207,10 +186,11 @@ void check_known_fields(const Json& metadata) {
   constexpr std::array<std::string_view, 10> known{
       "attributes",      "chunk_grid", "chunk_key_encoding", "codecs", "data_type",
       "dimension_names", "fill_value", "node_type",          "shape",  "zarr_format"};
-  for (const auto& [name, value] : metadata.items()) {
-    if (std::ranges::count(known, name) == 0 && !value.empty() &&
-        field(value, "must_understand") != false)
-      fail(Status::unsupported, "it needs ", excerpt(name), ", which we lack");
+  for (const Json& each : metadata.items) {
+    const std::optional<Scalar>& must = each["must_understand"].number;
+    const bool is_empty = each.items.empty() && each.text.empty() && !each.number;
+    if (std::ranges::count(known, each.key) == 0 && !is_empty && (!must || must->real() != 0))
+      fail(Status::unsupported, "it needs ", excerpt(each.key), ", which we lack");
   }
 }
 
@@ -234,12 +214,12 @@ std::string ArrayMetadata::key_of(const Dims& position) const {
 }
 
 ArrayMetadata parse_version_2(const Json& zarray, const Json& zattrs) {
-  if (field(zarray, "zarr_format") != 2)
-    refuse_field("zarr_format", field(zarray, "zarr_format"), "2");
-  const Json& descr = field(zarray, "dtype");
-  if (!descr.is_string()) refuse_dtype(shown(descr));
+  if (zarray["zarr_format"].count() != 2)
+    refuse_field("zarr_format", zarray["zarr_format"], "2");
+  const Json& descr = zarray["dtype"];
+  if (descr.kind != Json::Kind::string) refuse_dtype("structured");
   StoredArray stored;
-  parse_descr(descr.get<std::string>(), stored);
+  parse_descr(descr.text, stored);
   const Dims shape = extents_in(zarray, "shape");
   const Order order = is_second(zarray, "order", "C", "F") ? Order::column_major : Order::row_major;
   ArrayMetadata array{
@@ -250,26 +230,26 @@ ArrayMetadata parse_version_2(const Json& zarray, const Json& zattrs) {
       .separator = is_second(zarray, "dimension_separator", ".", "/") ? '/' : '.',
       .attributes = attributes_in(zattrs)};
   array.grid.check();
-  for (const Json& filter : field(zarray, "filters")) add_codec(array.codecs, {filter, "filter"});
-  if (const Json& compressor = field(zarray, "compressor"); !compressor.is_null())
+  for (const Json& filter : zarray["filters"].items) add_codec(array.codecs, {filter, "filter"});
+  if (const Json& compressor = zarray["compressor"]; !compressor.is_null())
     add_codec(array.codecs, {compressor, "compressor"});
   // There xarray keeps NetCDF's _FillValue, and it marks its arrays so.
-  if (zattrs.contains("_ARRAY_DIMENSIONS") && !field(zarray, "fill_value").is_null())
+  if (!zattrs["_ARRAY_DIMENSIONS"].is_null() && !zarray["fill_value"].is_null())
     array.attributes.try_emplace("_FillValue",
                                  Attribute{{Scalar::of_bits(array.fill, stored.dtype)}});
   return array;
 }
 
 ArrayMetadata parse_version_3(const Json& zarr_json) {
-  if (field(zarr_json, "zarr_format") != 3)
-    refuse_field("zarr_format", field(zarr_json, "zarr_format"), "3");
-  const std::string type = Extension(field(zarr_json, "data_type"), "data_type").name;
+  if (zarr_json["zarr_format"].count() != 3)
+    refuse_field("zarr_format", zarr_json["zarr_format"], "3");
+  const std::string type = Extension(zarr_json["data_type"], "data_type").name;
   const auto* dtype =
       std::ranges::find_if(all_dtypes, [&](DType each) { return to_text(each) == type; });
   if (dtype == std::end(all_dtypes)) refuse_dtype(excerpt(type));
   check_known_fields(zarr_json);
-  const Extension chunks(field(zarr_json, "chunk_grid"), "chunk_grid");
-  const Extension keys(field(zarr_json, "chunk_key_encoding"), "chunk_key_encoding");
+  const Extension chunks(zarr_json["chunk_grid"], "chunk_grid");
+  const Extension keys(zarr_json["chunk_key_encoding"], "chunk_key_encoding");
   if (chunks.name != "regular")
     fail(Status::unsupported, "its chunk grid is ", excerpt(chunks.name), ", and not regular");
   if (keys.name != "default" && keys.name != "v2")
@@ -285,8 +265,8 @@ ArrayMetadata parse_version_3(const Json& zarr_json) {
                              is_default ? "." : "/") == is_default
                        ? '.'
                        : '/',
-      .attributes = attributes_in(field(zarr_json, "attributes"))};
-  if (array.grid.chunk_shape.size() == shape.size()) take_codecs(array, field(zarr_json, "codecs"));
+      .attributes = attributes_in(zarr_json["attributes"])};
+  if (array.grid.chunk_shape.size() == shape.size()) take_codecs(array, zarr_json["codecs"]);
   array.grid.check();
   return array;
 }

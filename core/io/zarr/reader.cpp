@@ -63,7 +63,7 @@ class ZarrFolder final : public Container {
       std::optional<Json> metadata = document_at(key, name);
       if (!metadata) continue;
       const bool is_group =
-          std::string_view(name) == ".zgroup" || (*metadata)["node_type"] == "group";
+          std::string_view(name) == ".zgroup" || (*metadata)["node_type"].is("group");
       return Node{name, std::move(*metadata), !is_group};
     }
     return std::nullopt;

@@ -1,11 +1,11 @@
 #include "io/zarr/store.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 
 #include <algorithm>
 
 #include "io/members.h"
+#include "runtime/folder.h"
 #include "runtime/progress.h"
 #include "runtime/watched_file.h"
 
@@ -70,16 +70,13 @@ std::vector<std::string> Store::children(const std::string& key) const {
   bool is_found = false;
   const std::unique_ptr<File> folder = walk_to(joined(key, "."), is_found);
   if (!is_found) return {};
-  const std::unique_ptr<DIR, decltype([](DIR* each) { closedir(each); })> entries(fdopendir(
-      checked("list", path(), [&] { return fcntl(folder->descriptor(), F_DUPFD_CLOEXEC, 0); })));
-  if (!entries) fail_to("list", path());
   std::vector<std::string> names;
-  while (const dirent* entry = readdir(entries.get())) {
-    const std::string_view name = entry->d_name;
-    if (entry->d_type != DT_REG && name != "." && name != "..") names.emplace_back(name);
+  const int error = for_each_entry(folder->descriptor(), [&](const char* name, bool /*is_folder*/) {
+    names.emplace_back(name);
     check_member_count(names.size());
     poll();
-  }
+  });
+  if (error != 0) fail_to("list", folder->path(), error);
   std::ranges::sort(names);
   return names;
 }

@@ -24,7 +24,7 @@ class Store {
 
   /// Null if there is no such key.
   std::unique_ptr<File> open(const std::string& key) const;
-  /// The folders and links in that of a key, or of "", in the order of their names.
+  /// What the folder of a key has, or that of "", in the order of their names.
   std::vector<std::string> children(const std::string& key) const;
   /// For after a file has been read.
   void check_unchanged(const File& file) const;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "io/chunked/chunk_writer.h"
+#include "io/json.h"
 #include "io/zarr/draft.h"
 #include "io/zarr/metadata.h"
 #include "io/zarr/store.h"
@@ -13,8 +14,6 @@
 namespace lx::io {
 namespace zarr {
 namespace {
-
-using OrderedJson = nlohmann::ordered_json;
 
 Codecs written_codecs() { return {{Codec::Kind::zstd}}; }
 
@@ -30,43 +29,47 @@ std::optional<Sharding> sharding_for(const ChunkGrid& grid) {
   return sharding;
 }
 
-OrderedJson extension(const char* name, OrderedJson configuration) {
-  return {{"name", name}, {"configuration", std::move(configuration)}};
+constexpr std::string_view group_document = R"({"zarr_format": 3, "node_type": "group"})"
+                                            "\n";
+
+std::string listed(const Dims& extents) {
+  const std::string text = to_text(extents);
+  return '[' + text.substr(1, text.size() - 2) + ']';
 }
 
-OrderedJson listed(const Dims& extents) { return std::vector(extents.begin(), extents.end()); }
+/// A named thing, with the fields of its configuration.
+std::string extension(const std::string& name, const std::string& fields) {
+  return R"({"name": ")" + name + R"(", "configuration": {)" + fields + "}}";
+}
 
-OrderedJson array_document(const ArrayMetadata& array, const std::optional<MissingCode>& missing) {
+std::string codecs_text(const ArrayMetadata& array) {
+  const std::string bytes = extension("bytes", R"("endian": "little")");
+  std::string chunk = '[' + bytes + ", " + extension("zstd", R"("level": 3, "checksum": true)") + ']';
+  if (!array.sharding) return chunk;
+  return '[' + extension("sharding_indexed", R"("chunk_shape": )" + listed(array.grid.chunk_shape) + R"(, "codecs": )" + chunk + R"(, "index_codecs": [)" + bytes + R"(, {"name": "crc32c"}], "index_location": "end")") + ']';
+}
+
+std::string array_document(const ArrayMetadata& array, const std::optional<MissingCode>& missing) {
   const ChunkGrid& grid = array.grid;
-  const OrderedJson bytes = extension("bytes", {{"endian", "little"}});
-  OrderedJson codecs = {bytes, extension("zstd", {{"level", 3}, {"checksum", true}})};
-  Dims file_shape = grid.chunk_shape;
-  if (array.sharding) {
-    for (int64_t axis = 0; axis < file_shape.size(); ++axis)
-      file_shape[axis] *= array.sharding->counts[axis];
-    codecs = OrderedJson::array(
-        {extension("sharding_indexed", {{"chunk_shape", listed(grid.chunk_shape)},
-                                        {"codecs", codecs},
-                                        {"index_codecs", {bytes, {{"name", "crc32c"}}}},
-                                        {"index_location", "end"}})});
-  }
-  OrderedJson attributes = OrderedJson::object();
-  if (missing)
-    std::visit([&](auto code) { attributes["missing_value"] = code; }, missing->code.value());
-  if (missing && missing->logical) attributes[logical_attribute] = 1;
-  return {{"zarr_format", 3},
-          {"node_type", "array"},
-          {"shape", listed(grid.shape)},
-          {"data_type", to_text(grid.dtype)},
-          {"chunk_grid", extension("regular", {{"chunk_shape", listed(file_shape)}})},
-          {"chunk_key_encoding", extension("default", {{"separator", "/"}})},
-          {"fill_value", grid.dtype == DType::boolean ? OrderedJson(false) : OrderedJson(0)},
-          {"codecs", codecs},
-          {"attributes", attributes}};
+  const Dims file_shape = array.sharding ? grid.start_of(array.sharding->counts) : grid.chunk_shape;
+  std::string attributes = missing ? R"("missing_value": )" + to_text(missing->code) : "";
+  if (missing && missing->logical) attributes += ", " + json_quoted(logical_attribute) + ": 1";
+  const std::pair<const char*, std::string> fields[] = {
+      {"zarr_format", "3"},
+      {"node_type", json_quoted("array")},
+      {"shape", listed(grid.shape)},
+      {"data_type", json_quoted(to_text(grid.dtype))},
+      {"chunk_grid", extension("regular", R"("chunk_shape": )" + listed(file_shape))},
+      {"chunk_key_encoding", extension("default", R"("separator": "/")")},
+      {"fill_value", grid.dtype == DType::boolean ? "false" : "0"},
+      {"codecs", codecs_text(array)},
+      {"attributes", '{' + attributes + '}'}};
+  std::string text;
+  for (const auto& [name, value] : fields) text += (text.empty() ? "{\n  " : ",\n  ") + json_quoted(name) + ": " + value;
+  return text + "\n}\n";
 }
 
-void write_document(Draft& draft, const std::string& key, const OrderedJson& document) {
-  const std::string text = document.dump(2) + '\n';
+void write_document(Draft& draft, const std::string& key, std::string_view text) {
   draft.write(joined(key, "zarr.json"), 0, std::as_bytes(std::span(text)), true);
 }
 
@@ -159,11 +162,7 @@ void write_zarr(const SaveRequest& request) {
   const auto groups = request.are_named ? zarr::groups_of(request.arrays) : std::set<std::string>();
   zarr::Draft draft(request.path);
   check_room_for_chunks(request, zarr::written_codecs(), draft.room());
-  for (const std::string& group : groups) {
-    zarr::write_document(
-        draft, group,
-        {{"zarr_format", 3}, {"node_type", "group"}, {"attributes", zarr::OrderedJson::object()}});
-  }
+  for (const std::string& group : groups) zarr::write_document(draft, group, zarr::group_document);
   for (size_t each = 0; const auto& [name, x] : request.arrays)
     zarr::write_array(draft, request.are_named ? name : "", x, grids[each++]);
   Call::current().confirm_inputs();

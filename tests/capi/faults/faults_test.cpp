@@ -82,7 +82,7 @@ void check_files(Fault fault, lx_status expected) {
   const Array earlier = full({3}, 1), x = counting({size});
   const lx_dim_t live_before = live_bytes();
 
-  for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors", "/x.csv"}) {
+  for (const char* name : {"/x.npy", "/x.npz", "/x.safetensors", "/x.csv", "/x.zarr"}) {
     CAPTURE(name);
     const std::string file = folder + name;
     const char* path = file.c_str();
@@ -97,7 +97,7 @@ void check_files(Fault fault, lx_status expected) {
     ok(lx_save(path, x, nullptr));
     check_reading(fault, expected, path, size);
     CHECK(live_bytes() == live_before);
-    fs::remove(file);
+    fs::remove_all(file);
   }
   fs::remove(folder);
 }
