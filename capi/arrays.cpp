@@ -93,7 +93,8 @@ lx_status lx_array_offset(lx_array x, lx_dim_t* bytes) {
 }
 
 lx_status lx_array_stored(lx_array x, bool* is_stored) {
-  return guarded("array_stored", [&] { required(is_stored, "is_stored") = is_in_chunks(lookup(x, "x")); });
+  return guarded("array_stored",
+                 [&] { required(is_stored, "is_stored") = is_in_chunks(lookup(x, "x")); });
 }
 
 lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_dim_t* strides,

@@ -4,47 +4,10 @@
 #include <array>
 #include <cstring>
 
+#include "hdf5/attributes.h"
+
 namespace lx::io::hdf5 {
 namespace {
-
-constexpr size_t most_attribute_bytes = 1 << 16;
-
-std::string text_of(hid_t attribute, hid_t type) {
-  if (checked(H5Tis_variable_str(type)) > 0) {
-    char* held = nullptr;
-    checked(H5Aread(attribute, type, static_cast<void*>(&held)));
-    const std::unique_ptr<char, decltype([](char* each) { H5free_memory(each); })> text(held);
-    return held ? held : "";
-  }
-  if (H5Tget_size(type) > most_attribute_bytes) return {};
-  std::vector<char> text(H5Tget_size(type) + 1);
-  checked(H5Aread(attribute, type, text.data()));
-  return text.data();
-}
-
-std::vector<Scalar> numbers_of(hid_t attribute, DType dtype, int64_t count) {
-  return with_bits(dtype, [&]<class K>(K) {
-    std::vector<K> elements(count);
-    checked(H5Aread(attribute, type_of(dtype), elements.data()));
-    std::vector<Scalar> numbers;
-    numbers.reserve(count);
-    for (const K bits : elements) numbers.push_back(Scalar::of_bits(bits, dtype));
-    return numbers;
-  });
-}
-
-std::optional<Attribute> attribute_of(hid_t dataset, const char* name) {
-  if (checked(H5Aexists(dataset, name)) == 0) return std::nullopt;
-  const Handle attribute(H5Aopen(dataset, name, H5P_DEFAULT));
-  const Handle type(H5Aget_type(attribute));
-  const int64_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))));
-  const H5T_class_t kind = H5Tget_class(type);
-  if (kind == H5T_STRING && count == 1) return Attribute{.text = text_of(attribute, type)};
-  if ((kind != H5T_INTEGER && kind != H5T_FLOAT) || count < 1 || count > max_attribute_numbers)
-    return Attribute{};
-  const DType dtype = element_type(type).dtype;
-  return Attribute{numbers_of(attribute, dtype, count), dtype};
-}
 
 /// By the numbers that the HDF Group has registered.
 std::optional<Codec::Kind> codec_of(H5Z_filter_t filter) {
@@ -69,21 +32,26 @@ std::optional<Codec::Kind> codec_of(H5Z_filter_t filter) {
 
 class OpenDataset final : public Dataset {
  public:
-  OpenDataset(Handle dataset, std::shared_ptr<const void> file, bool is_in_file,
-              bool follows_external)
-      : file_(std::move(file)), id_(std::move(dataset)), type_(H5Dget_type(id_)) {
+  OpenDataset(Handle dataset, const Origin& origin)
+      : file_(origin.file), id_(std::move(dataset)), type_(H5Dget_type(id_)) {
     const Handle creation(H5Dget_create_plist(id_));
     const H5D_layout_t layout = checked(H5Pget_layout(creation));
     const bool is_external = checked(H5Pget_external_count(creation)) > 0;
     // Before its shape is asked for, which may open the files that a virtual one is made of.
-    if (is_external && !follows_external) refuse_external("has external storage");
-    if (layout == H5D_VIRTUAL && !follows_external) refuse_external("is virtual");
+    if (is_external && !origin.follows_external) refuse_external("has external storage");
+    if (layout == H5D_VIRTUAL && !origin.follows_external) refuse_external("is virtual");
 
     const auto [dtype, big_endian, is_plain] = element_type(type_);
     if (!is_plain) type_ = type_of(dtype);
-    description.stored = {.dtype = dtype, .shape = shape(), .big_endian = big_endian};
+    description.written_shape = shape_of(id_);
+    description.is_netcdf = origin.dimensions != nullptr;
+    description.stored = {.dtype = dtype,
+                          .shape = origin.dimensions && origin.is_in_file
+                                       ? origin.dimensions->shape_of_variable(id_)
+                                       : description.written_shape,
+                          .big_endian = big_endian};
     if (layout == H5D_CHUNKED) take_chunks(creation, is_plain);
-    if (layout == H5D_CONTIGUOUS && is_plain && is_in_file && !is_external) take_offset();
+    if (layout == H5D_CONTIGUOUS && is_plain && origin.is_in_file && !is_external) take_offset();
     if (uint64_t bits = 0; H5Pget_fill_value(creation, type_of(dtype), &bits) >= 0)
       description.fill = Scalar::of_bits(bits, dtype);
     for (const char* name : value_attributes) {
@@ -127,15 +95,6 @@ class OpenDataset final : public Dataset {
   }
 
  private:
-  Dims shape() const {
-    const Handle space(H5Dget_space(id_));
-    if (H5Sget_simple_extent_type(space) == H5S_NULL)
-      fail(Status::unsupported, "it has no shape: its dataspace is null");
-    Extents extents(checked(H5Sget_simple_extent_ndims(space)));
-    checked(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
-    return dims_of(extents);
-  }
-
   void take_offset() {
     H5D_space_status_t status{};
     checked(H5Dget_space_status(id_, &status));
@@ -182,13 +141,8 @@ class OpenDataset final : public Dataset {
 
 }  // namespace
 
-std::shared_ptr<const Dataset> open_dataset(Handle dataset, std::shared_ptr<const void> file,
-                                            bool is_in_file, bool follows_external) {
-  const std::optional<Attribute> name = attribute_of(dataset, "NAME");
-  if (name && name->text.starts_with("This is a netCDF dimension but not a netCDF variable"))
-    return nullptr;
-  return std::make_shared<OpenDataset>(std::move(dataset), std::move(file), is_in_file,
-                                       follows_external);
+std::shared_ptr<const Dataset> open_dataset(Handle dataset, const Origin& origin) {
+  return std::make_shared<OpenDataset>(std::move(dataset), origin);
 }
 
 void refuse_external(const char* what) {

@@ -68,6 +68,15 @@ Dims dims_of(const Extents& extents) {
   return dims;
 }
 
+Dims shape_of(hid_t dataset) {
+  const Handle space(H5Dget_space(dataset));
+  if (H5Sget_simple_extent_type(space) == H5S_NULL)
+    fail(Status::unsupported, "it has no shape: its dataspace is null");
+  Extents extents(checked(H5Sget_simple_extent_ndims(space)));
+  checked(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
+  return dims_of(extents);
+}
+
 Handle space_of(const Dims& shape) {
   return Handle(H5Screate_simple(narrow<int>(shape.size()), extents_of(shape).data(), nullptr));
 }

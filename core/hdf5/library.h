@@ -65,6 +65,7 @@ class Handle {
 using Extents = std::vector<hsize_t>;
 inline Extents extents_of(const Dims& dims) { return {dims.begin(), dims.end()}; }
 Dims dims_of(const Extents& extents);
+Dims shape_of(hid_t dataset);
 Handle space_of(const Dims& shape);
 
 /// Little-endian. A bool is an enum, as h5py has it.

@@ -49,7 +49,9 @@ class OpenFile {
 class FileReader final : public Reader {
  public:
   FileReader(const std::string& path, const struct stat& facts, bool follows_external)
-      : file_(std::make_shared<OpenFile>(path, facts)), follows_external_(follows_external) {}
+      : file_(std::make_shared<OpenFile>(path, facts)), follows_external_(follows_external) {
+    if (is_netcdf_file(file_->id())) dimensions_ = std::make_unique<DimensionLengths>();
+  }
 
   /// A soft link is only another name, so it opens but is not listed.
   std::vector<std::string> names() const override {
@@ -72,22 +74,19 @@ class FileReader final : public Reader {
     checked(H5Lvisit(file_->id(), H5_INDEX_NAME, H5_ITER_INC, take, &found));
     if (found.is_too_deep)
       fail(Status::unsupported, "its groups are nested more than ", max_group_depth, " deep");
+    for (std::string& name : found.names) {
+      const size_t own = name.rfind('/') + 1;
+      if (dimensions_ && std::string_view(name).substr(own).starts_with(non_coordinate_prefix))
+        name.erase(own, non_coordinate_prefix.size());
+    }
     return std::move(found.names);
   }
 
   std::shared_ptr<const Dataset> open(const std::string& name) const override {
     const LibraryLock lock;
-    const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
-    // Each chunk is asked for once.
-    checked(H5Pset_chunk_cache(access, 0, 0, 1));
-    Crossing crossing{follows_external_};
-    checked(H5Pset_elink_cb(access, &Crossing::decide, &crossing));
-    const hid_t object = H5Oopen(file_->id(), name.c_str(), access);
-    if (object < 0 && crossing.is_met && !follows_external_) refuse_external("is an external link");
-    if (object < 0 && !crossing.is_met && is_absence()) return nullptr;
-    Handle dataset(object);
-    if (H5Iget_type(dataset) != H5I_DATASET) return nullptr;
-    return open_dataset(std::move(dataset), file_, !crossing.is_met, follows_external_);
+    std::shared_ptr<const Dataset> dataset = open_at(name);
+    if (dataset || !dimensions_) return dataset;
+    return open_at(std::string(name).insert(name.rfind('/') + 1, non_coordinate_prefix));
   }
 
  private:
@@ -103,8 +102,24 @@ class FileReader final : public Reader {
     }
   };
 
+  std::shared_ptr<const Dataset> open_at(const std::string& name) const {
+    const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+    // Each chunk is asked for once.
+    checked(H5Pset_chunk_cache(access, 0, 0, 1));
+    Crossing crossing{follows_external_};
+    checked(H5Pset_elink_cb(access, &Crossing::decide, &crossing));
+    const hid_t object = H5Oopen(file_->id(), name.c_str(), access);
+    if (object < 0 && crossing.is_met && !follows_external_) refuse_external("is an external link");
+    if (object < 0 && !crossing.is_met && is_absence()) return nullptr;
+    Handle dataset(object);
+    if (H5Iget_type(dataset) != H5I_DATASET || is_only_a_dimension(dataset)) return nullptr;
+    return open_dataset(std::move(dataset),
+                        {file_, !crossing.is_met, follows_external_, dimensions_.get()});
+  }
+
   std::shared_ptr<const OpenFile> file_;
   bool follows_external_;
+  std::unique_ptr<DimensionLengths> dimensions_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "runtime/progress.h"
 #include "runtime/settings.h"
 #include "source/chunk_cache.h"
-#include "source/chunk_walk.h"
+#include "source/in_order.h"
 
 namespace lx::io {
 

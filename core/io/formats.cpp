@@ -60,6 +60,8 @@ const Format& format_of_file(const std::string& path, const LoadOptions& options
   std::error_code absent;
   if (is_zarr(path) || (has_ending(path, ".zarr") && std::filesystem::is_directory(path, absent)))
     return zarr_format;
+  if (is_zarr_metadata(path))
+    fail(Status::format_error, "it is the metadata of a Zarr; load its folder");
   const File file(path, O_RDONLY);
   std::string start(std::min<int64_t>(file.size(), 512), '\0');
   file.read(0, std::as_writable_bytes(std::span(start)));
@@ -84,6 +86,10 @@ const Format& format_to_write(const std::string& path, const Format& otherwise) 
   check_not_url(path);
   const Format* named = format_named_by(path);
   if (named && named->write) return *named;
+  if (!named && ending_of(path).empty() && is_zarr(std::filesystem::path(path).parent_path())) {
+    fail(Status::unsupported, "'", path,
+         "' is inside a Zarr, which is only written whole; pass all its arrays to save_all");
+  }
   if (!named && !has_foreign_ending(path)) return otherwise;
   fail(Status::unsupported, "'", path, "' ends in ", ending_of(path), ", a format that is ",
        named ? "read but " : "",

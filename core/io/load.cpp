@@ -57,6 +57,11 @@ Member chosen_member(Container& container, const std::optional<std::string>& nam
   std::vector<Member> members = distinct_members(container);
   const auto member = std::ranges::find(members, *name, &Member::name);
   if (member == members.end()) {
+    const std::string group = name->substr(name->starts_with('/') ? 1 : 0) + '/';
+    if (std::ranges::count(members, group + "indptr", &Member::name) > 0) {
+      fail(Status::unsupported, excerpt(*name), " is a sparse matrix, of which only the vectors ",
+           excerpt(group + "data"), ", 'indices' and 'indptr' can be loaded");
+    }
     fail(Status::invalid_argument, "it has no array ", excerpt(*name), " among its ",
          list_names(members));
   }
@@ -82,6 +87,7 @@ std::vector<NamedArray> open_members(Container& container, std::span<const Membe
     arrays.push_back({member.name, text ? with_metadata(x, text) : x});
     arrays.back().array.missing = member.stored.missing;
   }
+  Call::current().confirm_inputs();
   return arrays;
 }
 

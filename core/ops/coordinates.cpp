@@ -5,6 +5,7 @@
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -126,7 +127,7 @@ Array ravel_multi_index(const Array& coordinates, const Dims& shape, Order order
     rows.push_back(
         checked_coordinate(picked(coordinates, 0, axis), Axis(whole, axis), "coordinates"));
   }
-  for_each_slab(output.array(),
+  for_each_slab(reads_chunks(coordinates) && !rows.empty() ? rows[0].indices : output.array(),
                 [&](const Slab& slab) { ravel(rows, slab, slab.of(output.array())); });
   return output.finish();
 }
@@ -139,7 +140,7 @@ Array unravel_index(const Array& indices, const Dims& shape, Order order,
   const Dims axes = axis_order(shape.size(), order);
   const std::array positions{checked_coordinate(indices, whole, "indices")};
   const auto row = [&](int64_t axis) { return picked(output.array(), 0, axis); };
-  for_each_slab(row(axes[0]), [&](const Slab& slab) {
+  for_each_slab(reads_chunks(indices) ? indices : row(axes[0]), [&](const Slab& slab) {
     // What is left when the faster axes have been divided out is the slowest coordinate.
     const Array rest = slab.of(row(axes[0]));
     ravel(positions, slab, rest);

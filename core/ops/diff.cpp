@@ -6,6 +6,7 @@
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
+#include "source/in_order.h"
 
 namespace lx::ops {
 namespace {
@@ -106,7 +107,10 @@ Array diff(const Array& x, int64_t n, int64_t axis, const std::optional<Operand>
            const std::optional<Operand>& append, const std::optional<Array>& out) {
   const int64_t along = checked_axis(axis, x.shape());
   check_count(n, "n");
-  const Extended input(x, along, prepend, append);
+  const Dims axes = x.axis_order();
+  const bool is_by_slabs = n != 1 || prepend || append;
+  const Array readable = is_by_slabs ? unpermuted(readable_in_order(permuted(x, axes)), axes) : x;
+  const Extended input(readable, along, prepend, append);
   std::vector<const Array*> inputs;
   for (const Array& part : input.parts()) inputs.push_back(&part);
   ResultSpec spec = resized(x, along, std::max<int64_t>(input.length() - n, 0));

@@ -6,6 +6,7 @@
 #include "ops/support/output.h"
 #include "ops/support/random_stream.h"
 #include "ops/support/slabs.h"
+#include "source/in_order.h"
 
 namespace lx::ops {
 namespace {
@@ -63,7 +64,7 @@ Array trials(const Array& p, const Seeding& seeding, const ResultSpec& spec,
          "; move it with to_device");
   }
   const Output output(out, spec, std::array{&p});
-  const Array probabilities = broadcast(p, spec.shape, "p");
+  const Array probabilities = broadcast(readable_in_order(p), spec.shape, "p");
   check_probabilities(p);
   const RandomStream stream = seeding.take(probabilities.size());
   for_each_flat_slab(spec.shape, slab_elements(p.device()), [&](const Slab& slab) {

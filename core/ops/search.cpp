@@ -4,6 +4,7 @@
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -18,7 +19,7 @@ Array goes_after(const Array& probes, const Array& values, SearchSide side) {
 /// A binary search made of operators, for an x that the primitive cannot take as it is.
 void bisect(const Array& x, const std::optional<Array>& sorter, const Array& values,
             SearchSide side, const Array& result) {
-  for_each_slab(result, [&](const Slab& slab) {
+  for_each_slab(reads_chunks(values) ? values : result, [&](const Slab& slab) {
     const Array passed = zeros(slab.shape, DType::int64, Order::row_major, x.device(), {});
     for (int64_t open = x.size(); open > 0;) {
       const int64_t step = std::max<int64_t>(open / 2, 1);

@@ -113,7 +113,7 @@ class Uniques {
 void mark_members(const Array& x, const Array& members, bool invert, const Array& result) {
   // Without the last, every place is that of a member.
   const Array all_but_last = sliced(members, 0, 0, members.size() - 1);
-  for_each_slab(result, [&](const Slab& slab) {
+  for_each_slab(reads_chunks(x) ? x : result, [&](const Slab& slab) {
     const Array places = allocate(slab.shape, DType::int64, result.device());
     searchsorted(all_but_last, slab.of(x), SearchSide::left, {}, places);
     (invert ? not_equal : equal)(take(members, places, 0, {}), slab.of(x), slab.of(result));

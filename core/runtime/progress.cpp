@@ -58,7 +58,7 @@ void Call::report() {
   advance();
   const InCallback inside;
   const auto cancels = [&] { return callback.report(callback.context, name_, reported_); };
-  if (float_mode_.suspended(cancels)) stop();
+  if (float_mode_.suspended(cancels)) stopped_ = is_cancelled_ = true;
   next_report_ = std::chrono::steady_clock::now() + report_interval;
 }
 

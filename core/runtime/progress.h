@@ -60,12 +60,15 @@ class Call {
   static Call& current();
 
   void expect(double work) { expected_ += estimated_ ? 0 : work; }
+  /// Stops its workers, after one of them has failed.
   void stop() { stopped_ = true; }
+  /// For when they have, since the call may go on without what they were doing.
+  void resume() { stopped_ = is_cancelled_; }
 
   /// For an input that another process may change: `check` throws if it has. It keeps `input`
   /// alive, and one check of each is enough.
-  void watch_input(const void* input, std::function<void()> check) {
-    input_checks_.try_emplace(input, std::move(check));
+  void watch_input(const void* input, const std::function<void()>& check) {
+    input_checks_.try_emplace(input, check);
   }
   /// Runs those checks, once the inputs have been read and before the result is given out.
   void confirm_inputs();
@@ -86,6 +89,7 @@ class Call {
   alignas(64) std::atomic<bool> stopped_ = false;  // read at every tile, so away from done_
   // Only the calling thread touches the rest.
   double expected_ = 0;
+  bool is_cancelled_ = false;
   bool estimated_ = false;
   bool preparing_ = false;
   double reported_ = 0;

@@ -43,7 +43,9 @@ class TaskQueue {
   }
 
   void rethrow() const {
-    if (error_) std::rethrow_exception(error_);
+    if (!error_) return;
+    call_.resume();
+    std::rethrow_exception(error_);
   }
 
  private:

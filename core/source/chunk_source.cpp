@@ -4,6 +4,8 @@
 
 #include "array/integers.h"
 #include "array/views.h"
+#include "runtime/scratch.h"
+#include "source/chunk_cache.h"
 #include "source/chunks.h"
 #include "source/deferred.h"
 
@@ -46,6 +48,20 @@ void ChunkGrid::check(Status status) const {
 ChunkSource::ChunkSource(const ChunkGrid& chunks, std::string called)
     : grid(chunks), name(std::move(called)) {
   grid.check();
+}
+
+CodecBuffer::CodecBuffer(int64_t bytes) {
+  if (bytes > 4 * tile_scratch_bytes) {
+    chunk_cache::make_room(bytes);
+    if (bytes > spare_bytes()) refuse_for_lack_of_memory(bytes, "to decode or encode a chunk");
+  }
+  memory_ = Allocation(bytes, Contents::unspecified, Budget::counts);
+}
+
+void fill_elements(std::span<std::byte> to, DType dtype, uint64_t bits) {
+  with_bits(dtype, [&]<class K>(K) {
+    std::fill_n(reinterpret_cast<K*>(to.data()), to.size() / sizeof(K), static_cast<K>(bits));
+  });
 }
 
 Array stored_array(std::shared_ptr<const ChunkSource> source) {

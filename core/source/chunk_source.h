@@ -58,16 +58,19 @@ class ChunkSource {
   const std::string name;
 };
 
-/// Working memory on any thread. It counts against the budget, but is never refused, since its room
-/// was found beforehand.
+/// Working memory on any thread. It counts against the budget, and does not spill. A few MiB are
+/// never refused.
 class CodecBuffer {
  public:
-  explicit CodecBuffer(int64_t bytes = 0) : memory_(bytes, Contents::unspecified, Budget::counts) {}
+  explicit CodecBuffer(int64_t bytes = 0);
   std::span<std::byte> bytes() const { return {memory_.data(), memory_.data() + memory_.bytes()}; }
 
  private:
   Allocation memory_;
 };
+
+/// For a chunk that was never written.
+void fill_elements(std::span<std::byte> to, DType dtype, uint64_t bits);
 
 /// It is read-only, and lies in the order of the source's chunks.
 Array stored_array(std::shared_ptr<const ChunkSource> source);

@@ -7,6 +7,7 @@
 #include "source/chunk_batch.h"
 #include "source/chunk_cache.h"
 #include "source/deferred.h"
+#include "source/in_order.h"
 
 namespace lx {
 namespace {
@@ -19,30 +20,14 @@ int64_t weight_of(const Chunks& chunks) {
   return std::max(chunks.grid.chunk_bytes(), settings().chunk_bytes / 1024);
 }
 
-/// The first axis along which a chunk has several of x's positions, or else its rank.
-int64_t first_chunked_axis(const Array& x, const Footprint& footprint) {
-  int64_t axis = 0;
-  while (axis < x.rank() && (x.shape()[axis] == 1 || footprint.cuts(axis).period() == 1)) ++axis;
-  return axis;
-}
-
-/// The largest box that is in use at once while a view is read in row-major order.
-Box band_of(const Array& view, const Footprint& footprint) {
-  const int64_t axis = first_chunked_axis(view, footprint);
-  Box band = Box::whole(view.shape());
-  std::fill_n(band.shape.begin(), axis, 1);
-  if (axis < view.rank())
-    band.shape[axis] = std::min(band.shape[axis], footprint.cuts(axis).period());
-  return band;
-}
-
 }  // namespace
 
 ChunkWalk::ChunkWalk(std::initializer_list<const Array*> operands, const BoxWishes& wishes)
     : shape_((*operands.begin())->shape()), cuts_(shape_.size()) {
   for (const Array* operand : operands) {
-    for (const Array& leaf : stored_leaves(*operand)) {
+    for (const Array& leaf : leaves_with_chunks(*operand)) {
       const std::optional<Footprint> footprint = Footprint::of(leaf);
+      if (!footprint && !can_read_in_order(leaf)) refuse_to_read_in_order(leaf);
       if (!footprint) continue;
       leaves_.push_back(leaf);
       footprints_.push_back(*footprint);
@@ -63,6 +48,11 @@ ChunkWalk::ChunkWalk(std::initializer_list<const Array*> operands, const BoxWish
         grow_along(axis);
     }
   }
+}
+
+bool ChunkWalk::can_follow(const Array& x) {
+  return std::ranges::all_of(leaves_with_chunks(x),
+                             [](const Array& leaf) { return Footprint::of(leaf).has_value(); });
 }
 
 /// Chunks that straddle boxes may be decoded for each, so the longer chunks decide, within reason.
@@ -109,6 +99,24 @@ bool ChunkWalk::boxes_fit() const {
   return !footprints_.empty() && box_bytes() <= chunk_cache::room() / 2;
 }
 
+/// Otherwise each tile would decode its chunks anew.
+void ChunkWalk::check_chunks_agree() const {
+  const auto is_like_the_first = [&](const Footprint& leaf) {
+    return std::ranges::all_of(Dims::counting(0, shape_.size()), [&](int64_t axis) {
+      return leaf.cuts(axis).period() == footprints_.front().cuts(axis).period();
+    });
+  };
+  const int64_t bytes = box_bytes();
+  if (bytes <= 2 * usual_box_bytes() || bytes <= chunk_cache::room() / 4 * 3 ||
+      std::ranges::all_of(footprints_, is_like_the_first))
+    return;
+  fail(
+      Status::out_of_memory, "the chunks of the stored arrays lie across each other, so that ",
+      bytes,
+      " bytes of them are needed at once, which the limit (LONGAXIS_MEMORY_LIMIT) has no room for; "
+      "save one with the chunks of the other");
+}
+
 Span ChunkWalk::span_at(int64_t axis, int64_t position) const {
   const AxisCuts& cuts = cuts_[axis];
   const AxisCuts backwards{cuts.origin + position * cuts.step, -cuts.step, cuts.unit};
@@ -148,6 +156,7 @@ void ChunkWalk::run(FunctionRef<void(const Box&)> visit) const {
 void ChunkWalk::run(FunctionRef<std::optional<Box>()> next,
                     FunctionRef<void(const Box&)> visit) const {
   for (const Footprint& leaf : footprints_) leaf.chunks().watch();
+  check_chunks_agree();
   ChunkBatch batch(footprints_);
   std::optional<Box> box = next();
   for (bool is_first = true; box; is_first = false) {
@@ -157,32 +166,6 @@ void ChunkWalk::run(FunctionRef<std::optional<Box>()> next,
     // What a short read has decoded may well be read again.
     if (box || !is_first) batch.recycle();
   }
-}
-
-bool can_read_in_order(const Array& x, int64_t readers) {
-  if (const std::optional<MergedAxis> merged = MergedAxis::in(x))
-    return can_read_in_order(merged->split(x), readers);
-  int128 bytes = 0;
-  for (const Array& leaf : stored_leaves(x)) {
-    const std::optional<Footprint> footprint = Footprint::of(leaf);
-    if (!footprint) continue;
-    const int128 chunks =
-        std::min<int128>(int128{footprint->most_chunks_in(band_of(leaf, *footprint))} * readers,
-                         footprint->most_chunks_in(Box::whole(leaf.shape())));
-    bytes += chunks * footprint->chunks().grid.chunk_bytes();
-  }
-  return bytes == 0 || bytes <= chunk_cache::room() / 2;
-}
-
-int64_t band_elements(const Array& x) {
-  if (const std::optional<MergedAxis> merged = MergedAxis::in(x))
-    return band_elements(merged->split(x));
-  int64_t most = 1;
-  for (const Array& leaf : stored_leaves(x)) {
-    if (const std::optional<Footprint> footprint = Footprint::of(leaf))
-      most = std::max(most, band_of(leaf, *footprint).shape.product());
-  }
-  return most;
 }
 
 }  // namespace lx

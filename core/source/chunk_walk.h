@@ -27,9 +27,12 @@ struct BoxWishes {
 
 class ChunkWalk {
  public:
-  /// For operands of one shape, with elements. If the chunks of none can be told, the one box is
-  /// all of it.
+  /// For operands of one shape, with elements. A view that has no footprint is read as it comes,
+  /// and refused if that would take for ever.
   explicit ChunkWalk(std::initializer_list<const Array*> operands, const BoxWishes& wishes = {});
+
+  /// Whether all that x reads has a footprint.
+  static bool can_follow(const Array& x);
 
   /// That of the largest box.
   Dims box_shape() const;
@@ -52,6 +55,7 @@ class ChunkWalk {
 
  private:
   void follow_longer_chunks(const Footprint& leaf);
+  void check_chunks_agree() const;
   void grow_along(int64_t axis);
 
   Dims shape_;
@@ -60,11 +64,5 @@ class ChunkWalk {
   std::vector<Footprint> footprints_;
   std::vector<AxisCuts> cuts_;
 };
-
-/// Whether x can be read in row-major order without decoding its chunks again and again: all those
-/// that a row of chunks has must fit at once, for each of some readers.
-bool can_read_in_order(const Array& x, int64_t readers);
-/// The elements of such a row, in x.
-int64_t band_elements(const Array& x);
 
 }  // namespace lx

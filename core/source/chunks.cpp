@@ -32,7 +32,8 @@ Chunk Chunks::get(int64_t number) const {
   const ChunkKey key{this, number};
   if (Chunk cached = chunk_cache::find(key)) return cached;
   chunk_cache::make_room(key.bytes());
-  if (key.bytes() > spare_bytes()) refuse_for_lack_of_memory();
+  if (key.bytes() > spare_bytes())
+    refuse_for_lack_of_memory(key.bytes(), "for a chunk of " + source_->name);
   // A worker may not reclaim memory or spill. Nor does it wait for another that has begun on the
   // same chunk, which would take as long.
   const auto chunk =
@@ -58,10 +59,9 @@ void Chunks::decode(int64_t number, const Allocation& to) const {
   ++decoded;
 }
 
-void Chunks::refuse_for_lack_of_memory() const {
-  fail(Status::out_of_memory, "needs ", grid.chunk_bytes(), " bytes for a chunk of ", source_->name,
-       ", but ", live_bytes(), " are live and the limit (LONGAXIS_MEMORY_LIMIT) is ",
-       memory_limit());
+void refuse_for_lack_of_memory(int64_t bytes, const std::string& purpose) {
+  fail(Status::out_of_memory, "needs ", bytes, " bytes ", purpose, ", but ", live_bytes(),
+       " are live and the limit (LONGAXIS_MEMORY_LIMIT) is ", memory_limit());
 }
 
 void Chunks::watch() const {

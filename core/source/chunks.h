@@ -22,7 +22,6 @@ class Chunks {
   /// From the cache, or else decoded on this thread. Chunks are numbered in row-major order.
   Chunk get(int64_t number) const;
   void decode(int64_t number, const Allocation& to) const;
-  [[noreturn]] void refuse_for_lack_of_memory() const;
 
   /// Fails if the file has changed, and has the call look again at its end.
   void watch() const;
@@ -34,6 +33,8 @@ class Chunks {
  private:
   std::shared_ptr<const ChunkSource> source_;
 };
+
+[[noreturn]] void refuse_for_lack_of_memory(int64_t bytes, const std::string& purpose);
 
 /// One of the chunks of one array.
 struct ChunkKey {

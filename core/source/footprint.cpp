@@ -23,19 +23,39 @@ Dims origin_of(const Array& view) {
   return unraveled(view.place() / view.item_bytes(), Deferred::of(view).shape);
 }
 
-std::optional<MergedAxis> own_merged_axis(const Array& view) {
+/// An axis of a view that runs past the end of the axis that it moves along, and so has rows.
+struct Overrun {
+  int64_t axis;
+  int64_t row_length;
+  /// The positions before its first whole row.
+  int64_t lead;
+};
+
+std::optional<Overrun> overrun_in(const Array& view) {
   const Dims& shape = Deferred::of(view).shape;
   const Dims origin = origin_of(view);
   for (int64_t axis = 0; axis < view.rank(); ++axis) {
     if (!moves(view, axis)) continue;
     const int64_t stride = view.strides()[axis];
     const int64_t own = axis_moved_by(stride, shape);
-    const bool takes_all = std::abs(stride) == shape.from(own + 1).product() &&
-                           origin[own] == (stride > 0 ? 0 : shape[own] - 1);
-    if (takes_all && view.shape()[axis] > shape[own] && view.shape()[axis] % shape[own] == 0)
-      return MergedAxis{axis, shape[own]};
+    const int64_t own_stride = shape.from(own + 1).product();
+    const int64_t step = std::abs(stride) / own_stride;
+    if (stride % own_stride != 0 || shape[own] % step != 0) continue;
+    const int64_t length = shape[own] / step;
+    const int64_t left = (stride > 0 ? shape[own] - 1 - origin[own] : origin[own]) / step + 1;
+    if (view.shape()[axis] > left) return Overrun{axis, length, left % length};
   }
   return std::nullopt;
+}
+
+/// In x itself, or else in what it is computed from.
+std::optional<Overrun> overrun_under(const Array& x) {
+  if (!reads_chunks(x) || x.size() == 0 || x.rank() == max_rank) return std::nullopt;
+  std::optional<Overrun> found = overrun_in(x);
+  for (const Array& leaf : found ? std::vector<Array>() : leaves_with_chunks(x)) {
+    if (!found) found = overrun_in(leaf);
+  }
+  return found;
 }
 
 }  // namespace
@@ -49,6 +69,7 @@ int64_t AxisCuts::run_from(int64_t position) const {
 }
 
 std::optional<Footprint> Footprint::of(const Array& view) {
+  if (!is_in_chunks(view)) return std::nullopt;
   Footprint footprint;
   footprint.chunks_ = Deferred::of(view).chunks.get();
   footprint.origin_ = origin_of(view);
@@ -128,14 +149,17 @@ int64_t Footprint::elements_in(const Box& box) const {
 }
 
 std::optional<MergedAxis> MergedAxis::in(const Array& x) {
-  if (!reads_chunks(x) || x.size() == 0 || x.rank() == max_rank) return std::nullopt;
-  if (const std::optional<MergedAxis> own = own_merged_axis(x)) return own;
-  const Program program(x);
-  for (const Array& leaf : program.leaves()) {
-    if (const auto merged = reads_chunks(leaf) ? own_merged_axis(leaf) : std::nullopt)
-      return merged;
-  }
-  return std::nullopt;
+  const std::optional<Overrun> found = overrun_under(x);
+  if (!found || found->lead > 0 || x.shape()[found->axis] % found->row_length != 0)
+    return std::nullopt;
+  return MergedAxis{found->axis, found->row_length};
+}
+
+std::optional<std::pair<int64_t, Span>> whole_rows_in(const Array& x) {
+  const std::optional<Overrun> found = overrun_under(x);
+  if (!found) return std::nullopt;
+  const auto [axis, length, lead] = *found;
+  return std::pair(axis, Span{lead, (x.shape()[axis] - lead) / length * length});
 }
 
 Array MergedAxis::split(const Array& x) const {
@@ -145,13 +169,13 @@ Array MergedAxis::split(const Array& x) const {
       x.strides().first(axis) + Dims{stride * inner, stride} + x.strides().from(axis + 1));
 }
 
-std::vector<Array> stored_leaves(const Array& x) {
+std::vector<Array> leaves_with_chunks(const Array& x) {
   if (!reads_chunks(x) || x.size() == 0) return {};
   if (is_in_chunks(x)) return {x};
   std::vector<Array> found;
   const Program program(x);
   for (const Array& leaf : program.leaves()) {
-    if (is_in_chunks(leaf)) found.push_back(leaf);
+    if (reads_chunks(leaf)) found.push_back(leaf);
   }
   return found;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "math/box.h"
+#include "runtime/partition.h"
 #include "source/chunks.h"
 
 namespace lx {
@@ -26,7 +27,7 @@ struct AxisCuts {
 
 class Footprint {
  public:
-  /// None unless each axis of the view moves along one axis of the stored array.
+  /// None unless it views a stored array, and each of its axes moves along one axis of that.
   static std::optional<Footprint> of(const Array& view);
 
   const Chunks& chunks() const { return *chunks_; }
@@ -71,7 +72,11 @@ struct MergedAxis {
   bool is_line_axis(const Lines& x) const { return axis >= x.batch_rank(); }
 };
 
-/// The views of stored arrays that x is, or is computed from element for element.
-std::vector<Array> stored_leaves(const Array& x);
+/// Where to cut a view so that its parts have a MergedAxis or none: one axis, and the positions on
+/// it that are whole rows of what it views. That is for a slice of a reshaped array.
+std::optional<std::pair<int64_t, Span>> whole_rows_in(const Array& x);
+
+/// What x is, or is computed from element for element, as far as that reads chunks.
+std::vector<Array> leaves_with_chunks(const Array& x);
 
 }  // namespace lx

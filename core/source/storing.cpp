@@ -28,6 +28,9 @@ bool try_to_store(Deferred& result) {
     return true;
   } catch (const Error& error) {
     if (error.status() == Status::cancelled) throw;
+    const Shared<Graph> lock;
+    result.elements_computed = 0;  // so that it is not tried again at once
+    result.times_read = 0;
     return false;
   }
 }
@@ -42,7 +45,8 @@ bool is_worth_storing(const Deferred& result) {
   const double beyond_reading = std::max(result.cost.computing - item, item / 8);
   const double saved = size * result.cost.spared;
   return (result.elements_computed - size) * beyond_reading > saved ||
-         static_cast<double>(result.times_read) > std::max(saved / bytes_to_plan, few_reads);
+         (!result.reads_chunks &&
+          static_cast<double>(result.times_read) > std::max(saved / bytes_to_plan, few_reads));
 }
 
 /// Calls `visit` under the lock for each result that reading x computes, the outermost first.

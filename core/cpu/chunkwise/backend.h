@@ -5,6 +5,7 @@
 #include "cpu/backend.h"
 #include "source/chunk_walk.h"
 #include "source/deferred.h"
+#include "source/in_order.h"
 
 namespace lx::cpu {
 
@@ -51,13 +52,5 @@ using LinesVisitor = FunctionRef<void(const Box& batch, const Lines& lines)>;
 
 /// Visits all of x as whole lines, each time those of a box of its batch shape.
 void for_each_box_of_lines(const Lines& x, LinesVisitor visit);
-
-/// x, for a driver that reads it in row-major order; or a copy, if its chunks would then be decoded
-/// again and again.
-Array readable_in_order(const Array& x);
-inline Lines readable_in_order(const Lines& x) { return {readable_in_order(x.array), x.depth}; }
-
-/// x, or if it reads chunks a copy of it that repeats what it repeats.
-Array copied_from_chunks(const Array& x);
 
 }  // namespace lx::cpu

@@ -1,7 +1,6 @@
 #include "cpu/chunkwise/backend.h"
 #include "math/reduction.h"
 #include "runtime/progress.h"
-#include "runtime/threads.h"
 #include "source/chunk_cache.h"
 
 namespace lx::cpu {
@@ -32,22 +31,13 @@ bool holds_exactly(DType from, DType to) {
 void for_each_box_of_lines(const Lines& x, LinesVisitor visit) {
   const Box all = Box::whole(x.batch_shape());
   if (!reads_chunks(x.array) || x.array.size() == 0) return visit(all, x);
-  const ChunkWalk walk({&x.array}, {.whole = x.line_axes()});
-  if (walk.boxes_fit())
-    return walk.run([&](const Box& box) { visit(box.first(x.batch_rank()), box.of(x)); });
+  if (ChunkWalk::can_follow(x.array)) {
+    const ChunkWalk walk({&x.array}, {.whole = x.line_axes()});
+    if (walk.boxes_fit())
+      return walk.run([&](const Box& box) { visit(box.first(x.batch_rank()), box.of(x)); });
+  }
   const WorkEstimate estimate(x.array.size(), 4);
   for_each_copy_of_lines(x, all, visit);
-}
-
-Array readable_in_order(const Array& x) {
-  if (!reads_chunks(x) || can_read_in_order(x, thread_limit() + 1)) return x;
-  try {
-    return copied_from_chunks(x);
-  } catch (const Error& error) {
-    if (error.status() != Status::out_of_memory) throw;
-    fail(error.status(), "the stored array must be read in order, which its chunks do not suit, ",
-         "and a copy of it ", error.what());
-  }
 }
 
 /// The result has room for the elements, so they are copied there first, and scanned in place.

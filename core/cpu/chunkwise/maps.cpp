@@ -1,17 +1,23 @@
 #include <algorithm>
 
 #include "cpu/chunkwise/backend.h"
+#include "runtime/progress.h"
 
 namespace lx::cpu {
-
-Array copied_from_chunks(const Array& x) {
-  if (!reads_chunks(x) || x.size() == 0) return x;
-  return broadcast(host_copy(unrepeated(x)), x.shape(), "x");
-}
 
 void ChunkwiseBackend::copy(const Array& x, const Array& out) const {
   if (!reads_chunks(x) || x.size() == 0) return CpuBackend::copy(x, out);
   if (const auto merged = MergedAxis::in(x)) return copy(merged->split(x), merged->split(out));
+  if (const auto cut = whole_rows_in(x)) {
+    const auto [axis, rows] = *cut;
+    const WorkEstimate estimate(x.size());
+    for (const Span part :
+         {Span{0, rows.first}, rows, Span{rows.end(), x.shape()[axis] - rows.end()}}) {
+      if (part.count > 0)
+        copy(sliced(x, axis, part.first, part.end()), sliced(out, axis, part.first, part.end()));
+    }
+    return;
+  }
   // In x's own order, which is the file's.
   const Dims axes = x.axis_order();
   const Array source = permuted(x, axes);

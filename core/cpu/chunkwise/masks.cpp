@@ -5,75 +5,100 @@
 #include "cpu/chunkwise/backend.h"
 #include "math/map_op.h"
 #include "runtime/progress.h"
+#include "source/chunk_cache.h"
 
 namespace lx::cpu {
 namespace {
 
-/// Where the true elements of each band come among all of them.
-class BandCounts {
+class MaskBands {
  public:
-  /// The mask's first axis is `axis` of the walk.
-  BandCounts(const Backend& cpu, const ChunkWalk& walk, int64_t axis, const Array& mask) {
+  /// Makes the first pass. The mask has the shape of x's lines.
+  MaskBands(const Backend& cpu, const Lines& x, const Array& mask)
+      : x_(x), mask_(mask), axis_(x.batch_rank()) {
+    const Array repeated = broadcast(mask, x.array.shape(), "mask");
+    if (ChunkWalk::can_follow(x.array) && ChunkWalk::can_follow(mask))
+      walk_.emplace(ChunkWalk({&x.array, &repeated}, {.whole = x.line_axes().from(1)}));
+    if (walk_ && !walk_->boxes_fit()) walk_.reset();
+    const int64_t length = mask.shape()[0];
+    const Partition copies(length, chunk_cache::room() / 4 / (x.array.bytes() / length));
+
     const Preparation preparation;
-    for (int64_t first = 0; first < mask.shape()[0];) {
-      const Span band = walk.span_at(axis, first);
+    for (int64_t first = 0; first < length;) {
+      const Span band = walk_ ? walk_->span_at(axis_, first) : copies[first / copies.size()];
       int64_t count = 0;
       cpu.reduce({ReduceOp::any}, {sliced(mask, 0, first, band.end()), mask.rank()}, std::nullopt,
                  borrow(&count, DType::int64, {}));
-      selected_[first] = {total_, count};
+      if (count > 0) bands_[first] = {band, {total_, count}};
       total_ += count;
       first = band.end();
     }
   }
 
+  /// Otherwise the ordinary driver does as well.
+  static bool suit(const Lines& x, const Array& mask) {
+    return x.depth > 0 && x.depth == mask.rank() && x.array.size() > 0 &&
+           (reads_chunks(x.array) || reads_chunks(mask)) && !MergedAxis::in(x.array) &&
+           !MergedAxis::in(mask);
+  }
+
   int64_t total() const { return total_; }
 
-  /// The part of the results for the band that starts there. `count` is what its driver found.
-  Lines part(const Lines& results, int64_t first, int64_t count) const {
-    const Span selected = selected_.at(first);
+  /// Calls `visit(box, its lines, its mask)` for those of the bands that have something true. If
+  /// the chunks of a band do not fit, it gets copies, each of which takes a pass over them.
+  void for_each(FunctionRef<void(const Box&, const Lines&, const Array&)> visit) const {
+    const WorkEstimate estimate(x_.array.size(), walk_ ? 1 : 2);
+    if (!walk_) {
+      for (const auto& [first, band] : bands_) {
+        Box box = Box::whole(x_.array.shape());
+        box.start[axis_] = first;
+        box.shape[axis_] = band.positions.count;
+        const Array lines = copied_from_chunks(box.of(x_.array));
+        visit(box, {lines, x_.depth},
+              &x_.array == &mask_ ? lines : copied_from_chunks(box.from(axis_).of(mask_)));
+      }
+      return;
+    }
+    std::optional<Box> box = walk_->first_box(x_.array.rank());
+    const auto next = [&] {
+      while (box && !bands_.contains(box->start[axis_])) box = walk_->box_after(*box);
+      return box ? std::exchange(box, walk_->box_after(*box)) : std::nullopt;
+    };
+    walk_->run(next,
+               [&](const Box& each) { visit(each, each.of(x_), each.from(axis_).of(mask_)); });
+  }
+
+  /// The part of the results for a box. `count` is what its driver found.
+  Lines part(const Lines& results, const Box& box, int64_t count) const {
+    const Span selected = bands_.at(box.start[axis_]).selected;
     if (count != selected.count) fail(Status::io_error, "the mask has changed while it was read");
     return {sliced(results.array, results.batch_rank(), selected.first, selected.end()), 1};
   }
 
-  bool is_empty(int64_t first) const { return selected_.at(first).count == 0; }
-
  private:
-  std::map<int64_t, Span> selected_;
+  struct Band {
+    Span positions;
+    /// Where its true elements come among all of them.
+    Span selected;
+  };
+
+  const Lines& x_;
+  const Array& mask_;
+  int64_t axis_;
+  std::optional<ChunkWalk> walk_;
+  std::map<int64_t, Band> bands_;
   int64_t total_ = 0;
 };
-
-/// Boxes of x that have whole bands of its mask, if there are such.
-std::optional<ChunkWalk> walk_by_bands(const Lines& x, const Array& mask) {
-  if (x.depth == 0 || x.depth != mask.rank() || x.array.size() == 0) return std::nullopt;
-  if (!reads_chunks(x.array) && !reads_chunks(mask)) return std::nullopt;
-  const Array repeated = broadcast(mask, x.array.shape(), "mask");
-  ChunkWalk walk({&x.array, &repeated}, {.whole = x.line_axes().from(1)});
-  return walk.boxes_fit() ? std::optional(std::move(walk)) : std::nullopt;
-}
-
-/// Visits the boxes whose band, along `axis`, has something true.
-void for_each_selecting(const ChunkWalk& walk, const Array& x, int64_t axis,
-                        const BandCounts& counts, FunctionRef<void(const Box&)> visit) {
-  std::optional<Box> box = walk.first_box(x.rank());
-  const auto next = [&] {
-    while (box && counts.is_empty(box->start[axis])) box = walk.box_after(*box);
-    return box ? std::exchange(box, walk.box_after(*box)) : std::nullopt;
-  };
-  const WorkEstimate estimate(x.size());
-  walk.run(next, visit);
-}
 
 }  // namespace
 
 void ChunkwiseBackend::compact(const Lines& x, const Array& mask, LinesFor out) const {
-  const std::optional<ChunkWalk> walk = walk_by_bands(x, mask);
-  if (!walk) return CpuBackend::compact(readable_in_order(x), readable_in_order(mask), out);
-  const int64_t axis = x.batch_rank();
-  const BandCounts counts(*this, *walk, axis, mask);
-  const Lines results = out(counts.total());
-  for_each_selecting(*walk, x.array, axis, counts, [&](const Box& box) {
-    CpuBackend::compact(box.of(x), box.from(axis).of(mask), [&](int64_t count) {
-      return counts.part(box.first(axis).lines_of(results), box.start[axis], count);
+  if (!MaskBands::suit(x, mask))
+    return CpuBackend::compact(readable_in_order(x), readable_in_order(mask), out);
+  const MaskBands bands(*this, x, mask);
+  const Lines results = out(bands.total());
+  bands.for_each([&](const Box& box, const Lines& lines, const Array& part) {
+    CpuBackend::compact(lines, part, [&](int64_t count) {
+      return bands.part(box.first(x.batch_rank()).lines_of(results), box, count);
     });
   });
 }
@@ -84,15 +109,14 @@ void ChunkwiseBackend::expand(LinesFor values, const Array& mask, const Lines& x
 }
 
 void ChunkwiseBackend::locate(const Array& x, LinesFor out) const {
-  const std::optional<ChunkWalk> walk = walk_by_bands({x, x.rank()}, x);
-  if (!walk) return CpuBackend::locate(readable_in_order(x), out);
-  const BandCounts counts(*this, *walk, 0, x);
-  const Lines indices = out(counts.total());
-  for_each_selecting(*walk, x, 0, counts, [&](const Box& box) {
-    int64_t start = box.start[0];
+  const Lines all{x, x.rank()};
+  if (!MaskBands::suit(all, x)) return CpuBackend::locate(readable_in_order(x), out);
+  const MaskBands bands(*this, all, all.array);
+  const Lines indices = out(bands.total());
+  bands.for_each([&](const Box& box, const Lines& /*lines*/, const Array& part) {
     Lines own = indices;
-    CpuBackend::locate(box.of(x),
-                       [&](int64_t count) { return own = counts.part(indices, start, count); });
+    CpuBackend::locate(part, [&](int64_t count) { return own = bands.part(indices, box, count); });
+    int64_t start = box.start[0];
     const Array rows = picked(own.array, 0, 0);
     const Array shift = broadcast(borrow(&start, DType::int64, {}), rows.shape(), "start");
     const MapInput terms[] = {{rows, DType::int64}, {shift, DType::int64}};

@@ -40,7 +40,7 @@ void check_paths(std::span<const NamedArray> arrays) {
 /// The extents in x of the chunks that it is read from, or else ones.
 Dims source_chunk_shape(const Array& x) {
   Dims shape = Dims::filled(x.rank(), 1);
-  for (const Array& leaf : stored_leaves(x)) {
+  for (const Array& leaf : leaves_with_chunks(x)) {
     const std::optional<Footprint> footprint = Footprint::of(leaf);
     if (!footprint || footprint->repeats()) continue;
     for (int64_t axis = 0; axis < x.rank(); ++axis)
@@ -64,19 +64,24 @@ Dims default_chunk_shape(const Array& x) {
   return shape;
 }
 
-/// In chunks. It covers those that x is read from, and has work for all cores, if there is room.
+/// Enough to keep all cores encoding. Each is held until it is written.
+int64_t chunks_at_a_time(const ChunkGrid& grid) {
+  constexpr int64_t most_each = 512;
+  constexpr int64_t share_of_room = 8;
+  const int64_t each =
+      std::clamp<int64_t>(8 * settings().chunk_bytes / grid.chunk_bytes(), 1, most_each);
+  return std::clamp<int64_t>(chunk_cache::room() / share_of_room / grid.chunk_bytes(), 1,
+                             each * thread_limit());
+}
+
+/// In chunks. It has that many, and if there is room covers those that x is read from.
 Dims slab_shape(const Array& x, const ChunkGrid& grid) {
-  constexpr int64_t copies = 8;  // the slab, its chunks, those encoded, and what reading takes
-  const int64_t affordable =
-      std::max<int64_t>(chunk_cache::room() / copies / grid.chunk_bytes(), 1);
+  const int64_t affordable = std::max<int64_t>(chunk_cache::room() / 2 / grid.chunk_bytes(), 1);
   Dims shape = source_chunk_shape(x);
   for (int64_t axis = 0; axis < x.rank(); ++axis)
     shape[axis] = ceil_div(shape[axis], grid.chunk_shape[axis]);
   while (shape.product() > affordable) halve_longest(shape);
-  constexpr int64_t most_each = 512;
-  const int64_t each =
-      std::clamp<int64_t>(8 * settings().chunk_bytes / grid.chunk_bytes(), 1, most_each);
-  const int64_t wanted = std::min(each * thread_limit(), affordable);
+  const int64_t wanted = chunks_at_a_time(grid);
   const Dims counts = grid.counts();
   for (const int64_t axis : x.axis_order().reversed()) {
     const int64_t factor = std::max<int64_t>(wanted / shape.product(), 1);
@@ -150,6 +155,7 @@ void write_chunks(const Array& x, const ChunkGrid& grid, const Codecs& codecs, b
                   ChunkSink write) {
   if (x.size() == 0) return;
   const Dims single = Dims::filled(x.rank(), 1);
+  const int64_t at_a_time = chunks_at_a_time(grid);
   for_each_box(grid.counts(), slab_shape(x, grid), x.axis_order(), [&](const Box& chunks) {
     const Array part = elements_of(chunks, grid.chunk_shape, grid.shape).of(x);
     const Array slab = allocate(part.shape(), x.dtype(), Device{});
@@ -157,19 +163,21 @@ void write_chunks(const Array& x, const ChunkGrid& grid, const Codecs& codecs, b
       const Preparation reading;
       copy_between(part, slab);
     }
-    std::vector<Encoded> encoded(chunks.shape.product());
-    const Team team = Team::for_work(std::ssize(encoded), 16 * grid.chunk_bytes());
-    team.run(std::ssize(encoded), [&](int64_t index, int64_t /*worker*/) {
-      const Box box =
-          elements_of({unraveled(index, chunks.shape), single}, grid.chunk_shape, slab.shape());
-      CodecBuffer chunk = padded_chunk(box.of(slab), grid);
-      if (!omits_zeros || !are_zeros(chunk.bytes()))
-        encoded[index] = encode(codecs, std::move(chunk));
-      checkpoint(box.shape.product());
-    });
-    for (int64_t index = 0; index < std::ssize(encoded); ++index) {
-      write(chunks.index_at(index), encoded[index].bytes);
-      poll();
+    for (const Span some : Partition(chunks.shape.product(), at_a_time)) {
+      std::vector<Encoded> encoded(some.count);
+      const Team team = Team::for_work(some.count, 16 * grid.chunk_bytes());
+      team.run(some.count, [&](int64_t index, int64_t /*worker*/) {
+        const Box box = elements_of({unraveled(some.first + index, chunks.shape), single},
+                                    grid.chunk_shape, slab.shape());
+        CodecBuffer chunk = padded_chunk(box.of(slab), grid);
+        if (!omits_zeros || !are_zeros(chunk.bytes()))
+          encoded[index] = encode(codecs, std::move(chunk));
+        checkpoint(box.shape.product());
+      });
+      for (int64_t index = 0; index < some.count; ++index) {
+        write(chunks.index_at(some.first + index), encoded[index].bytes);
+        poll();
+      }
     }
   });
 }

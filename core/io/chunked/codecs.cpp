@@ -2,6 +2,7 @@
 
 #include <blosc.h>
 #include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <lzf.h>
 #include <zstd.h>
@@ -14,6 +15,7 @@
 #include <new>
 
 #include "runtime/partition.h"
+#include "runtime/progress.h"
 
 namespace lx::io {
 namespace {
@@ -48,15 +50,52 @@ auto owned(T* object) {
 
 // Each of these gives the number of bytes that it wrote.
 
-size_t from_zstd(Bytes from, Room to) {
-  const size_t result = ZSTD_decompress(to.data(), to.size(), from.data(), from.size());
+size_t checked_zstd(size_t result, Room to) {
   if (!ZSTD_isError(result)) return result;
   if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall) refuse_overflow(to);
   if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
   refuse_damaged("zstd");
 }
 
+size_t from_zstd(Bytes from, Room to) {
+  if (std::ssize(to) <= bytes_between_polls)
+    return checked_zstd(ZSTD_decompress(to.data(), to.size(), from.data(), from.size()), to);
+  const auto state = owned<ZSTD_freeDCtx>(ZSTD_createDCtx());
+  ZSTD_inBuffer input{from.data(), from.size(), 0};
+  ZSTD_outBuffer output{to.data(), 0, 0};
+  for (;; poll()) {
+    const std::pair before(input.pos, output.pos);
+    output.size = std::min(output.pos + bytes_between_polls, to.size());
+    const size_t wanted = checked_zstd(ZSTD_decompressStream(state.get(), &output, &input), to);
+    if (wanted == 0 && input.pos == input.size) return output.pos;
+    if (before == std::pair(input.pos, output.pos))
+      output.pos == to.size() ? refuse_overflow(to) : refuse_damaged("zstd");
+  }
+}
+
+/// ISA-L can stop between parts, but takes a third longer than libdeflate.
+size_t from_long_deflate(Codec::Kind wrapper, Bytes from, Room to) {
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->crc_flag = wrapper == gzip ? ISAL_GZIP : ISAL_ZLIB;
+  state->next_in = reinterpret_cast<uint8_t*>(const_cast<std::byte*>(from.data()));
+  state->avail_in = static_cast<uint32_t>(std::min<size_t>(from.size(), UINT32_MAX));
+  for (size_t written = 0;; poll()) {
+    uint8_t beyond = 0;
+    const size_t room = std::min<size_t>(to.size() - written, bytes_between_polls);
+    state->next_out = room > 0 ? reinterpret_cast<uint8_t*>(&to[written]) : &beyond;
+    const uint32_t offered = state->avail_out = narrow<uint32_t>(std::max<size_t>(room, 1));
+    const int result = isal_inflate(state.get());
+    written += offered - state->avail_out;
+    if (written > to.size()) refuse_overflow(to);
+    if (result == ISAL_DECOMP_OK && state->block_state == ISAL_BLOCK_FINISH) return written;
+    if (result != ISAL_DECOMP_OK || state->avail_out > 0)
+      refuse_damaged(wrapper == gzip ? "gzip" : "zlib");
+  }
+}
+
 size_t from_deflate(Codec::Kind wrapper, Bytes from, Room to) {
+  if (std::ssize(to) > 2 * bytes_between_polls) return from_long_deflate(wrapper, from, to);
   const auto state = owned<libdeflate_free_decompressor>(libdeflate_alloc_decompressor());
   const auto inflate = wrapper == gzip ? libdeflate_gzip_decompress : libdeflate_zlib_decompress;
   size_t written = 0;
@@ -180,9 +219,17 @@ size_t encoded(const Codec& codec, Bytes from, Room to) {
   }
   const auto state = owned<ZSTD_freeCCtx>(ZSTD_createCCtx());
   ZSTD_CCtx_setParameter(state.get(), ZSTD_c_checksumFlag, 1);
-  const size_t result = ZSTD_compress2(state.get(), to.data(), to.size(), from.data(), from.size());
-  if (ZSTD_isError(result)) throw std::bad_alloc();  // there is room, so nothing else can fail
-  return result;
+  ZSTD_CCtx_setPledgedSrcSize(state.get(), from.size());
+  ZSTD_outBuffer output{to.data(), to.size(), 0};
+  for (const Span part : Partition(std::ssize(from), bytes_between_polls)) {
+    ZSTD_inBuffer input{&from[part.first], static_cast<size_t>(part.count), 0};
+    const auto step = part.end() == std::ssize(from) ? ZSTD_e_end : ZSTD_e_continue;
+    // There is room, so it takes all that it is given, and only memory can fail it.
+    if (ZSTD_isError(ZSTD_compressStream2(state.get(), &output, &input, step)))
+      throw std::bad_alloc();
+    poll();
+  }
+  return output.pos;
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ using Codecs = std::vector<Codec>;
 
 inline constexpr int64_t max_codecs = 16;
 inline constexpr int64_t checksum_bytes = 4;
+/// A larger chunk is worked on in parts, so that the call can be cancelled meanwhile.
+inline constexpr int64_t bytes_between_polls = 8 << 20;
 /// The higher ones take far longer, to save a few percent.
 inline constexpr int zlib_level = 2;
 

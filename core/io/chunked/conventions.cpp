@@ -14,9 +14,11 @@ const Attribute* numbers_called(const Attributes& attributes, std::string_view n
 
 DType as_read(DType stored, const Attributes& attributes) {
   const auto found = attributes.find("_Unsigned");
-  const bool is_unsigned =
-      found != attributes.end() && (found->second.text == "true" || found->second.text == "True");
-  return is_unsigned && is_integer(stored) ? bits_dtype(stored) : stored;
+  if (found == attributes.end() || !is_integer(stored)) return stored;
+  const std::string& text = found->second.text;
+  if (text == "true" || text == "True") return bits_dtype(stored);
+  if (text != "false" && text != "False") return stored;
+  return find_dtype(Kind::signed_integer, item_bytes(stored)).value_or(stored);
 }
 
 }  // namespace
@@ -85,7 +87,7 @@ Conventions::Conventions(DType stored, const Attributes& attributes, bool is_net
     if (const Attribute* markers = numbers_called(attributes, name)) take_markers(*markers, stored);
   }
   // NetCDF's guide exempts bytes, whose range is too small to spare a value.
-  if (is_netcdf && is_float(dtype_) && item_bytes(stored) > 1 && stored == stored_ &&
+  if (is_netcdf && item_bytes(stored) > 1 && stored == stored_ &&
       !attributes.contains("_FillValue"))
     take_markers({{default_fill(stored)}}, stored);
   take_range(attributes, stored);

@@ -34,7 +34,7 @@ inline constexpr int64_t max_attribute_numbers = 64;
 
 class Conventions {
  public:
-  /// In a NetCDF file, a float or a packed value that was never written is missing too.
+  /// In a NetCDF file, what was never written is missing too.
   Conventions(DType stored, const Attributes& attributes, bool is_netcdf);
 
   /// What NetCDF fills with.

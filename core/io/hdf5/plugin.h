@@ -23,6 +23,9 @@ class Failure : public Error {
 struct Description {
   /// The byte order is that in which its elements are given.
   StoredArray stored;
+  /// A NetCDF variable may be longer than its dataset, and is missing from there on.
+  Dims written_shape;
+  bool is_netcdf = false;
   /// Whether they lie side by side in the file that was opened, at `stored.offset`.
   bool is_flat = false;
   std::optional<Dims> chunk_shape;

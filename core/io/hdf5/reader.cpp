@@ -14,12 +14,22 @@ ChunkGrid grid_of(const Description& description) {
   return {dtype, shape, *description.chunk_shape, axis_order(shape.size(), order)};
 }
 
-/// NetCDF-4 marks no variable as its own, but gives each its default fill value.
+/// Before 2016, NetCDF-4 did not mark its files, but its default fill value betrays it.
 Conventions conventions_of(const Description& description) {
   const DType dtype = description.stored.dtype;
   const std::optional<Scalar>& fill = description.fill;
-  return {dtype, description.attributes,
-          fill && fill->real() == Conventions::default_fill(dtype).real()};
+  return {
+      dtype, description.attributes,
+      description.is_netcdf || (fill && fill->real() == Conventions::default_fill(dtype).real())};
+}
+
+uint64_t unwritten_bits(const Description& description) {
+  if (!description.is_netcdf) return 0;
+  const DType dtype = description.stored.dtype;
+  const auto given = description.attributes.find("_FillValue");
+  const bool is_given = given != description.attributes.end() && given->second.dtype == dtype;
+  const Scalar fill = is_given ? given->second.numbers.front() : Conventions::default_fill(dtype);
+  return fill.fits(dtype) ? fill.bits(dtype, "_FillValue") : 0;
 }
 
 class DatasetSource final : public ChunkSource {
@@ -33,12 +43,20 @@ class DatasetSource final : public ChunkSource {
   void decode(const Dims& position, std::span<std::byte> to) const override {
     const Description& description = dataset_->description;
     const Dims start = grid.start_of(position);
-    const int64_t raw_bytes = description.codecs ? dataset_->raw_bytes(start) : 0;
-    if (description.codecs && raw_bytes > 0) {
-      decode_raw(*description.codecs, start, raw_bytes, to);
+    const Dims extents = grid.extents_at(position);
+    Box written{start, extents};
+    for (int64_t axis = 0; axis < start.size(); ++axis)
+      written.shape[axis] =
+          std::clamp<int64_t>(description.written_shape[axis] - start[axis], 0, extents[axis]);
+    const bool is_raw = description.codecs && written.shape == extents;
+    if (const int64_t bytes = is_raw ? dataset_->raw_bytes(start) : 0;
+        description.codecs && bytes > 0) {
+      decode_raw(*description.codecs, start, bytes, to);
     } else {
-      std::ranges::fill(to, std::byte{});  // libhdf5 may leave what was never written as it is
-      dataset_->read({start, grid.extents_at(position)}, grid.chunk_shape, to.data());
+      // libhdf5 may leave what was never written as it is.
+      fill_elements(to, grid.dtype, unwritten_bits(description));
+      if (description.stored.big_endian) swap_bytes(to, grid.dtype);
+      if (!written.shape.contains(0)) dataset_->read(written, grid.chunk_shape, to.data());
     }
     if (description.stored.big_endian) swap_bytes(to, grid.dtype);
   }

@@ -57,10 +57,16 @@ class Pruner final : public nlohmann::json_sax<nlohmann::json> {
   bool start_array(size_t /*elements*/) override { return enter(Json::Kind::list); }
   bool end_object() override { return leave(); }
   bool end_array() override { return leave(); }
-  bool string(std::string& text) override { return take({.kind = Json::Kind::string, .text = std::move(text)}); }
-  bool number_unsigned(uint64_t value) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool string(std::string& text) override {
+    return take({.kind = Json::Kind::string, .text = std::move(text)});
+  }
+  bool number_unsigned(uint64_t value) override {
+    return take({Json::Kind::number, Scalar(value)});
+  }
   bool number_integer(int64_t value) override { return take({Json::Kind::number, Scalar(value)}); }
-  bool number_float(double value, const std::string& /*text*/) override { return take({Json::Kind::number, Scalar(value)}); }
+  bool number_float(double value, const std::string& /*text*/) override {
+    return take({Json::Kind::number, Scalar(value)});
+  }
   bool boolean(bool value) override { return take({Json::Kind::number, Scalar(value)}); }
   bool null() override { return take({}); }
   bool binary(binary_t& /*value*/) override { return take({}); }
@@ -135,7 +141,8 @@ const Json& Json::operator[](std::string_view name) const {
 
 std::optional<int64_t> Json::count() const {
   const bool is_count = number && number->dtype() == DType::int64 && number->whole() >= 0;
-  return is_count ? std::optional(static_cast<int64_t>(number->bits(DType::int64, "a count"))) : std::nullopt;
+  return is_count ? std::optional(static_cast<int64_t>(number->bits(DType::int64, "a count")))
+                  : std::nullopt;
 }
 
 std::string to_text(const Json& value) {

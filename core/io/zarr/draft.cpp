@@ -8,6 +8,7 @@
 
 #include "io/members.h"
 #include "io/permissions.h"
+#include "io/zarr/document.h"
 #include "io/zarr/store.h"
 #include "io/zarr/zarr.h"
 #include "runtime/folder.h"
@@ -23,26 +24,58 @@ bool is_metadata_or_litter(std::string_view name) {
          name == ".zmetadata" || name == ".DS_Store";
 }
 
-bool is_part_of_a_key(std::string_view name) {
-  return name.find_first_not_of("0123456789.", name.starts_with('c') ? 1 : 0) == std::string::npos;
+/// "c", a number, or at the start of a key some of those between dots.
+bool is_part_of_a_key(std::string_view name, bool is_first) {
+  for (size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+    end = is_first ? name.find('.', start) : std::string_view::npos;
+    const std::string_view part = name.substr(start, end - start);
+    const bool is_number = !part.empty() &&
+                           part.find_first_not_of("0123456789") == std::string_view::npos &&
+                           (part.size() == 1 || part.front() != '0');
+    if (!is_number && !(is_first && start == 0 && part == "c")) return false;
+  }
+  return true;
+}
+
+/// One whose metadata cannot be read is taken for a group, whose files are never taken for chunks.
+bool is_array(const fs::path& folder) try {
+  return access((folder / ".zarray").c_str(), F_OK) == 0 ||
+         read_document(File(folder / "zarr.json", O_RDONLY), false)["node_type"].is("array");
+} catch (const Error& error) {
+  if (error.status() == Status::cancelled) throw;
+  return false;
 }
 
 /// `shown` is the path for errors.
-void list_folder(const fs::path& folder, const std::string& shown, FunctionRef<void(const char*, bool)> visit) {
-  const File opened(checked("list", shown, [&] { return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); }), {});
+void list_folder(const fs::path& folder, const std::string& shown,
+                 FunctionRef<void(const char*, bool)> visit) {
+  const File opened(
+      checked("list", shown,
+              [&] { return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); }),
+      {});
   if (const int error = for_each_entry(opened.descriptor(), visit)) fail_to("list", shown, error);
   poll();
 }
 
+enum class Holds : uint8_t { nothing, nodes, keys, rests_of_keys };
+
+Holds contents_of(const fs::path& folder) {
+  return !is_zarr(folder) ? Holds::nothing : is_array(folder) ? Holds::keys : Holds::nodes;
+}
+
 /// Refuses anything under a key but metadata, chunks, groups and arrays.
-void check_is_all_zarr(const std::string& path, const fs::path& target, const std::string& key) {
-  const bool is_one = !key.empty() || is_zarr(target);
+void check_is_all_zarr(const std::string& path, const fs::path& target, const std::string& key,
+                       Holds holds) {
   list_folder(target / key, path, [&](const char* name, bool is_folder) {
-    if (!is_one) refuse_replacing(path, "it is a folder, but not a Zarr");
+    if (holds == Holds::nothing) refuse_replacing(path, "it is a folder, but not a Zarr");
     const std::string own = joined(key, name);
-    if (!is_part_of_a_key(name) && !(is_folder ? is_zarr(target / own) : is_metadata_or_litter(name)))
+    const bool belongs = holds == Holds::nodes ? is_folder && is_zarr(target / own)
+                                               : is_part_of_a_key(name, holds == Holds::keys);
+    if (!belongs && (is_folder || !is_metadata_or_litter(name)))
       refuse_replacing(path, excerpt(own), " in it is no part of a Zarr");
-    if (is_folder) check_is_all_zarr(path, target, own);
+    if (is_folder)
+      check_is_all_zarr(path, target, own,
+                        holds == Holds::nodes ? contents_of(target / own) : Holds::rests_of_keys);
   });
 }
 
@@ -56,7 +89,7 @@ bool check_replaceable(const std::string& path, const fs::path& target) {
   if (!S_ISDIR(old.st_mode)) refuse_replacing(path, "it is a file, and not a Zarr folder");
   if (access(target.c_str(), W_OK) != 0) fail_to("write", path);
   check_not_mount_point(path, target);
-  check_is_all_zarr(path, target, "");
+  check_is_all_zarr(path, target, "", contents_of(target));
   return true;
 }
 
@@ -85,8 +118,10 @@ int Draft::make_folder() {
   for (const char* name : metadata_names) {
     if (!model_ && access((target_ / name).c_str(), F_OK) == 0) model_ = target_ / name;
   }
-  checked("write", path_, [&] { return mkdir(place_.path.c_str(), replaces ? S_IRWXU : ACCESSPERMS); });
-  return checked("write", path_, [&] { return open(place_.path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
+  checked("write", path_,
+          [&] { return mkdir(place_.path.c_str(), replaces ? S_IRWXU : ACCESSPERMS); });
+  return checked("write", path_,
+                 [&] { return open(place_.path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
 }
 
 void Draft::write(const std::string& key, int64_t offset, std::span<const std::byte> bytes,
@@ -122,7 +157,8 @@ void Draft::commit() {
 
 /// The old one is then where the draft was, and goes as that would have.
 void Draft::swap_with_old() {
-  if (renameat2(AT_FDCWD, place_.path.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
+  if (renameat2(AT_FDCWD, place_.path.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0)
+    return;
   if (!is_unsupported(errno)) fail_to("replace", path_);
   fs::path aside = temporary_in(around_);
   checked("replace", path_, [&] { return rename(target_.c_str(), aside.c_str()); });

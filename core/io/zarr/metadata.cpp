@@ -18,7 +18,8 @@ namespace {
 struct Extension {
   Extension(const Json& given, const char* role)
       : configuration(given["id"].is_null() ? given["configuration"] : given) {
-    const Json& called = given.kind == Json::Kind::string ? given : given[given["id"].is_null() ? "name" : "id"];
+    const Json& called =
+        given.kind == Json::Kind::string ? given : given[given["id"].is_null() ? "name" : "id"];
     if (called.kind != Json::Kind::string) refuse_field(role, given, "something with a name");
     name = called.text;
   }
@@ -29,7 +30,9 @@ struct Extension {
 
 Dims extents_in(const Json& object, const char* name) {
   const Json& list = object[name];
-  const auto refuse = [&] { refuse_field(name, list, "a list of whole numbers from 0 to 2^63 - 1"); };
+  const auto refuse = [&] {
+    refuse_field(name, list, "a list of whole numbers from 0 to 2^63 - 1");
+  };
   if (list.kind != Json::Kind::list) refuse();
   check_rank(list.items.size());
   Dims extents;
@@ -85,7 +88,10 @@ Attributes attributes_in(const Json& object) {
     const Json& given = object[name];
     if (given.is_null()) continue;
     Attribute& attribute = attributes[name];
-    attribute.text = given.number && given.number->dtype() == DType::boolean && given.number->real() == 1 ? "true" : given.text;
+    attribute.text =
+        given.number && given.number->dtype() == DType::boolean && given.number->real() == 1
+            ? "true"
+            : given.text;
     for (const Json& each : given.kind == Json::Kind::list ? given.items : std::span(&given, 1)) {
       std::optional<Scalar> number = number_in(each);
       if (!number) number = double_in_base_64(attribute.text);
@@ -214,8 +220,7 @@ std::string ArrayMetadata::key_of(const Dims& position) const {
 }
 
 ArrayMetadata parse_version_2(const Json& zarray, const Json& zattrs) {
-  if (zarray["zarr_format"].count() != 2)
-    refuse_field("zarr_format", zarray["zarr_format"], "2");
+  if (zarray["zarr_format"].count() != 2) refuse_field("zarr_format", zarray["zarr_format"], "2");
   const Json& descr = zarray["dtype"];
   if (descr.kind != Json::Kind::string) refuse_dtype("structured");
   StoredArray stored;

@@ -114,6 +114,10 @@ bool is_zarr(const std::string& path) {
   });
 }
 
+bool is_zarr_metadata(const std::string& path) {
+  return std::ranges::count(zarr::metadata_names, path.substr(path.rfind('/') + 1)) > 0;
+}
+
 std::unique_ptr<Container> open_zarr(const std::string& path, const LoadOptions& options) {
   return std::make_unique<zarr::ZarrFolder>(path, options.follow_external);
 }

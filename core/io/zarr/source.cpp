@@ -6,6 +6,7 @@
 #include "io/byte_order.h"
 #include "math/box.h"
 #include "runtime/partition.h"
+#include "runtime/progress.h"
 #include "runtime/watched_file.h"
 
 namespace lx::io::zarr {
@@ -44,18 +45,16 @@ class ZarrSource final : public ChunkSource {
   }
 
  private:
-  void fill(std::span<std::byte> to) const {
-    with_bits(grid.dtype, [&]<class K>(K) {
-      std::fill_n(reinterpret_cast<K*>(to.data()), to.size() / sizeof(K),
-                  static_cast<K>(metadata_.fill));
-    });
-  }
+  void fill(std::span<std::byte> to) const { fill_elements(to, grid.dtype, metadata_.fill); }
 
   void read(const File& file, Span place, std::span<std::byte> to) const {
     check_encoded_size(metadata_.codecs, place.count, std::ssize(to));
     const CodecBuffer encoded(metadata_.codecs.empty() ? 0 : place.count);
     const std::span bytes = metadata_.codecs.empty() ? to.first(place.count) : encoded.bytes();
-    file.read(place.first, bytes);
+    for (const Span part : Partition(place.count, bytes_between_polls)) {
+      file.read(place.first + part.first, bytes.subspan(part.first, part.count));
+      poll();
+    }
     io::decode(metadata_.codecs, bytes, to);
     if (metadata_.big_endian) swap_bytes(to, grid.dtype);
   }

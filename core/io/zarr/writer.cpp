@@ -44,9 +44,24 @@ std::string extension(const std::string& name, const std::string& fields) {
 
 std::string codecs_text(const ArrayMetadata& array) {
   const std::string bytes = extension("bytes", R"("endian": "little")");
-  std::string chunk = '[' + bytes + ", " + extension("zstd", R"("level": 3, "checksum": true)") + ']';
+  std::string chunk =
+      '[' + bytes + ", " + extension("zstd", R"("level": 3, "checksum": true)") + ']';
   if (!array.sharding) return chunk;
-  return '[' + extension("sharding_indexed", R"("chunk_shape": )" + listed(array.grid.chunk_shape) + R"(, "codecs": )" + chunk + R"(, "index_codecs": [)" + bytes + R"(, {"name": "crc32c"}], "index_location": "end")") + ']';
+  return '[' +
+         extension("sharding_indexed", R"("chunk_shape": )" + listed(array.grid.chunk_shape) +
+                                           R"(, "codecs": )" + chunk + R"(, "index_codecs": [)" +
+                                           bytes +
+                                           R"(, {"name": "crc32c"}], "index_location": "end")") +
+         ']';
+}
+
+/// xarray needs some, and takes two of one name to be equally long.
+std::string dimension_names(const Dims& shape) {
+  std::string names;
+  for (int64_t axis = 0; axis < shape.size(); ++axis)
+    names += (axis == 0 ? "" : ", ") +
+             json_quoted("axis_" + to_text(axis) + "_of_" + to_text(shape[axis]));
+  return '[' + names + ']';
 }
 
 std::string array_document(const ArrayMetadata& array, const std::optional<MissingCode>& missing) {
@@ -63,9 +78,11 @@ std::string array_document(const ArrayMetadata& array, const std::optional<Missi
       {"chunk_key_encoding", extension("default", R"("separator": "/")")},
       {"fill_value", grid.dtype == DType::boolean ? "false" : "0"},
       {"codecs", codecs_text(array)},
+      {"dimension_names", dimension_names(grid.shape)},
       {"attributes", '{' + attributes + '}'}};
   std::string text;
-  for (const auto& [name, value] : fields) text += (text.empty() ? "{\n  " : ",\n  ") + json_quoted(name) + ": " + value;
+  for (const auto& [name, value] : fields)
+    text += (text.empty() ? "{\n  " : ",\n  ") + json_quoted(name) + ": " + value;
   return text + "\n}\n";
 }
 

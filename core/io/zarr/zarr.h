@@ -10,6 +10,7 @@ namespace lx::io {
 
 /// Whether it is a folder with the metadata of an array or a group.
 bool is_zarr(const std::string& path);
+bool is_zarr_metadata(const std::string& path);
 
 std::unique_ptr<Container> open_zarr(const std::string& path, const LoadOptions& options);
 

@@ -176,6 +176,7 @@ def test_other_formats_refuse_chunks_and_zarr_its_own_names(folder):
         (False, "x.zarr/0", "not a Zarr"),
         (True, "x.zarr/README.md", "'README.md' in it"),
         (True, "x.zarr/c/0/notes", "'c/0/notes' in it"),
+        (True, "x.zarr/2024/01.15", "'2024/01.15' in it"),
         (True, "x.zarr/plots/1", "'plots' in it"),
     ],
 )
@@ -187,6 +188,28 @@ def test_saving_a_zarr_deletes_nothing_that_is_not_one(folder, is_zarr, name, ca
     with refused(lx.Status.IO_ERROR, "cannot replace", cause):
         lx.save(folder / "x.zarr", lx.ones(2))
     assert (folder / name).read_text() == "mine" and os.listdir(folder) == ["x.zarr"]
+
+
+def test_a_group_has_no_chunks_of_its_own_and_takes_no_single_array(folder):
+    lx.save_all(folder / "x.zarr", {"a": lx.ones(2)})
+    with refused(lx.Status.UNSUPPORTED, "inside a Zarr", "save_all"):
+        lx.save(folder / "x.zarr/b", lx.ones(2))
+    with refused(lx.Status.FORMAT_ERROR, "load its folder"):
+        lx.load(folder / "x.zarr/zarr.json")
+    (folder / "x.zarr/2024").write_text("mine")
+    with refused(lx.Status.IO_ERROR, "'2024' in it"):
+        lx.save(folder / "x.zarr", lx.ones(2))
+
+
+@both
+def test_a_large_chunk_goes_in_parts_and_its_codecs_keep_to_the_budget(folder, ending):
+    x = np.arange(5 * 2**20 + 3, dtype=np.int32)
+    lx.save(folder / f"x{ending}", to_longaxis(x), compress=True, chunks=x.shape)
+    assert_opens_as(folder / f"x{ending}", x)
+    stored = lx.load(folder / f"x{ending}", "r")
+    lx.set_memory_limit(lx.live_bytes() + x.nbytes * 9 // 8)
+    with refused(lx.Status.OUT_OF_MEMORY, "to decode"):
+        lx.sum(stored)
 
 
 def test_a_zarr_replaces_an_empty_folder_and_is_reached_through_a_link(folder):

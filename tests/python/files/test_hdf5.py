@@ -111,6 +111,13 @@ def test_an_h5ad_lists_all_that_it_has_and_opens_its_matrix(folder):
             lx.load(path, name=name)
 
 
+def test_a_sparse_matrix_is_refused_as_one(path):
+    with h5py.File(path, "w") as file:
+        file["X/data"], file["X/indices"], file["X/indptr"] = [1.0], [0], [0, 1]
+    with refused(lx.Status.UNSUPPORTED, "'X' is a sparse matrix", "'X/data'"):
+        lx.load(path, name="X")
+
+
 def test_other_files_are_opened_only_on_request(folder, path):
     other, raw = str(folder / "other.h5"), folder / "raw"
     with h5py.File(other, "w") as file:

@@ -117,7 +117,7 @@ CONVENTIONS = {
 
 def assert_is(path, theirs, dtype, name=None):
     """What netCDF4 masks is NaN, or else the one code."""
-    missing = lx.members(path)[0].missing
+    (missing,) = [each.missing for each in lx.members(path) if name in (None, each.name)]
     assert (missing is None) == (np.dtype(dtype).kind == "f")
     assert lx.missing(lx.load(path, name=name)) == missing
     assert_opens_as(path, theirs.astype(dtype).filled(missing.code if missing else np.nan), name)
@@ -134,14 +134,41 @@ def test_values_mean_what_the_attributes_say(path, form, case):
 
 
 @every_format
-def test_a_float_that_was_never_written_is_missing(path, form):
-    write(path, form, {"x": RAW.astype("f4"), "counts": RAW.astype("i4")}, rows=slice(3))
-    assert_opens_as(path, np.array([-3, -2, -1] + [np.nan] * 4, "f4"), "x")
-    assert all(each.missing is None for each in lx.members(path))
+@pytest.mark.parametrize("fill_value", [None, False])
+def test_what_is_masked_without_a_marker_is_missing(path, form, fill_value):
+    masked = np.ma.masked_equal(RAW, 1)
+    with netCDF4.Dataset(path, "w", format=form) as file:
+        file.createDimension("n", len(RAW))
+        for code in ("f4", "i4"):
+            file.createVariable(code, code, ("n",), fill_value=fill_value)[:] = masked.astype(code)
+    assert_is(path, masked, "f4", "f4")
+    assert_is(path, masked, "i4", "i4")
+
+
+@every_format
+def test_every_variable_is_as_long_as_the_unlimited_dimension(path, form):
+    lengths = {"t": 1, "longest": 5, "short": 2, "coded": 3, "unwritten": 0}
+    with netCDF4.Dataset(path, "w", format=form) as file:
+        file.createDimension("t", None)
+        file.createDimension("z", 3)
+        file.createVariable("z", "f4", ("t", "z"))[:1] = 7
+        for name, length in lengths.items():
+            dimensions = ("t",) if name == "t" else ("t", "z")
+            fill = {"fill_value": -9} if name == "coded" else {}
+            file.createVariable(name, "i2", dimensions, chunksizes=(2,) * len(dimensions), **fill)
+            if length:
+                file[name][:length] = length
+    assert sorted(each.name for each in lx.members(path)) == sorted([*lengths, "z"])
+    with netCDF4.Dataset(path) as file:
+        for name, variable in file.variables.items():
+            assert len(variable) == 5
+            assert_is(path, variable[:], variable.dtype, name)
 
 
 def test_a_zarr_from_xarray_is_unpacked_too(tmp_path):
     marked = np.ma.masked_equal(RAW, -2)
+    write_zarr(tmp_path / "signed", RAW.astype("u1"), [4], attributes={"_Unsigned": "false"})
+    assert_opens_as(tmp_path / "signed", RAW.astype("i1"))
     packing = {"scale_factor": 0.5, "add_offset": 1.0, "missing_value": float("nan")}
     write_zarr(tmp_path / "a", RAW.astype("i2"), [4], attributes=packing | {"_FillValue": -2})
     assert_is(tmp_path / "a", marked * 0.5 + 1, "f8")

@@ -161,12 +161,55 @@ def test_whole_lines_that_memory_cannot_hold_at_once_take_several_passes(stores)
     assert np.array_equal(to_numpy(lx.median(x, axis=0)), np.median(X, axis=0))
 
 
+def test_a_mask_across_chunks_that_memory_cannot_hold_takes_several_passes(stores):
+    x = lx.load(stores["columns"], "r")
+    lx.set_memory_limit(lx.live_bytes() + X.nbytes // 4 + 2**16)
+    found = [to_numpy(each) for each in lx.nonzero(x == 4)]
+    assert np.array_equal(found, np.nonzero(X == 4))
+    assert_matches(x[x < 4], X[X < 4])
+
+
+@pytest.mark.parametrize("layout", CHUNKS)
+def test_rows_that_straddle_chunks_decode_them_twice_at_most(stores, layout):
+    x, before = lx.load(stores[layout], "r"), lx.decoded_chunks()
+    lx.set_memory_limit(lx.live_bytes() + max(X.nbytes * 2 // 3, 2**20))
+    pairs = (-1, 2 * SHAPE[1])
+    assert_matches(lx.max(lx.reshape(x, pairs), axis=1), X.reshape(pairs).max(1))
+    assert lx.decoded_chunks() - before <= 2 * chunk_count(layout)
+
+
+def test_a_slice_of_a_reshape_is_copied_row_by_row(stores):
+    x = lx.load(stores["squares"], "r")
+    for part in (np.s_[1:], np.s_[-5:7:-1], np.s_[SHAPE[1] - 2 : SHAPE[1] + 2], np.s_[3::2]):
+        assert_matches(lx.copy(lx.reshape(x, (-1,))[part]), X.ravel()[part])
+
+
+def test_isin_follows_the_chunks(stores):
+    x = lx.load(stores["columns"], "r")
+    with decoding(chunk_count("columns")):
+        assert_matches(lx.isin(x, lx.asarray([4, 9])), np.isin(X, [4, 9]))
+
+
+def test_a_damaged_chunk_harms_only_the_reads_that_need_it(folder):
+    (write_zarr(folder, X, CHUNKS["squares"]) / "c.8.8").write_bytes(b"")
+    costly = lx.exp(lx.load(folder, "r") / 1000)
+    for _ in range(8):
+        assert lx.max(costly[: SHAPE[0] // 2]).item() == pytest.approx(np.exp(X.max() / 1000))
+    for _ in range(3):
+        with refused(lx.Status.FORMAT_ERROR, "chunk (8, 8)"):
+            lx.sum(costly)
+
+
 def test_what_cannot_be_done_within_the_budget_is_refused_with_its_cause(stores, folder):
     x = lx.load(stores["columns"], "r")
     huge = lx.load(write_metadata(folder, [2**30], "u1", [2**29]), "r")
     lx.set_memory_limit(lx.live_bytes() + X.nbytes // 2)
     with refused(lx.Status.OUT_OF_MEMORY, "read in order", "LONGAXIS_MEMORY_LIMIT"):
-        lx.nonzero(x)
+        lx.median(x)
+    with refused(lx.Status.OUT_OF_MEMORY, "cuts across the chunks", "LONGAXIS_MEMORY_LIMIT"):
+        lx.sum(lx.reshape(x, (-1,))[1:])
+    with refused(lx.Status.OUT_OF_MEMORY, "lie across each other", "save one with the chunks"):
+        lx.sum(x * lx.load(stores["rows"], "r"))
     with refused(lx.Status.OUT_OF_MEMORY, f"{2**29} bytes for a chunk", folder):
         lx.sum(huge)
     with refused(lx.Status.OUT_OF_MEMORY, "map the file"):

@@ -250,6 +250,27 @@ def test_a_chunk_of_the_wrong_size_is_an_error_that_names_it(folder, name):
             lx.sum(x)
 
 
+@pytest.mark.parametrize("name", ["gzip", "zlib", "zstd"])
+def test_so_is_a_large_one(folder, name):
+    size = 2**24 + 5
+    lx.save(folder / "x.zarr", lx.ones(size + 1, lx.uint8), chunks=(size + 1,))
+    encoded = (
+        (folder / "x.zarr/c/0").read_bytes()
+        if name == "zstd"
+        else ENCODERS[name](b"\1" * (size + 1))
+    )
+    for extent, contents, cause in (
+        (size, encoded, "inflates past its size"),
+        (size + 2, encoded, "bytes of elements"),
+        (size + 1, encoded[:-20], "damaged"),
+        (size + 1, encoded[:-1] + b"?", "damaged"),
+    ):
+        write_metadata(folder, [1], "u1", [extent], codecs=["bytes", name])
+        (folder / "c.0").write_bytes(contents)
+        with refused(FORMAT, "chunk (0)", cause):
+            lx.load(folder)
+
+
 @pytest.mark.parametrize(
     ("form", "place", "cause"),
     [("fletcher", 3, "Fletcher-32 checksum"), ("shards", -9, "crc32c checksum")],
