@@ -145,6 +145,7 @@ class Sum final : public TotalReducer<Total<T>> {
     const int64_t columns = block.columns;
     const int64_t pitch = block.pitch;
     int64_t r = 0;
+    if constexpr (!Floating<T> && sizeof(T) <= 2) r = add_in_32_bits(block, totals);
     for (; r + 4 <= block.rows; r += 4) {
       const T* row = block.row<T>(r);
 #pragma omp simd
@@ -184,6 +185,29 @@ class Sum final : public TotalReducer<Total<T>> {
   }
 
  private:
+  /// Widening to 64 bits takes longer than adding, so it waits for many rows. Gives how many.
+  static int64_t add_in_32_bits(const Block& block, Total<T>* __restrict totals) {
+    constexpr int64_t strip = 2048;
+    constexpr int64_t least_rows = 16;
+    constexpr int64_t most_rows = 1 << 14;
+    if (block.rows < least_rows) return 0;
+    const int64_t pairs = std::min(block.rows, most_rows) / 2;
+    for (const Span columns : Partition(block.columns, strip)) {
+      int32_t sums[strip];
+      std::fill_n(sums, columns.count, 0);
+      for (int64_t pair = 0; pair < pairs; ++pair) {
+        const T* upper = block.row<T>(2 * pair) + columns.first;
+        const T* lower = upper + block.pitch;
+#pragma omp simd
+        for (int64_t c = 0; c < columns.count; ++c)
+          sums[c] += static_cast<int32_t>(term(upper[c]) + term(lower[c]));
+      }
+      for (int64_t c = 0; c < columns.count; ++c)
+        totals[columns.first + c] += static_cast<Total<T>>(int64_t{sums[c]});
+    }
+    return 2 * pairs;
+  }
+
   using Signed = std::conditional_t<std::signed_integral<T>, int64_t, Total<T>>;
 };
 
