@@ -72,8 +72,12 @@ def _column_sums(path: Path) -> lx.Array:
 
 def _summed_by_bands(read: Callable[[slice], Any]) -> Any:
     """One band is summed while another is read."""
+
+    def sums_of(band: slice) -> Any:
+        return read(band).sum(axis=0, dtype=np.int64)
+
     with ThreadPoolExecutor(lx.threads()) as pool:
-        return sum(pool.map(lambda band: read(band).sum(axis=0, dtype=np.int64), BANDS))
+        return sum(pool.map(sums_of, BANDS))
 
 
 def _with_tensorstore(path: Path) -> Any:

@@ -18,7 +18,7 @@ Array by_lines(const Array& x, const std::optional<Dims>& axis,
   const Dims reduced = reduced_axes(axis, x.shape());
   const int64_t length = x.shape().pick(reduced).product();
   if (length >= long_line || x.size() <= slab_elements(x.device()))
-    return gradient_of({Dims::filled(x.rank(), 0), x.shape(), 0});
+    return gradient_of({Box::whole(x.shape()), 0});
   Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
   for_each_slab_of_lines(
       x, reduced, [&](const Slab& slab) { assign(slab.of(gradient), {}, gradient_of(slab)); });

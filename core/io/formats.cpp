@@ -82,7 +82,7 @@ const Format& format_of_file(const std::string& path, const LoadOptions& options
        start.empty() ? "is empty" : "starts with " + excerpt(start.substr(0, 24)));
 }
 
-const Format& format_to_write(const std::string& path, const Format& otherwise) {
+const Format& format_to_write(const std::string& path, const Format* otherwise) {
   check_not_url(path);
   const Format* named = format_named_by(path);
   if (named && named->write) return *named;
@@ -90,7 +90,7 @@ const Format& format_to_write(const std::string& path, const Format& otherwise) 
     fail(Status::unsupported, "'", path,
          "' is inside a Zarr, which is only written whole; pass all its arrays to save_all");
   }
-  if (!named && !has_foreign_ending(path)) return otherwise;
+  if (!named && !has_foreign_ending(path)) return *otherwise;
   fail(Status::unsupported, "'", path, "' ends in ", ending_of(path), ", a format that is ",
        named ? "read but " : "",
        "not written; use .npy, .npz, .safetensors, .zarr, .h5, .csv or .tsv");

@@ -42,6 +42,6 @@ const Format& format_of_file(const std::string& path, const LoadOptions& options
 
 /// The one that a path's ending names, or else `otherwise`. Refuses a URL, and a format that is not
 /// written.
-const Format& format_to_write(const std::string& path, const Format& otherwise);
+const Format& format_to_write(const std::string& path, const Format* otherwise);
 
 }  // namespace lx::io

@@ -183,6 +183,7 @@ class NetcdfFile final : public Container {
 
   std::vector<Member> list() override {
     std::vector<Member> members;
+    members.reserve(variables_.size());
     for (const Variable& each : variables_) {
       members.push_back(described_or_refused(each.name, [&] {
         if (each.is_text) refuse_dtype("text");

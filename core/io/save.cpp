@@ -70,12 +70,12 @@ void save_as(const Format& format, const SaveRequest& request) {
 
 void save(const std::string& path, const Array& x, const SaveOptions& options) {
   const NamedArray only{unnamed(0), x};
-  save_as(format_to_write(path, npy_format), {path, {&only, 1}, false, options});
+  save_as(format_to_write(path, &npy_format), {path, {&only, 1}, false, options});
 }
 
 void save_all(const std::string& path, std::span<const NamedArray> arrays,
               const SaveOptions& options) {
-  const Format& format = format_to_write(path, npz_format);
+  const Format& format = format_to_write(path, &npz_format);
   if (!format.has(Format::holds_names)) {
     fail(Status::invalid_argument, "'", path, "' ends in ", ending_of(path),
          ", which holds no names; use .npz, .safetensors, .zarr or .h5");
@@ -84,7 +84,7 @@ void save_all(const std::string& path, std::span<const NamedArray> arrays,
 }
 
 Array create_file(const std::string& path, StoredArray stored, bool overwrite) {
-  if (const Format& format = format_to_write(path, npy_format); &format != &npy_format)
+  if (const Format& format = format_to_write(path, &npy_format); &format != &npy_format)
     fail(Status::invalid_argument, "'", path, "' names ", format.name, ", but a new file is .npy");
   const int64_t bytes = stored.bytes();
   AtomicFile draft(path, overwrite);

@@ -40,14 +40,17 @@ bool ChunkBatch::add(const Box& box) {
                                   bytes_ >= plenty * thread_limit() * settings().chunk_bytes))
     return false;
   int128 bytes = bytes_;
+  bool has_one_chunk_each = true;
   for (const Footprint& leaf : leaves_) {
     constexpr int64_t bytes_to_hold = 256;
+    has_one_chunk_each &= leaf.most_chunks_in(box) <= 1;
     bytes += int128{leaf.most_chunks_in(box)} * (leaf.chunks().grid.chunk_bytes() + bytes_to_hold);
   }
   if (!boxes_.empty() && bytes > room_ / 3) return false;
   boxes_.push_back(box);
   bytes_ = static_cast<int64_t>(std::min<int128>(bytes, INT64_MAX));
-  if (bytes > room_) return true;
+  // Left to the readers, a lone chunk would be decoded by every thread at once.
+  if (bytes > (has_one_chunk_each ? chunk_cache::room() : room_)) return true;
   for (const Footprint& leaf : leaves_) hold(leaf, box);
   return true;
 }

@@ -26,7 +26,8 @@ class GroupedPicks {
         positions_(new_numbers(indices.size())) {
     const Array given = new_numbers(indices.size());
     const Array corners = new_numbers(indices.size());
-    backend().copy(indices, *reshaped(given, indices.shape()));
+    const Dims strides = contiguous_strides(indices.shape(), Dims::counting(0, indices.rank()));
+    backend().copy(indices, given.view(0, indices.shape(), strides));
     for (int64_t i = 0; i < given.size(); ++i) {
       int64_t& position = numbers_of(given)[i];
       // The bounds matter only if another process is writing to the indices.
@@ -106,7 +107,7 @@ void gather_by_boxes(const Lines& x, const Array& indices, const Lines& out) {
   walk.run(
       [&]() -> std::optional<Box> {
         if (!batch) return std::nullopt;
-        const Box box = *batch + picks.box_of(to_decode);
+        Box box = *batch + picks.box_of(to_decode);
         to_decode = after(to_decode);
         if (to_decode.first == 0) batch = walk.box_after(*batch);
         return box;

@@ -90,6 +90,28 @@ EmptyLines empty_lines_in(const Parts& parts, const Layout& layout, const TextOp
                                                              : EmptyLines::skipped;
 }
 
+/// A column that has both 750 and 1.250 may have come from a spreadsheet that writes a thousand
+/// as 1.000. One that separates with commas cannot, and one that does with semicolons often has.
+bool points_may_group(const Sample& sample, std::span<const Profile> rows,
+                      const Notation& notation) {
+  if (const char separator = sample.dialect.separator; separator == ',' || separator == ';')
+    return separator == ';';
+  constexpr uint8_t has_whole = 1, has_point = 2;
+  std::vector<uint8_t> columns;
+  for (const Profile& row : rows) {
+    columns.resize(std::max(std::ssize(columns), row.cells));
+    RecordReader cells = sample.cells_of(row);
+    for (int64_t i = 0; cells.has_cell(); ++i) {
+      const Value value = notation.read(cells.next_cell().text);
+      if (value.kind == Value::whole) columns[i] |= has_whole;
+      if (value.mark != '.') continue;
+      if (!has_thousands_separators(value.digits)) return false;
+      columns[i] |= has_point;
+    }
+  }
+  return std::ranges::count(columns, has_whole | has_point) > 0;
+}
+
 }  // namespace
 
 bool Layout::next_row(RecordReader& reader) const {
@@ -115,6 +137,7 @@ Layout detect_layout(const TextFile& file, char newline, const TextOptions& opti
   layout.first_row = parts.rows.empty() ? layout.start : parts.rows.front().offset;
   layout.width = parts.width;
   layout.row_names = parts.row_names;
+  layout.points_may_group = points_may_group(sample, parts.rows, notation);
   layout.checks_for_footer = !options.row_names;
   if (parts.header) layout.header = {parts.header->offset, std::ssize(parts.header->text)};
   layout.first_named_cell = parts.header_is_short ? 1 : 0;

@@ -42,6 +42,8 @@ struct Layout {
   /// The cells of a row, with its name. Any after those must be empty.
   int64_t width = 0;
   RowNames row_names = RowNames::none;
+  /// Whether 1.234 may be a whole number.
+  bool points_may_group = false;
   bool checks_for_footer = false;
   EmptyLines empty_lines = EmptyLines::skipped;
   /// Those that are read, in the file's order.

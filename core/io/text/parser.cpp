@@ -108,8 +108,7 @@ class CellParser {
   void note_mark(const Value& value, std::string_view cell, Place place) {
     MarkUse& use = value.mark == '.' ? tally.point : tally.comma;
     use.first.note(place, cell);
-    // Semicolons come from the countries that write a thousand as 1.000.
-    const bool may_group = value.mark == ',' || layout_.dialect.separator == ';';
+    const bool may_group = value.mark == ',' || layout_.points_may_group;
     use.is_decimal |=
         layout_.notation.decimal() || !may_group || !has_thousands_separators(value.digits);
     if (use.is_decimal && value.mark != layout_.dialect.separator &&

@@ -212,6 +212,16 @@ def test_a_large_chunk_goes_in_parts_and_its_codecs_keep_to_the_budget(folder, e
         lx.sum(stored)
 
 
+def test_a_chunk_that_nearly_fills_the_budget_is_decoded_once_for_all_threads(folder):
+    x = np.full(5 * 2**20 + 3, 7, np.int32)
+    lx.save(folder / "x.zarr", to_longaxis(x), chunks=x.shape)
+    stored = lx.load(folder / "x.zarr", "r")
+    lx.set_memory_limit(lx.live_bytes() + x.nbytes * 9 // 8)
+    before = lx.decoded_chunks()
+    assert int(lx.sum(stored)) == 7 * x.size
+    assert lx.decoded_chunks() == before + 1
+
+
 def test_a_zarr_replaces_an_empty_folder_and_is_reached_through_a_link(folder):
     (folder / "real").mkdir()
     (folder / "x.zarr").symlink_to("real")
