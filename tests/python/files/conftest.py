@@ -1,5 +1,6 @@
 """Fixtures of the tests of files. They share the property tests' generators and checks."""
 
+import gc
 import sys
 import zlib
 from pathlib import Path
@@ -9,6 +10,16 @@ import pytest
 
 sys.path.append(str(Path(__file__).parents[1] / "properties"))
 from draws import Draw
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that a collection before each test is quick
+
+
+@pytest.fixture(autouse=True)
+def _no_garbage():
+    """Budgets start from the live bytes, which an earlier test's arrays would swell."""
+    gc.collect()
 
 
 @pytest.fixture
