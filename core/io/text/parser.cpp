@@ -175,7 +175,7 @@ const char* parse_fraction(const char* digits, const char* text_end, char mark, 
   using Float = std::conditional_t<std::same_as<T, float>, float, double>;
   if (!is_digit(*digits)) return nullptr;
   Float magnitude = 0;
-  const fast_float::parse_options options(fast_float::general, mark);
+  const fast_float::parse_options options(fast_float::chars_format::general, mark);
   const char* end = fast_float::from_chars_advanced(digits, text_end, magnitude, options).ptr;
   if (!is_ordinary<T>(magnitude) || end[-1] == ',') return nullptr;
   // Without a branch, which random signs would defeat.

@@ -30,7 +30,7 @@ int64_t remove_digits(std::string_view& text) {
 
 template <class Float>
 bool parse_all(std::string_view digits, char mark, Float& number) {
-  const fast_float::parse_options options(fast_float::general, mark ? mark : '.');
+  const fast_float::parse_options options(fast_float::chars_format::general, mark ? mark : '.');
   const auto [end, error] =
       fast_float::from_chars_advanced(digits.begin(), digits.end(), number, options);
   return error != std::errc::invalid_argument && end == digits.end();
