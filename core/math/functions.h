@@ -49,6 +49,13 @@ constexpr T smaller(T a, T b) {
   return a > b || is_nan(b) ? b : a;
 }
 
+/// For the second operand of + and *. Which of two NaNs wins would otherwise depend on the order
+/// that the compiler gave them, which differs between a loop and its tail.
+template <std::floating_point T>
+constexpr T beside(T first, T second) {
+  return is_nan(first) ? 0 : second;
+}
+
 template <class T>
 struct Division {
   T quotient;
@@ -159,7 +166,7 @@ constexpr T sigmoid(T x) {
 template <std::floating_point T>
 constexpr T logaddexp(T a, T b) {
   const T gap = a == b ? 0 : std::abs(a - b);  // equal infinities have no difference
-  return larger(a, b) + std::log1p(std::exp(-gap));
+  return is_nan(gap) ? gap : larger(a, b) + std::log1p(std::exp(-gap));
 }
 
 template <class K>
@@ -173,7 +180,7 @@ constexpr T next_after(T stored, T target) {
   const auto from = widen(stored);
   const auto toward = widen(target);
   if (from == toward) return target;
-  if (is_nan(from) || is_nan(toward)) return cast<T>(from + toward);
+  if (is_nan(from) || is_nan(toward)) return cast<T>(from + beside(from, toward));
   if (from == 0) return from_bits<T>(toward < 0 ? sign + 1 : 1);
   const uint64_t bits = to_bits(stored);
   return from_bits<T>((from < toward) == (from > 0) ? bits + 1 : bits - 1);
@@ -284,9 +291,9 @@ template <std::integral T>
 template <std::floating_point T>
 [[gnu::always_inline]] constexpr T evaluate(MapOp op, T a, T b) {
   switch (op) {
-    case MapOp::add:          return a + b;
+    case MapOp::add:          return a + beside(a, b);
     case MapOp::subtract:     return a - b;
-    case MapOp::multiply:     return a * b;
+    case MapOp::multiply:     return a * beside(a, b);
     case MapOp::divide:       return a / b;
     case MapOp::floor_divide: return floor_quotient(a, b);
     case MapOp::maximum:      return larger(a, b);

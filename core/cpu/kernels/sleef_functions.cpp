@@ -49,7 +49,8 @@ HWY_INLINE V sigmoid(V x) {
 template <class V>
 HWY_INLINE V logaddexp(V a, V b) {
   const V gap = hn::IfThenZeroElse(hn::Eq(a, b), hn::Abs(hn::Sub(a, b)));
-  return hn::Add(hn::Max(a, b), exp_log::log1p(exp_log::exp(hn::Neg(gap))));
+  const V sum = hn::Add(hn::Max(a, b), exp_log::log1p(exp_log::exp(hn::Neg(gap))));
+  return hn::IfThenElse(hn::IsNaN(gap), gap, sum);  // see functions::beside
 }
 
 /// The lanes to take from the C library. SLEEF gives infinity too soon in several functions, and
@@ -91,7 +92,7 @@ HWY_INLINE void compute(T* results, V x, Others... others) {
 template <class T>
 HWY_NOINLINE Lanes<T> padded(const T* values, int64_t count) {
   Lanes<T> whole{};
-  std::copy_n(values, count, whole.begin());
+  std::copy_n(values, std::min(count, std::ssize(whole)), whole.begin());
   return whole;
 }
 

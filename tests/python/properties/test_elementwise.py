@@ -6,10 +6,10 @@ import longaxis as lx
 import numpy as np
 import pytest
 from draws import special_values
-from dtypes import FLOAT16, FLOAT32, FLOAT64, INT8, INT64, UINT8, name_of
+from dtypes import FLOAT16, FLOAT32, FLOAT64, INT8, INT64, UINT8, bits, name_of
 from expectations import Computed, assert_matches, refused
 from harness import check
-from memory import to_longaxis
+from memory import to_longaxis, to_numpy
 
 INVALID, OVERFLOW = lx.Status.INVALID_ARGUMENT, lx.Status.OVERFLOW
 BOOLS, INTS, REALS = lx.asarray([True]), lx.asarray([1, 5, 200], lx.uint8), lx.asarray([1.0])
@@ -135,3 +135,15 @@ def test_a_gradient_has_its_stated_value_at_a_kink_or_far_out(name, operands, sl
 def test_the_power_two_has_the_gradient_of_a_square():
     x = lx.track(lx.asarray([-3.0, 0.5]))
     assert lx.grad(lx.pow(x, 2), [x])[0].tolist() == [-6, 1]
+
+
+@pytest.mark.parametrize(
+    "name", ["add", "multiply", "subtract", "divide", "logaddexp", "nextafter"]
+)
+@pytest.mark.parametrize("dtype", [FLOAT32, FLOAT64], ids=name_of)
+def test_which_of_two_nans_wins_does_not_depend_on_the_position(name, dtype):
+    # A vector loop has tails of every power of two that 127 holds.
+    a, b = np.full(127, math.nan, dtype), np.full(127, -math.nan, dtype)
+    bits(b)[:] += 1
+    found = to_numpy(getattr(lx, name)(to_longaxis(a), to_longaxis(b)))
+    assert np.isnan(found).all() and len(set(bits(found))) == 1
