@@ -65,7 +65,7 @@ def test_libhdf5_reads_what_we_cannot_decode(path):
     with h5py.File(path, "w") as file:
         file.create_dataset("scaled", data=X, chunks=CHUNKS, scaleoffset=0)
         narrow = h5py.h5t.STD_I32BE.copy()
-        narrow.set_precision(13)
+        narrow.set_precision(21)
         narrow.set_offset(2)
         compact = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
         compact.set_layout(h5py.h5d.COMPACT)
