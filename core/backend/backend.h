@@ -98,7 +98,7 @@ class Backend {
   virtual void search(const Lines& sorted, const Lines& values, bool after_equals,
                       const Lines& out) const = 0;
   /// Adds to each bin of `out` the number of elements that fall in it, or their weights. `out` is a
-  /// contiguous, aligned vector of int64 or float64.
+  /// contiguous, aligned vector of int64 or float64, and is not empty.
   virtual void histogram(const Array& x, const Bins& bins, const Array* weights,
                          const Array& out) const = 0;
 

@@ -26,12 +26,13 @@ Array checked_fractions(const Operand& q, Device device) {
     return full({}, *number, DType::float64, Order::row_major, device, {});
   }
   const auto& given = std::get<Array>(q);
-  const Array fractions = allocate(given.shape(), DType::float64, device);
-  if (given.size() > 0) {
-    check_fraction(lowest_of(given));
-    check_fraction(highest_of(given));
+  // The copy is what is checked, since another process may write to a mapped q.
+  Array fractions = astype(given, DType::float64, allocate(given.shape(), DType::float64, device));
+  if (fractions.size() > 0) {
+    check_fraction(lowest_of(fractions));
+    check_fraction(highest_of(fractions));
   }
-  return astype(given, DType::float64, fractions);
+  return fractions;
 }
 
 /// Without the axes of extent 1 from `first` up to `end`.

@@ -79,7 +79,9 @@ Tally by_counting(const Array& x, int64_t lowest, int64_t length) {
 
 IntegerLimits bounds_of(const Array& x) {
   if (repeats_patterns(x)) return integer_limits(x.dtype());
-  return {lowest_of(x).whole().value_or(0), highest_of(x).whole().value_or(0)};
+  const int128 lowest = lowest_of(x).whole().value_or(0);
+  // Another process may write to a mapped x between the two passes.
+  return {lowest, std::max(lowest, highest_of(x).whole().value_or(0))};
 }
 
 }  // namespace

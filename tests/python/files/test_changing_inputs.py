@@ -47,14 +47,48 @@ CALLS = {
 }
 
 
+FLIPPER = """
+import os, sys, numpy as np
+values, parent = np.load(sys.argv[1], "r+"), os.getppid()
+print(flush=True)
+while os.getppid() == parent:
+    for value in [0, -1, 0, 2**40] * 100:
+        values[0] = value
+"""
+
+BOUNDS_READER = """
+import sys, longaxis as lx
+p, x = lx.load(sys.argv[1], "r"), lx.arange(100)
+lx.set_memory_limit(2**28)
+for _ in range(3000):
+    try:
+        eval(sys.argv[2])
+    except lx.Error as error:
+        assert error.status != lx.Status.INTERNAL_ERROR, error
+"""
+
+
+def read_while_written(path, writing, reading, calls):
+    with subprocess.Popen([sys.executable, "-c", writing, path], stdout=subprocess.PIPE) as writer:
+        try:
+            assert writer.stdout.readline() == b"\n"
+            reader = [sys.executable, "-B", "-c", reading, path, *calls]
+            subprocess.run(reader, check=True, timeout=240)
+        finally:
+            writer.kill()
+
+
 @pytest.mark.parametrize("kind", CALLS)
 def test_valid_values_that_change_meanwhile_crash_nothing(folder, kind):
     path = folder / "positions.npy"
     np.save(path, np.arange(SIZE))
-    with subprocess.Popen([sys.executable, "-c", WRITER, path], stdout=subprocess.PIPE) as writer:
-        try:
-            assert writer.stdout.readline() == b"\n"
-            reader = [sys.executable, "-B", "-c", READER, path, *CALLS[kind]]
-            subprocess.run(reader, check=True, timeout=240)
-        finally:
-            writer.kill()
+    read_while_written(path, WRITER, READER, CALLS[kind])
+
+
+@pytest.mark.parametrize(
+    "call", ["lx.bincount(p)", "lx.unique_counts(p)", "lx.histogram(p, 3)", "lx.quantile(x, p)"]
+)
+def test_a_value_that_changes_between_the_passes_for_its_bounds_crashes_nothing(folder, call):
+    path = folder / "value.npy"
+    np.save(path, np.zeros(1, np.int64))
+    read_while_written(path, FLIPPER, BOUNDS_READER, [call])
