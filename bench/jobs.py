@@ -162,8 +162,9 @@ def _measure(job: Job, tool: str, path: Path) -> Measurement:
         lx.set_memory_limit(BUDGET)
         return timed(job.ours, [path])
     theirs = job.values_of(job.peers[tool](path))
-    np.testing.assert_allclose(np.from_dlpack(job.ours(path)), theirs, rtol=job.tolerance)
-    del theirs
+    ours: np.ndarray[Any, Any] = np.from_dlpack(job.ours(path))
+    np.testing.assert_allclose(ours, theirs, rtol=job.tolerance)
+    del ours, theirs
     return timed(job.peers[tool], [path])
 
 

@@ -72,7 +72,7 @@ install_java() {
   install -D --mode=644 --target-directory="$1/share/java" "$java_jar" "$scala_jar"
 }
 
-# expect_in_jar JAR ENTRY...
+# expect_in_jar JAR PATTERN...
 expect_in_jar() {
   local entry entries
   entries=$(jar --list --file "$1")
@@ -94,7 +94,7 @@ test_installed_java() {
   package_java "$PWD"
   mv longaxis-[0-9]*[0-9].jar longaxis.jar
   mv longaxis-scala-*[0-9].jar longaxis-scala.jar
-  expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{libhwy1,libsleef3,sources}.txt}
+  expect_in_jar longaxis.jar META-INF/{LICENSE,NOTICE,licenses/{'libhwy1(t64)?',libsleef3,sources}.txt}
   expect_in_jar longaxis-[0-9]*-sources.jar org/longaxis/{NDArray,SumOptions}.java
   expect_in_jar longaxis-[0-9]*-javadoc.jar org/longaxis/NDArray.html
   expect_in_jar longaxis-scala-*-sources.jar org/longaxis/scaladsl/NDArray.scala

@@ -11,14 +11,25 @@ use Math::BigRat;
 use Test::More;
 use Tie::Hash ();
 
-my $x = array( [ 1, 2, 4 ] );
+package OtherNumber {
+    use overload q{""} => sub (@) { 2 }, fallback => 1;
+}
+
+my $x            = array( [ 1, 2, 4 ] );
+my $other_number = bless {}, 'OtherNumber';
 
 subtest 'a big number on the left' => sub {
     for my $class (qw(Math::BigInt Math::BigFloat Math::BigRat)) {
         my $big = $class->new(8);
         for my $operator (qw(+ - * / % ** & | ^ << >> == != < <= > >= += *=)) {
-            my $apply = eval "sub { \$big $operator \$x }";    ## no critic (ProhibitStringyEval)
-            refuses { $apply->() } 'invalid argument', 'put the array first';
+            my $apply = eval "sub { \$class->new(8) $operator shift }";    ## no critic (StringyEval)
+
+            # Some versions die of any other class's object before they ask for its value.
+            if ( error_of { $apply->($other_number) } ) {
+                ok error_of { $apply->($x) }, "$class takes no object after $operator";
+                next;
+            }
+            refuses { $apply->($x) } 'invalid argument', 'put the array first';
         }
         refuses { $big + array( [1] ) } 'invalid argument', 'put the array first';
         is $big + $x->sum, 15, 'an array with no axes is a number';
