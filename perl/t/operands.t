@@ -22,14 +22,17 @@ subtest 'a big number on the left' => sub {
     for my $class (qw(Math::BigInt Math::BigFloat Math::BigRat)) {
         my $big = $class->new(8);
         for my $operator (qw(+ - * / % ** & | ^ << >> == != < <= > >= += *=)) {
-            my $apply = eval "sub { \$class->new(8) $operator shift }";    ## no critic (StringyEval)
+            my $code  = "sub (\$left, \$right) { \$left $operator \$right }";
+            my $apply = eval $code;    ## no critic (ProhibitStringyEval)
 
-            # Some versions die of any other class's object before they ask for its value.
-            if ( error_of { $apply->($other_number) } ) {
-                ok error_of { $apply->($x) }, "$class takes no object after $operator";
+            # Some versions call their own methods on any object, and never ask for its value.
+            if ( error_of { $apply->( $big->copy, $other_number ) } ) {
+                like error_of { $apply->( $big, $x ) },
+                    qr/\ACan't[ ]locate[ ]object[ ]method[ ]"(?:is_nan|as_int)"/x,
+                    "$class takes no object after $operator";
                 next;
             }
-            refuses { $apply->($x) } 'invalid argument', 'put the array first';
+            refuses { $apply->( $big, $x ) } 'invalid argument', 'put the array first';
         }
         refuses { $big + array( [1] ) } 'invalid argument', 'put the array first';
         is $big + $x->sum, 15, 'an array with no axes is a number';
