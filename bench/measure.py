@@ -34,12 +34,16 @@ def measure(name: str, data: Data, library: str = "longaxis", **variables: str) 
     return Measurement(**json.loads(_ask(name, data, library, variables)))
 
 
-def in_turns(*measurers: Callable[[], Measurement], rounds: int = ROUNDS) -> list[Measurement]:
+def in_turns(
+    *measurers: Callable[[], Measurement],
+    rounds: int = ROUNDS,
+    quick_seconds: float = LEAST_SECONDS,
+) -> list[Measurement]:
     """The best of each. A shared machine is slow for seconds at a time, so quick ones alternate."""
     best = [measurer() for measurer in measurers]
     for _ in range(rounds - 1):
         for i, measurer in enumerate(measurers):
-            if best[i].seconds < LEAST_SECONDS:
+            if best[i].seconds < quick_seconds:
                 best[i] = min(best[i], measurer(), key=lambda found: found.seconds)
     return best
 

@@ -166,7 +166,9 @@ def _job_beside_peers(name: str, folder: str) -> dict[str, Measurement]:
     run("make")
     os.sync()
     tools = ["longaxis", *JOBS[name].peers]
-    return dict(zip(tools, in_turns(*(partial(measured, tool) for tool in tools)), strict=True))
+    # A job of a second or two can fall wholly within one slow spell of the machine.
+    found = in_turns(*(partial(measured, tool) for tool in tools), rounds=5, quick_seconds=10)
+    return dict(zip(tools, found, strict=True))
 
 
 def jobs(names: list[str]) -> Iterator[Table]:
