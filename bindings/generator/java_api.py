@@ -10,6 +10,7 @@ from itertools import product
 from .java_names import (
     HAND_WRITTEN,
     JAVA_KEYWORDS,
+    JVM_NAMES,
     OBJECT_METHODS,
     avoiding,
     comment,
@@ -57,7 +58,8 @@ LAST_TYPES = TYPES | {
 
 
 def method_name(operator: Operator) -> str:
-    return avoiding(JAVA_KEYWORDS | OBJECT_METHODS | HAND_WRITTEN, operator.name)
+    name = JVM_NAMES.get(operator.name, operator.name)
+    return avoiding(JAVA_KEYWORDS | OBJECT_METHODS | HAND_WRITTEN, name)
 
 
 def member_name(argument: Argument) -> str:

@@ -31,6 +31,8 @@ HAND_WRITTEN = frozenset(
     }
     | {f"to{kind}Array" for kind in ("Boolean", "Byte", "Double", "Float", "Int", "Long", "Short")}
 )
+# `rank` is the number of axes.
+JVM_NAMES = {"rank": "ranks"}
 
 
 def camel(name: str) -> str:

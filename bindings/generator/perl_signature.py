@@ -23,6 +23,8 @@ def perl_type(operator: Operator, argument: Argument) -> str:
 
 
 def is_method(operator: Operator) -> bool:
+    if operator.name == "rank":  # that method gives the number of axes
+        return False
     return any(first.type in ("array", "operand", "indices") for first in operator.required[:1])
 
 

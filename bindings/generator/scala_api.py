@@ -5,6 +5,7 @@ import re
 from .java_api import LIST, has_receiver, is_binary, result_type, summary
 from .java_names import (
     HAND_WRITTEN,
+    JVM_NAMES,
     OBJECT_METHODS,
     avoiding,
     camel,
@@ -29,8 +30,8 @@ TAKEN_IN_NDARRAY = (
     | {"apply", "asJava", "chunks", "fromJava", "update"}
     | {"toArray", "toBigInt", "toBoolean", "toDouble", "toLong"}
 )
-# Keywords, which a caller would have to put in backquotes.
-RENAMED = {"var": "variance"}
+# A caller would have to put a keyword in backquotes.
+RENAMED = JVM_NAMES | {"var": "variance"}
 
 TYPES = {
     "array": "NDArray",

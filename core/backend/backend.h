@@ -75,6 +75,10 @@ class Backend {
                       const Array& out) const = 0;
   /// Running sums or products.
   virtual void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const = 0;
+  /// out[j] reduces the `window` elements from j on, or with none those up to j, which it may do in
+  /// place. It serves sums, means, counts, variances and extremes, and among floats their places.
+  virtual void rolling(const Reduction& reduction, const Lines& x, Missing missing,
+                       std::optional<int64_t> window, const Lines& out) const = 0;
   /// The softmax of each line, or its logarithm.
   virtual void softmax(const Lines& x, bool logarithm, const Lines& out) const = 0;
   /// out[s..., i..., j...] is the inner product of lines rows[s..., i...] and columns[s..., j...].

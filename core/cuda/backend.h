@@ -29,6 +29,8 @@ class CudaBackend final : public Backend {
   void reduce(const Reduction& reduction, const Lines& x, Missing missing,
               const Array& out) const override;
   void scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const override;
+  void rolling(const Reduction& reduction, const Lines& x, Missing missing,
+               std::optional<int64_t> window, const Lines& out) const override;
   void softmax(const Lines& x, bool logarithm, const Lines& out) const override;
   void matmul(const Lines& rows, const Lines& columns, const Array& out) const override;
   void topk(const Lines& x, const KeyCodec& codec, const Lines& values,

@@ -63,6 +63,7 @@ lx_value SampleCall::sample(const Parameter& parameter) const {
   // Later scalars are larger, as bounds need to be.
   if (type == "scalar") return lx_int(1 + std::ssize(arguments));
   if (type == "count") return lx_int(shape_.front());
+  if (type == "statistic") return lx_int(LX_STATISTIC_SUM);
   if (type == "positions") return lx_int(1);
   throw std::logic_error(name + (" needs a sample of type " + type));
 }

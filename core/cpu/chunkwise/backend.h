@@ -42,6 +42,8 @@ class ChunkwiseBackend final : public CpuBackend {
 
   // Each in the file of its name
   void matmul(const Lines& rows, const Lines& columns, const Array& out) const override;
+  void rolling(const Reduction& reduction, const Lines& x, Missing missing,
+               std::optional<int64_t> window, const Lines& out) const override;
   void topk(const Lines& x, const KeyCodec& codec, const Lines& values,
             const Lines& indices) const override;
   void gather(const Lines& x, const Array& indices, const Lines& out) const override;

@@ -162,7 +162,7 @@ A list with one number for each axis, so in scalar context the rank. Strides cou
 
 =head2 size
 
-The number of axes, and the number of elements.
+The number of axes, and the number of elements. The function C<LongAxis::rank($x)> ranks the elements.
 
 =head2 dtype
 

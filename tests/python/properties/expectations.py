@@ -1,6 +1,7 @@
 """What an oracle returns. A plain NumPy array asks for exactly its bits."""
 
 import contextlib
+import copy
 
 import longaxis as lx
 import numpy as np
@@ -16,6 +17,12 @@ class Exactly:
 
     def accepts(self, found):
         return bits(found) == bits(self.values)
+
+    def reshape(self, shape):
+        changed = copy.copy(self)
+        arrays = {name: x for name, x in vars(self).items() if isinstance(x, np.ndarray)}
+        vars(changed).update({name: x.reshape(shape) for name, x in arrays.items()}, shape=shape)
+        return changed
 
 
 class Computed(Exactly):
