@@ -97,6 +97,11 @@ lx_status lx_array_stored(lx_array x, bool* is_stored) {
                  [&] { required(is_stored, "is_stored") = is_in_chunks(lookup(x, "x")); });
 }
 
+lx_status lx_array_reads_stored(lx_array x, bool* reads_stored) {
+  return guarded("array_reads_stored",
+                 [&] { required(reads_stored, "reads_stored") = reads_chunks(lookup(x, "x")); });
+}
+
 lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_dim_t* strides,
                           bool read_only, lx_array* result) {
   return guarded("strided_view", [&] {

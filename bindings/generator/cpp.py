@@ -85,13 +85,13 @@ def _missing_codes(operator: Operator) -> str:
 
 
 def _deferring(operator: Operator) -> list[str]:
-    """One that defers accounts for its own reads, since it may make none."""
-    if operator.defers:
-        return ["const Deferring deferring(!taping.has_tracked_input());"]
-    return [
+    """One that only defers accounts for its own reads, since it may make none."""
+    reads = [
         f"will_{'stream' if each.name in operator.streams else 'read_in_memory'}({each.name});"
         for each in operator.inputs
+        if operator.streams or not operator.defers
     ]
+    return reads + ["const Deferring deferring(!taping.has_tracked_input());"] * operator.defers
 
 
 def _recorded(operator: Operator, call: str) -> list[str]:

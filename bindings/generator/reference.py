@@ -25,7 +25,7 @@ def _type(argument: Argument) -> str:
 
 
 def _of_deferred(operator: Operator) -> str:
-    if operator.defers:
+    if operator.defers and not operator.streams:
         return "defers"
     stored = [each.name for each in operator.inputs if each.name not in operator.streams]
     groups = {"streams": operator.streams, "stores": stored}

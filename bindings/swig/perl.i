@@ -206,6 +206,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_shares_storage;
 %ignore lx_array_offset;
 %ignore lx_array_stored;
+%ignore lx_array_reads_stored;
 %ignore lx_status_name;
 %ignore lx_strided_view;
 %ignore lx_wrap;

@@ -143,6 +143,9 @@ LX_API lx_status lx_array_offset(lx_array x, lx_dim_t* bytes);
 /* Whether x is a view of a stored array: a file whose chunks are decoded as they are read. */
 LX_API lx_status lx_array_stored(lx_array x, bool* is_stored);
 
+/* Whether x is such a view, or a result that is deferred from one. */
+LX_API lx_status lx_array_reads_stored(lx_array x, bool* reads_stored);
+
 /* Views elements that lie between the lowest and the highest of x, from `offset` elements past its
  * first, with one stride per axis. The view is read-only if x is, if asked, or if it may reach an
  * element twice. It is not tracked, and has no missing-value code. */

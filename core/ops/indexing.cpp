@@ -1,8 +1,10 @@
+#include "ops/deferred_take.h"
 #include "ops/operators.h"
 #include "ops/picking.h"
 #include "ops/support/axes.h"
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -69,9 +71,15 @@ void assign(const Array& x, const std::vector<Subscript>& index, const Operand& 
 Array take(const Array& x, const Array& indices, std::optional<int64_t> axis,
            const std::optional<Array>& out) {
   const Axis along(x, axis);
-  const Output output(out, {along.shape_with(indices.shape()), x.dtype(), x.device()},
-                      std::array{&x, &indices});
-  along.check_positions(indices, "indices");
+  const Dims shape = along.shape_with(indices.shape());
+  const bool may_defer = !out && axis && indices.rank() == 1 && reads_chunks(x);
+  if (may_defer) {
+    checked_bytes(shape, x.dtype());
+    along.check_positions(indices, "indices");
+    if (std::optional<Array> result = deferred_take(x, indices, along.first())) return *result;
+  }
+  const Output output(out, {shape, x.dtype(), x.device()}, std::array{&x, &indices});
+  if (!may_defer) along.check_positions(indices, "indices");
   if (output.array().size() > 0)
     backend(x).gather(along.lines_of(x), indices, along.lines_of(output.array()));
   return output.finish();

@@ -54,6 +54,9 @@ class ChunkSource {
   /// Fails if the file has changed since it was opened. A call runs it before and after it reads.
   virtual void check_unchanged() const = 0;
 
+  /// Whether its chunks are made from those of another, which are the ones to count and to blame.
+  virtual bool is_derived() const { return false; }
+
   const ChunkGrid grid;
   const std::string name;
 };

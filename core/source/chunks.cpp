@@ -49,8 +49,10 @@ void Chunks::decode(int64_t number, const Allocation& to) const {
   for (int64_t axis = 0; axis < index.size(); ++axis)
     position[source_->grid.axis_order[axis]] = index[axis];
   poll();
+  const std::span elements(to.data(), to.data() + grid.chunk_bytes());
+  if (source_->is_derived()) return source_->decode(position, elements);
   try {
-    source_->decode(position, {to.data(), to.data() + grid.chunk_bytes()});
+    source_->decode(position, elements);
   } catch (const Error& error) {
     if (error.status() == Status::cancelled) throw;
     source_->check_unchanged();  // which would be the cause

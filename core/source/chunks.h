@@ -25,6 +25,7 @@ class Chunks {
 
   /// Fails if the file has changed, and has the call look again at its end.
   void watch() const;
+  const ChunkSource& source() const { return *source_; }
 
   const ChunkGrid grid;
   const Dims counts;

@@ -33,6 +33,12 @@ class Footprint {
   const Chunks& chunks() const { return *chunks_; }
   /// Whether the view is broadcast.
   bool repeats() const { return repeats_; }
+  /// The index of the view's first element in the stored array.
+  const Dims& origin() const { return origin_; }
+  /// For each axis of the view, which of the stored array's it moves along, and by how much. The
+  /// step is 0 for one that stands still.
+  const Dims& own_axes() const { return own_axes_; }
+  const Dims& steps() const { return steps_; }
   /// At the borders of single chunks.
   AxisCuts cuts(int64_t axis) const;
   /// The chunks that a box of the view has elements in.
@@ -50,7 +56,6 @@ class Footprint {
   const Chunks* chunks_ = nullptr;
   bool repeats_ = false;
   Dims origin_;
-  /// For each axis of the view. The step is 0 for one that stands still.
   Dims own_axes_;
   Dims steps_;
 };

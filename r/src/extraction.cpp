@@ -14,7 +14,10 @@ lx_array extract_by_axis(lx_array x, const Selections& selections) {
   lx_array part = selections.within_runs(x);
   const Dims axes = selections.scattered_axes(part);
   for (const lx_dim_t axis : axes) part = picked(part, selections.items[axis], axis);
-  return axes.count == 0 ? call("copy", part, LX_COLUMN_MAJOR) : part;
+  if (axes.count > 0) return part;
+  // A conversion to the same dtype is a copy that may be deferred.
+  return reads_stored(part) ? call("astype", part, dtype_of(part))
+                            : call("copy", part, LX_COLUMN_MAJOR);
 }
 
 lx_array extract_flat(lx_array x, const Selection& selection) {

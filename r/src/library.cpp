@@ -34,6 +34,7 @@ Dims strides_of(lx_array x) { return per_axis(lx_array_strides, x); }
 bool is_read_only(lx_array x) { return property(lx_array_read_only, x); }
 bool is_tracked(lx_array x) { return property(lx_array_tracked, x); }
 bool is_volatile(lx_array x) { return property(lx_array_volatile, x); }
+bool reads_stored(lx_array x) { return property(lx_array_reads_stored, x); }
 
 bool is_recorded(lx_array x) {
   bool recording = false;

@@ -62,6 +62,8 @@ Dims strides_of(lx_array x);
 bool is_read_only(lx_array x);
 bool is_tracked(lx_array x);
 bool is_volatile(lx_array x);
+/// Whether it is a stored array, or deferred from one.
+bool reads_stored(lx_array x);
 
 /// Whether what is computed from x now will be tracked.
 bool is_recorded(lx_array x);

@@ -26,7 +26,7 @@ SEXP as_text(long long number, unsigned fraction = 0) {
 }  // namespace
 
 Typed for_one_pass(const Array& x) {
-  if (!x.storage->is_decoded || !x.type.is_coded()) return {x.handle, x.type};
+  if (!x.type.is_coded() || !reads_stored(x.handle)) return {x.handle, x.type};
   return {converted(x, doubles, "x"), doubles};
 }
 

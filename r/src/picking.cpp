@@ -1,5 +1,6 @@
 // The parts of an array that selections name, for `[` and `[<-` alike.
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 
 #include "selections.h"
@@ -7,6 +8,20 @@
 namespace longaxis {
 
 using Kind = Selection::Kind;
+
+namespace {
+
+/// For a selection that is no run.
+lx_array positions_of(const Selection& selection) {
+  if (selection.kind == Kind::positions) return selection.array;
+  if (selection.kind == Kind::mask)
+    return reshaped(call("nonzero", selection.array), {selection.count});
+  const Run& gap = selection.run;
+  return call("delete", call("arange", lx_int(0), lx_int(selection.count + gap.count)),
+              lx_range_value({gap.first, gap.first + gap.count, 1}));
+}
+
+}  // namespace
 
 Dims Selections::scattered_axes(lx_array x) const {
   const Dims shape = shape_of(x);
@@ -99,9 +114,14 @@ lx_array picked(lx_array x, const Selection& selection, lx_dim_t axis) {
   if (selection.kind == Kind::mask && shape_of(x).count == 1) {
     return call("mask_select", x, selection.array);
   }
+  // Only `take` defers. Its result is row-major, and is read fastest if it lies as the file does.
+  const Dims strides = strides_of(x);
+  const bool defers = strides.count > 1 && reads_stored(x);
+  if (defers && std::abs(strides[0]) > std::abs(strides[strides.count - 1]))
+    return call("take", x, positions_of(selection), lx_int(axis));
   const Named along{"axis", lx_int(-axis - 1)};
-  if (selection.kind == Kind::positions)
-    return mirrored(call("take", mirrored(x), selection.array, along));
+  if (defers || selection.kind == Kind::positions)
+    return mirrored(call("take", mirrored(x), positions_of(selection), along));
   const Run& gap = selection.run;
   const lx_value left_out = selection.kind == Kind::gap
                                 ? lx_range_value({gap.first, gap.first + gap.count, 1})

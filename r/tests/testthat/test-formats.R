@@ -54,6 +54,30 @@ test_that("a .bed file gives counts, NA and ids", {
   expect_error(lx_load_labels(path, 0), "1 or 2")
 })
 
+test_that("a large part of a stored array is no copy, whatever the subscripts", {
+  counts <- matrix(c(0:2, NA, 2L, 1L, 1L), 2048, 1400)
+  dimnames(counts) <- list(paste0("p", 1:2048), paste0("rs", 1:1400))
+  paths <- c(local_path("g.bed"), local_path("g.zarr"))
+  write_bed(counts, paths[[1]])
+  lx_save(lx_copy(as_longaxis(counts, "int8", -1), "row_major"), paths[[2]], chunks = c(300, 500))
+  people <- seq_len(2048) %% 9 > 0
+  variants <- seq_len(1400) %% 13 > 0
+  for (path in paths) {
+    g <- lx_load(path, "map")
+    dimnames(g) <- dimnames(counts)
+    for (code in expression(
+      g[people, variants], g[-5, ], g[-1, -(3:4)], g[, which(variants)], g[2048:1, variants],
+      (g * 2)[people, ][, 1:1300], t(g)[colnames(g)[variants], rev(which(people))]
+    )) {
+      expect_identical(chunks_decoded_by(part <- eval(code)), 0, label = deparse1(code))
+      expected <- eval(code, list(g = counts))
+      expect_identical(colSums(part, na.rm = TRUE), base::colSums(expected, na.rm = TRUE))
+      expected[2, 3] <- part[2, 3] <- 1L
+      expect_true(identical(plain(part), expected), label = deparse1(code))
+    }
+  }
+})
+
 test_that("a stored array decodes only the chunks that are needed", {
   path <- local_path("x.zarr")
   values <- matrix(c(1:5, NA), 1000, 600)

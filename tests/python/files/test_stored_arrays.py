@@ -91,7 +91,7 @@ def test_copies_scans_sorts_and_picks_decode_each_chunk_once(stores, layout):
         (lambda x: lx.copy(x.T), X.T),
         (lambda x: lx.cumsum(x, axis=0), X.cumsum(0)),
         (lambda x: lx.sort(x, axis=1), np.sort(X, axis=1)),
-        (lambda x: lx.take(x, to_longaxis(everywhere), axis=1), X[:, everywhere]),
+        (lambda x: lx.take(x, to_longaxis(everywhere), 1, out=lx.empty_like(x)), X[:, everywhere]),
         (lambda x: x[to_longaxis(COLUMN != 0)], X[COLUMN != 0]),
     ):
         x = lx.load(stores[layout], "r")

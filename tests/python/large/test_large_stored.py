@@ -122,3 +122,18 @@ def test_a_save_streams_a_stored_array(folder, ending):
         lx.save(folder / f"x{ending}", lx.load(folder / "source.zarr", "r"), compress=True)
     x = lx.load(folder / f"x{ending}", "r")
     assert np.array_equal(np.from_dlpack(lx.sum(x, axis=1)), expected_sums(1))
+
+
+def test_a_take_of_rows_and_columns_streams(folder):
+    write_bed(folder / "x.bed")
+    rows, columns = (np.flatnonzero(np.arange(extent) % 499 != 3) for extent in SHAPE)
+    assert rows.size * columns.size > EDGE
+    with decoding(0):
+        kept = lx.load(folder / "x.bed", "r").T
+        for axis, indices in enumerate((columns, rows)):
+            kept = lx.take(kept, lx.from_dlpack(indices), axis=axis)
+    expected = np.resize(COLUMN_PATTERN, SHAPE[1]).astype(int)[columns] * rows.size
+    expected += np.resize(ROW_PATTERN, SHAPE[0])[rows].sum()
+    expected[-24:] += (corner(24, 24) - corner(24, 24, planted=False)).sum(0)
+    assert np.array_equal(np.from_dlpack(lx.sum(kept, axis=1)), expected)
+    assert np.array_equal(np.from_dlpack(lx.copy(kept[-24:, -24:])).T, corner(24, 24))
