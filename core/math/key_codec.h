@@ -61,7 +61,8 @@ class KeyCodec {
     if (!has_missing_) return key;
     const auto missing = static_cast<K>(missing_key_);
     const auto closed_up = static_cast<K>(key - (key > missing));
-    return key == missing ? std::numeric_limits<K>::max() : closed_up;
+    // With a choice here, GCC does not vectorize a loop over bytes.
+    return closed_up | static_cast<K>(-K{key == missing});
   }
 
   /// The element that has a key. False if several have it, as zeros and NaNs do.
