@@ -67,6 +67,11 @@ converted <- function(x, type, name) {
   native(R_swig_convert, x, type, name)
 }
 
+# For an expression that is read before R goes on, and so may be deferred whoever can write to x.
+lazy_doubles <- function(x) {
+  converted(core_like("lazy", x), element_type("float64"), "x")
+}
+
 # An array of any value that base R could compute with.
 as_operand <- function(value, name) {
   if (is_array(value)) {

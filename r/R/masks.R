@@ -101,6 +101,13 @@ table <- function(...) {
   tabulated(arguments, spelled)
 }
 
+apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
+  if (!is_array(X)) UseMethod("masked", on_to$apply)
+  FUN <- match.fun(FUN)
+  result <- if (isTRUE(simplify)) applied(borrowed(X), plain(MARGIN), FUN, list(...))
+  result %||% base::apply(X, MARGIN, FUN, ..., simplify = simplify)
+}
+
 # R dispatches the products itself from 4.3 and 4.4 on, and NAMESPACE makes these its methods.
 multiply <- function(x, y) {
   of_two("%*%", matrix_product, x, y)
@@ -166,7 +173,7 @@ attached <- new.env()
 
 mask_names <- c(
   "rowSums", "colSums", "rowMeans", "colMeans", "which", "which.max", "which.min", "sd", "var",
-  "outer", "%o%", "%in%", "order", "pmin", "pmax", "ifelse", "sweep", "table",
+  "outer", "%o%", "%in%", "order", "pmin", "pmax", "ifelse", "sweep", "table", "apply",
   "%*%", "crossprod", "tcrossprod"
 )
 

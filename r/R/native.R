@@ -11,6 +11,11 @@ core <- function(name, ...) {
   .Call(R_swig_invoke_once, name, list(...), FALSE, FALSE)
 }
 
+# The same for one that has several results, as a list.
+core_all <- function(name, ...) {
+  .Call(R_swig_invoke, name, list(...), FALSE)
+}
+
 # The same for one that moves the elements of x, whose type the result keeps.
 core_like <- function(name, x, ...) {
   .Call(R_swig_invoke_once, name, list(x, ...), TRUE, FALSE)

@@ -39,7 +39,7 @@ tabulated <- function(arguments, spelled) {
 # Base R's table of the distinct values has the right levels, and is then given the counts.
 counted <- function(x, name, useNA = "no", dnn = name) {
   x <- untracked(x)
-  found <- native(R_swig_invoke, "unique_counts", list(x))
+  found <- core_all("unique_counts", x)
   distinct <- typed(found[[1]], type_of(x))
   is_present <- not(missing_mask(distinct))
   values <- export_values(core_like("mask_select", distinct, is_present), bytes = 64)

@@ -185,6 +185,7 @@ mask_calls <- list(
     f(a(), b()), f(a(), b(), "+"), f(Y = b(), X = a()), f(a(), b(), FUN = "-", extra = z()),
     f(a(), b(), absent)
   ),
+  apply = expression(f(a(), b(), z()), f(FUN = z(), a(), b(), extra = z(), simplify = z())),
   table = expression(f(a()), f(a(), b()), f(first = a(), useNA = z(), b())),
   "%o%" = operator_calls, "%in%" = operator_calls, "%*%" = operator_calls
 )

@@ -367,8 +367,9 @@ test_that("a base function never takes more than the budget", {
   flat <- lx_broadcast_to(as_longaxis(0.5), 2^30)
   local_memory_limit(lx_live_bytes() + 2^24)
   for (code in expression(
-    as.vector(x), as.matrix(x), as.list(flat), as.character(flat), apply(x, 1, sum),
-    cor(flat, flat), pt(x, 5), sprintf("%f", flat), paste(flat), tabulate(x), match(flat, 1),
+    as.vector(x), as.matrix(x), as.list(flat), as.character(flat), apply(x, 1, rev),
+    cor(flat, flat, method = "kendall"),
+    pt(x, 5), sprintf("%f", flat), paste(flat), tabulate(x), match(flat, 1),
     max(0, x), format(flat), data.frame(flat), base::sweep(x, 1, 1:2), upper.tri(x),
     base::pmin(flat, 0), split(flat, 1:2), mapply(identity, flat),
     for (value in flat) NULL, storage.mode(x) <- "double"
