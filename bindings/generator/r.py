@@ -50,6 +50,9 @@ def _body(operator: Operator) -> list[str]:
         return [call, f"invisible({names[0]})"]
     if len(operator.results) == 1:
         return [call + "".join(outs)]
+    if not outs:
+        labels = ", ".join(string(result.name) for result in operator.results)
+        return [f"results <- {call}", f"names(results) <- c({labels})", "results"]
     items = (
         f"{name(result.name)} = results[[{place}]]{out}"
         for place, (result, out) in enumerate(zip(operator.results, outs, strict=True), 1)

@@ -42,8 +42,8 @@ def has_counts_by_axis(operator: Operator) -> bool:
 
 def broadcasts(operator: Operator) -> bool:
     types = input_types(operator)
-    # The operand of a reduction, such as the q of quantile, is not matched with the input.
-    of_operands = "operand" in types and "axes" not in types
+    # The q of quantile is not matched with the input, and the rtol of pinv only with its stack.
+    of_operands = "operand" in types and "axes" not in types and not operator.on_host
     of_shapes = {"array", "shape"} <= types or has_counts_by_axis(operator)
     return operator.broadcasts or of_operands or of_shapes
 
@@ -69,7 +69,7 @@ def is_plain(operator: Operator) -> bool:
     """Whether it has no positions, and no axes with a fixed place: see r/R/alignment.R."""
     has_positions = input_types(operator) & {"indices", "positions", "subscripts", "index_arrays"}
     has_mask = any(argument.name == "mask" for argument in operator.arguments)
-    return not has_positions and not has_mask and operator.name not in ("matmul", "grad")
+    return not has_positions and not has_mask and operator.name not in ("matmul", "solve", "grad")
 
 
 def gives_scalars(operator: Operator) -> bool:

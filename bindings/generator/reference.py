@@ -14,7 +14,8 @@ tests' Python layer; R's help and Perl's POD give them in those languages.
 
 Of a [deferred](deferred.md) input, an operator that "defers" gives a deferred result or a view, one
 that "streams" computes the tiles as it goes, and any other "stores" it first, unless it comes
-from a [stored array](stored.md).
+from a [stored array](stored.md). One that works "through the host" copies a device's matrices to
+the CPU for [LAPACK](linalg.md), and its results back.
 
 | operator | dtypes | scratch | deferred input | gradient | back ends |
 | --- | --- | --- | --- | --- | --- |"""
@@ -35,7 +36,8 @@ def _of_deferred(operator: Operator) -> str:
 def _row(operator: Operator) -> str:
     gradient = f"yes; keeps {operator.gradient_keeps}" if operator.gradient_keeps else "no"
     # Operators are made of primitives, and a back end that lacks one does not compile.
-    cells = [operator.accepts, operator.scratch, _of_deferred(operator), gradient, "CPU, CUDA"]
+    back_ends = "CPU, CUDA through the host" if operator.on_host else "CPU, CUDA"
+    cells = [operator.accepts, operator.scratch, _of_deferred(operator), gradient, back_ends]
     return f"| [{operator.name}](#{operator.name}) | {' | '.join(cells)} |"
 
 

@@ -77,6 +77,7 @@ class Operator:
     moves: str | None  # the argument whose elements, and missing-value code, its result has
     flattens: bool
     broadcasts: bool  # although it takes no operand
+    on_host: bool  # whether it copies arrays from a device to work on them
     example: dict[str, Any]
     gives: dict[str, Any]
 
@@ -184,6 +185,7 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         moves=entry.get("moves"),
         flattens=entry.get("flattens", False),
         broadcasts=entry.get("broadcasts", False),
+        on_host=entry.get("on_host", False),
         example=entry["example"],
         gives=entry["gives"],
     )

@@ -8,7 +8,8 @@ aligned <- function(operator, given) {
     with_picks_reversed(given)
   } else {
     switch(operator$name,
-      matmul = with_batches_padded(given),
+      matmul = ,
+      solve = with_batches_padded(given),
       grad = with_cotangent_padded(check_variables(given)),
       given
     )

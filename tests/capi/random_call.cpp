@@ -21,6 +21,12 @@ double product(const Integers& shape) {
   });
 }
 
+// For a square of elements up to 2, which is then positive definite.
+void make_diagonal_dominant(lx_array x) {
+  const lx_dim_t order = shape_of(x)[0];
+  for (lx_dim_t i = 0; i < order; ++i) ok(lx_set(x, dims({i, i}), lx_int(2 * order)));
+}
+
 void append_bytes(std::string& bytes, lx_array x) {
   const size_t start = bytes.size();
   bytes.resize(start + size_of(x) * item_bytes(dtype_of(x)));
@@ -170,6 +176,7 @@ lx_dims RandomCall::integers(lx_dim_t count, lx_dim_t low, lx_dim_t high) {
 
 // Tame arrays are long enough for a call to poll, and to be shared when chunks are small.
 Integers RandomCall::usual_shape() {
+  if (is_among(name_, {"cross"}) && one_in(2)) return {1000, 3};
   if (temper_ == Temper::tame) return one_of<Integers>({{3000}, {55, 55}, {5, 600}, {14, 15, 14}});
   return one_of<Integers>({{}, {0}, {1}, {7}, {300}, {5, 5}, {2, 40}, {3, 0}, {4, 3, 4}});
 }
@@ -188,6 +195,8 @@ Array RandomCall::elements(const Integers& shape, lx_dtype dtype) {
   lx_randint_options options = lx_randint_defaults();
   options.seed = lx_uint(random_());
   Array small = call(lx_randint, dims(shape), lx_int(0), lx_int(2 + below(2)), &options);
+  if (is_among(name_, {"cholesky"}) && shape.size() == 2 && shape[0] == shape[1])
+    make_diagonal_dominant(small);
   Array x = call(lx_astype, small, dtype, nullptr);
   if (one_in(2)) {
     related_.push_back(std::move(small));

@@ -2,7 +2,7 @@
 
 import math
 
-from . import _operators
+from . import _operators, linalg
 from ._array import Array
 from ._conversion import asarray, from_buffer
 from ._devices import DeviceDescription, describe_device, device_count, synchronize

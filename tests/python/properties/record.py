@@ -15,4 +15,5 @@ class Record(NamedTuple):
     # For finite differences, where the operator has a gradient:
     domain: tuple = (-2.0, 2.0)  # where float arguments are drawn from
     constants: tuple = ()  # float arguments that have no gradient, and stay as `make` gave them
+    conditioned: Callable | None = None  # changes an argument, by name, once it has been drawn
     make_smooth: Callable | None = None  # takes the place of `make`

@@ -53,7 +53,9 @@ class Problem:
         places = self.draw.numpy.permutation(value.size) + self.draw.numpy.uniform(
             0.2, 0.8, value.size
         )
-        self.variables.append((low + (high - low) * places / value.size).reshape(value.shape))
+        drawn = (low + (high - low) * places / value.size).reshape(value.shape)
+        conditioned = self.record.conditioned
+        self.variables.append(conditioned(key, drawn) if conditioned else drawn)
         return self.variables[-1]
 
     def run(self, arrays):
