@@ -13,6 +13,9 @@ REWORDINGS = {
     "With none, values come from the process-wide stream": "With NULL, R's generator picks one",
     " Negative indices count from the end.": "",
     "gains leading ones": "gains trailing ones",
+    "the position after its last": "its last position",
+    "from 0 to groups - 1": "from 1 to groups",
+    "the largest key + 1": "the largest key",
     "With none,": "With NULL,",
 }
 TYPE_NOTES = {

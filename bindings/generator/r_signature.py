@@ -9,8 +9,10 @@ ARRAY_TYPES = frozenset({"array", "arrays", "operand", "indices"})
 # Their results are elements of the input, so a missing-value code still means what it did.
 MOVING_FAMILIES = frozenset(
     {"indexing", "picking", "coordinates", "manipulation", "views", "joining", "splice"}
-    | {"sorting", "sets", "sampling", "gradients"}
+    | {"sorting", "sets", "sampling", "gradients", "runs"}
 )
+# The end of a half-open range from 0 is its last position from 1, so R does not shift these.
+RANGE_ENDS = frozenset({"ends", "offsets"})
 # Their result is the same array in another form, so it keeps the names.
 COPYING = frozenset({"copy", "astype", "to_device", "track", "detach"})
 # To the library NaN is the largest value, but to R's users NA is never among the best.
@@ -88,6 +90,8 @@ def argument_type(operator: Operator, argument: Argument) -> str:
         return argument.name
     if argument.name == "fill_value" and moves_elements(operator):
         return "fill"
+    if argument.name in RANGE_ENDS:
+        return "integers"
     if argument.type == "counts":
         return "shape" if has_counts_by_axis(operator) else "counts"
     if argument.type == "operand" and moves_elements(operator):
@@ -110,7 +114,7 @@ def result_type(operator: Operator, result: Argument) -> str:
         # Indices into an array that is neither cut into lines nor read flat have a row per axis.
         of_every_axis = input_types(operator) == {"array"} and len(operator.results) == 1
         return "coordinates" if of_every_axis else "indices"
-    is_count = result.name == "counts" or operator.result_dtype == "index"
+    is_count = result.name in ("counts", "lengths") or operator.result_dtype == "index"
     return "counts" if is_count else result.type
 
 

@@ -26,6 +26,8 @@ struct Generator;
 
 enum class ScatterOp : uint8_t { assign, add, saturating_add };
 
+inline constexpr int64_t short_range = 256;
+
 struct DeviceFacts {
   const char* name;
   int64_t total_bytes;
@@ -105,6 +107,19 @@ class Backend {
   /// contiguous, aligned vector of int64 or float64, and is not empty.
   virtual void histogram(const Array& x, const Bins& bins, const Array* weights,
                          const Array& out) const = 0;
+
+  /// out[g] is the sum, count, mean, variance, min or max of a line's elements whose key is g.
+  /// Lines have one axis, and are not empty. The CPU checks the keys itself, before it writes.
+  virtual void reduce_by(const Reduction& reduction, const Lines& x, const Array& keys,
+                         Missing missing, const Lines& out) const = 0;
+  /// The same of consecutive segments. The offsets are contiguous int64 in our own memory, never
+  /// fall, and count from their first, so that they span the lines.
+  virtual void reduce_segments(const Reduction& reduction, const Lines& x, const Array& offsets,
+                               Missing missing, const Lines& out) const = 0;
+  /// Adds values[j] to a vector from starts[j] to before ends[j], in an order that depends on those
+  /// alone. Each range is empty, or lies in x and is no longer than `short_range`.
+  virtual void add_short_ranges(ScatterOp op, const Array& starts, const Array& ends,
+                                const Array& values, const Array& x) const = 0;
 
   /// out[j] = x[indices[j]] on each line. Negative indices count from the end.
   virtual void gather(const Lines& x, const Array& indices, const Lines& out) const = 0;

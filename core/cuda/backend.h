@@ -45,6 +45,12 @@ class CudaBackend final : public Backend {
               const Lines& out) const override;
   void histogram(const Array& x, const Bins& bins, const Array* weights,
                  const Array& out) const override;
+  void reduce_by(const Reduction& reduction, const Lines& x, const Array& keys, Missing missing,
+                 const Lines& out) const override;
+  void reduce_segments(const Reduction& reduction, const Lines& x, const Array& offsets,
+                       Missing missing, const Lines& out) const override;
+  void add_short_ranges(ScatterOp op, const Array& starts, const Array& ends, const Array& values,
+                        const Array& x) const override;
   void gather(const Lines& x, const Array& indices, const Lines& out) const override;
   void scatter(ScatterOp op, const Lines& values, const Array& indices,
                const Lines& x) const override;

@@ -9,7 +9,7 @@
 
 namespace lx::cpu {
 
-/// `reduce` is not here, since it joins states and not results: see chunkwise/fold.h.
+/// Reductions are not here, since they join states and not results: see chunkwise/fold.h.
 class ChunkwiseBackend final : public CpuBackend {
  public:
   // maps.cpp: each element stands alone

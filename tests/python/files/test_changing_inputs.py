@@ -43,6 +43,13 @@ CALLS = {
     "counts": ["lx.bincount(p)", "lx.histogram(p, 10)", "lx.unique_all(p)", "lx.isin(x, p)"],
     "repeats": ["lx.repeat(x[:1000], p[:1000])", "lx.choice(x, (1000,), weights=p)"],
     "order": ["lx.argsort(p)", "lx.topk(p, 9)", "lx.topk_mask(p, 2000)", "lx.median(p)"],
+    "groups": [
+        "lx.reduce_by(x, p, 'sum')",
+        "lx.reduce_by(x, p, 'max', 3)",
+        "lx.reduce_segments(x, p, 'mean')",
+        "lx.add_ranges(x, p[:999], p[-999:])",
+        "lx.run_lengths(p)",
+    ],
     "masks": ["lx.nonzero(p)", "x[bytes_of_p]", "lx.mask_assign(x, bytes_of_p, 1)"],
 }
 

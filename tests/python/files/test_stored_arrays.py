@@ -59,6 +59,14 @@ STREAMING = {
         lambda x: lx.histogram(x, 8, low=0, high=1024)[0],
         lambda x: np.bincount(x.ravel() // 128),
     ),
+    "groups of rows": (
+        lambda x: lx.reduce_by(x, to_longaxis(COLUMN + 2), "sum"),
+        lambda x: [x[key::5].sum(0) for key in range(5)],
+    ),
+    "segments of rows": (
+        lambda x: lx.reduce_segments(x, lx.asarray([0, 3, SHAPE[1]]), "max", axis=1),
+        lambda x: np.maximum.reduceat(x, [0, 3], axis=1),
+    ),
 }
 
 

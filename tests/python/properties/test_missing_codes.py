@@ -16,7 +16,7 @@ VIEWS |= {"expand_dims", "squeeze", "diagonal", "broadcast_to", "detach", "evalu
 LISTS = {"unstack", "split", "broadcast_arrays", "meshgrid"}
 MOVES = {"copy", "to_device", "take", "take_along_axis", "index_select", "mask_select", "delete"}
 MOVES |= {"roll", "tile", "repeat", "shuffle", "choice", "sort", "topk", "concat", "stack"}
-MOVES |= {"unique_values", "unique_counts", "unique_inverse", "unique_all"}
+MOVES |= {"unique_values", "unique_counts", "unique_inverse", "unique_all", "run_lengths"}
 INT64 = np.dtype(np.int64)
 
 
