@@ -50,29 +50,33 @@ Block LaneReader::read(const LaneTile& tile, Span rows) {
   const int64_t item = item_bytes(as_);
   const Block run =
       reader_.read(Grid::line_tile(line, {first, (lanes - 1) * positions.count + rows.count}));
+  upcoming_ = run.data + run.columns * item;
   move_kernel(as_)(run.data, {item, positions.count * item}, transposed_, {lanes * item, item},
                    rows.count, lanes);
   return {transposed_, rows.count, lanes, lanes};
 }
 
 LaneWriter::LaneWriter(Arena& arena, const LaneLayout& layout, const Grid& grid, DType as,
-                       int64_t capacity)
-    : writer_(arena, grid, as, capacity),
-      as_(as),
+                       int64_t most_rows, int64_t most_lanes)
+    : as_(as),
       is_split_(layout.is_split()),
-      transposed_(arena.take<std::byte>(is_split_ ? capacity * item_bytes(as) : 0)) {}
+      writer_(arena, grid, as, most_rows * (is_split_ ? 1 : most_lanes)),
+      across_(arena.take<std::byte>(is_split_ ? most_rows * most_lanes * item_bytes(as) : 0)),
+      // An odd number of cache lines, so that the rows do not evict each other.
+      pitch_bytes_(round_up(most_rows * item_bytes(as), cache_line_bytes) | cache_line_bytes),
+      along_(arena.take<std::byte>(is_split_ ? most_lanes * pitch_bytes_ : 0)) {}
 
 void LaneWriter::produce(const LaneTile& tile, FunctionRef<void(const Block&)> fill) {
-  const int64_t lanes = tile.lanes;
-  if (!is_split_) return writer_.produce({0, tile.positions, {tile.line, lanes}}, fill);
-  const int64_t rows = tile.positions.count;
+  const auto [line, positions, lanes] = tile;
+  if (!is_split_) return writer_.produce({0, positions, {line, lanes}}, fill);
+  const int64_t rows = positions.count;
   const int64_t item = item_bytes(as_);
-  fill({transposed_, rows, lanes, lanes});
-  writer_.produce(Grid::line_tile(tile.line, {tile.positions.first, lanes * rows}),
-                  [&](const Block& run) {
-                    move_kernel(as_)(transposed_, {item, lanes * item}, run.data,
-                                     {rows * item, item}, lanes, rows);
-                  });
+  fill({across_, rows, lanes, lanes});
+  move_kernel(as_)(across_, {item, lanes * item}, along_, {pitch_bytes_, item}, lanes, rows);
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    const Tile stretch = Grid::line_tile(line, {positions.first + lane * rows, rows});
+    writer_.write(stretch, Block::packed(along_ + lane * pitch_bytes_, stretch));
+  }
 }
 
 }  // namespace lx::cpu

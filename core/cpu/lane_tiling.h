@@ -60,25 +60,33 @@ class LaneReader {
 
   /// `rows` counts from the first position of each lane, and may reach past its last.
   Block read(const LaneTile& tile, Span rows);
+  /// The memory that follows the last read of a split line, which is worth prefetching. Otherwise
+  /// null.
+  const std::byte* upcoming() const { return upcoming_; }
 
  private:
   Reader reader_;
   DType as_;
   bool is_split_;
   std::byte* transposed_;
+  const std::byte* upcoming_ = nullptr;
 };
 
 class LaneWriter {
  public:
-  LaneWriter(Arena& arena, const LaneLayout& layout, const Grid& grid, DType as, int64_t capacity);
+  LaneWriter(Arena& arena, const LaneLayout& layout, const Grid& grid, DType as, int64_t most_rows,
+             int64_t most_lanes);
 
   void produce(const LaneTile& tile, FunctionRef<void(const Block&)> fill);
 
  private:
-  Writer writer_;
   DType as_;
   bool is_split_;
-  std::byte* transposed_;
+  Writer writer_;
+  /// For a split line: its results as the kernel gives them, and then with a row to each lane.
+  std::byte* across_;
+  int64_t pitch_bytes_;
+  std::byte* along_;
 };
 
 }  // namespace lx::cpu

@@ -92,28 +92,40 @@ int64_t lane_length(const WindowBlocks& blocks, int64_t least) {
   return std::max<int64_t>(wanted / blocks.length, 1) * blocks.length;
 }
 
+/// With `has_next_block`, the tile is of a split line that has a whole block after it.
 RollingKernel::Edges edges_of(const LaneTile& tile, const WindowBlocks& blocks, DType reads,
-                              RollingWorker& worker) {
+                              bool has_next_block, RollingWorker& worker) {
   const int64_t results = tile.positions.count;
   const Span entering{blocks.ahead * blocks.length, blocks.lead + results - 1};
+  LaneReader& reader = worker.entering;
   if (blocks.ahead > 1) {
     const Block leaving = worker.leaving.read(tile, {0, blocks.length});
-    return {leaving, entering.count > 0 ? worker.entering.read(tile, entering) : leaving};
+    return {leaving, entering.count > 0 ? reader.read(tile, entering) : leaving, reader.upcoming()};
   }
-  const Block all = worker.entering.read(tile, {0, entering.end()});
-  return {{all.data, entering.first, all.columns, all.pitch},
-          {all.row(entering.first, reads), entering.count, all.columns, all.pitch}};
+  const int64_t lanes = tile.lanes;
+  if (has_next_block && results == entering.first) {
+    // What enters one lane is then what leaves the next, and is transposed only once.
+    const Block all = reader.read({tile.line, tile.positions, lanes + 1}, {0, results});
+    return {{all.data, results, lanes, all.pitch},
+            {all.data + item_bytes(reads), entering.count, lanes, all.pitch},
+            reader.upcoming()};
+  }
+  const Block all = reader.read(tile, {0, entering.end()});
+  return {{all.data, entering.first, lanes, all.pitch},
+          {all.row(entering.first, reads), entering.count, lanes, all.pitch},
+          reader.upcoming()};
 }
 
-void roll_lines(const RollingKernel& kernel, const folds::WindowDTypes& dtypes,
+void roll_lines(const RollingKernel& kernel, const folds::FoldDTypes& dtypes,
                 const WindowBlocks& blocks, const Lines& x, const Lines& out) {
   const int64_t item = item_bytes(dtypes.reads);
   const int64_t area = panel_tiles * tile_elements(item);
-  const int64_t usual_rows = lane_length(blocks, longest_block() / 16);
-  const LaneLayout layout(x, x.length() / usual_rows, item);
-  const int64_t rows = layout.is_split()
-                           ? usual_rows
-                           : std::max(usual_rows, lane_length(blocks, area / layout.lines()));
+  const int64_t stretch = lane_length(blocks, longest_block() / 2);
+  const LaneLayout layout(x, x.length() / stretch, item);
+  const int64_t rows =
+      layout.is_split()
+          ? stretch
+          : lane_length(blocks, std::max(longest_block() / 16, area / layout.lines()));
   const int64_t most_rows = std::min(rows + blocks.length, x.length());
   const int64_t most_lanes = area / std::min(rows, x.length());
   const int64_t totalled = blocks.totalled(out.length());
@@ -132,7 +144,7 @@ void roll_lines(const RollingKernel& kernel, const folds::WindowDTypes& dtypes,
     const int64_t state_rows = 2 + (blocks.slides() ? blocks.length : 0);
     return RollingWorker{reader(blocks.ahead > 1 ? blocks.length * lanes : 1),
                          reader(most_rows * lanes),
-                         {arena, layout, target, dtypes.gives, tiles.most_rows() * lanes},
+                         {arena, layout, target, dtypes.gives, tiles.most_rows(), lanes},
                          arena.take<std::byte>(state_rows * lanes * kernel.state_bytes())};
   });
 
@@ -151,7 +163,9 @@ void roll_lines(const RollingKernel& kernel, const folds::WindowDTypes& dtypes,
   }
   team.for_each(tiles.count(), area * item, [&](int64_t index, int64_t w) {
     const LaneTile tile = tiles[index];
-    const RollingKernel::Edges edges = edges_of(tile, blocks, dtypes.reads, workers[w]);
+    const int64_t end = tile.positions.first + tile.lanes * tile.positions.count;
+    const bool has_next_block = layout.is_split() && end + blocks.length <= x.length();
+    const auto edges = edges_of(tile, blocks, dtypes.reads, has_next_block, workers[w]);
     const int64_t block = tile.positions.first / blocks.length;
     workers[w].writer.produce(tile, [&](const Block& results) {
       kernel.roll(blocks, edges, middles.before(block + blocks.ahead, tile.line), results,
@@ -171,7 +185,7 @@ int64_t rolling_period(int64_t window) {
 void CpuBackend::rolling(const Reduction& reduction, const Lines& x, Missing missing,
                          std::optional<int64_t> window, const Lines& out) const {
   with_rolling_kernel(reduction, x.dtype(), missing, window.value_or(0), out.dtype(),
-                      [&](const RollingKernel& kernel, const folds::WindowDTypes& dtypes) {
+                      [&](const RollingKernel& kernel, const folds::FoldDTypes& dtypes) {
                         roll_lines(kernel, dtypes, blocks_for(window), x, out);
                       });
 }

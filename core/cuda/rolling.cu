@@ -154,7 +154,7 @@ void CudaBackend::rolling(const Reduction& reduction, const Lines& x, Missing mi
   const BlockTasks totalled{batch.lines(), blocks.totalled(results), across};
   folds::with_window_fold(
       reduction, x.dtype(), missing, window.value_or(0), out.dtype(),
-      [&]<class Fold, class T>(const Fold& fold, T, const folds::WindowDTypes& dtypes) {
+      [&]<class Fold, class T>(const Fold& fold, T, const folds::FoldDTypes& dtypes) {
         using State = typename Fold::State;
         const Operand source = batch.operand(x, dtypes.reads).blanking(dtypes.blanked);
         const DeviceBuffer<State> room(gpu_, 3 * totalled.lines * totalled.blocks);

@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <limits>
 
-#include "math/statistic_folds.h"
+#include "math/group_folds.h"
 
 namespace lx::folds {
 
+/// Unlike PlainSum it has no divisor, which would keep a loop from vectorizing.
 struct ModularSum {
   using State = uint64_t;
 
@@ -15,37 +16,6 @@ struct ModularSum {
   static constexpr State lift(uint64_t x) { return x; }
   static constexpr State combine(State a, State b) { return a + b; }
   static constexpr uint64_t finalize(State sum) { return sum; }
-};
-
-struct CountOfPresent : ModularSum {
-  Match missing;
-
-  constexpr State lift(uint64_t bits) const { return !missing.holds(bits); }
-};
-
-/// MeanOfPresent for 64-bit integers, whose total is exact.
-template <class T>
-struct MeanOfPresentIntegers {
-  using Sum = WideSum<T>;
-  struct State {
-    uint64_t wrapped;
-    double rounded;
-    double count;
-  };
-
-  T marker;
-
-  static constexpr State identity() { return {0, 0, 0}; }
-  constexpr State lift(T x) const {
-    const auto [wrapped, rounded] = Sum::lift(x == marker ? 0 : x);
-    return {wrapped, rounded, x == marker ? 0.0 : 1.0};
-  }
-  static constexpr State combine(State a, State b) {
-    return {a.wrapped + b.wrapped, a.rounded + b.rounded, a.count + b.count};
-  }
-  static constexpr double finalize(State line) {
-    return Sum{line.count}.finalize({line.wrapped, line.rounded});
-  }
 };
 
 /// The first element with the lowest key.
@@ -91,23 +61,8 @@ struct PlaceOfExtreme {
   }
 };
 
-/// What a fold's elements are read as, and its results written from. The two are equally wide.
-struct WindowDTypes {
-  DType reads;
-  DType gives;
-  /// These elements are read as 0.
-  Missing blanked = std::nullopt;
-};
-
-/// NaN for floats. Among integers, the missing one, or else the one that any other beats.
-inline uint64_t extreme_of_nothing(ReduceOp op, DType input, Missing missing) {
-  if (is_float(input)) return convert_bits(to_bits(not_a_number), DType::float64, input);
-  const IntegerLimits limits = integer_limits(ranked_as(input));
-  return missing.value_or(
-      static_cast<uint64_t>(op == ReduceOp::max ? limits.lowest : limits.highest));
-}
-
-/// Calls `visit(fold, T{}, WindowDTypes)`, where the fold takes and gives a type as wide as T.
+/// Calls `visit(fold, T{}, FoldDTypes)`, where the fold takes and gives a type as wide as T. What
+/// is blanked reads as 0.
 template <class Visitor>
 void with_window_fold(const Reduction& reduction, DType input, Missing missing, int64_t window,
                       DType result, const Visitor& visit) {
@@ -117,33 +72,30 @@ void with_window_fold(const Reduction& reduction, DType input, Missing missing, 
     const DType dtype = ranked_as(input);
     const KeyCodec codec(input, preference_of(op), missing);
     return with_key_type(dtype, [&]<class K, bool floats>(KeyType<K, floats>) {
-      visit(FirstExtreme<K, floats>{codec, static_cast<K>(extreme_of_nothing(op, input, missing))},
-            K{}, WindowDTypes{dtype, dtype});
+      visit(FirstExtreme<K, floats>{codec,
+                                    static_cast<K>(extreme_of_empty_group(op, input, missing))},
+            K{}, FoldDTypes{dtype, dtype});
     });
   }
   if (op == sum && !is_float(result))
-    return visit(ModularSum{}, uint64_t{}, WindowDTypes{DType::uint64, DType::uint64, missing});
+    return visit(ModularSum{}, uint64_t{}, FoldDTypes{DType::uint64, DType::uint64, missing});
 
   const DType wide = is_long_whole(input) ? input : DType::float64;
   const Missing marker = missing ? Missing(convert_bits(*missing, input, wide)) : std::nullopt;
-  if (op == count) {
-    return visit(CountOfPresent{{}, Match::equal_to(marker, wide)}, uint64_t{},
-                 WindowDTypes{wide, DType::uint64});
-  }
+  const Match marked = Match::equal_to(marker, wide);
+  if (op == count) return visit(GroupSize{marked}, uint64_t{}, FoldDTypes{wide, DType::uint64});
   if (gives_position(op)) {
     return visit(PlaceOfExtreme{{wide, preference_of(op), marker}}, uint64_t{},
-                 WindowDTypes{wide, DType::int64});
+                 FoldDTypes{wide, DType::int64});
   }
+  const bool only_adds = op == sum || (op == mean && !missing);
+  const FoldDTypes dtypes{wide, DType::float64, only_adds ? missing : std::nullopt};
+  if (only_adds && !needs_wide_sum(input, result))
+    return visit(PlainSum<double>{divisor_of(op, window)}, double{}, dtypes);
   with_wide_type(wide, [&]<class T>(T) {
-    if (op == sum || (op == mean && !missing)) {
-      return visit(WideSum<T>{divisor_of(op, window)}, T{},
-                   WindowDTypes{wide, DType::float64, missing});
-    }
-    constexpr bool is_real = std::floating_point<T>;
-    using Mean = std::conditional_t<is_real, MeanOfPresent, MeanOfPresentIntegers<T>>;
-    using Spread = std::conditional_t<is_real, WideVariance, VarianceOf<T>>;
-    const WindowDTypes dtypes{wide, DType::float64};
-    if (op == mean) return visit(Mean{marker_of<T>(wide, marker)}, T{}, dtypes);
+    if (only_adds) return visit(WideSum<T>{divisor_of(op, window)}, T{}, dtypes);
+    if (op == mean) return visit(CountedMean<WideSum<T>>{marked}, T{}, dtypes);
+    using Spread = std::conditional_t<std::floating_point<T>, WideVariance, VarianceOf<T>>;
     visit(Spread{variance_fold<T>(reduction, wide, marker)}, T{}, dtypes);
   });
 }

@@ -8,7 +8,6 @@
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
-#include "source/chunk_walk.h"
 #include "source/deferred.h"
 
 namespace lx::ops {
@@ -19,12 +18,13 @@ class Ranker {
   Ranker(RankMethod method, bool descending, Missing missing)
       : method_(method), descending_(descending), missing_(missing) {}
 
-  /// The result's lines have one axis.
+  /// The result's lines have one axis. Each element may lie in the place of its rank.
   void rank_lines(const Lines& x, const Lines& result) const {
     const int64_t slab = slab_elements(x.array.device());
     const bool counts =
         is_narrow_whole(x.dtype()) && x.length() > slab && method_ != RankMethod::ordinal;
-    const int64_t at_a_time = std::max<int64_t>(slab / x.length(), 1);
+    // Sorting has several temporaries.
+    const int64_t at_a_time = std::max<int64_t>(slab / 4 / x.length(), 1);
     for_each_flat_slab(x.batch_shape(), at_a_time, [&](const Box& batch) {
       if (counts) return by_counting(batch.lines_of(x).array, batch.lines_of(result).array);
       by_sorting(batch.lines_of(x), batch.lines_of(result));
@@ -104,14 +104,18 @@ class Ranker {
   }
 
   void by_sorting(const Lines& x, const Lines& result) const {
+    constexpr int usual_passes = 16;
+    const WorkEstimate estimate(x.array.size(), usual_passes);
     const Ordering order = ordering_of(x);
     Array ranks = sorted_ranks(order);
     if (order.ranked) ranks = only_ranked(*order.ranked, ranks, result.dtype());
-    backend(ranks).scatter_each(ScatterOp::assign, {ranks, 1}, {order.indices, 1}, result);
+    // It checks the indices, which may be anything if a mapped x has changed under the sort.
+    scatter_along_axis(result.array, order.indices, ranks, -1);
   }
 
   /// For one line. A table has the rank of every value, where a negative one counts from the end.
   void by_counting(const Array& x, const Array& result) const {
+    const WorkEstimate estimate(x.size(), 2);
     const IntegerLimits limits = integer_limits(ranked_as(x.dtype()));
     const auto first = static_cast<int64_t>(limits.lowest);
     const Array counts = zeros({static_cast<int64_t>(limits.highest) - first + 1}, DType::int64,
@@ -145,6 +149,17 @@ class Ranker {
   Missing missing_;
 };
 
+/// A copy of x with each element in the place of its rank. Lines may run across the chunks of a
+/// stored array, which this decodes only once.
+Array staged_in(const Array& result, const Array& x) {
+  Dims strides = result.strides();
+  for (int64_t& stride : strides) stride *= result.item_bytes() / x.item_bytes();
+  Array staged = result.reinterpreted(0, x.dtype(), x.shape(), strides);
+  const Preparation decoding;
+  backend(x).copy(x, staged);
+  return staged;
+}
+
 void check_holds_ranks(DType dtype, RankMethod method, const Array& x, const Axis& along) {
   if (is_float(dtype)) return;
   if (method == RankMethod::average)
@@ -171,16 +186,12 @@ Array rank(const Array& x, std::optional<int64_t> axis, RankMethod method, bool 
   check_holds_ranks(spec.dtype, method, x, along);
   return produce(out, spec, {&x}, [&](const Array& result) {
     const Lines lines = along.lines_of(x);
-    const Lines ranks = along.lines_of(result);
-    if (reads_chunks(x) && lines.count() > 1 && ChunkWalk::can_follow(lines.array)) {
-      const ChunkWalk walk({&lines.array}, {.whole = lines.line_axes()});
-      if (walk.boxes_fit())
-        return walk.run([&](const Box& box) { ranker.rank_lines(box.of(lines), box.of(ranks)); });
-    }
-    // One slab announces nothing itself, and takes about this many passes.
-    std::optional<WorkEstimate> estimate;
-    if (lines.count() == 1) estimate.emplace(x.size(), 16);
-    ranker.rank_lines(lines, ranks);
+    // The scratch of a long line may be refused, and `out` must then be as it was.
+    const bool may_write = !out || lines.length() <= slab_elements(x.device());
+    const bool stages =
+        reads_chunks(x) && lines.count() > 1 && may_write && x.item_bytes() <= result.item_bytes();
+    ranker.rank_lines(stages ? along.lines_of(staged_in(result, x)) : lines,
+                      along.lines_of(result));
   });
 }
 

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/rolling.cpp"
@@ -105,6 +106,8 @@ class KernelOf final : public RollingKernel {
       for (int64_t r = 0, entered = 0; r < block.count; ++r) {
         for (; entered < blocks.lead + r; ++entered)
           append(prefix, edges.entering.row<T>(block.first + entered), lanes);
+        if (const auto* upcoming = reinterpret_cast<const T*>(edges.upcoming))
+          prefetch_beyond(upcoming + (block.first + r) * lanes, lanes, 0);
         conclude(suffixes.from(std::min(r, leaving)), prefix, results.row<Result>(block.first + r),
                  lanes);
       }
@@ -174,7 +177,7 @@ void visit_kernel(const Reduction& reduction, DType input, Missing missing, int6
                   DType result, RollingVisitor visit) {
   folds::with_window_fold(
       reduction, input, missing, window, result,
-      [&]<class Fold, class T>(const Fold& fold, T, const folds::WindowDTypes& dtypes) {
+      [&]<class Fold, class T>(const Fold& fold, T, const folds::FoldDTypes& dtypes) {
         visit(KernelOf<Fold, T>(fold), dtypes);
       });
 }

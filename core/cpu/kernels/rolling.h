@@ -17,6 +17,8 @@ class RollingKernel {
   struct Edges {
     Block leaving;
     Block entering;
+    /// Memory to prefetch meanwhile, as much as the results take. It may be null.
+    const std::byte* upcoming;
   };
 
   virtual int64_t state_bytes() const = 0;
@@ -35,7 +37,7 @@ class RollingKernel {
   ~RollingKernel() = default;
 };
 
-using RollingVisitor = FunctionRef<void(const RollingKernel&, const folds::WindowDTypes&)>;
+using RollingVisitor = FunctionRef<void(const RollingKernel&, const folds::FoldDTypes&)>;
 
 /// The arguments are those of `with_window_fold`.
 void with_rolling_kernel(const Reduction& reduction, DType input, Missing missing, int64_t window,

@@ -50,6 +50,7 @@ CALLS = {
         "lx.add_ranges(x, p[:999], p[-999:])",
         "lx.run_lengths(p)",
     ],
+    "ranks": ["lx.rank(p)", "lx.rank(bytes_of_p)"],
     "masks": ["lx.nonzero(p)", "x[bytes_of_p]", "lx.mask_assign(x, bytes_of_p, 1)"],
 }
 

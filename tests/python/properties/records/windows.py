@@ -16,20 +16,27 @@ from dtypes import (
     is_float,
     limits,
     numeric,
+    stored,
 )
 from expectations import Computed
 from numpy.lib.stride_tricks import sliding_window_view
 from record import Record
+
 from records import statistics
 
 STATISTICS = ["sum", "count", "mean", "var", "min", "max"]
 
 
-def _or_nan(extremes, found):
-    """Where nothing is found, `extremes` has a missing element, which only floats replace."""
-    if not is_float(extremes.dtype):
-        return extremes
-    return np.where(found, extremes, convert(np.array(np.nan), extremes.dtype))
+def _skip(draw, x):
+    """No NaN with a payload, which a conversion need not keep."""
+    skip = draw.skip(x)
+    return math.nan if skip is not None and math.isnan(skip) else skip
+
+
+def _or_skip(extremes, skip):
+    """Of the elements that match `skip`, a window with nothing else gives that very one."""
+    missing = along._missing(extremes, skip)
+    return np.where(missing, stored(skip, extremes.dtype), extremes) if missing.any() else extremes
 
 
 def _converted(values, dtype):
@@ -43,7 +50,7 @@ def make_records(draw, shape, dtype):
         "axis": draw.axis(len(shape)),
         "dtype": draw.choice(ALL) if draw.chance(0.15) else None,
         "reverse": draw.chance(),
-        "skip": draw.skip(x),
+        "skip": _skip(draw, x),
         "include_initial": draw.chance(0.3),
     }
 
@@ -58,7 +65,7 @@ def records(largest, x, axis=None, dtype=None, reverse=False, skip=None, include
     order = np.lexsort((keys, along._missing(rows, skip)), axis=1)
     best = np.minimum.accumulate(np.argsort(order, axis=1), axis=1)
     values = np.take_along_axis(rows, np.take_along_axis(order, best, 1), 1)
-    values = _or_nan(values, ~along._missing(values, skip))
+    values = _or_skip(values, skip)
     if include_initial:
         ends = (-np.inf, np.inf) if is_float(x.dtype) else limits(x.dtype)
         initial = convert(np.full((len(rows), 1), ends[not largest]), x.dtype)
@@ -74,7 +81,7 @@ def make_rolling(draw, shape, dtype):
     # The oracle's time is the window times the results.
     near_an_end = draw.randint(1, min(length, 40))
     window = draw.choice([near_an_end, near_an_end, length + 1 - near_an_end])
-    options = {"skip": draw.skip(x), "correction": draw.choice([0, 0, 1, 2.5])}
+    options = {"skip": _skip(draw, x), "correction": draw.choice([0, 0, 1, 2.5])}
     if op != "var" and draw.chance(0.2):
         options["dtype"] = draw.choice(FLOATS + INTEGERS * (op != "mean" and not is_float(dtype)))
     return {"x": x, "window": window, "op": op, "axis": axis} | options
@@ -87,7 +94,6 @@ def rolling(x, window, op, axis=-1, skip=None, correction=0, dtype=None):
     shape = (*x.shape[:axis], x.shape[axis] - window + 1, *x.shape[axis + 1 :])
     three_axes = x.reshape(math.prod(shape[:axis]), x.shape[axis], math.prod(shape[axis + 1 :]))
     windows = sliding_window_view(three_axes, window, 1).reshape(-1, window)
-    present = ~along._missing(windows, skip)
     if op == "sum":
         result = along.sum_of(windows, 1, dtype, skip=skip)
     elif op == "mean":
@@ -95,10 +101,10 @@ def rolling(x, window, op, axis=-1, skip=None, correction=0, dtype=None):
     elif op == "var":
         result = statistics.var(windows, 1, correction, skip=skip)
     elif op == "count":
-        result = _converted(present.sum(1, INT64), dtype)
+        result = _converted((~along._missing(windows, skip)).sum(1, INT64), dtype)
     else:
         extremes = along.extreme_value(op == "max", windows, 1, skip=skip)
-        result = _converted(_or_nan(extremes, present.any(1)), dtype)
+        result = _converted(_or_skip(extremes, skip), dtype)
     return result.reshape(shape)
 
 
