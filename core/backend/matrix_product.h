@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <tuple>
 #include <utility>
 
 #include "math/layout.h"
@@ -62,6 +63,16 @@ struct MatrixProduct {
   int64_t length() const { return rows.array.shape().pick(rows.inner_axes).product(); }
   /// The multiplications for one matrix.
   int64_t volume() const { return saturating_product(rows.lines() * columns.lines(), length()); }
+
+  /// Whether both factors are the same lines, as in x.T @ x.
+  bool is_symmetric() const {
+    const auto lines_of = [&](const Factor& x) {
+      const Dims axes = stack_axes + x.own_axes + x.inner_axes;
+      return std::tuple(&x.array.storage(), x.array.place(), x.dtype(), x.array.shape().pick(axes),
+                        x.array.strides().pick(axes));
+    };
+    return lines_of(rows) == lines_of(columns);
+  }
 
   /// The same work with the factors exchanged.
   MatrixProduct transposed() const {

@@ -1,5 +1,6 @@
 // Each thread makes a tile of the result from panels of the factors, which it converts and packs.
-// Narrow integers are multiplied as floats, in runs so short that every sum is exact.
+// Narrow integers are multiplied as floats, in runs so short that every sum is exact. Of a
+// symmetric result, only the upper triangle is multiplied.
 #include "cpu/matmul_by_panels.h"
 
 #include "cpu/iterator.h"
@@ -121,6 +122,30 @@ class PanelReader {
   std::byte* packed_;
 };
 
+/// Copies each matrix's upper triangle onto its lower one.
+void mirror(const MatmulPartition& partition, const Team& team) {
+  const Grid& lower = partition.result;
+  const Grid upper = lower.transposed();
+  const Partition bands(partition.rows.total(), std::max<int64_t>(tile_elements(256), 2));
+  const int64_t tile_bytes = bands.size() * bands.size() * item_bytes(lower.dtype());
+  const Scratch buffers(team.size(),
+                        [&](Arena& arena) { return arena.take<std::byte>(tile_bytes); });
+  team.for_each(partition.matrices * bands.count(), tile_bytes * bands.count(),
+                [&](int64_t task, int64_t w) {
+                  const int64_t matrix = task / bands.count();
+                  const Span rows = bands[task % bands.count()];
+                  const auto copy = [&](const Tile& tile) {
+                    fetch(upper, tile, Block::packed(buffers[w], tile));
+                    store(Block::packed(buffers[w], tile), lower, tile);
+                    checkpoint(tile.size());
+                  };
+                  for (const Span columns : Partition(rows.first, bands.size()))
+                    copy({matrix, rows, columns});
+                  for (int64_t r = 1; r < rows.count; ++r)
+                    copy({matrix, {rows.first + r, 1}, {rows.first, r}});
+                });
+}
+
 }  // namespace
 
 bool multiply_by_panels(const MatrixProduct& product) {
@@ -137,6 +162,8 @@ bool multiply_by_panels(const MatrixProduct& product) {
   const GemmKernels kernels = gemm_kernels(partition.terms, partition.columns.size());
   const int64_t width = Partition(partition.columns.size(), band_lines()).size();
   const Team team = partition.team();
+  // Mirroring an element takes as long as a few hundred of its terms.
+  const bool mirrors = product.length() >= tile_elements(32) && product.is_symmetric();
   struct Readers {
     PanelReader rows;
     PanelReader columns;
@@ -148,14 +175,18 @@ bool multiply_by_panels(const MatrixProduct& product) {
   });
   multiply_by_tiles(
       partition, team, [&](const Tile& tile, Span step, const Block& sums, int64_t w) {
+        const int64_t first_needed = mirrors ? tile.rows.first : -tile.rows.count;
+        if (tile.columns.end() <= first_needed) return;
         const std::byte* packed_rows = readers[w].rows.read(tile.matrix, tile.rows, step);
         for (const Span band : Partition(tile.columns, width)) {
           std::byte* corner =
               sums.data + (band.first - tile.columns.first) * item_bytes(partition.terms);
           kernels.multiply_add(packed_rows, readers[w].columns.read(tile.matrix, band, step),
-                               step.count, {corner, sums.rows, band.count, sums.pitch});
+                               step.count, {corner, sums.rows, band.count, sums.pitch},
+                               first_needed - band.first);
         }
       });
+  if (mirrors) mirror(partition, team);
   return true;
 }
 

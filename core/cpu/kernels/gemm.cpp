@@ -113,13 +113,14 @@ HWY_NOINLINE void multiply_patch(const T* rows, const T* columns, int64_t length
 
 template <class T, int width>
 void multiply_add(const std::byte* rows, const std::byte* columns, int64_t length,
-                  const Block& sums) {
+                  const Block& sums, int64_t lowest_diagonal) {
   constexpr int third = patch_rows / 3;
   for (const Span down : Partition(sums.rows, patch_rows)) {
     const auto multiply = down.count > 2 * third ? multiply_patch<T, patch_rows, width>
                           : down.count > third   ? multiply_patch<T, 2 * third, width>
                                                  : multiply_patch<T, third, width>;
     for (const Span along : Partition(sums.columns, width * lanes<T>)) {
+      if (along.end() - down.first <= lowest_diagonal) continue;
       multiply(reinterpret_cast<const T*>(rows) + down.first * length,
                reinterpret_cast<const T*>(columns) + along.first * length, length,
                {reinterpret_cast<std::byte*>(sums.row<T>(down.first) + along.first), down.count,

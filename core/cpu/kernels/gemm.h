@@ -26,9 +26,10 @@ struct PanelPacker {
 struct GemmKernels {
   PanelPacker rows;
   PanelPacker columns;
-  /// Adds to sums[i, j] the inner product of line i of `rows` and line j of `columns`.
+  /// Adds to sums[i, j] the inner product of line i of `rows` and line j of `columns`. It may
+  /// leave out those for which j - i is below `lowest_diagonal`.
   void (*multiply_add)(const std::byte* rows, const std::byte* columns, int64_t length,
-                       const Block& sums);
+                       const Block& sums, int64_t lowest_diagonal);
 };
 
 /// For float32 or float64. `width` is the most lines that the columns have.
