@@ -27,7 +27,9 @@ WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
 HELD_TO_AVX2 = WITHOUT_AVX512 | {
     "ATEN_CPU_CAPABILITY": "avx2",
     "ARROW_USER_SIMD_LEVEL": "AVX2",
+    "FAISS_OPT_LEVEL": "AVX2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "OPENBLAS_CORETYPE": "Haswell",
     "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
 }
 # NumPy would take an hour to check each variation of a case at full size.
