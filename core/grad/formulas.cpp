@@ -1,7 +1,5 @@
 #include "grad/formulas.h"
 
-#include <cmath>
-
 #include "ops/operators.h"
 #include "ops/support/operands.h"
 #include "ops/support/output.h"
@@ -12,23 +10,6 @@
 namespace lx::grad {
 
 using namespace ops;
-
-Array operator+(const Term& a, const Term& b) { return add(a, b, {}); }
-Array operator-(const Term& a, const Term& b) { return subtract(a, b, {}); }
-Array operator*(const Term& a, const Term& b) { return multiply(a, b, {}); }
-Array operator/(const Term& a, const Term& b) { return divide(a, b, {}); }
-Array operator-(const Array& x) { return x * -1; }
-
-Array only_where(const Array& condition, const Term& value) {
-  return where(condition, value, Term(0.0), {});
-}
-
-Presence::Presence(DType dtype, const Scalar& skip)
-    : missing_(Scalar::of_bits(skip.bits(dtype, "skip"), dtype)) {}
-
-Array Presence::operator()(const Array& x) const {
-  return std::isnan(missing_.real()) ? equal(x, x, {}) : not_equal(x, missing_, {});
-}
 
 namespace {
 

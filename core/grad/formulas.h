@@ -7,33 +7,18 @@
 
 #include "grad/gradients.h"
 #include "grad/step.h"
+#include "ops/support/terms.h"
 #include "runtime/function_ref.h"
 
 namespace lx::grad {
 
-/// What lets a formula read as one.
-struct Term : Operand {
-  Term(const Array& x) : Operand(x) {}
-  Term(double number) : Operand(Scalar(number)) {}
-};
-
-Array operator+(const Term& a, const Term& b);
-Array operator-(const Term& a, const Term& b);
-Array operator*(const Term& a, const Term& b);
-Array operator/(const Term& a, const Term& b);
-Array operator-(const Array& x);
-/// Unlike a product with a mask, this is 0 also where `value` is NaN or infinite.
-Array only_where(const Array& condition, const Term& value);
-
-/// Tells which elements `skip` does not mark as missing, in an x of `dtype` or a slab of one.
-class Presence {
- public:
-  Presence(DType dtype, const Scalar& skip);
-  Array operator()(const Array& x) const;
-
- private:
-  Scalar missing_;
-};
+using ops::only_where;
+using ops::Presence;
+using ops::Term;
+using ops::operator+;
+using ops::operator-;
+using ops::operator*;
+using ops::operator/;
 
 using Formula = FunctionRef<Array(std::span<const Array>)>;
 Array evaluate_formula(const ArrayMeta& result, Formula formula, std::span<const Operand> operands);
