@@ -45,7 +45,7 @@ def test_the_triplets_meet_the_tolerance(draw, spectrum, dtype, tolerance):
     rounding = epsilon * values[0]
     np.testing.assert_allclose(s, values[:K], 0, rounding)
     for residual in (x @ vt.T - u * s, x.T @ u - vt.T * s):
-        assert np.linalg.norm(residual, axis=0).max() <= tolerance * s[-1] + rounding
+        assert (np.linalg.norm(residual, axis=0) <= tolerance * s + rounding).all()
     for gram in (u.T @ u, vt @ vt.T):
         np.testing.assert_allclose(gram, np.eye(K), 0, epsilon)
     assert (vt.max(1) >= -vt.min(1)).all()

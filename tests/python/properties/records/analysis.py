@@ -171,7 +171,7 @@ def well_conditioned(draw, shape, dtype):
 
 
 def rounding(x, dtype):
-    """Of a decomposition, whose inner products have the usual bound in float64, and of its result."""
+    """Of a decomposition, with the usual bound for its inner products, and of its result."""
     return (max(x.shape) + 128) * epsilon(FLOAT64) + 64 * epsilon(dtype)
 
 
