@@ -58,7 +58,7 @@ def _item(operator: Operator, argument: Argument) -> str:
         note = f"One of {', '.join(words)}."
     if argument.name == "skip":
         note = r"\code{NA} stands for whatever marks missing data in the input."
-        note += r" It is what \code{NULL} means here." * (operator.name in r_signature.RANKING)
+        note += r" It is what \code{NULL} means here." * (operator.name in r_signature.SKIPPING_NA)
     return f"  \\item{{{argument.name}}}{{{f'{_text(argument.doc)} {note}'.strip()}}}"
 
 

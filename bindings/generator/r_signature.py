@@ -16,7 +16,8 @@ RANGE_ENDS = frozenset({"ends", "offsets"})
 # Their result is the same array in another form, so it keeps the names.
 COPYING = frozenset({"copy", "astype", "to_device", "track", "detach"})
 # To the library NaN is the largest value, but to R's users NA is never among the best.
-RANKING = frozenset({"topk", "topk_mask"})
+# Nor does it equal another NA, and so make a run.
+SKIPPING_NA = frozenset({"topk", "topk_mask", "run_lengths"})
 RESERVED = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 
 
@@ -84,7 +85,7 @@ def argument_type(operator: Operator, argument: Argument) -> str:
     is_subject = argument == operator.arguments[0]
     if argument.is_out or (is_subject and not operator.results):
         return "target"
-    if argument.name == "skip" and operator.name in RANKING:
+    if argument.name == "skip" and operator.name in SKIPPING_NA:
         return "ranking_skip"
     if argument.name in ("seed", "skip"):
         return argument.name

@@ -10,8 +10,9 @@
 namespace lx::folds {
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_key(const Scalar& key, int64_t groups) {
-  if (key.real() < 0) fail(Status::out_of_range, "keys holds ", key, ", but groups start at 0");
-  fail(Status::out_of_range, "keys holds ", key, ", but groups is ", groups);
+  if (key.real() < 0)
+    fail(Status::out_of_range, "keys names position ", key, ", but groups start at 0");
+  fail(Status::out_of_range, "keys names position ", key, ", but groups is ", groups);
 }
 
 /// Integers wrap in uint64_t, and narrow floats have digits to spare in a double.

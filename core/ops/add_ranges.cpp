@@ -55,21 +55,21 @@ int64_t check_ranges(const ValuedRanges& all, const Array& x) {
   const Preparation preparation;
   int64_t longest = 0;
   const auto check = [&](const ValuedRanges& some) {
-    const auto checked = [&](const Array& given, const char* name) {
+    const auto checked = [&](const Array& given, const char* holds) {
       Array positions = positions_on(x.device(), given);
       const bool is_negative = lowest_of(positions).real() < 0;
       if (!is_negative && highest_of(positions).whole() <= x.size()) return positions;
       const Array place = (is_negative ? argmin : argmax)(positions, {}, false, {}, {});
-      fail(Status::out_of_range, name, " holds ", get(given, {integer_at(place)}), ", but ",
-           Axis(x, 0));
+      fail(Status::out_of_range, holds, get(given, {integer_at(place)}), ", but ", Axis(x, 0));
     };
-    const Array starts = checked(some.starts, "starts");
-    const Array ends = checked(some.ends, "ends");
+    const Array starts = checked(some.starts, "starts names position ");
+    const Array ends = checked(some.ends, "ends holds ");
     const Array lengths = subtract(ends, starts, {});
     if (lowest_of(lengths).real() < 0) {
       const int64_t place = integer_at(argmin(lengths, {}, false, {}, {}));
-      fail(Status::invalid_argument, "ends holds ", get(ends, {place}), " where starts holds ",
-           get(starts, {place}), ", but no range may end before it starts");
+      fail(Status::invalid_argument, "ends holds ", get(ends, {place}),
+           " where starts names position ", get(starts, {place}),
+           ", but no range may end before it starts");
     }
     longest = std::max(longest, std::get<int64_t>(highest_of(lengths).value()));
   };

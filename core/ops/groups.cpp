@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "math/group_folds.h"
+#include "math/layout.h"
 #include "ops/operators.h"
 #include "ops/support/axes.h"
 #include "ops/support/checks.h"
@@ -11,6 +12,7 @@
 #include "ops/support/output.h"
 #include "ops/support/slabs.h"
 #include "runtime/progress.h"
+#include "source/deferred.h"
 
 namespace lx::ops {
 namespace {
@@ -135,6 +137,16 @@ void for_each_offsets(const Array& offsets, const Axis& along,
   });
 }
 
+/// Lines that advance together have a state for each of these. A stored array is not cut further,
+/// since each cut may decode a row of its chunks again.
+int64_t segments_at_a_time(const Lines& x) {
+  if (reads_chunks(x.array)) return INT64_MAX;
+  constexpr int64_t few_lines = 64;
+  const int64_t side_by_side = x.array.shape().pick(batch_axes(x).faster).product();
+  return slab_elements(x.array.device()) / 2 /
+         std::max(side_by_side, std::min(x.count(), few_lines));
+}
+
 }  // namespace
 
 Array reduce_by(const Array& x, const Array& keys, Statistic op, std::optional<int64_t> groups,
@@ -183,15 +195,21 @@ Array reduce_segments(const Array& x, const Array& offsets, Statistic op, int64_
   // Many slabs count their own progress.
   const WorkEstimate estimate(offsets.size() > slab_elements(x.device()) ? offsets.size()
                                                                          : x.size());
-  for_each_offsets(offsets, call.along, [&](Span segments, const Array& bounds) {
-    const int64_t along = call.along.first();
-    const Array results = sliced(output.array(), along, segments.first, segments.end());
-    if (results.size() == 0) return;
+  const int64_t along = call.along.first();
+  const auto reduce = [&](const Array& bounds, const Array& results) {
     if (call.counts_all()) return call.spread(diff(bounds, 1, 0, {}, {}, {}), results);
     const Array part = sliced(x, along, integer_at(bounds, {0}), integer_at(bounds, {-1}));
     if (part.size() == 0) return fill(results, call.of_empty_group());
     backend(x).reduce_segments(call.reduction, call.along.lines_of(part), bounds, call.missing,
                                call.along.lines_of(results));
+  };
+  for_each_offsets(offsets, call.along, [&](Span segments, const Array& bounds) {
+    if (output.array().size() == 0) return;
+    const Array results = sliced(output.array(), along, segments.first, segments.end());
+    for (const Span some : Partition(segments.count, segments_at_a_time(call.along.lines_of(x)))) {
+      reduce(sliced(bounds, 0, some.first, some.end() + 1),
+             sliced(results, along, some.first, some.end()));
+    }
   });
   return output.finish();
 }

@@ -18,13 +18,21 @@ struct RunsOfSlab {
   Array starts;
 };
 
+/// An operator would count each part as a further read of a deferred result, and soon store it all.
+Array computed_part(const Array& part) {
+  if (!part.is_deferred()) return part;
+  Array elements = allocate(part.shape(), part.dtype(), part.device());
+  backend(part).copy(part, elements);
+  return elements;
+}
+
 std::vector<RunsOfSlab> runs_by_slab(const Array& x, Missing missing) {
   std::vector<RunsOfSlab> runs;
   const Device device = x.device();
   std::optional<Array> last;
   for_each_slab(x, [&](const Slab& slab) {
     const int64_t count = slab.shape[0];
-    const Array elements = x.is_deferred() ? astype(slab.of(x), x.dtype(), {}) : slab.of(x);
+    const Array elements = computed_part(slab.of(x));
     const Array starts_run = allocate({count}, DType::boolean, device);
     const Array head = picked(starts_run, 0, 0);
     fill(head, Scalar(true));

@@ -300,3 +300,11 @@ def test_a_zarr_that_has_gone_is_not_read_as_its_fill_value(folder, change):
     }[change]()
     with refused(lx.Status.IO_ERROR, path, "changed since it was opened"):
         lx.sum(x)
+
+
+def test_the_runs_of_a_mask_decode_each_chunk_once(folder):
+    quarter = SCALE**5 * 4
+    flat = np.repeat(np.arange(4, dtype=np.int32), quarter)
+    x = lx.load(write_zarr(folder / "x.zarr", flat, (quarter // 4,)), "r")
+    with decoding(16):
+        assert lx.run_lengths(x > 0)[1].tolist() == [quarter, 3 * quarter]

@@ -35,7 +35,7 @@ def test_deferred_keys_sort_deferred_elements_into_their_groups():
 def test_one_group_of_float32_neither_stalls_nor_loses_its_last_element():
     keys = lx.zeros((N,), lx.uint8)
     keys[-1] = 1
-    sums = lx.reduce_by(echoing((N,), np.ones(1, np.float32)), keys, "sum", 2)
+    sums = lx.reduce_by(echoing((N,), np.ones(PERIOD, np.float32)), keys, "sum", 2)
     assert sums.tolist() == [np.float32(N - 1), 1]
 
 
@@ -48,19 +48,20 @@ def test_a_key_names_a_group_past_the_edge():
 
 @pytest.mark.operators("reduce_segments")
 def test_a_few_huge_segments_are_summed():
+    x = echoing((EDGE + 200,), cycle())
     offsets = np.array([5, 9, EDGE + 9, EDGE + 9, EDGE + 100])
     with scratch_below(2**24):
-        sums = lx.reduce_segments(echoing((EDGE + 200,), cycle()), lx.from_dlpack(offsets), "sum")
+        sums = lx.reduce_segments(x, lx.from_dlpack(offsets), "sum")
     assert sums.tolist() == np.diff(periodic_sum(offsets)).tolist()
 
 
 @pytest.mark.operators("reduce_segments")
 def test_a_billion_tiny_segments_have_deferred_offsets():
-    side = int(EDGE**0.5) // 2
+    x, side = echoing((N,), cycle()), int(EDGE**0.5) // 2
     grid = lx.reshape(lx.arange(side + 1) * (4 * side), (-1, 1)) + lx.arange(side) * 4
     offsets = lx.reshape(grid, -1)[: EDGE // 4 + 3]
     with scratch_below(EDGE // 4 + 2**26):
-        peaks = lx.reduce_segments(echoing((N,), cycle()), offsets, "max")
+        peaks = lx.reduce_segments(x, offsets, "max")
     assert peaks.shape == (EDGE // 4 + 2,)
     assert_repeats(peaks, np.tile(cycle(), 4).reshape(-1, 4).max(1))
 

@@ -20,14 +20,12 @@ from windows import (
 primitives = pytest.mark.primitives
 
 
-@pytest.mark.exhaustive
 @primitives("reduce_by")
 def test_keys_group_the_columns_of_far_rows(x):
-    keys = vector([0] * (COLUMNS - 1) + [1])
-    sums = download(lx.reduce_by(lx.reshape(x, (ROWS, COLUMNS)), keys, "sum", axis=1))
-    lasts = np.arange(1, ROWS + 1) * COLUMNS - 1
-    assert np.array_equal(sums[:, 0], periodic_sum(lasts) - periodic_sum(lasts - COLUMNS + 1))
-    assert np.array_equal(sums[:, 1], lasts % PERIOD)
+    corner = lx.reshape(x, (ROWS, COLUMNS))[:, :3]
+    sums = download(lx.reduce_by(corner, vector([1, 0, 1]), "sum", axis=1))
+    elements = (np.arange(ROWS)[:, None] * COLUMNS + np.arange(3)) % PERIOD
+    assert np.array_equal(sums, elements @ [[0, 1], [1, 0], [0, 1]])
 
 
 @primitives("reduce_segments")

@@ -145,7 +145,7 @@ def test_a_key_out_of_range_is_named_and_changes_nothing(op, shape, key, dtype):
     keys = np.zeros(3000, dtype)
     keys[-2] = key
     x, out = on_device(np.ones(shape, INT64)), on_device(np.full((5, *shape[1:]), 7))
-    with refused(OUT_OF_RANGE, f"keys holds {key}"):
+    with refused(OUT_OF_RANGE, f"keys names position {key}"):
         lx.reduce_by(x, on_device(keys), op, 5, out=out)
     assert (to_numpy(out) == 7).all()
 
@@ -155,7 +155,7 @@ def test_keys_that_do_not_suit_the_axis_are_refused():
         by_keys([1, 2, 3], [0, 1], "sum")
     with refused(INVALID, "keys has dtype float64"):
         by_keys([1, 2], [0.0, 1.0], "sum")
-    with refused(OUT_OF_RANGE, "keys holds -2", "start at 0"):
+    with refused(OUT_OF_RANGE, "keys names position -2", "start at 0"):
         by_keys([1, 2], [-2, -3], "sum")
     with refused(lx.Status.OVERFLOW, f"keys holds {2**63 - 1}"):
         by_keys([1], [2**63 - 1], "sum")
@@ -226,9 +226,9 @@ def test_a_huge_or_missing_value_stays_within_its_range():
 @pytest.mark.parametrize(
     ("starts", "ends", "values", "status", "words"),
     [
-        ([0, -1], [2, 2], [1, 1], OUT_OF_RANGE, "starts holds -1"),
+        ([0, -1], [2, 2], [1, 1], OUT_OF_RANGE, "starts names position -1"),
         ([0, 1], [2, 5], [1, 1], OUT_OF_RANGE, "ends holds 5"),
-        ([0, 3], [2, 2], [1, 1], INVALID, "ends holds 2 where starts holds 3"),
+        ([0, 3], [2, 2], [1, 1], INVALID, "ends holds 2 where starts names position 3"),
         ([0, 1], [2, 2, 2], [1, 1], INVALID, "ends"),
         ([0, 1], [2.0, 2.0], [1, 1], INVALID, "ends has dtype float64"),
         ([0, 1], [2, 2], [1, -1], INVALID, "differ in sign"),
