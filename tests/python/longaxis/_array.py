@@ -8,7 +8,18 @@ from ctypes import c_bool, c_int32, c_int64, c_void_p
 from typing import Any
 
 from ._dtypes import DType
-from ._library import MAX_RANK, Argument, CDevice, List, Value, ask, check, library
+from ._library import (
+    MAX_RANK,
+    Argument,
+    CDevice,
+    List,
+    OutOfRangeError,
+    Status,
+    Value,
+    ask,
+    check,
+    library,
+)
 from ._types import DEVICE_KINDS, Device, Scalar
 from ._values import dims, to_scalar, to_value
 
@@ -147,16 +158,24 @@ class Array:
         check(library.lx_read(self.handle, 0, c_int64(0), c_int64(self.size), buffer))
         return buffer.raw
 
+    def _masked_part(self, mask: "Array") -> "Array":
+        """The standard lets a mask have extent 0 on any axis, and wants IndexError for a misfit."""
+        pairs = zip(mask.shape, self.shape, strict=False)
+        if mask.ndim > self.ndim or any(own not in (0, wanted) for own, wanted in pairs):
+            message = f"mask has shape {mask.shape}, which shape {self.shape} does not start with"
+            raise OutOfRangeError(Status.OUT_OF_RANGE, message)
+        return self if mask.size else _namespace().slice(self, tuple(map(slice, mask.shape)))
+
     def __getitem__(self, index: Any) -> Any:
         if (mask := _mask(index)) is not None:
-            return _namespace().mask_select(self, mask)
+            return _namespace().mask_select(self._masked_part(mask), mask)
         if arrays := _index_arrays(index):
             return _namespace().index_select(self, arrays)
         return _namespace().slice(self, index)
 
     def __setitem__(self, index: Any, values: "Array | Scalar") -> None:
         if (mask := _mask(index)) is not None:
-            _namespace().mask_assign(self, mask, values)
+            _namespace().mask_assign(self._masked_part(mask), mask, values)
         elif arrays := _index_arrays(index):
             _namespace().index_assign(self, arrays, values)
         else:

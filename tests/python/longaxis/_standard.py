@@ -8,6 +8,7 @@ from ._array import Array
 from ._conversion import asarray
 from ._dtypes import DType
 from ._types import Device
+from ._values import INT64_MAX
 
 __all__ = [
     "argsort",
@@ -16,6 +17,7 @@ __all__ = [
     "conj",
     "cumulative_prod",
     "cumulative_sum",
+    "eye",
     "meshgrid",
     "nonzero",
     "permute_dims",
@@ -73,6 +75,20 @@ def astype(
 ) -> Array:
     converted = _operators.astype(x, dtype, out) if copy or out is not None else x
     return asarray(converted, dtype, device)
+
+
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    k: int = 0,
+    dtype: DType | None = None,
+    order: str = "C",
+    device: Device | None = None,
+    out: Array | None = None,
+) -> Array:
+    """Any integer names a diagonal, and those past int64 are all outside the matrix."""
+    diagonal = max(-INT64_MAX, min(k, INT64_MAX))
+    return _operators.eye(n_rows, n_cols, diagonal, dtype, order, device, out)
 
 
 def sort(
