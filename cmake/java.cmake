@@ -37,13 +37,17 @@ set_target_properties(longaxis_jni PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_
 install(TARGETS longaxis_jni DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT java)
 
 set(bundle ${java_tree}/resources/org/longaxis/native/linux-${CMAKE_SYSTEM_PROCESSOR})
-set(hdf5_plugin $<$<TARGET_EXISTS:longaxis_hdf5>:$<TARGET_FILE:longaxis_hdf5>>)
+foreach(plugin IN ITEMS longaxis_hdf5 longaxis_lapack)
+  if(TARGET ${plugin})
+    list(APPEND bundled_plugins $<TARGET_FILE:${plugin}>)
+  endif()
+endforeach()
 add_custom_command(
   OUTPUT ${bundle}/libraries.txt
   COMMAND ${CMAKE_COMMAND} -DMODULE=$<TARGET_FILE:longaxis_jni> -DFOLDER=${bundle}
-          -DPLUGIN=${hdf5_plugin} -DLICENSES=${java_tree}/resources/META-INF/licenses
+          "-DPLUGINS=${bundled_plugins}" -DLICENSES=${java_tree}/resources/META-INF/licenses
           -DPATCHELF=${PATCHELF} -P ${java_steps}/bundle_libraries.cmake
-  DEPENDS longaxis longaxis_jni ${hdf5_plugin}
+  DEPENDS longaxis longaxis_jni ${bundled_plugins}
           ${java_steps}/bundle_libraries.cmake ${java_steps}/bundle_licenses.cmake
   COMMENT "Gathering the native libraries for the JAR"
   VERBATIM)

@@ -22,7 +22,7 @@ END
 
 # make_bundle FOLDER
 make_bundle() {
-  local libraries=("$build"/lib/liblongaxis{.so.1,_cuda.so,_emulated.so}) size
+  local libraries=("$build"/lib/liblongaxis{.so.1,_cuda.so,_emulated.so,_lapack.so}) size
   rm -rf "$1"
   mkdir -p "$1"/{lib,python,fallback}
   cp --dereference "${libraries[@]}" "$1/lib"

@@ -112,6 +112,7 @@ test_installed_java() {
   java "${options[@]}" -Dlongaxis.library.path="$1/lib" -cp longaxis.jar BestScores.java >best.txt
   expect_best_scores
   expect_hdf5_in_java "${options[@]}" -cp longaxis.jar
+  expect_lapack_in_java "${options[@]}" -cp longaxis.jar
   rmdir scratch
 
   say "From Scala 3"
@@ -143,6 +144,18 @@ class Hdf5 {
 }
 END
   [[ $(java "$@" Hdf5.java) == 6 ]] || fail "the JAR does not open HDF5"
+}
+
+# expect_lapack_in_java JAVA_OPTION...
+expect_lapack_in_java() {
+  cat >Lapack.java <<'END'
+class Lapack {
+  public static void main(String[] args) {
+    System.out.println(org.longaxis.NDArray.eye(3).matrixRank().getLong());
+  }
+}
+END
+  [[ $(java "$@" Lapack.java) == 3 ]] || fail "the JAR does not open LAPACK"
 }
 
 lint_java() {

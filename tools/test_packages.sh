@@ -31,7 +31,7 @@ try_library_packages() {
   for prefix in "$PWD/tarball" "$PWD/deb/usr"; do
     say "The C library in $prefix"
     use_prefix "$prefix"
-    ls "$prefix"/{lib/liblongaxis_cuda.so,share/doc/longaxis/{LICENSE,NOTICE}} >/dev/null
+    ls "$prefix"/{lib/liblongaxis_{cuda,lapack}.so,share/doc/longaxis/{LICENSE,NOTICE}} >/dev/null
     if has_hdf5; then ls "$prefix/lib/liblongaxis_hdf5.so" >/dev/null; fi
     try_with_pkg_config
     try_with_cmake -DCMAKE_PREFIX_PATH="$prefix"

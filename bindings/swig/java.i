@@ -322,6 +322,7 @@ lx_status lx_release(lx_array handle);
 %rename("%s") label_at;
 %rename("%s") free_labels;
 %rename("%s") buffer_address;
+%rename("%s") open_lapack_plugin;
 %typemap(in, numinputs = 0) JNIEnv* "$1 = jenv;"
 %inline %{
 static lx_status invoke(const char* known_name, const lx_argument* arguments, lx_dim_t count,
@@ -367,5 +368,13 @@ static void free_labels(void* items, lx_dim_t count) {
 }
 static void* buffer_address(JNIEnv* env, jobject buffer) {
   return env->GetDirectBufferAddress(buffer);
+}
+// By using it. If it does not open, each later use will say so.
+static void open_lapack_plugin() {
+  const lx_dim_t shape[] = {1, 1};
+  lx_array one = nullptr, determinant = nullptr;
+  if (lx_ones(lx_dims_of(shape, 2), nullptr, &one) != LX_OK) return;
+  if (lx_det(one, nullptr, &determinant) == LX_OK) lx_release(determinant);
+  lx_release(one);
 }
 %}

@@ -1,5 +1,5 @@
 # Copies MODULE and the libraries it needs into FOLDER, with PATCHELF, and their terms into LICENSES.
-# PLUGIN, if there is one, goes too, but takes libhdf5 and its like from the system.
+# PLUGINS go too, but take libhdf5 and its like from the system.
 #
 # The dynamic linker knows a library by its soname, so each copy gets its content's hash in that
 # name. It then never stands in for the system's, nor the system's for it, while class loaders that
@@ -21,7 +21,7 @@ endfunction()
 
 file(REMOVE_RECURSE ${FOLDER})
 file(MAKE_DIRECTORY ${FOLDER})
-foreach(module IN LISTS MODULE PLUGIN)
+foreach(module IN LISTS MODULE PLUGINS)
   cmake_path(GET module FILENAME copy)
   file(COPY_FILE ${module} ${FOLDER}/${copy})
   list(APPEND copies ${copy})

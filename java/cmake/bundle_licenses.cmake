@@ -9,8 +9,9 @@ function(bundle_licenses folder)
   endif()
 
   file(COPY /usr/share/common-licenses/GPL-3 DESTINATION ${folder})
-  # The last two are compiled in, from headers.
-  foreach(file IN LISTS ARGN ITEMS nlohmann/json.hpp dlpack/dlpack.h)
+  # The last three are compiled in.
+  foreach(file IN LISTS ARGN
+      ITEMS nlohmann/json.hpp dlpack/dlpack.h openblas64-serial/libopenblas64.a)
     string(REGEX MATCH "[^/]+/[^/]+$" tail ${file})
     execute_process(COMMAND ${DPKG_QUERY} --search */${tail} OUTPUT_VARIABLE owner ERROR_QUIET)
     string(REGEX MATCH "^[^: ]+(:[a-z0-9]+)?" owner "${owner}")

@@ -66,6 +66,7 @@ final class NativeLibrary {
    * ours, since another user could make one of the same name later.
    */
   private static void settlePlugins(Path folder) throws IOException {
+    CApi.open_lapack_plugin();
     if (isUnset("LONGAXIS_CUDA_PLUGIN")) {
       Device.Kind.CUDA.count();
     }
