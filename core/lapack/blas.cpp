@@ -9,8 +9,8 @@
 #include "lapack/openblas.h"
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier): the linker's names
-extern "C" lx::lapack::Fortran __real_dgemm_, __real_dgemv_, __real_dsymv_, __real_dsyrk_,
-    __real_dsyr2k_, __real_dtrmm_, __real_dtrsm_;
+extern "C" lx::lapack::Fortran __real_dgemm_, __real_dgemv_, __real_dlaswp_, __real_dsymv_,
+    __real_dsyrk_, __real_dsyr2k_, __real_dtrmm_, __real_dtrsm_;
 extern "C" double __real_dlamch_(const char* fact, size_t length);
 // NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
 
@@ -204,6 +204,15 @@ void __wrap_dsymv_(Option triangle, Count n, Reals alpha, Reals a, Count pitch, 
                    Count x_step, Reals beta, double* y, Count y_step) {
   call(__real_dsymv_, triangle, n, alpha, a, pitch, x, x_step, beta, y, y_step);
   host().checkpoint(*n * *n);
+}
+
+void __wrap_dlaswp_(Count columns, double* a, Count pitch, Count first, Count last, Count pivots,
+                    Count step) {
+  const int64_t swaps = *last - *first + 1;
+  share(pieces_of(*columns, 4, vector_piece_work, swaps), [&](Span strip) {
+    call(__real_dlaswp_, strip.count, a + strip.first * *pitch, pitch, first, last, pivots, step);
+    host().checkpoint(strip.count * swaps);
+  });
 }
 
 /// The iterations for eigenvalues and singular values call no BLAS, but ask for the machine's

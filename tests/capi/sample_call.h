@@ -27,7 +27,7 @@ class SampleCall : public Operator {
 
  private:
   bool takes_matrix() const {
-    return is_among(name, {"diagonal", "trace", "tril", "triu", "ravel_multi_index"});
+    return is_among(name, {"diagonal", "trace", "tril", "triu", "ravel_multi_index", "pinv", "qr"});
   }
 
   lx_value sample(const Parameter& parameter) const;

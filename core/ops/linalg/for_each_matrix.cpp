@@ -34,7 +34,8 @@ class Stage {
     for (const Staged& operand : operands) {
       const Matrix& added = first_matrices_.emplace_back(extents_of(operand));
       elements_ = std::max(elements_, saturating_product(added.rows, added.columns));
-      longest_side_ = std::max({longest_side_, added.rows, added.columns});
+      if (added.diagonal_length() > 0)
+        longest_side_ = std::max({longest_side_, added.rows, added.columns});
     }
     capacity_ = std::min(matrices, matrices_per_slab(elements_, Device{}));
     const BudgetExemption like_any_slab(bytes_of<double> * slab_elements(Device{}));
@@ -176,14 +177,17 @@ bool is_finite(Matrix a, MatrixPart part) {
     const int64_t first = part == MatrixPart::lower ? column : 0;
     const int64_t end = part == MatrixPart::upper ? column + 1 : a.rows;
     for (int64_t row = first; row < end; ++row) others += !std::isfinite(a(row, column));
-    checkpoint(lapack::as_progress(end - first) / 16);
+    checkpoint(lapack::as_progress(end - first));
   }
   return others == 0;
 }
 
 void fill_matrix(Matrix a, double value) {
   if (a.rows == 0) return;
-  for (int64_t column = 0; column < a.columns; ++column) std::fill_n(&a(0, column), a.rows, value);
+  for (int64_t column = 0; column < a.columns; ++column) {
+    std::fill_n(&a(0, column), a.rows, value);
+    checkpoint(lapack::as_progress(a.rows));
+  }
 }
 
 void make_identity(Matrix a) {

@@ -4,6 +4,7 @@
 #include "ops/linalg/for_each_matrix.h"
 #include "ops/linalg/stacks.h"
 #include "ops/operators.h"
+#include "runtime/progress.h"
 
 namespace lx::ops {
 namespace {
@@ -14,6 +15,7 @@ void copy_upper_triangle(Matrix a, Matrix r) {
   for (int64_t column = 0; column < r.columns; ++column) {
     const int64_t kept = std::min(column + 1, r.rows);
     std::fill_n(std::copy_n(&a(0, column), kept, &r(0, column)), r.rows - kept, 0.0);
+    checkpoint(lapack::as_progress(r.rows));
   }
 }
 
