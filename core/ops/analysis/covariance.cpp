@@ -41,7 +41,6 @@ Array of_each_pair(const Variables& variables, OfMoments statistic,
   const ResultSpec spec{variables.shape, variables.dtype, x.device()};
   return produce(out, spec, {&x, &y}, [&](const Array& result) {
     if (x.size() == 0) return fill(result, Scalar(std::nan("")));
-    const WorkEstimate passes(x.size() + (variables.is_symmetric ? 0 : y.size()), 2);
     const CrossMoments moments = variables.of_all_pairs();
     const Array values = [&] {
       const Deferring deferring(!variables.has_missing());

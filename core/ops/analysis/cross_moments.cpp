@@ -1,6 +1,6 @@
-// The corrected two-pass method. The first pass finds each column's mean and size. The second adds
-// up products of the centred columns, and their sums, which make up for the rounding of the mean.
-// With missing data, each of those sums is a product with the other side's mask.
+// Products of the centred columns are added up, and so are the columns, which makes up for a centre
+// that is not quite the mean. With missing data, each of those sums is a product with the other
+// side's mask.
 #include "ops/analysis/cross_moments.h"
 
 #include <cmath>
@@ -16,102 +16,43 @@ namespace {
 
 using Pass = FunctionRef<void(int64_t elements, Variables::Visitor)>;
 
-/// A sum in float64 of parts of any dtype.
-class RunningSum {
- public:
-  void add(const Array& part) {
-    if (!total_) total_ = zeros(part.shape(), DType::float64, Order::row_major, part.device(), {});
-    ops::add(*total_, part, total_);
-  }
-  bool is_empty() const { return !total_; }
-  const Array& operator*() const { return total_.value(); }  // NOLINT(*-unchecked-optional-access)
-
- private:
-  std::optional<Array> total_;
-};
-
-/// The lowest and the highest value of a dtype.
-std::pair<Scalar, Scalar> ends_of(DType dtype) {
-  if (is_float(dtype)) return {Scalar(-HUGE_VAL), Scalar(HUGE_VAL)};
-  if (dtype == DType::boolean) return {Scalar(false), Scalar(true)};
-  const auto [lowest, highest] = integer_limits(dtype);
-  return {Scalar::of_bits(static_cast<uint64_t>(lowest), dtype),
-          Scalar::of_bits(static_cast<uint64_t>(highest), dtype)};
-}
-
-/// The first pass, for the columns of one side. The centre of equal values must be exact, and that
-/// of integers have all their bits. A float64 mean gives that for float32, and otherwise the
-/// bounds.
-class ColumnSurvey {
- public:
-  ColumnSurvey(const Array& x, int64_t width, DType terms)
-      : height_(static_cast<double>(x.shape()[0])),
-        terms_(terms),
-        ends_(ends_of(x.dtype())),
-        lowest_(full({width}, ends_.second, x.dtype(), Order::row_major, x.device(), {})),
-        highest_(full_like(lowest_, ends_.first, {}, {}, {})) {}
-
-  void add(const Observations& rows) {
-    const Dims down{0};
-    const auto filled = [&](const Scalar& filler) {
-      return rows.present ? where(*rows.present, rows.values, filler, {}) : rows.values;
-    };
-    // Shares of the whole, since a sum could overflow.
-    const auto share_of = [&](const Array& x) {
-      return mean(x, down, DType::float64, false, {}, {}) *
-             (static_cast<double>(x.shape()[0]) / height_);
-    };
-    const Array values = filled(Scalar(false));
-    means_.add(share_of(values));
-    if (is_float(values.dtype())) sizes_.add(share_of(abs(values, {})));
-    if (rows.present) presence_.add(share_of(*rows.present));
-    if (terms_ == DType::float32) return;
-    minimum(lowest_, min(filled(ends_.second), down, false, {}, {}), lowest_);
-    maximum(highest_, max(filled(ends_.first), down, false, {}, {}), highest_);
-  }
-
-  Centring finish() const {
-    const DType dtype = lowest_.dtype();
-    const Array means = presence_.is_empty() ? *means_ : *means_ / *presence_;
-    Array centres =
-        is_float(dtype) ? astype(means, terms_, {}) : astype(round(means, {}), dtype, {});
-    if (terms_ == DType::float64) centres = minimum(maximum(centres, lowest_, {}), highest_, {});
-    return {finite_or_zero(centres), is_float(dtype) ? scales() : std::nullopt, terms_};
-  }
-
- private:
-  std::optional<Array> scales() const {
-    constexpr double harmless = 20;
-    const Array exponents = finite_or_zero(round(log2(*sizes_, {}), {}));
-    if (highest_of(abs(exponents, {})).real() <= harmless) return std::nullopt;
-    const double most = terms_ == DType::float32 ? 126 : 1022;
-    return astype(pow(Term(2.0), -clip(exponents, Term(-most), Term(most), {}), {}), terms_, {});
-  }
-
-  double height_;
-  DType terms_;
-  std::pair<Scalar, Scalar> ends_;
-  Array lowest_;
-  Array highest_;
-  RunningSum means_;
-  RunningSum sizes_;
-  RunningSum presence_;
-};
-
 /// Which columns meet, and which sums that leaves to be taken.
 struct Pairing {
-  /// Each of x meets each of y, and not only that of its own index.
-  bool is_crossed;
-  bool is_symmetric;
-  bool has_missing;
+  const Variables& variables;
+  /// How many pairs a pass gives side by side. With none, each column of x meets each of y.
+  std::optional<int64_t> listed;
 
+  bool is_symmetric() const { return variables.is_symmetric && !listed; }
+  DType terms() const { return variables.has_missing() ? DType::float64 : variables.dtype; }
   Array products(const Array& x, const Array& y, DType dtype) const {
-    return is_crossed ? matmul(transposed(x), y, dtype, {}) : vecdot(x, y, 0, dtype, {});
+    return listed ? vecdot(x, y, 0, dtype, {}) : matmul(transposed(x), y, dtype, {});
   }
-  Array exchanged(const Array& sums) const { return is_crossed ? transposed(sums) : sums; }
+  Array exchanged(const Array& sums) const { return listed ? sums : transposed(sums); }
 };
 
-/// The second pass, for one side. It has that side's columns along its first axis.
+struct Centrings {
+  Centring x;
+  Centring y;
+
+  bool scale() const { return x.scales || y.scales; }
+};
+
+Centrings surveyed(Pass pass, const Pairing& pairing) {
+  const auto survey_of = [&](const Array& x) {
+    return ColumnSurvey(x, pairing.listed.value_or(x.shape()[1]), pairing.terms());
+  };
+  ColumnSurvey of_x = survey_of(pairing.variables.x);
+  ColumnSurvey of_y = survey_of(pairing.variables.y);
+  pass(slab_elements(pairing.variables.x.device()),
+       [&](Span, const Observations& x, const Observations& y) {
+         of_x.add(x);
+         if (!pairing.is_symmetric()) of_y.add(y);
+       });
+  const Centring x = of_x.finish();
+  return {x, pairing.is_symmetric() ? x : of_y.finish()};
+}
+
+/// The sums of one side. They have that side's columns along its first axis.
 class MarginSums {
  public:
   void add(const Pairing& pairing, const Array& centred, const Observations& other) {
@@ -121,7 +62,8 @@ class MarginSums {
       return;
     }
     sums_.add(expand_dims(sum(centred, Dims{0}, DType::float64, false, {}, {}), {1}));
-    if (!pairing.is_symmetric) squares_.add(expand_dims(vecdot(centred, centred, 0, {}, {}), {1}));
+    if (!pairing.is_symmetric())
+      squares_.add(expand_dims(vecdot(centred, centred, 0, {}, {}), {1}));
   }
 
   const Array& sums() const { return *sums_; }
@@ -132,21 +74,10 @@ class MarginSums {
   RunningSum squares_;
 };
 
-/// Of all pairs of the variables, or of as many as are `listed` by the pass.
-CrossMoments cross_moments(Pass pass, const Variables& variables, std::optional<int64_t> listed) {
-  const Pairing pairing{!listed, variables.is_symmetric && !listed, variables.has_missing()};
-  const DType terms = pairing.has_missing ? DType::float64 : variables.dtype;
-  const Device device = variables.x.device();
-  const int64_t height = variables.x.shape()[0];
-  ColumnSurvey x_survey(variables.x, listed.value_or(variables.x.shape()[1]), terms);
-  ColumnSurvey y_survey(variables.y, listed.value_or(variables.y.shape()[1]), terms);
-  pass(slab_elements(device), [&](Span, const Observations& x, const Observations& y) {
-    x_survey.add(x);
-    if (!pairing.is_symmetric) y_survey.add(y);
-  });
-  const Centring x_centring = x_survey.finish();
-  const Centring y_centring = pairing.is_symmetric ? x_centring : y_survey.finish();
-
+CrossMoments cross_moments(Pass pass, const Pairing& pairing, const Centrings& centrings) {
+  const Device device = pairing.variables.x.device();
+  const int64_t height = pairing.variables.x.shape()[0];
+  const bool has_missing = pairing.variables.has_missing();
   RunningSum pairs_present;
   RunningSum raw_products;
   MarginSums x_sums;
@@ -154,48 +85,59 @@ CrossMoments cross_moments(Pass pass, const Variables& variables, std::optional<
   // Enough for a product to keep many threads busy.
   const int64_t step = std::max(slab_elements(device), 4 * slab_elements(Device{}));
   pass(step, [&](Span, const Observations& x, const Observations& y) {
-    const Array a = x_centring(x);
-    const Array b = pairing.is_symmetric ? a : y_centring(y);
-    raw_products.add(pairing.products(a, b, terms));
+    const Array a = centrings.x(x);
+    const Array b = pairing.is_symmetric() ? a : centrings.y(y);
+    raw_products.add(pairing.products(a, b, pairing.terms()));
     x_sums.add(pairing, a, y);
-    if (!pairing.is_symmetric) y_sums.add(pairing, b, x);
+    if (!pairing.is_symmetric()) y_sums.add(pairing, b, x);
     if (x.present && y.present)
       pairs_present.add(pairing.products(*x.present, *y.present, DType::int64));
   });
 
   const Array& products = *raw_products;
-  const Array counts = pairing.has_missing
+  const Array counts = has_missing
                            ? *pairs_present
                            : full({}, Scalar(height), DType::float64, Order::row_major, device, {});
   const Array& x_total = x_sums.sums();
-  const Array y_total = pairing.exchanged(pairing.is_symmetric ? x_total : y_sums.sums());
+  const Array y_total = pairing.exchanged(pairing.is_symmetric() ? x_total : y_sums.sums());
   // A column's squares are its products with itself, to the bit, so that it correlates as 1.
   const auto own_squares = [&] {
     const Array own = diagonal(products, 0, 0, 1);
-    if (!pairing.has_missing) return expand_dims(astype(own, DType::float64, {}), {1});
+    if (!has_missing) return expand_dims(astype(own, DType::float64, {}), {1});
     assign(diagonal(x_sums.squares(), 0, 0, 1), {}, own);
     return x_sums.squares();
   };
-  const Deferring stored(false);
-  const Array x_squares = pairing.is_symmetric ? own_squares() : x_sums.squares();
-  const Array y_squares = pairing.exchanged(pairing.is_symmetric ? x_squares : y_sums.squares());
+  const Array x_squares = pairing.is_symmetric() ? own_squares() : x_sums.squares();
+  const Array y_squares = pairing.exchanged(pairing.is_symmetric() ? x_squares : y_sums.squares());
   const auto centred = [&](const Array& raw, const Array& a, const Array& b, const Out& out) {
     const Deferring deferring(true);
     return subtract(raw, where(isfinite(a * b, {}), a * b / counts, Term(NAN), {}), out);
   };
   return {counts,
           centred(products, x_total, y_total, products),
-          {x_centring, x_total / counts, evaluate(centred(x_squares, x_total, x_total, {}))},
-          {y_centring, y_total / counts, evaluate(centred(y_squares, y_total, y_total, {}))}};
+          {centrings.x, x_total / counts, evaluate(centred(x_squares, x_total, x_total, {}))},
+          {centrings.y, y_total / counts, evaluate(centred(y_squares, y_total, y_total, {}))}};
+}
+
+/// Whether some centre is so far from its mean that it has cost more than two bits.
+bool is_off_centre(const CrossMoments& moments) {
+  const auto is_off = [&](const Margin& side) {
+    return nonzeros_in(greater(moments.counts * square(side.means, {}), 4 * side.squares, {})) > 0;
+  };
+  return is_off(moments.x) || is_off(moments.y);
+}
+
+/// False also for a column that is constant or not finite, which looks the same.
+bool is_surely_in_range(const CrossMoments& moments) {
+  const auto is_in_range = [&](const Margin& side) {
+    const Array variances = side.squares / moments.counts;
+    return is_all_nonzero(
+        logical_and(greater(variances, Term(0x1p-90), {}), isfinite(variances, {}), {}));
+  };
+  return is_in_range(moments.x) && is_in_range(moments.y);
 }
 
 }  // namespace
-
-Array Centring::operator()(const Observations& rows) const {
-  const Array centred =
-      scales ? rows.values * *scales - centres * *scales : difference(rows.values, centres, terms);
-  return rows.present ? only_where(*rows.present, centred) : centred;
-}
 
 Array Margin::has_cancelled(const Array& counts) const {
   constexpr double most_lost = 0x1p10;
@@ -259,9 +201,30 @@ void Variables::for_each_step(int64_t elements, Visitor visit) const {
   });
 }
 
+/// The first rows usually show where the columns lie, which saves a pass.
 CrossMoments Variables::of_all_pairs() const {
-  return cross_moments([&](int64_t elements, Visitor visit) { for_each_step(elements, visit); },
-                       *this, {});
+  const auto pass = [&](int64_t elements, Visitor visit) { for_each_step(elements, visit); };
+  const Pairing pairing{*this, {}};
+  constexpr int64_t enough_rows = 256;
+  const Span head{0,
+                  std::min(enough_rows, slab_elements(x.device()) / (x.shape()[1] + y.shape()[1]))};
+  if (has_missing() || head.count < 1 || head.count >= x.shape()[0]) {
+    const WorkEstimate passes(x.size() + (is_symmetric ? 0 : y.size()), 2);
+    return cross_moments(pass, pairing, surveyed(pass, pairing));
+  }
+  const Centrings guess = [&] {
+    const Preparation guessing;
+    const Variables first(rows_of(x, head), is_symmetric ? Out() : rows_of(y, head), {});
+    return surveyed([&](int64_t elements, Visitor visit) { first.for_each_step(elements, visit); },
+                    {first, {}});
+  }();
+  std::optional moments = cross_moments(pass, pairing, guess);
+  const bool is_off = is_off_centre(*moments);
+  if (!is_off && is_surely_in_range(*moments)) return *moments;
+  const Centrings known = surveyed(pass, pairing);
+  if (!is_off && !guess.scale() && !known.scale()) return *moments;
+  moments.reset();
+  return cross_moments(pass, pairing, known);
 }
 
 CrossMoments Variables::of_pairs(const Array& i, const Array& j) const {
@@ -278,7 +241,8 @@ CrossMoments Variables::of_pairs(const Array& i, const Array& j) const {
           }
         });
   };
-  return cross_moments(pass, *this, i.size());
+  const Pairing pairing{*this, i.size()};
+  return cross_moments(pass, pairing, surveyed(pass, pairing));
 }
 
 }  // namespace lx::ops

@@ -4,28 +4,11 @@
 
 #include <optional>
 
+#include "ops/analysis/centring.h"
 #include "ops/support/row_blocks.h"
 #include "ops/support/terms.h"
 
 namespace lx::ops {
-
-/// Some rows of some columns.
-struct Observations {
-  Array values;
-  /// None if nothing is missing.
-  std::optional<Array> present;
-};
-
-/// Moves each column near to zero, and keeps its squares within range.
-struct Centring {
-  Array centres;
-  /// Powers of two, if any is needed.
-  std::optional<Array> scales;
-  DType terms;
-
-  /// 0 where an element is missing.
-  Array operator()(const Observations& rows) const;
-};
 
 /// One side of each pair, in the units of its centring.
 struct Margin {

@@ -39,6 +39,15 @@ def test_only_a_result_leaves_the_range(draw, dtype, bits):
     np.testing.assert_allclose(run("cov", x), wanted, 1e-4)
 
 
+@pytest.mark.parametrize(
+    ("first", "offset", "unit"), [(0, 2**22, 1), (0, 0, 2.0**-100), (1, 0, 2.0**100)]
+)
+def test_the_first_rows_may_be_unlike_the_rest(draw, first, offset, unit):
+    x = (offset + draw.numpy.integers(-8, 9, (30_000, 3)) * unit).astype("float32")
+    x[:256] = first
+    np.testing.assert_allclose(run("corrcoef", x), np.corrcoef(x.astype(float).T), 0, 2e-6)
+
+
 @pytest.mark.parametrize("skip", [None, NAN])
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_column_correlates_with_itself_exactly_unless_it_is_constant(draw, skip, dtype):
