@@ -106,9 +106,9 @@ def test_each_element_gets_the_gradient_of_its_windows():
 )
 def test_record_holders_get_their_gradient(function, sign):
     """Untouched zeros take no memory."""
-    x, cotangent = lx.zeros((N,), lx.float16), lx.zeros((N,), lx.float16)
-    host(x)[[3, EDGE + 4]] = sign, 2 * sign
-    host(cotangent)[[0, EDGE // 2, EDGE + 3, EDGE + 4, N - 1]] = 1, 2, 4, 8, 16
-    tracked = lx.track(x)
-    (gradient,) = lx.grad(function(tracked), [tracked], cotangent)
+    x, cotangent = np.zeros(N, np.float16), np.zeros(N, np.float16)
+    x[[3, EDGE + 4]] = sign, 2 * sign
+    cotangent[[0, EDGE // 2, EDGE + 3, EDGE + 4, N - 1]] = 1, 2, 4, 8, 16
+    tracked = lx.track(lx.from_dlpack(x))
+    (gradient,) = lx.grad(function(tracked), [tracked], lx.from_dlpack(cotangent))
     assert_follows(gradient, lambda i: np.select([i == 0, i == 3, i == EDGE + 4], [1, 6, 24]))
