@@ -33,6 +33,7 @@ declared_{operator.name} <- list(
   mirrored = {flag(r_signature.is_mirrored(operator))},
   moves_elements = {flag(r_signature.moves_elements(operator))},
   picks_elements = {flag(r_signature.picks_elements(operator))},
+  leaves_gaps = {flag(operator.name in r_signature.WITH_GAPS)},
   gives_scalars = {flag(r_signature.gives_scalars(operator))},
   keeps_labels = {flag(operator.name in r_signature.COPYING)},
   is_plain = {flag(r_signature.is_plain(operator))}

@@ -16,6 +16,8 @@ REWORDINGS = {
     "the position after its last": "its last position",
     "from 0 to groups - 1": "from 1 to groups",
     "the largest key + 1": "the largest key",
+    "the index -1": "the index NA",
+    "they get NaN, or 0 in an integer dtype": "they get NaN, or NA in an integer dtype",
     "With none,": "With NULL,",
 }
 TYPE_NOTES = {

@@ -18,6 +18,8 @@ COPYING = frozenset({"copy", "astype", "to_device", "track", "detach"})
 # To the library NaN is the largest value, but to R's users NA is never among the best.
 # Nor does it equal another NA, and so make a run.
 SKIPPING_NA = frozenset({"topk", "topk_mask", "run_lengths"})
+# Even without skip, a position or a rank of 0 in their result stands for none.
+WITH_GAPS = frozenset({"nearest", "rank"})
 RESERVED = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 
 
@@ -65,7 +67,7 @@ def moves_elements(operator: Operator) -> bool:
 def picks_elements(operator: Operator) -> bool:
     """Where such a reduction has skipped everything, it gives the value that it skipped."""
     names = {argument.name for argument in operator.arguments}
-    return "skip" in names and "dtype" not in names
+    return "skip" in names and ("dtype" not in names or operator.family == "windows")
 
 
 def is_plain(operator: Operator) -> bool:

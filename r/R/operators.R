@@ -14,7 +14,8 @@
 #   mirrored        whether it runs on arrays with their axes reversed. That makes flat order go by
 #                   column, and aligns shapes from the first axis.
 #   moves_elements  whether results are elements of the input, and so keep its element type
-#   picks_elements  whether they are with `skip`
+#   picks_elements  whether they are with `skip`, and if it has an `op`, with "min" or "max"
+#   leaves_gaps     whether a position or a rank of 0 stands for none even without `skip`
 #   gives_scalars   whether a result with no axes becomes an R scalar
 #   keeps_labels    whether the result has the names or dimnames of the input
 #   is_plain        whether it has no positions, and needs nothing from alignment.R
@@ -35,6 +36,13 @@ aligned_arguments <- function(operator, given, original) {
     )
   }
   arguments
+}
+
+# One `skip` serves both inputs, whose codes may differ, or be data in the other. NaN suits all.
+with_nan_for_na <- function(given) {
+  for (i in 1:2) if (is_coded(given[[i]])) given[[i]] <- lazy_doubles(given[[i]])
+  given$skip <- NaN
+  given
 }
 
 # An operator that takes a list and gives one has a result for each element.

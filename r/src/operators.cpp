@@ -1,6 +1,7 @@
 // Runs the generated lx_* functions by R's conventions. R/operators.R says what the fields of a
 // declaration mean.
 #include <cinttypes>
+#include <cmath>
 #include <cstring>
 
 #include "array.h"
@@ -13,6 +14,11 @@ namespace {
 
 bool is_word(SEXP strings, R_xlen_t place, const char* word) {
   return std::strcmp(CHAR(STRING_ELT(strings, place)), word) == 0;
+}
+
+bool is_extreme(SEXP op) {
+  return TYPEOF(op) == STRSXP && XLENGTH(op) == 1 &&
+         (is_word(op, 0, "min") || is_word(op, 0, "max"));
 }
 
 /// R would count the list's reference for ever, and copy the array at its first `[<-`.
@@ -66,13 +72,19 @@ class OperatorCall {
       : declaration_(declaration),
         given_(given),
         types_(field(declaration, "types")),
-        kinds_(field(declaration, "results")) {}
+        kinds_(field(declaration, "results")),
+        picks_elements_(flag("picks_elements") &&
+                        (!is_given("op") || is_extreme(field(given, "op")))) {}
 
   SEXP run() {
     SEXP original = PROTECT(Rf_shallow_duplicate(given_));
     convert_arguments();
-    if (any_coded(given_)) check_codes();
+    if (skips_in_two() && std::isnan(Rf_asReal(field(original, "skip")))) {
+      given_ = call_r("with_nan_for_na", {given_});
+      subject_ = VECTOR_ELT(given_, 0);
+    }
     SEXP converted = PROTECT(given_);
+    if (any_coded(given_)) check_codes();
     const bool is_plain = flag("is_plain");
     given_ =
         PROTECT(is_plain ? given_ : call_r("aligned_arguments", {declaration_, given_, original}));
@@ -123,13 +135,14 @@ class OperatorCall {
     const Type subject = Rf_isNull(subject_) ? Type(LX_BOOL) : array_of(subject_, "x").type;
     const bool moves = flag("moves_elements") && !is_given("dtype") && !std::strstr(name(), "_add");
     const lx_value skip = to_value(field(given_, "skip"), "skip");
-    const bool skips = subject.is_coded() && is_same_number(skip, subject.na_code);
+    const bool skips = subject.is_coded() && is_same_number(skip, subject.na_code) &&
+                       !skips_in_two() && !(picks_elements_ && converts(subject.dtype));
     for (R_xlen_t i = 0; i < XLENGTH(given_); ++i) {
       const char* label = CHAR(STRING_ELT(Rf_getAttrib(given_, R_NamesSymbol), i));
       SEXP value = VECTOR_ELT(given_, i);
       if (i > 0 && is_word(types_, i, "target")) {
         // A result that keeps the code would lose its NA in an array that has another, or none.
-        const bool keeps_code = subject.is_coded() && (moves || flag("picks_elements"));
+        const bool keeps_code = subject.is_coded() && (moves || picks_elements_);
         if (keeps_code && gives(0, "array") && !Rf_isNull(value))
           check_code_of(value, label, subject);
         break;
@@ -139,11 +152,24 @@ class OperatorCall {
               ? moves
               : !is_input(i) || (i == 0 && (moves || skips));
       if (may_be_coded || !any_coded(value)) continue;
-      const bool has_skip = i == 0 && has_type("skip");
+      const bool has_skip =
+          i == 0 && has_type("skip") && !(picks_elements_ && converts(subject.dtype));
       fail(LX_INVALID_ARGUMENT,
            "%s: %s has a missing-value code, which would count as a number; %s", name(), label,
            has_skip ? "pass skip = NA" : "see ?lx_na_code");
     }
+  }
+
+  /// Whether `skip` is given, and applies to a second array too.
+  bool skips_in_two() const {
+    return is_given("skip") && is_word(types_, 1, "array") && !Rf_isNull(VECTOR_ELT(given_, 1));
+  }
+
+  /// Whether the result is asked for in another dtype, in which a code would be a number.
+  bool converts(lx_dtype dtype) const {
+    if (is_given("dtype")) return to_value(field(given_, "dtype"), "dtype").as.integer != dtype;
+    return has_type("dtype") && is_given("out") &&
+           array_of(field(given_, "out"), "out").type.dtype != dtype;
   }
 
   void check_code_of(SEXP out, const char* label, const Type& subject) const {
@@ -220,13 +246,14 @@ class OperatorCall {
 
   Type result_type(lx_array x, R_xlen_t place) const {
     const lx_dtype dtype = dtype_of(x);
-    if (gives_positions(place) || gives(place, "counts")) {
+    const bool has_gaps = flag("leaves_gaps") && !is_float(dtype);
+    if (gives_positions(place) || gives(place, "counts") || has_gaps) {
       Type positions(dtype, RType::real);
-      if (gives_positions(place) && is_given("skip")) positions.na_code = lx_int(0);
+      if (has_gaps || (gives_positions(place) && is_given("skip"))) positions.na_code = lx_int(0);
       return any_missing({x, positions}) ? positions : Type(dtype, RType::real);
     }
     if (!Rf_isNull(subject_) && array_of(subject_, "x").type.dtype == dtype &&
-        (flag("moves_elements") || (flag("picks_elements") && is_given("skip")))) {
+        (flag("moves_elements") || (picks_elements_ && is_given("skip")))) {
       return array_of(subject_, "x").type;
     }
     // Only 64-bit data gives integer64. A count or a sum of narrower integers is a checked double.
@@ -244,6 +271,7 @@ class OperatorCall {
   SEXP subject_ = R_NilValue;
   SEXP types_;
   SEXP kinds_;
+  bool picks_elements_;
 };
 
 }  // namespace
