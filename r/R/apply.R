@@ -54,7 +54,8 @@ on_margin <- function(values, x, margin) {
   if (is.matrix(values) && nrow(values) > 1) {
     first <- list(rownames(values))
     own <- dimnames(x)[-margin][1]
-    if (any(nzchar(names(own))) && length(own[[1]]) == length(first[[1]])) names(first) <- names(own)
+    keeps_name <- any(nzchar(names(own))) && length(own[[1]]) == length(first[[1]])
+    if (keeps_name) names(first) <- names(own)
     labels <- c(first, labels %||% vector("list", length(margin)))
     is_labelled <- any(lengths(labels) > 0) || !is.null(names(labels))
     array(values, c(nrow(values), dim(x)[margin]), if (is_labelled) labels)
@@ -115,7 +116,8 @@ line_truths <- function(kernel) {
       return(NULL)
     }
     values <- read_values(core(kernel, x, axes - 1, skip = missing_value(x)))
-    if (!na.rm && is_coded(x)) values[values == (kernel == "all") & lines_have_missing(x, axes)] <- NA
+    is_undecided <- values == (kernel == "all")
+    if (!na.rm && is_coded(x)) values[is_undecided & lines_have_missing(x, axes)] <- NA
     values
   }
 }

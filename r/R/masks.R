@@ -47,6 +47,31 @@ var <- function(x, y = NULL, ...) {
   of_two("var", variance, x, y, ...)
 }
 
+cov <- function(x, y = NULL, ...) {
+  if (!is_array(x) && (missing(y) || !is_array(y))) UseMethod("masked", on_to$cov)
+  of_two("cov", covariance, x, y, ...)
+}
+
+cor <- function(x, y = NULL, ...) {
+  if (!is_array(x) && (missing(y) || !is_array(y))) UseMethod("masked", on_to$cor)
+  of_two("cor", correlation, x, y, ...)
+}
+
+svd <- function(x, ...) {
+  if (!is_array(x)) UseMethod("masked", on_to$svd)
+  singular_values(borrowed(x), ...)
+}
+
+rank <- function(x, ...) {
+  if (!is_array(x)) UseMethod("masked", on_to$rank)
+  published(ranks(borrowed(x), ...))
+}
+
+rle <- function(x, ...) {
+  if (!is_array(x)) UseMethod("masked", on_to$rle)
+  run_length_encoding(borrowed(x), ...)
+}
+
 outer <- function(X, Y, FUN = "*", ...) {
   if (!is_array(X) && !is_array(Y)) UseMethod("masked", on_to$outer)
   # Base R multiplies in doubles here.
@@ -174,7 +199,7 @@ attached <- new.env()
 mask_names <- c(
   "rowSums", "colSums", "rowMeans", "colMeans", "which", "which.max", "which.min", "sd", "var",
   "outer", "%o%", "%in%", "order", "pmin", "pmax", "ifelse", "sweep", "table", "apply",
-  "%*%", "crossprod", "tcrossprod"
+  "cov", "cor", "svd", "rank", "rle", "%*%", "crossprod", "tcrossprod"
 )
 
 # An object for each, whose class picks the masked function as its method.

@@ -21,6 +21,11 @@ core_like <- function(name, x, ...) {
   .Call(R_swig_invoke_once, name, list(x, ...), TRUE, FALSE)
 }
 
+# One of the words that an operator's argument may be.
+operator_word <- function(declaration, argument, word) {
+  c_choice(word, argument, declaration$choices[[argument]])
+}
+
 c_orders <- c(row_major = 0, column_major = 1)
 c_subscript_kinds <- c(index = 0, range = 1, new_axis = 2)
 

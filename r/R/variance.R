@@ -1,59 +1,97 @@
-# var() and sd().
+# var(), sd(), cov() and cor().
 
 flat_variance <- function(x, na.rm = FALSE) {
   .Call(R_swig_flat_variance, x, check_flag(na.rm, "na.rm"), FALSE)
 }
 
 variance <- function(x, y = NULL, na.rm = FALSE, use = NULL) {
-  na.rm <- check_flag(na.rm, "na.rm")
-  if (!is.null(use)) {
-    if (!identical(use, "everything") && !identical(use, "na.or.complete")) {
-      return(stats::var(for_base_r(x), for_base_r(y), na.rm, use))
-    }
-    na.rm <- use != "everything"
+  use <- use %||% if (check_flag(na.rm, "na.rm")) "na.or.complete" else "everything"
+  if (!is.null(y) || lx_ndim(x) == 2) {
+    return(association("cov", x, y, use))
   }
-  if (is.null(y) && lx_ndim(x) != 2) {
-    return(flat_variance(x, na.rm))
+  if (any(check_use(use) == c("everything", "na.or.complete"))) {
+    return(flat_variance(x, check_use(use) != "everything"))
   }
-  result <- covariance(as_columns(x, "x"), as_columns(y %||% x, "y"), na.rm)
+  association("cov", x, x, use)
+}
+
+covariance <- function(x, y, ...) association("cov", x, y, ...)
+correlation <- function(x, y, ...) association("cor", x, y, ...)
+
+check_use <- function(use) {
+  uses <- c("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
+  place <- pmatch(use, uses)
+  if (!isTRUE(place > 0)) fail("invalid 'use' argument")
+  uses[[place]]
+}
+
+association <- function(name, x, y, use = "everything",
+                        method = c("pearson", "kendall", "spearman")) {
+  use <- check_use(use)
+  method <- match.arg(method)
+  if (is.null(y) && lx_ndim(x) != 2) fail("supply both 'x' and 'y' or a matrix-like 'x'")
+  sides <- lapply(c(list(x), if (!is.null(y)) list(y)), as_columns, if (is_array(x)) x else y)
+  if (nrow(sides[[1]]) != nrow(sides[[length(sides)]])) fail("incompatible dimensions")
+  absent <- lapply(sides, lines_have_missing, 1)
+  if (is_for_base_r(name, sides, use, method, any(unlist(absent)))) {
+    return(get(name, asNamespace("stats"))(for_base_r(x), for_base_r(y), use, method))
+  }
+  result <- associated(name, sides, absent, use, method)
   if (lx_ndim(x) != 2 && lx_ndim(y) != 2) dim(result) <- NULL
   labelled(result, unname(c(matrix_labels(x)[2], matrix_labels(y %||% x)[2])))
 }
 
-as_columns <- function(value, name) {
-  x <- as_operand(value, name)
-  if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1))
+as_columns <- function(value, beside) {
+  x <- moved_beside(as_operand(value, "x"), beside)
+  if (r_type_of(x) == "integer64") check_exact(x)
+  core_like("lazy", if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1)))
 }
 
-# As a column.
-incomplete_rows <- function(x) {
-  if (ncol(x) == 1) missing_mask(x) else core("any", missing_mask(x), 1, TRUE)
+# Pairwise ranks differ for each pair of columns.
+is_for_base_r <- function(name, sides, use, method, has_na) {
+  ranks_pairs <- method == "spearman" && use == "pairwise.complete.obs" && (has_na || name == "cov")
+  method == "kendall" || ranks_pairs || any(lengths(sides) == 0)
 }
 
-# The centred values are deferred, so that the product is one pass after those for the means.
-covariance <- function(x, y, na.rm) {
-  if (nrow(x) != nrow(y)) fail("x has ", nrow(x), " rows, but y has ", nrow(y))
-  x <- core_like("lazy", x)
-  y <- core_like("lazy", y)
-  is_tracked <- any_recorded(list(x, y))
-  incomplete <- if (na.rm) or(incomplete_rows(x), incomplete_rows(y))
-  count <- nrow(x) - if (na.rm) count_true(incomplete) else 0
-  if (count < 2) {
-    return(matrix(NA_real_, ncol(x), ncol(y)))
+# `sides` is a list of x, and perhaps y. `absent` tells which of their columns have NA.
+associated <- function(name, sides, absent, use, method) {
+  skips <- any(unlist(absent)) && use != "everything"
+  if (skips && use == "all.obs") fail("missing observations in cov/cor")
+  numbers <- lapply(sides, lazy_doubles)
+  count <- nrow(sides[[1]])
+  if (skips && use != "pairwise.complete.obs") {
+    incomplete <- Reduce(or, lapply(sides, function(x) core("any", missing_mask(x), 1, TRUE)))
+    count <- count - count_true(incomplete)
+    if (count == 0 && use == "complete.obs") fail("no complete element pairs")
+    numbers <- lapply(numbers, function(x) core("where", incomplete, NaN, x))
   }
-  complete <- function(values) if (na.rm) core("where", incomplete, 0, values) else values
-  centred <- function(columns) {
-    values <- converted(columns, element_type("float64"), "x")
-    complete(core("subtract", values, core("divide", core("sum", complete(values), 0), count)))
+  if (method == "spearman") numbers <- lapply(numbers, function(x) core("rank", untracked(x), 0))
+  compute <- function(kernel) {
+    core(kernel, numbers[[1]], if (length(numbers) > 1) numbers[[2]], skip = if (skips) NaN)
   }
-  products <- with_temporaries(transpose_times(centred(x), centred(y)) / (count - 1))
-  if (is_tracked) {
-    return(products)
+  result <- compute(if (name == "cor") "corrcoef" else "cov")
+  if (is_recorded(result)) {
+    return(result)
   }
-  products <- as.matrix(products)
-  if (!na.rm) {
-    products[lines_have_missing(x, 1), ] <- NA
-    products[, lines_have_missing(y, 1)] <- NA
+  result <- as.matrix(result)
+  if (anyNA(result)) {
+    is_constant <- if (name == "cor") is.na(result) & is.finite(plain(compute("cov"))) else FALSE
+    if (any(is_constant)) warning("the standard deviation is zero", call. = FALSE)
+    # Only arithmetic with an infinity leaves NaN.
+    is_nan <- count > 1 & !is_constant & (skips | !in_either(absent)) &
+      in_either(lapply(numbers, columns_have_infinity))
+    result[is.na(result)] <- base::ifelse(is_nan, NaN, NA)[is.na(result)]
   }
-  products
+  is_unit <- name == "cor" && length(sides) == 1 && count > 1 && use != "pairwise.complete.obs"
+  if (is_unit) diag(result) <- 1
+  result
+}
+
+columns_have_infinity <- function(x) {
+  read_values(core("any", core("isinf", x), 0))
+}
+
+# From a flag for each column of each side, whether either column of a pair has it.
+in_either <- function(flags) {
+  base::outer(flags[[1]], flags[[length(flags)]], `|`)
 }

@@ -14,8 +14,8 @@ follow as in base R. For tracked arrays, see \link{longaxis-gradients}.
 The whole of the \link[base:groupGeneric]{Ops and Math groups}; \code{xor},
 \code{diff}, \code{scale} and \code{\%*\%}; \code{is.na}, \code{is.nan}, \code{is.finite} and
 \code{is.infinite}. The library has no kernel for \code{gamma}, \code{trigamma},
-\code{cospi}, \code{sinpi}, \code{tanpi}, \code{signif}, \code{round} to other
-than whole numbers, \code{cummax} or \code{cummin}. Base R computes these, a
+\code{cospi}, \code{sinpi}, \code{tanpi}, \code{signif} or \code{round} to other
+than whole numbers. Base R computes these, a
 block at a time and on one core.
 
 Operands are recycled as in base R. That takes no memory if one is a single
@@ -37,7 +37,8 @@ methods and take both as bare numbers. Pass an \code{integer64} through
 \section{Summaries}{
 \code{sum}, \code{prod}, \code{min}, \code{max}, \code{range}, \code{any},
 \code{all}, \code{anyNA}, \code{mean}, \code{median}, \code{quantile} and
-\code{summary}; see also \link{longaxis-masked}. Sums of integers are doubles,
+\code{summary}; see also \link{longaxis-masked} and \link{longaxis-statistics}.
+Sums of integers are doubles,
 exact or an error. Only a trimmed mean sorts a copy.
 }
 \section{Rearranging}{

@@ -27,7 +27,7 @@ them: \code{rowSums}, \code{colSums}, \code{rowMeans}, \code{colMeans},
 \code{which}, \code{which.max}, \code{which.min}, \code{var}, \code{sd},
 \code{order}, \code{pmin}, \code{pmax}, \code{ifelse}, \code{sweep}, \code{outer},
 \code{\%o\%}, \code{table}, \code{\%in\%} and, before R 4.4, \code{crossprod} and \code{tcrossprod}. Their
-arguments are base R's.
+arguments are base R's. \link{longaxis-statistics} has the other masks.
 }
 \usage{
 rowSums(x, ...)
@@ -59,8 +59,7 @@ builds on may also be attached later: their S4 generics get methods for arrays.
 
 \code{table} counts one array where it lies. With more than one, or with other
 options than \code{useNA} and \code{dnn}, it copies the elements into R. So does
-\code{var} for a \code{use} other than \code{"everything"} and
-\code{"na.or.complete"}, and each function beside an object that is not numbers.
+each function beside an object that is not numbers.
 \code{sweep} leaves it to base R if \code{STATS} is neither one value nor one for each
 place on the margin.
 }

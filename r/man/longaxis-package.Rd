@@ -17,6 +17,8 @@ nothing unless the elements are shared.
   \link{longaxis-subscripts} \tab \code{[} and \code{[<-} \cr
   \link{longaxis-generics} \tab arithmetic, summaries, sorting and printing \cr
   \link{longaxis-masked} \tab \code{colMeans}, \code{which}, \code{order} and others \cr
+  \link{longaxis-statistics} \tab \code{cor}, \code{prcomp}, \code{solve}, \code{apply} and others \cr
+  \link{longaxis-plots} \tab \code{hist}, \code{plot} and \code{image} \cr
   \link{longaxis-operators} \tab the rules of \code{lx_sum}, \code{lx_topk} and the rest \cr
   \link{longaxis-gradients} \tab \code{lx_track} and \code{lx_grad} \cr
   \code{\link{lx_dtype}} \tab element types and shapes \cr

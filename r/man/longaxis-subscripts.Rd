@@ -7,7 +7,8 @@
 \title{Extract or Replace Parts of an Array}
 \description{
 \code{[} copies elements, and \code{[<-} changes the variable that it assigns
-to; see \link{longaxis-values}.
+to; see \link{longaxis-values}. Of a mapped Zarr, HDF5, NetCDF or PLINK file, or an
+expression over one, a large choice of rows and columns is deferred, and takes no memory.
 }
 \usage{
 \method{[}{longaxis}(x, ..., drop = TRUE)

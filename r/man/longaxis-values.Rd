@@ -57,7 +57,7 @@ The types also differ in three ways. Positions and sums of integers are doubles.
 A narrow float dtype rounds what is stored in it. And \code{[<-} keeps a type that
 holds the value, so \code{x[1] <- 1} leaves a logical or integer array one.
 
-Functions that ask \code{is.vector}, such as \code{rle}, \code{embed},
+Functions that ask \code{is.vector}, such as \code{embed},
 \code{stack}, \code{writeBin} and \code{barplot}, give an error. Pass them
 \code{as.vector(x)}, and so too other packages' subscripts and constructors.
 }

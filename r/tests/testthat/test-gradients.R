@@ -58,7 +58,9 @@ test_that("gradients pass through summaries and products", {
   expect_gradients(
     sum(x, 1, x), prod(x), max(x), min(x, 5), range(x), mean(x), mean(x, trim = 0.2), colSums(x),
     sd(x), var(t(x)), var(x[1, ], x[2, ]), median(x), quantile(x, c(0.3, 1), names = FALSE),
-    x %*% t(x), 1:2 %*% x, crossprod(x), outer(x[1, ], x[, 2]), outer(x, 1:2, "/")
+    x %*% t(x), 1:2 %*% x, crossprod(x), outer(x[1, ], x[, 2]), outer(x, 1:2, "/"),
+    cummax(x), cummin(x), cor(t(x)), cov(t(x), x[1, ]), rowsum(t(x), c(1, 2, 1)), svd(x)$d,
+    solve(x[, 1:2]), solve(x[, 1:2], x[, 3]), chol(tcrossprod(x))
   )
 })
 
@@ -134,7 +136,7 @@ test_that("a parameter that has another holder stays tracked, as a variable of i
 
 test_that("what has no gradient says so", {
   x <- lx_track(start)
-  for (code in expression(as.vector(x), apply(x, 1, sum), cummax(x), gamma(x))) {
+  for (code in expression(as.vector(x), apply(x, 1, sum), gamma(x))) {
     expect_warning(eval(code), class = "longaxis_gradient_dropped")
   }
   for (code in expression(plogis(x), c(0, x), sum(1, x))) {

@@ -95,7 +95,9 @@ test_that("a plot has base R's limits and titles, and a code is never a point", 
     drawn(plot(abs(x) + 1, type = "n", log = "xy"))$frame,
     exactly = FALSE
   )
-  for (type in c("p", "l")) expect_gte(min(drawn(plot(data[[2]]$ours, type = type))$y, na.rm = TRUE), 0)
+  for (type in c("p", "l")) {
+    expect_gte(min(drawn(plot(data[[2]]$ours, type = type))$y, na.rm = TRUE), 0)
+  }
   expect_error(drawn(plot(data[[1]]$ours, 1:3)), "'x' and 'y' lengths differ")
 })
 
@@ -130,7 +132,7 @@ test_that("a large image keeps each peak and trough, in a block of a pixel or mo
   )
   expect_identical(sum(picture$image[[3]] != 1, na.rm = TRUE), 3L)
   expect_gte(min(diff(picture$image[[1]])), 1501 / (72 * picture$inches[[1]]))
-  expect_identical(range(drawn(image(z, col = 1:3, summary = "mean"))$image[[3]], na.rm = TRUE), c(1, 1))
+  expect_setequal(drawn(image(z, col = 1:3, summary = "mean"))$image[[3]], c(1, NA))
   close_up <- drawn(image(rows, 1:703, z, col = 1:3, xlim = c(690, 710), ylim = c(10, 30)))
   expect_equal(colour_at(close_up, c(699, 700, 700), c(20, 20, 21)), c(1, 2, 1))
 })
