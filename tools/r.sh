@@ -2,7 +2,7 @@
 # The R package. CMake stages its sources in build/r/longaxis, and R installs it in build/r/library.
 
 r_tree=$build/r
-r_test_packages=(r-cran-testthat r-cran-withr r-cran-matrix r-cran-matrixstats r-bioc-delayedarray)
+r_test_packages=(r-cran-testthat r-cran-withr r-cran-matrix r-cran-matrixstats r-bioc-delayedarray plink2)
 r_lint_packages=(r-cran-lintr r-cran-testthat clang-tidy-22 shellcheck)
 # A background job starts with Ctrl-C ignored, which R 4.5 keeps, and a test sends one.
 interruptible=(env --default-signal=INT)
@@ -30,7 +30,22 @@ test_r() (
   LONGAXIS_TEST_LARGE=true "${interruptible[@]}" Rscript testthat.R
   say "R: the example, on a small file"
   Rscript "$root/examples/r/allele_frequencies.R" 20000 100
+  say "R: the association example, against plink2"
+  test_r_example plink2
 )
+
+# A .bed file past 2^32 genotypes, which takes 1.2 GB of disk and a few minutes.
+test_r_large() {
+  install_packages "${r_test_packages[@]}"
+  say "R: the association example, past 2^32 genotypes"
+  test_r_example large
+}
+
+# test_r_example NAME
+test_r_example() {
+  Rscript -e 'testthat::test_dir(commandArgs(TRUE)[1], commandArgs(TRUE)[2], reporter = "summary")' \
+    "$root/tests/r" "$1"
+}
 
 # package_r FOLDER
 package_r() (
@@ -80,7 +95,9 @@ lint_r() (
   Rscript -e 'options(lintr.linter_file = normalizePath("r/.lintr"))' \
     -e 'suppressMessages({library(longaxis); library(testthat)})' \
     -e 'invisible(source_test_helpers("r/tests/testthat", globalenv()))' \
-    -e 'lints <- c(lintr::lint_package("r"), lintr::lint_dir("examples/r"), lintr::lint_dir("bench/r"))' \
+    -e 'invisible(source_test_helpers("tests/r", globalenv()))' \
+    -e 'others <- lapply(c("examples/r", "bench/r", "tests/r"), lintr::lint_dir)' \
+    -e 'lints <- do.call(c, c(list(lintr::lint_package("r")), others))' \
     -e 'for (lint in lints) print(lint)' \
     -e 'quit(status = length(lints) > 0)'
   say "shellcheck and clang-tidy: R"

@@ -185,6 +185,11 @@ run_tests() {
       ;;
     --large)
       local operators=${*:2}
+      if [[ $operators == r ]]; then
+        build_bindings r
+        test_r_large
+        return
+      fi
       build_for_tests
       test_large -k "${operators// / or }"
       ;;
