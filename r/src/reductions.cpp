@@ -56,7 +56,7 @@ SEXP reduce_lines(SEXP x, const char* kernel, SEXP axes, bool na_rm) {
       values.type = values.type.with_spare_code();
       values.handle = with_na(values.handle, absent, values.type);
     }
-    if (!na_rm && std::strcmp(kernel, "prod") == 0)
+    if (is_whole_array && !na_rm && std::strcmp(kernel, "prod") == 0)
       values.handle = with_true_na(values.handle, array);
     return is_recorded(values.handle) ? to_r(values) : to_vector(values, values.type.r_type);
   });

@@ -61,6 +61,7 @@ test_that("apply has base R's rules for lines with no numbers, and for infinitie
     with_nans(apply(x, 2, mean, na.rm = TRUE)), with_nans(apply(x, 2, range, na.rm = TRUE)),
     with_nans(apply(x, 2, quantile, na.rm = TRUE)), apply(x, 2, which.max)
   )
+  expect_identical(apply(as_longaxis(cbind(c(NA, 1), 2:3)), 2, prod), c(NA, 6))
   expect_warning(apply(data[[1]]$ours, 2, max, na.rm = TRUE), "no non-missing arguments")
   expect_error(apply(data[[1]]$ours, 2, quantile), "missing values and NaN's not allowed")
   expect_error(apply(as_longaxis(1:3), 1, sum), "must have a positive length")
