@@ -23,14 +23,14 @@ prcomp.longaxis <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   divisor <- max(1, nrow(z) - 1)
   if (!is.null(tol)) count <- min(count, sum(factors$d > factors$d[[1]] * tol))
   leading <- function(vectors, rows) {
-    labels <- list(rows, sprintf("PC%d", seq_len(count)))
+    labels <- c(rows, list(sprintf("PC%d", seq_len(count))))
     labelled(plain(part_of(vectors, 0, c(nrow(vectors), count))), labels)
   }
   result <- list(
-    sdev = factors$d / sqrt(divisor), rotation = leading(factors$v, colnames(z)),
+    sdev = factors$d / sqrt(divisor), rotation = leading(factors$v, list(colnames(z))),
     center = attr(z, "scaled:center") %||% FALSE, scale = attr(z, "scaled:scale") %||% FALSE
   )
-  if (retx) result$x <- leading(factors$scores, rownames(z))
+  if (retx) result$x <- leading(factors$scores, matrix_labels(z)[1])
   if (is_partial) result$total_variance <- factors$sum_of_squares / divisor
   structure(result, class = c(if (is_partial) "truncated_prcomp", "prcomp"))
 }

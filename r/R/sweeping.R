@@ -64,10 +64,26 @@ scale.longaxis <- method_of(function(x, center = TRUE, scale = TRUE) {
   } else {
     labelled(reshaped(x, c(length(x), 1)), list(names(x), NULL))
   }
+  result <- standardized(x, center, scale)
+  if (!isTRUE(center) || !isTRUE(scale) || is_recorded(x)) {
+    return(result)
+  }
+  # The rounding of a constant column's mean would be scaled up to a spread of 1.
+  means <- attr(result, "scaled:center")
+  spreads <- attr(result, "scaled:scale")
+  suspects <- base::which(spreads > 0 & spreads < abs(means) * 2^-40)
+  if (length(suspects) == 0) {
+    return(result)
+  }
+  errors <- colMeans(standardized(x, means, FALSE), na.rm = TRUE)
+  standardized(x, replace(means, suspects, (means + errors)[suspects]), TRUE)
+})
+
+standardized <- function(x, center, scale) {
   center <- per_column(center, "center", x, colMeans(x, na.rm = TRUE))
   x <- adjusted(x, `-`, center, "scaled:center")
   adjusted(x, `/`, per_column(scale, "scale", x, root_mean_squares(x)), "scaled:scale")
-})
+}
 
 adjusted <- function(x, operator, values, attribute) {
   if (is.null(values)) {

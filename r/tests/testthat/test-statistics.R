@@ -120,6 +120,21 @@ test_that("prcomp gives base R's object", {
   )
 })
 
+test_that("a constant column has no spread, even if its sum is rounded", {
+  data <- lapply(c(3, 100, 1000), function(rows) {
+    sample_of(cbind(sqrt(seq_len(rows)), matrix(c(0.1, 1 / 3, 0.7, 1e6 + 0.1), rows, 4, TRUE)))
+  })
+  expect_like_base(
+    data, with_nans(scale(x)), outcome(prcomp(x[, 1:2], scale. = TRUE)),
+    exactly = FALSE
+  )
+})
+
+test_that("the scores of prcomp keep the name of the rows' axis", {
+  named <- `dimnames<-`(measures, list(person = letters[1:12], measure = LETTERS[1:5]))
+  expect_like_base(list(sample_of(named)), lapply(prcomp(x, rank. = 2), dimnames))
+})
+
 test_that("a few components of a large matrix are found without the others", {
   withr::local_seed(1)
   noise <- function(rows, columns) matrix(stats::rnorm(rows * columns), rows)
