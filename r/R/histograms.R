@@ -30,9 +30,11 @@ histogram_of <- function(x, breaks, include.lowest, right, fuzz) {
   } else if (is.function(breaks)) {
     breaks <- breaks(published(x[is.finite(x)]))
   }
+  breaks <- plain(breaks)
+  if (is.integer64(breaks)) breaks <- exact_doubles(breaks)
   # This also refuses breaks that leave an element out.
   result <- graphics::hist.default(
-    finite$range, plain(breaks),
+    finite$range, breaks,
     include.lowest = include.lowest, right = right, fuzz = fuzz, plot = FALSE
   )
   if (count > 0) {

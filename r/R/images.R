@@ -2,7 +2,7 @@
 # with one value for each block of elements.
 
 image.longaxis <- function(x, y, z, zlim = NULL, xlim = NULL, ylim = NULL, ..., xlab = NULL,
-                           ylab = NULL, summary = "peak") {
+                           ylab = NULL, asp = NA, summary = "peak") {
   check_choice(summary, "summary", c("peak", "mean", "min", "max"))
   has_x <- !missing(z) && !missing(x)
   has_y <- !missing(z) && !missing(y)
@@ -12,8 +12,14 @@ image.longaxis <- function(x, y, z, zlim = NULL, xlim = NULL, ylim = NULL, ..., 
   if (rank_of(z) != 2) fail("'z' must be a matrix")
   pixels <- floor(graphics::par("pin") * graphics::par("cra") / graphics::par("cin"))
   pixels <- if (length(z) > few_to_draw) base::pmin(2048, base::pmax(1, pixels)) else shape_of(z)
-  across <- image_axis(if (has_x) x, nrow(z), xlim, pixels[[1]])
-  up <- image_axis(if (!missing(y)) y, ncol(z), ylim, pixels[[2]])
+  coordinates <- list(if (has_x) x, if (!missing(y)) y)
+  views <- list(xlim, ylim)
+  if (any(lengths(views) > 0) && all(shape_of(z) > 1)) {
+    whole <- function(axis) borders_of(coordinates[[axis]], dim(z)[[axis]])(c(0, dim(z)[[axis]]))
+    views <- in_view(list(xlim %||% whole(1), ylim %||% whole(2)), asp)
+  }
+  across <- image_axis(coordinates[[1]], nrow(z), views[[1]], pixels[[1]], wants_raster(...))
+  up <- image_axis(coordinates[[2]], ncol(z), views[[2]], pixels[[2]], wants_raster(...))
   blocks <- summarize_blocks(z, across$runs, up$runs, summary)
   if (is.null(zlim)) {
     is_cropped <- !is.null(xlim) || !is.null(ylim)
@@ -22,12 +28,16 @@ image.longaxis <- function(x, y, z, zlim = NULL, xlim = NULL, ylim = NULL, ..., 
   graphics::image.default(
     across$edges, up$edges, blocks$values,
     zlim = if (length(zlim) > 0) zlim else 0:1, xlim = xlim %||% range(across$edges),
-    ylim = ylim %||% range(up$edges), ..., xlab = xlab, ylab = ylab
+    ylim = ylim %||% range(up$edges), ..., xlab = xlab, ylab = ylab, asp = asp
   )
 }
 
+wants_raster <- function(..., useRaster = FALSE) {
+  isTRUE(useRaster)
+}
+
 # The groups of rows or columns that are in view, and where their borders are drawn.
-image_axis <- function(coordinates, count, limits, pixels) {
+image_axis <- function(coordinates, count, limits, pixels, is_raster) {
   if (count == 0) fail("'z' has no elements")
   border <- borders_of(coordinates, count)
   first <- 0
@@ -38,8 +48,18 @@ image_axis <- function(coordinates, count, limits, pixels) {
   }
   runs <- runs_of_groups(first, end - first, pixels)
   starts <- unlist(lapply(runs, function(run) run$start + run$size * (seq_len(run$groups) - 1)))
-  is_lone <- count == 1 && length(coordinates) < 2
-  list(runs = runs, edges = if (is_lone) for_base_r(coordinates) %||% 0 else border(c(starts, end)))
+  if (count == 1 && length(coordinates) < 2) {
+    return(list(runs = runs, edges = for_base_r(coordinates) %||% 0))
+  }
+  edges <- border(c(starts, end))
+  list(runs = runs, edges = if (is_raster) evened(edges, c(starts, end)) else edges)
+}
+
+# A raster has no room for a wider last group. On a regular grid, no edge moves by a whole group.
+evened <- function(edges, cells) {
+  widths <- diff(edges) / diff(cells)
+  is_regular <- isTRUE(all.equal(widths, rep(widths[[1]], length(widths))))
+  if (is_regular) seq(edges[[1]], edges[[length(edges)]], length.out = length(edges)) else edges
 }
 
 # A function that gives the borders after so many cells. Coordinates are borders or midpoints.

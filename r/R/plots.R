@@ -6,7 +6,7 @@ few_to_draw <- 2^16
 
 plot.longaxis <- function(x, y = NULL, type = "p", xlim = NULL, ylim = NULL, log = "", ...,
                           xlab = NULL, ylab = NULL, col = graphics::par("col"), bg = NA,
-                          pch = graphics::par("pch"), cex = 1) {
+                          pch = graphics::par("pch"), cex = 1, asp = NA) {
   titles <- axis_titles(x, y, deparse1(substitute(x)), deparse1(substitute(y)))
   xlab <- xlab %||% titles[[1]]
   ylab <- ylab %||% titles[[2]]
@@ -17,11 +17,15 @@ plot.longaxis <- function(x, y = NULL, type = "p", xlim = NULL, ylim = NULL, log
   count <- length(data$y)
   across <- plot_axis(data$x, count, xlim, grepl("x", log, fixed = TRUE))
   up <- plot_axis(data$y, count, ylim, grepl("y", log, fixed = TRUE))
+  views <- in_view(list(across$limits, up$limits), if (!across$is_log && !up$is_log) asp)
+  across$view <- views[[1]]
+  up$view <- views[[2]]
+  kind <- substr(type %||% "p", 1, 1)
   span <- if (is.null(xlim)) c(0, count) else visible_span(across, count)
   shown <- sort(unique(c(
     1,
-    if (any(type == c("p", "b", "o"))) topmost_points(across, up, span),
-    if (!any(type == c("p", "n"))) turning_points(list(across$values, up$values), span)
+    if (any(kind == c("p", "b", "o"))) topmost_points(across, up, span),
+    if (!any(kind == c("p", "n"))) turning_points(list(across$values, up$values), span)
   )))
   of_shown <- function(values) {
     if (length(values) > 1) for_base_r(values[(shown - 1) %% length(values) + 1]) else values
@@ -29,7 +33,7 @@ plot.longaxis <- function(x, y = NULL, type = "p", xlim = NULL, ylim = NULL, log
   graphics::plot.default(
     if (is.null(data$x)) shown else of_shown(data$x), of_shown(data$y),
     type = type, xlim = across$limits, ylim = up$limits, log = log, ..., xlab = xlab, ylab = ylab,
-    col = of_shown(col), bg = of_shown(bg), pch = of_shown(pch), cex = of_shown(cex)
+    col = of_shown(col), bg = of_shown(bg), pch = of_shown(pch), cex = of_shown(cex), asp = asp
   )
 }
 
@@ -76,9 +80,19 @@ plot_axis <- function(values, count, limits, is_log) {
   list(values = finite$values, limits = limits, is_log = is_log)
 }
 
+# The limits of both axes, of which an aspect ratio widens one, as in plot.window().
+in_view <- function(limits, asp) {
+  if (!isTRUE(is.finite(asp) && asp > 0)) {
+    return(limits)
+  }
+  sides <- graphics::par("pin") * c(asp, 1)
+  widths <- sides * max(vapply(limits, function(ends) diff(range(ends)), 0) / sides)
+  lapply(1:2, function(axis) mean(limits[[axis]]) + c(-0.5, 0.5) * widths[[axis]])
+}
+
 # On the axis's own scale. Base R shows 4% more than the limits, and this is a little wider still.
 window_of <- function(axis) {
-  ends <- range(if (axis$is_log) log10(axis$limits) else axis$limits)
+  ends <- range(if (axis$is_log) log10(axis$view) else axis$view)
   ends + c(-0.05, 0.05) * if (diff(ends) > 0) diff(ends) else 10 * (abs(ends[[1]]) + 1)
 }
 

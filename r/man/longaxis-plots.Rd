@@ -15,10 +15,10 @@ copy, and base R draws that. Missing and infinite elements are left out.
 
 \method{plot}{longaxis}(x, y = NULL, type = "p", xlim = NULL, ylim = NULL, log = "", ...,
      xlab = NULL, ylab = NULL, col = graphics::par("col"), bg = NA,
-     pch = graphics::par("pch"), cex = 1)
+     pch = graphics::par("pch"), cex = 1, asp = NA)
 
 \method{image}{longaxis}(x, y, z, zlim = NULL, xlim = NULL, ylim = NULL, ...,
-      xlab = NULL, ylab = NULL, summary = "peak")
+      xlab = NULL, ylab = NULL, asp = NA, summary = "peak")
 }
 \arguments{
   \item{x}{An array. R dispatches on it, so in \code{image(x, y, z)} and
@@ -27,7 +27,7 @@ copy, and base R draws that. Missing and infinite elements are left out.
   \item{breaks, freq, probability, include.lowest, right, fuzz, plot, nclass}{As for
     \code{\link[graphics]{hist}}.}
   \item{warn.unused}{Ignored.}
-  \item{type, xlim, ylim, zlim, log, xlab, ylab, \dots}{As for base R's function.}
+  \item{type, xlim, ylim, zlim, log, xlab, ylab, asp, \dots}{As for base R's function.}
   \item{col, bg, pch, cex}{One value, or one for each point.}
   \item{summary}{What a block of elements is drawn as: its \code{"mean"}, \code{"min"},
     \code{"max"} or \code{"peak"}. That is its least element if the block lies below the

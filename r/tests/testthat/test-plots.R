@@ -35,6 +35,13 @@ test_that("hist gives base R's values", {
   )
 })
 
+test_that("the breaks of 64-bit integers may come from the data", {
+  expect_like_base(
+    list(sample_of(c(2^40, 3, 5), "int64")),
+    hist(x, range, plot = FALSE), hist(x, range(x), plot = FALSE), hist(x, sort(x), plot = FALSE)
+  )
+})
+
 test_that("hist gives base R's errors", {
   x <- as_longaxis(1:5)
   expect_error(hist(x, 2:5, plot = FALSE), "some 'x' not counted")
@@ -74,6 +81,20 @@ test_that("a scatter plot draws real points, and leaves out only hidden ones", {
   logarithmic <- drawn(plot(x, y, log = "x"))
   logarithmic$x <- log10(logarithmic$x)
   expect_all_shown(logarithmic, log10(walk$x), walk$y)
+})
+
+test_that("a scatter plot has the points that an aspect ratio brings into view", {
+  x <- as_longaxis(walk$x * 100)
+  y <- as_longaxis(walk$y)
+  for (limits in list(list(c(100, 101), c(-50, 50)), list(c(300, 0), c(0, 1)))) {
+    picture <- drawn(plot(x, y, xlim = limits[[1]], ylim = limits[[2]], asp = 2))
+    expect_all_shown(picture, walk$x * 100, walk$y)
+  }
+})
+
+test_that("only the first letter of a type counts", {
+  y <- as_longaxis(walk$y)
+  expect_identical(suppressWarnings(drawn(plot(y, type = "points"))), drawn(plot(y)))
 })
 
 test_that("a line keeps the extremes of every stretch, also in a narrow window", {
@@ -135,6 +156,20 @@ test_that("a large image keeps each peak and trough, in a block of a pixel or mo
   expect_setequal(drawn(image(z, col = 1:3, summary = "mean"))$image[[3]], c(1, NA))
   close_up <- drawn(image(rows, 1:703, z, col = 1:3, xlim = c(690, 710), ylim = c(10, 30)))
   expect_equal(colour_at(close_up, c(699, 700, 700), c(20, 20, 21)), c(1, 2, 1))
+})
+
+test_that("an image fills the view that an aspect ratio gives", {
+  for (side in c(20, 300)) {
+    z <- as_longaxis(matrix(seq_len(side^2), side))
+    picture <- drawn(image(z, xlim = c(0.45, 0.5), ylim = c(0, 0.2), asp = 2))
+    expect_identical(findInterval(picture$frame[[1]][1:2], range(picture$image[[1]])), c(1L, 1L))
+  }
+})
+
+test_that("a large image may be a raster, if its grid is regular", {
+  z <- as_longaxis(matrix(seq_len(701 * 503), 701))
+  expect_identical(drawn(image(z, useRaster = TRUE))$frame, drawn(image(z))$frame)
+  expect_error(drawn(image(as_longaxis((1:701)^2), 1:503, z, useRaster = TRUE)), "regular grid")
 })
 
 test_that("a stored array is drawn in a budget that it would not fit in", {
