@@ -38,3 +38,19 @@ test_that("the association example gives plink2's results", {
   expect_identical(rownames(ours$results)[ours$hits], fits$ID[head(order(fits$P), 5)])
   expect_gt(file.size(paste0(study, ".png")), 5000)
 })
+
+test_that("the association example copes with missing traits and with p below 1e-308", {
+  study <- local_study(960, 600)
+  file <- paste0(study$path, ".pheno")
+  people <- read.delim(file)
+  counts <- study$truth$counts[, 1]
+  people$trait <- replace(people$trait + 1000 * counts, 1:2, c(NA, -9))
+  write.table(people[-96, ], file, sep = "\t", quote = FALSE, row.names = FALSE)
+  ours <- run_example("association.R", study$path)
+  expect_false(any(people$IID[c(1, 2, 96)] %in% rownames(ours$g)))
+  expect_identical(ours$people$trait, people$trait[match(rownames(ours$g), people$IID)])
+  top <- ours$hits[[1]]
+  expect_identical(rownames(ours$results)[[top]], colnames(study$truth$counts)[[1]])
+  expect_identical(ours$results$p[[top]], 0)
+  expect_true(all(is.finite(ours$height)))
+})
