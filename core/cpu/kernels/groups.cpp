@@ -147,20 +147,26 @@ class FoldByGroups final : public GroupReducer {
   template <class StateFor>
   HWY_INLINE void add_strip(const T* x, const int64_t* keys, int64_t count,
                             const StateFor state_for) const {
-    const Fold fold = fold_;
-    prefetch_beyond(x, count);
-    prefetch_beyond(keys, count);
+    // Longer bursts of prefetches would wait for each other.
+    constexpr int64_t run = 32;
     // Lifting to a single word vectorizes in a loop of its own.
     constexpr bool lifts_first = sizeof(State) <= 8;
-    State lifted[lifts_first ? strip_length : 1];
-    if constexpr (lifts_first) {
-      for (int64_t i = 0; i < count; ++i) lifted[i] = fold.lift(x[i]);
-    }
+    const Fold fold = fold_;
+    const auto add = [&](int64_t key, int64_t turn, const State& term) {
+      State* state = state_for(key, turn);
+      *state = Fold::combine(*state, term);
+    };
+    for (; count >= run; count -= run, x += run, keys += run) {
+      prefetch_beyond(x, run);
+      prefetch_beyond(keys, run);
+      State lifted[run];
+      for (int64_t i = 0; i < (lifts_first ? run : 0); ++i) lifted[i] = fold.lift(x[i]);
 #pragma GCC unroll 4
-    for (int64_t i = 0; i < count; ++i) {
-      State* state = state_for(keys[i], i & (turns - 1));
-      *state = Fold::combine(*state, lifts_first ? lifted[i] : fold.lift(x[i]));
+      for (int64_t i = 0; i < run; ++i)
+        add(keys[i], i & (turns - 1), lifts_first ? lifted[i] : fold.lift(x[i]));
     }
+#pragma GCC unroll 1
+    for (int64_t i = 0; i < count; ++i) add(keys[i], 0, fold.lift(x[i]));
   }
 
   void add_to_few(const T* x, const TileKeys& tile, State* table) const {
