@@ -177,6 +177,8 @@ lx_dims RandomCall::integers(lx_dim_t count, lx_dim_t low, lx_dim_t high) {
 // Tame arrays are long enough for a call to poll, and to be shared when chunks are small.
 Integers RandomCall::usual_shape() {
   if (is_among(name_, {"cross"}) && one_in(2)) return {1000, 3};
+  // Its allocations grow with the pairs that it measures, and each fault repeats the call.
+  if (is_among(name_, {"nearest"}) && temper_ == Temper::tame) return {8, 100};
   if (temper_ == Temper::tame) return one_of<Integers>({{3000}, {55, 55}, {5, 600}, {14, 15, 14}});
   return one_of<Integers>({{}, {0}, {1}, {7}, {300}, {5, 5}, {2, 40}, {3, 0}, {4, 3, 4}});
 }
