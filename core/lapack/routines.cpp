@@ -1,5 +1,6 @@
 // The LAPACK routines that the operators use.
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "lapack/fortran.h"
@@ -33,6 +34,15 @@ bool succeeds(Fortran* routine, const Arguments&... arguments) {
 
 int64_t at_least_1(int64_t count) { return std::max<int64_t>(count, 1); }
 
+/// OpenBLAS's LU takes the reciprocal of a pivot even where that overflows.
+bool has_tiny_element(Matrix a) {
+  const auto is_tiny = [](double x) { return x != 0 && std::abs(x) < 0x1p-400; };
+  for (int64_t j = 0; j < a.columns; ++j) {
+    if (std::any_of(&a(0, j), &a(0, j) + a.rows, is_tiny)) return true;
+  }
+  return false;
+}
+
 char svd_job(Vectors vectors) {
   if (vectors == Vectors::none) return 'N';
   return vectors == Vectors::full ? 'A' : 'S';
@@ -45,8 +55,8 @@ class OpenBlasRoutines final : public Routines {
   }
 
   void lu(Matrix a, int64_t* pivots) const override {
-    succeeds(a.rows <= most_order_in_one_go ? dgetrf_ : dgetrf2_, a.rows, a.columns, a.data,
-             a.pitch, pivots);
+    const bool in_one_go = a.rows <= most_order_in_one_go && !has_tiny_element(a);
+    succeeds(in_one_go ? dgetrf_ : dgetrf2_, a.rows, a.columns, a.data, a.pitch, pivots);
   }
 
   void substitute(Matrix b, Matrix factors, const int64_t* pivots) const override {

@@ -132,7 +132,7 @@ bool is_surely_in_range(const CrossMoments& moments) {
   const auto is_in_range = [&](const Margin& side) {
     const Array variances = side.squares / moments.counts;
     return is_all_nonzero(
-        logical_and(greater(variances, Term(0x1p-90), {}), isfinite(variances, {}), {}));
+        logical_and(greater(variances, Term(0x1p-90), {}), less(variances, Term(0x1p400), {}), {}));
   };
   return is_in_range(moments.x) && is_in_range(moments.y);
 }
@@ -177,8 +177,8 @@ Variables::Variables(const Array& x_given, const std::optional<Array>& y_given,
       is_symmetric(!y_given),
       shape(x_given.shape().from(1) + y_given.value_or(x_given).shape().from(1)),
       dtype(joint_statistic_dtype(x.dtype(), y.dtype())),
-      x_presence_(presence_in(x, skip)),
-      y_presence_(presence_in(y, skip)) {
+      x_presence_(presence_in(x, y, skip)),
+      y_presence_(presence_in(y, x, skip)) {
   check_same_height(x, "x", y, "y");
 }
 
@@ -192,7 +192,8 @@ void Variables::for_each_step(int64_t elements, Visitor visit) const {
   if (!is_symmetric) y_blocks.emplace(y, steps);
   const auto observed = [&](const Array& values, const std::optional<Presence>& presence) {
     if (!has_missing()) return Observations{values, {}};
-    return Observations{values, presence ? (*presence)(values) : equal(values, values, {})};
+    return Observations{values,
+                        presence ? (*presence)(values) : logical_or(values, Scalar(true), {})};
   };
   make_pass(steps, width, [&](Span rows) {
     const Deferring deferring(true);

@@ -1,9 +1,12 @@
 #include "ops/analysis/least_squares.h"
 
 #include <cfloat>
+#include <cmath>
 
 #include "backend/devices.h"
+#include "ops/linalg/factors.h"
 #include "ops/operators.h"
+#include "ops/support/elements.h"
 #include "ops/support/inspection.h"
 #include "source/deferred.h"
 
@@ -29,14 +32,22 @@ void check_finite_rows(const Array& a, int64_t first_row) {
        "), counting from 0; skip leaves out the rows that miss a value");
 }
 
+/// Independent columns of `basis` first, with a liking for those that have large scales, but too
+/// slight a one to take noise for a pivot.
+Array columns_by_preference(const Array& basis, const Array& scales, double noise) {
+  const double spread = std::log(highest_of(scales).real()) - std::log(lowest_of(scales).real());
+  const double power = -std::log(noise) / (2 * spread - std::log(noise));
+  return pivot_order(transposed(basis * pow(scales, Term(power), {})));
+}
+
 }  // namespace
 
 LeastSquares::LeastSquares(const Array& a, const Array& b, const std::optional<Scalar>& rtol,
                            const std::optional<Scalar>& skip)
     : a_(checked_design(a, b, rtol)),
       b_(as_columns(b, "b")),
-      a_presence_(presence_in(a, skip)),
-      b_presence_(presence_in(b, skip)),
+      a_presence_(presence_in(a, b, skip)),
+      b_presence_(presence_in(b, a, skip)),
       factors_(factor()),
       inverse_(invert(rtol)) {}
 
@@ -80,21 +91,36 @@ LeastSquares::PseudoInverse LeastSquares::invert(const std::optional<Scalar>& rt
   constexpr int64_t tall = 4096;
   const auto size = static_cast<double>(std::max(a_.shape()[1], std::min(a_.shape()[0], tall)));
   const auto [u, s, vt] = svd(r / scales, false);
-  const int64_t rank =
-      nonzeros_in(greater(s, picked(s, 0, 0) * (rtol ? rtol->real() : size * DBL_EPSILON), {}));
+  const double tolerance = rtol ? rtol->real() : size * DBL_EPSILON;
+  const int64_t rank = nonzeros_in(greater(s, picked(s, 0, 0) * tolerance, {}));
   const Array kept = sliced(vt, 0, 0, rank);
-  PseudoInverse inverse{rank,
-                        transposed(sliced(u, 1, 0, rank) / sliced(s, 0, 0, rank)),
-                        transposed(kept / scales),
-                        {}};
-  if (rank < r.shape()[1]) inverse.row_space = qr(transposed(kept * scales), QrMode::reduced)[0];
-  return inverse;
+  const Array left = transposed(sliced(u, 1, 0, rank) / sliced(s, 0, 0, rank));
+  if (rtol || rank == 0 || rank == r.shape()[1]) return {rank, left, transposed(kept / scales), {}};
+
+  // The scales would magnify the noise of `kept`. Its echelon form shows which columns really
+  // depend on each other, and the QR keeps the zeros between the others.
+  const double noise = std::min(tolerance * get(s, {0}).real() / get(s, {rank - 1}).real(), 0.5);
+  const Array order = columns_by_preference(kept, scales, noise);
+  const Array ordered = take(kept, order, 1, {});
+  const Array ordered_scales = transposed(take(scales, order, 1, {}));
+  const Array to_pivots = inv(sliced(ordered, 1, 0, rank));
+  const Array echelon = transposed(matmul(to_pivots, ordered, {}, {}));
+  const Array rows =
+      only_where(greater(abs(echelon, {}), Term(noise), {}), echelon * ordered_scales);
+  const Array right = zeros_like(rows, {}, {}, {});
+  divide(to_pivots, rows_of(ordered_scales, {0, rank}), rows_of(right, {0, rank}));
+  const Array places = argsort(order, 0, false, {});
+  return {rank, left, take(right, places, 0, {}),
+          take(qr(rows, QrMode::reduced)[0], places, 0, {})};
 }
 
 Array LeastSquares::solve(const Array& z) const {
-  Array x = matmul(inverse_.right, matmul(inverse_.left, z, {}, {}), {}, {});
-  if (!inverse_.row_space) return x;
-  return matmul(*inverse_.row_space, matmul(transposed(*inverse_.row_space), x, {}, {}), {}, {});
+  const auto times = [](const Array& a, const Array& b) { return matmul(a, b, {}, {}); };
+  const auto fit = [&](const Array& y) { return times(inverse_.right, times(inverse_.left, y)); };
+  if (!inverse_.row_space) return fit(z);
+  const Array shortest = times(*inverse_.row_space, times(transposed(*inverse_.row_space), fit(z)));
+  // A long column magnifies the rounding of that projection.
+  return shortest + fit(z - times(factors_.r(), shortest));
 }
 
 std::array<Array, 4> lstsq(const Array& a, const Array& b, const std::optional<Scalar>& rtol,

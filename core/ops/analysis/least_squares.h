@@ -25,12 +25,12 @@ class LeastSquares {
   Array solve(const Array& z) const;
 
  private:
-  /// Of R with its columns scaled, as a product.
+  /// `right` times `left` gives a best fit, and its part in the row space is the shortest one.
   struct PseudoInverse {
     int64_t rank;
     Array left;
     Array right;
-    /// Orthonormal columns that span the rows of R, unless any x lies among those.
+    /// Orthonormal columns that span the rows of R, unless the product's columns already do.
     std::optional<Array> row_space;
   };
 

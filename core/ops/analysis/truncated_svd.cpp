@@ -53,15 +53,18 @@ class GramProducts {
 
  private:
   Array multiply(const Array& vectors) {
-    const Array columns = astype(transposed(vectors) * scale_, terms_, {});
+    // The constant goes in by parts, so that no step comes near an end of the range.
+    const double root = std::sqrt(scale_);
+    const Array columns = astype(transposed(vectors) * root, terms_, {});
     const Array part = allocate(vectors.shape(), terms_, a_.device());
     const Array total = zeros(vectors.shape(), DType::float64, Order::row_major, a_.device(), {});
     make_pass(steps_, a_.shape()[1], [&](Span rows) {
       const Array block = blocks_ ? (*blocks_)[rows] : rows_of(a_, rows);
       const Array images = matmul(block, columns, terms_, {});
+      if (scale_ != 1) ops::multiply(images, Term(scale_), images);
       add(total, matmul(transposed(images), block, terms_, part), total);
     });
-    return total * scale_;
+    return total * root;
   }
 
   Array a_;
@@ -128,7 +131,12 @@ Array finish_triplets(const Array& u, const Array& vt, bool is_turned, const Sca
   const double largest = get(s, {0}).real();
   const Array is_null = less_equal(s, Term(largest * epsilon_of(u.dtype())), {});
   assign(vt, {}, matmul(rotation, vt, {}, {}));
-  multiply_in_place(u, where(is_null, Term(0.0), transposed(rotation) / s, {}));
+  const Array weights = where(is_null, Term(0.0), transposed(rotation) / s, {});
+  if (!std::isfinite(largest) || !is_all_nonzero(isfinite(weights, {}))) {
+    fail(Status::overflow, "the singular values of x are too large or too small for ", u.dtype(),
+         "; multiply x by a constant first");
+  }
+  multiply_in_place(u, weights);
   if (get(s, {s.size() - 1}).real() <= largest / 8) restore_orthonormal(u, seed);
 
   const Array signed_rows = is_turned ? transposed(u) : vt;

@@ -11,6 +11,9 @@ Array triangular_factor(const Array& x);
 /// `svdvals`, in any float dtype.
 Array singular_values(const Array& x, DType dtype);
 
+/// The indices of a matrix's rows in the order of an LU factorization: independent ones first.
+Array pivot_order(const Array& x);
+
 /// `inv` and `solve`, but a singular matrix gives NaN instead of an error.
 Array inverse_or_nan(const Array& x);
 Array solution_or_nan(const Array& a, const Array& b);

@@ -1,6 +1,7 @@
 // What follows from an LU factorization with partial pivoting: solve, inv, det and slogdet.
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "backend/devices.h"
 #include "math/reduction.h"
@@ -21,13 +22,18 @@ lapack::WorkSize lu_work(const lapack::Routines& /*lapack*/, std::span<const Mat
 }
 
 /// Whether a pivot is no larger than the rounding error of the sum that made it. Unlike a bound on
-/// the condition number, this does not mind how rows and columns are scaled.
+/// the condition number, this does not mind how rows and columns are scaled. A subnormal pivot has
+/// lost digits too, and its reciprocal may overflow.
 bool has_lost_pivot(Matrix factors) {
   constexpr double roundoff = std::numeric_limits<double>::epsilon() / 2;
+  // For the errors that the terms of the sum bring with them.
+  constexpr int64_t inherited = 32;
   for (int64_t k = 0; k < factors.rows; ++k) {
     double error = 0;
     for (int64_t j = 0; j < k; ++j) error += roundoff * std::abs(factors(k, j) * factors(j, k));
-    if (std::abs(factors(k, k)) <= static_cast<double>(k + 1) * error) return true;
+    const double pivot = std::abs(factors(k, k));
+    if (pivot <= static_cast<double>(k + inherited) * error) return true;
+    if (pivot < std::numeric_limits<double>::min()) return true;
     checkpoint(lapack::as_progress(k));
   }
   return false;
@@ -104,6 +110,19 @@ void solve_by_kept_factors(const Array& a, const Array& b, const Array& result, 
   });
 }
 
+/// Along an axis of the stack that a lacks, b's matrices can serve as columns. This exchanges the
+/// longest such axis with that of the columns, if it is longer.
+Array with_most_columns(const Array& x, const Dims& stack_of_a) {
+  Dims axes = Dims::counting(0, x.rank());
+  int64_t longest = x.rank() - 1;
+  for (int64_t axis = 0; axis < x.rank() - 2; ++axis) {
+    const int64_t in_a = axis - (x.rank() - 2 - stack_of_a.size());
+    if ((in_a < 0 || stack_of_a[in_a] == 1) && x.shape()[axis] > x.shape()[longest]) longest = axis;
+  }
+  std::swap(axes[longest], axes[x.rank() - 1]);
+  return permuted(x, axes);
+}
+
 Array solution(const Array& a, const Array& b, IfSingular if_singular) {
   const MatrixStack left = MatrixStack::of_squares(a, "a");
   if (b.rank() == 0) fail(Status::invalid_argument, "b has shape (), but needs an axis");
@@ -121,7 +140,8 @@ Array solution(const Array& a, const Array& b, IfSingular if_singular) {
     const Array all_sides = broadcast(sides, result.shape(), "b");
     const int64_t strip = std::max(matrices_per_slab(left.rows, Device{}), left.rows);
     if (stack.product() > left.stack.product() || right.columns > strip) {
-      solve_by_kept_factors(a, all_sides, result, strip, if_singular);
+      solve_by_kept_factors(a, with_most_columns(all_sides, left.stack),
+                            with_most_columns(result, left.stack), strip, if_singular);
     } else {
       solve_each(broadcast(a, stack + Dims{left.rows, left.rows}, "a"), all_sides, result,
                  if_singular);
@@ -169,6 +189,20 @@ Array inverse_or_nan(const Array& x) { return inverse(x, IfSingular::give_nan); 
 Array solve(const Array& a, const Array& b) { return solution(a, b, IfSingular::refuse); }
 Array solution_or_nan(const Array& a, const Array& b) {
   return solution(a, b, IfSingular::give_nan);
+}
+
+Array pivot_order(const Array& x) {
+  const Array order = allocate({x.shape()[0]}, DType::int64, x.device());
+  for_each_matrix({{Staged::reading(x), Staged::writing(as_columns(order))}, 0.5, lu_work},
+                  [](const MatrixProblem& problem) -> Complaint {
+                    problem.lapack.lu(problem[0], problem.work.integers);
+                    double* const rows = problem[1].data;
+                    std::iota(rows, rows + problem[0].rows, 0.0);
+                    for (int64_t i = 0; i < problem[0].diagonal_length(); ++i)
+                      std::swap(rows[i], rows[problem.work.integers[i] - 1]);
+                    return nullptr;
+                  });
+  return order;
 }
 
 Array det(const Array& x) {

@@ -95,8 +95,10 @@ double epsilon_of(DType dtype) {
 /// One for each matrix.
 Array tolerances(const Array& x, const std::optional<Operand>& rtol) {
   const auto [stack, rows, columns] = MatrixStack::of(x);
-  const Scalar usual(static_cast<double>(std::max(rows, columns)) *
-                     epsilon_of(float_dtype(x.dtype())));
+  const double epsilon = epsilon_of(float_dtype(x.dtype()));
+  // The standard's product alone would reach 1, and give a large matrix the rank 0.
+  const Scalar usual(
+      std::min(static_cast<double>(std::max(rows, columns)) * epsilon, std::sqrt(epsilon)));
   const Array given = as_array(rtol.value_or(usual), DType::float64, "rtol");
   return as_matrices(broadcast(given, stack, "rtol"));
 }

@@ -52,13 +52,18 @@ Array values_for(const Array& target, const Operand& values, const Dims& shape) 
   return broadcast(apart_from(target, given), shape, "values");
 }
 
+bool can_mark(const Scalar& skip, DType dtype) {
+  if (dtype == DType::boolean) return skip.real() == 0 || skip.real() == 1;
+  if (!skip.fits(dtype)) return false;
+  return std::isinf(skip.real()) ||
+         !std::isinf(Scalar::of_bits(skip.bits(dtype, "skip"), dtype).real());
+}
+
 Missing missing_in(DType dtype, const std::optional<Scalar>& skip) {
   if (!skip || (std::isnan(skip->real()) && !is_float(dtype))) return std::nullopt;
-  const uint64_t bits = skip->bits(dtype, "skip");
-  if (std::isinf(Scalar::of_bits(bits, dtype).real()) && !std::isinf(skip->real())) {
+  if (!can_mark(*skip, dtype))
     fail(Status::overflow, "skip is ", *skip, ", which ", dtype, " cannot hold");
-  }
-  return bits;
+  return skip->bits(dtype, "skip");
 }
 
 Array counting(int64_t first, int64_t count, Device device) {

@@ -29,6 +29,8 @@ Array apart_from(const Array& target, const Array& input);
 /// What is to be written into `target`, as an array of `shape` that does not overlap it.
 Array values_for(const Array& target, const Operand& values, const Dims& shape);
 
+/// Whether an element of this dtype can be `skip`.
+bool can_mark(const Scalar& skip, DType dtype);
 Missing missing_in(DType dtype, const std::optional<Scalar>& skip);
 
 /// first, first + 1, and so on, as int64.

@@ -41,8 +41,10 @@ Array Presence::operator()(const Array& x) const {
   return std::isnan(missing_.real()) ? equal(x, x, {}) : not_equal(x, missing_, {});
 }
 
-std::optional<Presence> presence_in(const Array& x, const std::optional<Scalar>& skip) {
-  if (!skip || !missing_in(x.dtype(), skip)) return std::nullopt;
+std::optional<Presence> presence_in(const Array& x, const Array& partner,
+                                    const std::optional<Scalar>& skip) {
+  if (!skip || (!can_mark(*skip, x.dtype()) && can_mark(*skip, partner.dtype()))) return {};
+  if (!missing_in(x.dtype(), skip)) return {};
   return Presence(x.dtype(), *skip);
 }
 

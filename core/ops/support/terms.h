@@ -29,8 +29,9 @@ class Presence {
   Scalar missing_;
 };
 
-/// None if no element of x can be missing.
-std::optional<Presence> presence_in(const Array& x, const std::optional<Scalar>& skip);
+/// None if no element of x can be missing. `skip` need fit only one of x and its partner.
+std::optional<Presence> presence_in(const Array& x, const Array& partner,
+                                    const std::optional<Scalar>& skip);
 
 /// a - b as a float dtype. It is taken before 64-bit integers are rounded.
 Array difference(const Array& a, const Array& b, DType dtype);

@@ -79,6 +79,32 @@ def test_integers_that_miss_nothing_meet_floats_that_do():
     assert run("cov", [1, 2, 3, 4], [2, NAN, 6, 8], skip=NAN) == pytest.approx(14 / 3)
 
 
+@pytest.mark.parametrize("dtype", ["bool", "uint8"])
+def test_a_side_that_cannot_hold_skip_misses_nothing(dtype):
+    dose, case = np.array([0, 1, 2, 1, 0, 2, -1], "int8"), np.array([0, 0, 1, 1, 0, 1, 1], dtype)
+    assert run("corrcoef", dose, case, skip=-1) == pytest.approx(math.sqrt(2 / 3))
+    for name in ("cov", "sum"):
+        with refused(lx.Status.OVERFLOW, f"skip is -1, which {dtype} cannot hold"):
+            run(name, case, skip=-1)
+
+
+def test_a_nan_spoils_only_the_pairs_that_share_its_row():
+    x = np.array([[1, 2, 3], [2, 4, 1], [3, 6, 2], [NAN, 0, -9]])
+    wanted = [[NAN, NAN, -0.5], [NAN, 20 / 3, -1], [-0.5, -1, 1]]
+    np.testing.assert_allclose(run("cov", x, skip=-9), wanted)
+
+
+def test_sparse_ratings_that_are_constant_have_no_correlation():
+    x = np.array([[5, 1], [5, 2], [5, 4], [1, 0], [2, 0], [0, 3]], "int8")
+    assert np.array_equal(run("corrcoef", x, skip=0), [[1, NAN], [NAN, 1]], equal_nan=True)
+    assert run("cov", x, skip=0)[0, 1] == 0
+
+
+def test_bells_whose_tails_come_first_correlate():
+    x = np.exp(-((np.linspace(-25, 25, 5000)[:, None] - [0, 0.5]) ** 2) / 2)
+    np.testing.assert_allclose(run("corrcoef", x), np.corrcoef(x.T), 1e-13)
+
+
 def test_bad_shapes_are_named():
     with refused(lx.Status.INVALID_ARGUMENT, "x has 3 rows", "y has 2"):
         run("cov", [1, 2, 3], [1, 2])

@@ -154,9 +154,30 @@ def test_a_determinant_overflows_only_if_its_value_does() -> None:
     assert results_of(lx.slogdet, np.ones((2, 2))) == [0, -math.inf]
 
 
-def test_a_pivot_that_is_only_rounding_error_is_singular() -> None:
+@pytest.mark.parametrize(
+    "x",
+    [np.arange(1, 10).reshape(3, 3) / 10, [[1, 2, 8], [2, 6, 4], [3, 8, 12]], [[1e-310, 0], [0, 1]]],
+)
+def test_a_pivot_that_is_only_rounding_error_is_singular(x: Any) -> None:
     with refused(INVALID, "inv: x is singular"):
-        lx.inv(on_device(np.arange(1, 10).reshape(3, 3) / 10))
+        lx.inv(on_device(x))
+
+
+def test_a_subnormal_pivot_has_a_determinant() -> None:
+    assert results_of(lx.det, np.array([[1e-310, 0], [0, 1]]))[0] == 1e-310
+    _, logarithm = results_of(lx.slogdet, np.array([[2, 1], [1, 2]]) * 2.0**-1030)
+    assert logarithm == pytest.approx(math.log(3) - 2060 * math.log(2))
+
+
+def test_a_large_matrix_of_half_precision_keeps_its_rank() -> None:
+    assert int(lx.matrix_rank(lx.astype(on_device(np.eye(130)), lx.bfloat16))) == 130
+
+
+@pytest.mark.parametrize("stack", [(), (1, 2), (3, 1)], ids=str)
+def test_a_broadcast_matrix_solves_each_of_many_vectors(draw: Any, stack: Any) -> None:
+    a = draw.numpy.normal(size=(*stack, 4, 4)) + 8 * np.eye(4)
+    x = draw.numpy.normal(size=(3, 2, 4, 1))
+    assert_near(results_of(lx.solve, a, a @ x)[0], x)
 
 
 def test_bad_scaling_or_conditioning_is_not_singular() -> None:

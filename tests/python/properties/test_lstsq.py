@@ -42,6 +42,33 @@ def test_indicators_that_add_up_to_the_intercept_get_the_shortest_solution(draw)
     np.testing.assert_allclose(solution, [2, -1, 0, 3], 0, 1e-12)
 
 
+@pytest.mark.parametrize("second", [1e-30, 1, 1e3, 1e9, 1e30])
+@pytest.mark.parametrize("days", [4, 3000])
+def test_dependent_columns_of_any_units_get_the_shortest_solution(draw, second, days):
+    day = np.arange(days)
+    time = (1.7e9 + 86400 * day) * second
+    a = np.column_stack([np.ones(days), day % 2, 1 - day % 2, time, time / 2, 0 * day])
+    intercept, slope = -1.7e9 / 86400, 1 / 86400 / second
+    even = intercept + 3
+    shared = (intercept + even) / 3
+    wanted = np.array([shared, intercept - shared, even - shared, 0.8 * slope, 0.4 * slope, 0])
+    order = draw.numpy.permutation(6)
+    solution, residual, rank, _ = fit(a[:, order], day + 3 * a[:, 2])
+    assert (rank, residual) == (3, pytest.approx(0, abs=1e-16))
+    np.testing.assert_allclose(solution, wanted[order], 1e-9, 1e-12 * slope)
+
+
+def test_a_long_column_may_be_the_sum_of_two_short_ones():
+    u, v = np.array([[1.0, 2, 0, 5], [3, -1, 1, 1]])
+    a = np.column_stack([u / 2**30, v / 2**30, (u + v) * 2**30])
+    np.testing.assert_allclose(fit(a, 3 * u + v)[0], [2**30, -(2**30), 2**-29], 1e-13)
+
+
+def test_a_response_that_cannot_hold_skip_misses_nothing():
+    a = np.array([[1], [1], [1], [1], [-1]], "int8")
+    assert fit(a, [True, True, True, False, True], skip=-1)[0] == pytest.approx([0.75])
+
+
 def test_nan_in_one_response_leaves_the_others_right():
     solution, *_ = fit([[1], [1], [1]], [[1, NAN], [2, 5], [6, 7]])
     assert solution.tolist() == [[pytest.approx(3), pytest.approx(NAN, nan_ok=True)]]

@@ -95,3 +95,12 @@ def test_bad_arguments_are_named():
         decomposed(np.ones((2, 5)), 3)
     with refused(lx.Status.INVALID_ARGUMENT, "tolerance is 0"):
         decomposed(np.ones((2, 5)), 1, tolerance=0)
+
+
+def test_values_near_the_ends_of_the_range_are_found_or_refused(draw):
+    assert decomposed(np.full((100, 100), 1e36, "float32"), 1)[1] == pytest.approx([1e38])
+    tiny = with_values(draw, SPECTRA["of rank 3"]) * 1e-290
+    np.testing.assert_allclose(decomposed(tiny, 5)[1] * 1e290, [1, 1 / 2, 1 / 3, 0, 0], 0, 1e-13)
+    for value in (1e307, 1e-315):
+        with refused(lx.Status.OVERFLOW, "too large or too small for float64"):
+            decomposed(np.full((100, 100), value), 1)

@@ -258,7 +258,8 @@ def inv(x: np.ndarray) -> Rounded:
 
 
 def _tolerance(x: np.ndarray, rtol: Any) -> np.ndarray:
-    return np.asarray(max(x.shape[-2:]) * _precision(_float_dtype(x)) if rtol is None else rtol)
+    precision = _precision(_float_dtype(x))
+    return np.asarray(min(max(x.shape[-2:]) * precision, precision**0.5) if rtol is None else rtol)
 
 
 def pinv(x: np.ndarray, rtol: Any = None) -> Rounded:
