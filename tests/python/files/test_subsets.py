@@ -19,7 +19,7 @@ CHUNK_COUNT = 7 * 9
 ROWS = np.flatnonzero(np.arange(SHAPE[0]) ** 2 % 23 != 1)
 COLUMNS = np.flatnonzero(np.arange(SHAPE[1]) ** 3 % 7 < 2)
 PICKS = {
-    "most": ROWS[ROWS < SHAPE[1]],
+    "most": ROWS[SHAPE[1] > ROWS],
     "half": COLUMNS,
     "falling": -1 - COLUMNS,
     "repeated": np.repeat(COLUMNS, 3),

@@ -156,7 +156,11 @@ def test_a_determinant_overflows_only_if_its_value_does() -> None:
 
 @pytest.mark.parametrize(
     "x",
-    [np.arange(1, 10).reshape(3, 3) / 10, [[1, 2, 8], [2, 6, 4], [3, 8, 12]], [[1e-310, 0], [0, 1]]],
+    [
+        np.arange(1, 10).reshape(3, 3) / 10,
+        [[1, 2, 8], [2, 6, 4], [3, 8, 12]],
+        [[1e-310, 0], [0, 1]],
+    ],
 )
 def test_a_pivot_that_is_only_rounding_error_is_singular(x: Any) -> None:
     with refused(INVALID, "inv: x is singular"):
