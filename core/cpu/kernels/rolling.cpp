@@ -9,6 +9,13 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
 
+// Spares a short loop its checks for overlap.
+#ifdef __clang__
+#define LX_INDEPENDENT_LANES
+#else
+#define LX_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/rolling.cpp"
 #include <hwy/foreach_target.h>
@@ -143,13 +150,13 @@ class KernelOf final : public RollingKernel {
 
   HWY_INLINE void clear(Rows states, int64_t lanes) const {
     const State identity = fold_.identity();
-#pragma GCC ivdep
+    LX_INDEPENDENT_LANES
     for (int64_t lane = 0; lane < lanes; ++lane) states.set(lane, identity);
   }
 
   HWY_INLINE void append(Rows states, const T* elements, int64_t lanes) const {
     const Fold fold = fold_;
-#pragma GCC ivdep
+    LX_INDEPENDENT_LANES
     for (int64_t lane = 0; lane < lanes; ++lane)
       states.set(lane, fold.combine(states.get(lane), fold.lift(elements[lane])));
   }
@@ -158,14 +165,14 @@ class KernelOf final : public RollingKernel {
   HWY_INLINE void prepend(const T* elements, Rows suffixes, int64_t lanes) const {
     const Fold fold = fold_;
     const Rows next = suffixes.from(1);
-#pragma GCC ivdep
+    LX_INDEPENDENT_LANES
     for (int64_t lane = 0; lane < lanes; ++lane)
       suffixes.set(lane, fold.combine(fold.lift(elements[lane]), next.get(lane)));
   }
 
   HWY_INLINE void conclude(Rows suffixes, Rows prefixes, Result* results, int64_t lanes) const {
     const Fold fold = fold_;
-#pragma GCC ivdep
+    LX_INDEPENDENT_LANES
     for (int64_t lane = 0; lane < lanes; ++lane)
       results[lane] = fold.finalize(fold.combine(suffixes.get(lane), prefixes.get(lane)));
   }

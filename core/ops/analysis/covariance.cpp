@@ -37,7 +37,7 @@ Array doubtful_pairs(const Variables& variables, const CrossMoments& moments) {
     const Array varies =
         any(where(greater(moments.counts, Term(0.0), {}), is_off_centre, Scalar(false), {}),
             Dims{other_axis}, true, {}, {});
-    const Array has_cancelled = logical_and(side.has_cancelled(moments.counts), varies, {});
+    Array has_cancelled = logical_and(side.has_cancelled(moments.counts), varies, {});
     if (!sums_are_whole) return has_cancelled;
     // While float64 holds those sums and their products, it finds a constant exactly.
     const Array may_round =

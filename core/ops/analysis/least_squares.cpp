@@ -13,7 +13,7 @@
 namespace lx::ops {
 namespace {
 
-const Array& checked_design(const Array& a, const Array& b, const std::optional<Scalar>& rtol) {
+Array checked_design(const Array& a, const Array& b, const std::optional<Scalar>& rtol) {
   check_is_matrix(a, "a");
   check_same_height(a, "a", as_columns(b, "b"), "b");
   if (rtol && !(rtol->real() >= 0))

@@ -75,7 +75,7 @@ Array KeyBounds::prepare(const Array& rows, const Array& into, double if_nan) co
   mask_assign(vectors, logical_not(is_in_range, {}), Term(0.0));
   assign(
       parts, {},
-      where(is_in_range, parts, where(isnan(squares, {}), Term(if_nan), Term(-INFINITY), {}), {}));
+      where(is_in_range, parts, where(isnan(squares, {}), Term(if_nan), Term(-HUGE_VAL), {}), {}));
   return parts;
 }
 

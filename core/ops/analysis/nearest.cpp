@@ -74,7 +74,7 @@ class NeighbourSearch {
  private:
   Array limits_for(const Array& rows) const {
     const Array worst = take(picked(best_.keys, 1, k_ - 1), rows, 0, {});
-    const Array limits = bounds_.limits(worst, rows);
+    Array limits = bounds_.limits(worst, rows);
     if (metric_ == Metric::inner_product) return limits;
     // Nothing beats a distance of 0, and there may be many such points.
     return where(expand_dims(equal(worst, Term(0.0), {}), {1}), Term(NAN), limits, {});
@@ -83,9 +83,10 @@ class NeighbourSearch {
   /// Those that the k most promising of these points set by themselves.
   Array limits_within(const Array& scores, const Array& rows, const Array& points) const {
     const Array promising = topk(scores, k_, 1, false, {}, {}, {})[1];
-    const Array keys =
-        keys_of(repeat(rows, Scalar(k_), 0, {}), points, *reshaped(promising, {promising.size()}));
-    return bounds_.limits(max(*reshaped(keys, promising.shape()), Dims{1}, false, {}, {}), rows);
+    const Array keys = keys_of(repeat(rows, Scalar(k_), 0, {}), points,
+                               reshape(promising, {promising.size()}, Order::row_major, {}));
+    const Array by_query = reshape(keys, promising.shape(), Order::row_major, {});
+    return bounds_.limits(max(by_query, Dims{1}, false, {}, {}), rows);
   }
 
   Array keys_of(const Array& query_rows, const Array& points, const Array& point_rows) const {

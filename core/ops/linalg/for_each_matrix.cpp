@@ -120,6 +120,7 @@ void for_each_matrix(const MatrixJob& job, FunctionRef<Complaint(const MatrixPro
   const auto is_written = [](const Staged& each) { return each.target && each.target->size() > 0; };
   if (std::ranges::none_of(job.operands, is_written)) return;
   const lapack::Routines& routines = lapack::routines();
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a job's first operand has a source
   const MatrixStack input = MatrixStack::of(job.operands[0].source.value());
   const Stage stage(job.operands, input.stack.product());
 

@@ -158,7 +158,7 @@ class Array:
         check(library.lx_read(self.handle, 0, c_int64(0), c_int64(self.size), buffer))
         return buffer.raw
 
-    def _masked_part(self, mask: "Array") -> "Array":
+    def _masked_part(self, mask: "Array") -> Any:
         """The standard lets a mask have extent 0 on any axis, and wants IndexError for a misfit."""
         pairs = zip(mask.shape, self.shape, strict=False)
         if mask.ndim > self.ndim or any(own not in (0, wanted) for own, wanted in pairs):
