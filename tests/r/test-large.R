@@ -1,5 +1,5 @@
 test_that("the association example finds the causal variants among more than 2^32 genotypes", {
-  study <- local_study(48000, 100000)
+  study <- local_study(44000, 110000)
   ours <- run_example("association.R", study$path)
   expect_identical(lx_memory_limit(), 2^30)
   expect_gt(length(ours$g), 2^32)

@@ -1,5 +1,5 @@
 test_that("the association example gives plink2's results", {
-  study <- local_study(960, 3000)$path
+  study <- local_study(968, 3000)$path
   ours <- run_example("association.R", study)
   plink2 <- function(...) {
     options <- c("--bfile", study, "--out", study, "--mind 0.1 --geno 0.05 --maf 0.01", ...)
@@ -13,7 +13,7 @@ test_that("the association example gives plink2's results", {
   frequencies <- frequencies[match(variants, frequencies$ID), ]
   components <- read(".eigenvec")
   expect_identical(dimnames(ours$g), list(components$IID, variants))
-  expect_true(all(dim(ours$g) < c(960, 3000)) && anyNA(ours$g))
+  expect_true(all(dim(ours$g) < c(968, 3000)) && anyNA(ours$g))
   # plink2 prints 6 digits.
   expect_lt(max(abs(ours$results$frequency - frequencies$ALT_FREQS)), 1e-6)
   eigenvalues <- scan(paste0(study, ".eigenval"), quiet = TRUE)
@@ -40,7 +40,7 @@ test_that("the association example gives plink2's results", {
 })
 
 test_that("the association example copes with missing traits and with p below 1e-308", {
-  study <- local_study(960, 600)
+  study <- local_study(968, 600)
   file <- paste0(study$path, ".pheno")
   people <- read.delim(file)
   counts <- study$truth$counts[, 1]

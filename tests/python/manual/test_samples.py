@@ -11,8 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 SAMPLES = {}
-# The generator makes tests of the reference's examples.
-PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md"})
+STUDY = ROOT / "docs/association.md"
+# The generator makes tests of the reference's examples, and tests/r runs the study.
+PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md", STUDY})
 for path in (ROOT / "README.md", *PAGES):
     for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
         if language not in ("sh", "json", "text"):
@@ -133,3 +134,8 @@ def test_samples_run_and_print_what_they_say(page, language, folder_with_data):
     assert wanted
     pattern = ".*".join(rf"(?<![\d.]){re.escape(each)}(?!\d)" for each in wanted)
     assert re.search(pattern, printed, re.DOTALL), f"{wanted} are not in {printed}"
+
+
+def test_the_study_is_listed_as_it_runs():
+    program = (ROOT / "examples/r/association.R").read_text("utf-8")
+    assert f"```r\n{program[program.index('library(') :]}```" in STUDY.read_text("utf-8")
