@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import longaxis as lx
@@ -33,8 +32,8 @@ def _make_bed(path: Path) -> None:
 
 def _plink2(path: Path, *options: str) -> Path:
     stem = str(path.with_suffix(""))
-    # Debian's would otherwise take the reference BLAS. NumPy's is a recent OpenBLAS.
-    variables = os.environ | {"LD_LIBRARY_PATH": str(Path(sys.prefix, "lib"))}
+    # Debian's would otherwise take the reference BLAS.
+    variables = os.environ | {"LD_LIBRARY_PATH": os.environ["PLINK_LIBRARIES"]}
     common = ["--bfile", stem, "--out", stem, "--threads", str(lx.threads()), "--silent"]
     subprocess.run(["plink2", *common, *options], check=True, env=variables)
     return path
