@@ -34,6 +34,7 @@ void unpack_genotypes(const std::byte* packed, int64_t count, std::byte* to) {
   const auto four_at = [&](int64_t i) {
     return genotypes_in_byte[std::to_integer<size_t>(packed[i])].data();
   };
+#pragma GCC unroll 8
   for (int64_t i = 0; i < count / 4; ++i) std::memcpy(to + 4 * i, four_at(i), 4);
   if (count % 4 > 0) std::memcpy(to + count / 4 * 4, four_at(count / 4), count % 4);
 }

@@ -1,7 +1,9 @@
-// Counts the elements that match, in one read.
+// Counts the elements that match, in one read. Counts are kept as narrow as the elements, for as
+// long as they can hold.
 #include "cpu/kernels/reducer.h"
 
 #include "cpu/kernels/dispatch.h"
+#include "runtime/memory.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/count.cpp"
@@ -28,7 +30,20 @@ class Count final : public TotalReducer<int64_t> {
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
       uint32_t count = 0;
-      for (int64_t c = 0; c < block.columns; ++c) count += counts_as_one(wanted, missing, row[c]);
+      int64_t c = 0;
+      constexpr int64_t lanes = cache_line_bytes / bytes_of<K>;
+      while (sizeof(K) < sizeof(count) && block.columns - c >= 4 * lanes) {
+        K counts[lanes] = {};
+        const int64_t end = c + lanes * std::min<int64_t>((block.columns - c) / lanes, UINT8_MAX);
+        for (; c < end; c += lanes) {
+#pragma omp simd
+          for (int64_t lane = 0; lane < lanes; ++lane)
+            counts[lane] =
+                static_cast<K>(counts[lane] + counts_as_one(wanted, missing, row[c + lane]));
+        }
+        for (const K part : counts) count += static_cast<uint32_t>(part);
+      }
+      for (; c < block.columns; ++c) count += counts_as_one(wanted, missing, row[c]);
       static_cast<int64_t*>(states)[r] += count;
     }
   }
@@ -38,7 +53,6 @@ class Count final : public TotalReducer<int64_t> {
     const Match wanted = params.wanted;
     const Match missing = params.missing;
     auto* totals = static_cast<int64_t*>(states);
-    // Counts are kept as narrow as the elements, for as many rows as they can hold.
     constexpr int64_t width = 4096 / bytes_of<K>;
     for (const Span rows : Partition(block.rows, UINT8_MAX)) {
       for (const Span columns : Partition(block.columns, width)) {

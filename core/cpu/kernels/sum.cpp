@@ -3,6 +3,7 @@
 #include "cpu/kernels/reducer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
@@ -41,6 +42,31 @@ HWY_INLINE V sum_by_pairs(const V* vectors) {
   }
 }
 
+/// Of integers. Bytes are added in 16 bits, two to a lane, which needs no shuffles.
+template <int64_t count, class T>
+HWY_INLINE Subtotal<T> sum_run(const T* elements) {
+  Subtotal<T> total = 0;
+  if constexpr (std::integral<T> && sizeof(T) == 1) {
+    using Pair = std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>;
+    constexpr int64_t lanes = 32;
+    static_assert(count / lanes <= 256);
+    Pair sums[lanes] = {};
+    for (int64_t at = 0; at < count; at += 2 * lanes) {
+#pragma omp simd
+      for (int64_t lane = 0; lane < lanes; ++lane) {
+        Pair pair;
+        std::memcpy(&pair, elements + at + 2 * lane, sizeof pair);
+        sums[lane] =
+            static_cast<Pair>(sums[lane] + (pair >> 8) + (static_cast<Pair>(pair << 8) >> 8));
+      }
+    }
+    for (const Pair sum : sums) total += sum;
+  } else {
+    for (int64_t at = 0; at < count; ++at) total += term(elements[at]);
+  }
+  return total;
+}
+
 /// Floats are first multiplied by `scale`.
 template <class T>
 HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) {
@@ -68,7 +94,7 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
   } else {
     for (constexpr int64_t run = prefetched_run<T>; i + run <= count; i += run) {
       prefetch_beyond(row + i, run);
-      for (int64_t at = i; at < i + run; ++at) total += term(row[at]);
+      total += sum_run<run>(row + i);
     }
   }
   for (; i < count; ++i) total += term(row[i]) * scale;
