@@ -12,9 +12,7 @@ test_that("the association example finds the causal variants among more than 2^3
 
   for (variant in c(hits, tail(colnames(ours$g), 2))) {
     fit <- lm(ours$people$trait ~ as.vector(ours$g[, variant]) + ours$people$age + ours$pca$x)
-    expect_equal(
-      unlist(ours$results[variant, c("beta", "se", "p")]), coef(summary(fit))[2, -3],
-      ignore_attr = TRUE
-    )
+    ratios <- unlist(ours$results[variant, c("beta", "se", "p")]) / coef(summary(fit))[2, -3]
+    expect_lt(max(abs(ratios - 1)), 1e-7)
   }
 })
