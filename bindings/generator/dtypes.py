@@ -67,7 +67,10 @@ enum {{
 def emit_cpp(dtypes: list[DType]) -> str:
     members = "".join(f"  {each.enumerator} = {each.code},\n" for each in dtypes)
     every = "".join(f"    DType::{each.enumerator},\n" for each in dtypes)
-    facts = "".join(f'    {{"{each.name}", Kind::{each.kind}, {each.bytes}}},\n' for each in dtypes)
+    facts = "".join(
+        f'    {{"{each.name}", Kind::{each.kind}, {each.bytes}, {each.fraction_bits or 0}}},\n'
+        for each in dtypes
+    )
     cases = "".join(
         f"    case DType::{each.enumerator}: return visit({each.element}{{}});\n" for each in dtypes
     )
@@ -93,6 +96,8 @@ struct DTypeFacts {{
   const char* name;
   Kind kind;
   int64_t bytes;
+  /// 0 unless it is a float.
+  int64_t fraction_bits;
 }};
 
 inline constexpr DTypeFacts dtype_facts[] = {{

@@ -17,6 +17,11 @@ constexpr bool is_float(DType dtype) { return kind_of(dtype) == Kind::floating; 
 constexpr bool is_integer(DType dtype) { return dtype != DType::boolean && !is_float(dtype); }
 constexpr bool is_half(DType dtype) { return is_float(dtype) && item_bytes(dtype) == 2; }
 
+/// The gap between 1 and the next value.
+constexpr double epsilon_of(DType dtype) {
+  return 1 / static_cast<double>(int64_t{1} << facts(dtype).fraction_bits);
+}
+
 /// float32 for half precision, and otherwise the dtype itself.
 constexpr DType unhalved(DType dtype) { return is_half(dtype) ? DType::float32 : dtype; }
 

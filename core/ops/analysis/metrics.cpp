@@ -48,8 +48,7 @@ Array distances_from_keys(const Array& keys, Metric metric) {
 
 KeyBounds::KeyBounds(const Array& queries, Metric metric, DType terms, int64_t most_points)
     : metric_(metric),
-      slack_((3 * static_cast<double>(queries.shape()[1]) + 16) *
-             (terms == DType::float32 ? FLT_EPSILON : DBL_EPSILON)),
+      slack_((3 * static_cast<double>(queries.shape()[1]) + 16) * epsilon_of(terms)),
       centre_(middle_of(queries, metric)),
       left_(allocate({queries.shape()[0], queries.shape()[1] + 1}, terms, queries.device())),
       right_(allocate({most_points, left_.shape()[1]}, terms, queries.device())),

@@ -19,8 +19,6 @@
 namespace lx::ops {
 namespace {
 
-double epsilon_of(DType dtype) { return dtype == DType::float32 ? FLT_EPSILON : DBL_EPSILON; }
-
 /// Refuses a matrix that is not finite.
 double largest_magnitude(const Array& x) {
   const double largest = get(vector_norm(x, {}, false, Scalar(HUGE_VAL), {}, {}), {}).real();

@@ -86,12 +86,6 @@ Array allocate_diagonals(const Array& x, const MatrixStack& matrices, DType dtyp
   return allocate(matrices.stack + Dims{matrices.diagonal_length()}, dtype, x.device());
 }
 
-double epsilon_of(DType dtype) {
-  if (dtype == DType::float64) return 0x1p-52;
-  if (dtype == DType::float32) return 0x1p-23;
-  return dtype == DType::float16 ? 0x1p-10 : 0x1p-7;
-}
-
 /// One for each matrix.
 Array tolerances(const Array& x, const std::optional<Operand>& rtol) {
   const auto [stack, rows, columns] = MatrixStack::of(x);
