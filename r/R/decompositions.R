@@ -1,10 +1,15 @@
 # svd(), solve() and chol(). The results are R's own, unless they are tracked.
 
-# The library would work in float32 for narrower floats.
-as_double_matrix <- function(value, name) {
+# A matrix as it is, and anything else as one column. Doubles must hold its values.
+as_columns <- function(value, name) {
   x <- as_operand(value, name)
   if (r_type_of(x) == "integer64") check_exact(x)
-  lazy_doubles(if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1)))
+  if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1))
+}
+
+# The library would work in float32 for narrower floats.
+as_double_matrix <- function(value, name) {
+  lazy_doubles(as_columns(value, name))
 }
 
 as_result <- function(x) {

@@ -30,7 +30,9 @@ association <- function(name, x, y, use = "everything",
   use <- check_use(use)
   method <- match.arg(method)
   if (is.null(y) && lx_ndim(x) != 2) fail("supply both 'x' and 'y' or a matrix-like 'x'")
-  sides <- lapply(c(list(x), if (!is.null(y)) list(y)), as_columns, if (is_array(x)) x else y)
+  sides <- lapply(c(list(x), if (!is.null(y)) list(y)), function(side) {
+    core_like("lazy", moved_beside(as_columns(side, "x"), if (is_array(x)) x else y))
+  })
   if (nrow(sides[[1]]) != nrow(sides[[length(sides)]])) fail("incompatible dimensions")
   absent <- lapply(sides, lines_have_missing, 1)
   if (is_for_base_r(name, sides, use, method, any(unlist(absent)))) {
@@ -39,12 +41,6 @@ association <- function(name, x, y, use = "everything",
   result <- associated(name, sides, absent, use, method)
   if (lx_ndim(x) != 2 && lx_ndim(y) != 2) dim(result) <- NULL
   labelled(result, unname(c(matrix_labels(x)[2], matrix_labels(y %||% x)[2])))
-}
-
-as_columns <- function(value, beside) {
-  x <- moved_beside(as_operand(value, "x"), beside)
-  if (r_type_of(x) == "integer64") check_exact(x)
-  core_like("lazy", if (rank_of(x) == 2) x else reshaped(x, c(length(x), 1)))
 }
 
 # Pairwise ranks differ for each pair of columns.
