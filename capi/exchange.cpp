@@ -1,6 +1,8 @@
 // The calls that take arrays in and out: foreign memory and DLPack.
 #include <longaxis.h>
 
+#include <memory>
+
 #include "array/foreign.h"
 #include "backend/devices.h"
 #include "guard.h"
@@ -45,14 +47,25 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
   storage->owner.backend = &device;
 }
 
+/// Whether giving out the address of x may queue work: storing x, or the results deferred from it.
+/// A caller who has synchronized beforehand cannot know of that work, so we wait for it.
+bool lending_queues_work(const Array& x) { return x.is_deferred() || x.storage().watchers > 0; }
+
 template <class Managed>
 lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
   return guarded("to_dlpack", [&] {
     Managed*& place = required(tensor, "tensor");
     const Array shared = lookup(x, "x");
     const bool consumer_orders = reinterpret_cast<intptr_t>(stream) == -1;
-    if (!consumer_orders) backend(shared).precede(stream);
-    place = io::to_dlpack<Managed>(shared);
+    const bool queues_work = lending_queues_work(shared);
+    std::unique_ptr<Managed, void (*)(void*)> exported(io::to_dlpack<Managed>(shared),
+                                                       io::delete_dlpack<Managed>);
+    if (!consumer_orders) {
+      backend(shared).precede(stream);
+    } else if (queues_work) {
+      backend(shared).synchronize();
+    }
+    place = exported.release();
   });
 }
 
@@ -68,8 +81,12 @@ lx_status import_tensor(Managed* tensor, lx_array* result) {
 lx_status lx_data(lx_array x, void** data) {
   return guarded("data", [&] {
     void*& place = required(data, "data");
-    Loan loan(lookup(x, "x"));
-    place = loan.array.data();
+    const Array shared = lookup(x, "x");
+    const bool queues_work = lending_queues_work(shared);
+    Loan loan(shared);
+    std::byte* const address = shared.data();
+    if (queues_work) backend(shared).synchronize();
+    place = address;
     loan.extend_for_good();
   });
 }

@@ -60,6 +60,8 @@ class Backend {
   virtual DeviceFacts describe() const = 0;
   /// Waits for all work that has been asked for.
   virtual void synchronize() const = 0;
+  /// Also waits for the work of the host program's streams. False if it cannot.
+  virtual bool try_synchronize_all_streams() const noexcept = 0;
   /// The queue that this device's work is ordered on, as its own API knows it. The CPU has none.
   virtual void* stream() const = 0;
   /// Makes what is queued on another stream from now on wait for all work that has been asked for.

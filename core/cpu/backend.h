@@ -11,6 +11,7 @@ class CpuBackend : public Backend {
   bool reaches(const void* /*data*/) const override { return true; }
   DeviceFacts describe() const override;
   void synchronize() const override {}
+  bool try_synchronize_all_streams() const noexcept override { return true; }
   void* stream() const override { return nullptr; }
   void precede(void* other_stream) const override;
   void transfer(const Array& x, const Array& out) const override { copy(x, out); }

@@ -14,6 +14,9 @@ class CudaBackend final : public Backend {
   bool reaches(const void* data) const override { return gpu_.reaches(data); }
   DeviceFacts describe() const override { return gpu_.describe(); }
   void synchronize() const override { gpu_.synchronize(); }
+  bool try_synchronize_all_streams() const noexcept override {
+    return gpu_.try_synchronize_all_streams();
+  }
   void* stream() const override { return gpu_.stream(); }
   void precede(void* other_stream) const override {
     gpu_.precede(static_cast<cudaStream_t>(other_stream));

@@ -22,27 +22,21 @@ struct Library {
   cublas::Create* create = find<cublas::Create>(file, "cublasCreate_v2");
   cublas::SetStream* set_stream = find<cublas::SetStream>(file, "cublasSetStream_v2");
   cublas::SetMathMode* set_math_mode = find<cublas::SetMathMode>(file, "cublasSetMathMode");
-  cublas::Describe* describe = find<cublas::Describe>(file, "cublasGetStatusString");
   cublas::Gemm* gemm = find<cublas::Gemm>(file, "cublasGemmStridedBatchedEx_64");
 
   /// A handle belongs to one device, and serves one thread at a time.
   std::mutex mutex;
   std::map<int, cublas::Handle> handles;
 
-  void check(cublas::Result result, const char* action) const {
-    if (result == cublas::Result::success) return;
-    const bool no_memory = result == cublas::Result::allocation_failed;
-    fail(no_memory ? Status::out_of_memory : Status::device_error, "cannot ", action, ": ",
-         describe(result));
-  }
-
+  /// Null if cuBLAS refuses. That may be for a passing lack of memory, so the next call asks again.
   cublas::Handle handle_for(const Gpu& gpu) {
-    if (const auto known = handles.find(gpu.index()); known != handles.end()) return known->second;
-    cublas::Handle handle = nullptr;
-    check(create(&handle), "start cuBLAS");
-    check(set_stream(handle, gpu.stream()), "give cuBLAS a stream");
-    check(set_math_mode(handle, cublas::Math::no_reduced_precision_reduction), "set up cuBLAS");
-    return handles[gpu.index()] = handle;
+    constexpr auto success = cublas::Result::success;
+    cublas::Handle& handle = handles[gpu.index()];
+    if (!handle && create(&handle) != success) handle = nullptr;
+    const bool ready =
+        handle && set_stream(handle, gpu.stream()) == success &&
+        set_math_mode(handle, cublas::Math::no_reduced_precision_reduction) == success;
+    return ready ? handle : nullptr;
   }
 };
 
@@ -93,11 +87,10 @@ Matrices Matrices::runs(int64_t matrix, Span some_lines, Span first) const {
 
 bool is_installed() {
   const Library& library = once<open_library>();
-  return library.create && library.set_stream && library.set_math_mode && library.describe &&
-         library.gemm;
+  return library.create && library.set_stream && library.set_math_mode && library.gemm;
 }
 
-void multiply(const Gpu& gpu, int64_t count, const Matrices& rows, const Matrices& columns,
+bool multiply(const Gpu& gpu, int64_t count, const Matrices& rows, const Matrices& columns,
               const Matrices& out) {
   static constexpr float narrow_scales[] = {0, 1};
   static constexpr double wide_scales[] = {0, 1};
@@ -109,14 +102,16 @@ void multiply(const Gpu& gpu, int64_t count, const Matrices& rows, const Matrice
   Library& library = once<open_library>();
   const Gpu::Current current(gpu.index());
   const std::lock_guard lock(library.mutex);
+  const cublas::Handle handle = library.handle_for(gpu);
+  if (!handle) return false;
   // cuBLAS is column-major, so it is asked for the transpose.
   const cublas::Result result = library.gemm(
-      library.handle_for(gpu), form(!columns.across), form(rows.across), columns.lines, rows.lines,
-      rows.length, scale(1), columns.data, type_of(columns.dtype), columns.pitch, columns.stride,
-      rows.data, type_of(rows.dtype), rows.pitch, rows.stride, scale(0), out.data,
-      type_of(out.dtype), out.pitch, out.stride, count,
-      wide ? cublas::Compute::float64 : cublas::Compute::float32, cublas::Algorithm::by_default);
-  library.check(result, "multiply matrices");
+      handle, form(!columns.across), form(rows.across), columns.lines, rows.lines, rows.length,
+      scale(1), columns.data, type_of(columns.dtype), columns.pitch, columns.stride, rows.data,
+      type_of(rows.dtype), rows.pitch, rows.stride, scale(0), out.data, type_of(out.dtype),
+      out.pitch, out.stride, count, wide ? cublas::Compute::float64 : cublas::Compute::float32,
+      cublas::Algorithm::by_default);
+  return result == cublas::Result::success;
 }
 
 }  // namespace lx::cuda::blas

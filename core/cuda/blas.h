@@ -32,8 +32,8 @@ struct Matrices {
 bool is_installed();
 
 /// Queues `count` products. Line i of `out`, which is not across, gets the inner products of line i
-/// of `rows` with each line of `columns`.
-void multiply(const Gpu& gpu, int64_t count, const Matrices& rows, const Matrices& columns,
-              const Matrices& out);
+/// of `rows` with each line of `columns`. False if cuBLAS refuses, for whatever reason.
+[[nodiscard]] bool multiply(const Gpu& gpu, int64_t count, const Matrices& rows,
+                            const Matrices& columns, const Matrices& out);
 
 }  // namespace lx::cuda::blas

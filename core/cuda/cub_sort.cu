@@ -14,6 +14,9 @@ void radix_sort(const Gpu& gpu, TwoBuffers<K>& keys, TwoBuffers<V>& values, int6
   cub::DoubleBuffer<V> value_buffers(values.current, values.spare);
   size_t bytes = 0;
   const auto call = [&](void* scratch) {
+    // CUB reports the thread's last error as its own. That of the host program is not cleared, as
+    // we carry our own runtime, and a fault of the device comes back from every call.
+    cudaGetLastError();
     if constexpr (std::is_empty_v<V>) {
       return cub::DeviceRadixSort::SortKeys(scratch, bytes, key_buffers, count, 0, bits,
                                             gpu.stream());

@@ -12,7 +12,7 @@ inline constexpr const char* library_name = "libcublas.so.13";
 using Handle = struct Context*;
 
 // NOLINTBEGIN(performance-enum-size): these are C's enums.
-enum class Result : int { success = 0, allocation_failed = 3, invalid_value = 7, unsupported = 15 };
+enum class Result : int { success = 0, invalid_value = 7, unsupported = 15 };
 enum class Form : int { as_stored = 0, transposed = 1 };
 enum class Type : int { float32 = 0, float64 = 1, float16 = 2, bfloat16 = 14 };
 /// Neither lets float32 be rounded to TF32.
@@ -27,8 +27,6 @@ using Create = Result(Handle* handle);
 using SetStream = Result(Handle handle, cudaStream_t stream);
 /// cublasSetMathMode
 using SetMathMode = Result(Handle handle, Math mode);
-/// cublasGetStatusString
-using Describe = const char*(Result result);
 /// cublasGemmStridedBatchedEx_64
 using Gemm = Result(Handle handle, Form a_form, Form b_form, int64_t m, int64_t n, int64_t k,
                     const void* alpha, const void* a, Type a_type, int64_t a_pitch,

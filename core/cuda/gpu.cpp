@@ -10,12 +10,15 @@ namespace {
 struct PoolBlock {
   const Gpu& gpu;
   void* data = nullptr;
+  int64_t bytes = 0;
 
   explicit PoolBlock(const Gpu& owner) : gpu(owner) {}
   // A failure here means that the device or the process is going down, and takes the memory along.
   ~PoolBlock() {
+    if (!data) return;
     const Gpu::Current current(gpu.index());
-    if (data) cudaFreeAsync(data, gpu.stream());
+    cudaFreeAsync(data, gpu.stream());
+    gpu.add_live_bytes(-bytes);
   }
 };
 
@@ -33,7 +36,6 @@ bool has_context() {
 
 void check(cudaError_t result, const char* action) {
   if (result == cudaSuccess) return;
-  cudaGetLastError();  // so that it is not blamed on the next call
   fail(result == cudaErrorMemoryAllocation ? Status::out_of_memory : Status::device_error,
        "cannot ", action, ": ", cudaGetErrorString(result));
 }
@@ -66,9 +68,7 @@ void Gpu::prepare() {
   properties.location.id = index_;
   if (!pool_) check(cudaMemPoolCreate(&pool_, &properties), "make a memory pool");
   // By default a pool gives everything back at each synchronization, and mapping it again is slow.
-  uint64_t kept_bytes = device.totalGlobalMem / 4;
-  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
-        "set up the memory pool");
+  idle_limit_bytes_ = narrow<int64_t>(device.totalGlobalMem / 4);
 
   if (!handover_)
     check(cudaEventCreateWithFlags(&handover_, cudaEventDisableTiming), "make an event");
@@ -84,7 +84,8 @@ bool Gpu::reaches(const void* data) const {
   const Current current(index_);
   cudaPointerAttributes facts{};
   check(cudaPointerGetAttributes(&facts, data), "look up an address");
-  return facts.devicePointer == data &&
+  // Where the system lets a GPU fault host pages in, any host address has a device pointer.
+  return facts.type != cudaMemoryTypeUnregistered && facts.devicePointer == data &&
          (facts.type != cudaMemoryTypeDevice || facts.device == index_);
 }
 
@@ -107,6 +108,11 @@ void Gpu::synchronize() const {
   check(cudaStreamSynchronize(stream_), "finish the device's work");
 }
 
+bool Gpu::try_synchronize_all_streams() const noexcept {
+  const Current current(index_);
+  return cudaDeviceSynchronize() == cudaSuccess;
+}
+
 // Threads may share the event, since a later record of it only covers more work.
 void Gpu::precede(cudaStream_t other) const {
   const Current current(index_);
@@ -124,22 +130,31 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
   };
   cudaError_t result = request();
   if (result == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
     synchronize();
     check(cudaMemPoolTrimTo(pool_, 0), "empty the memory pool");
     result = request();
   }
   if (result == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
     const DeviceFacts facts = describe();
     fail(Status::out_of_memory, "needs ", bytes, " bytes, but ", storage->device(), " has ",
          facts.free_bytes, " free of ", facts.total_bytes);
   }
   check(result, "allocate device memory");
   storage->owner.data = data;
+  storage->owner.bytes = bytes;
+  add_live_bytes(bytes);
   if (contents == Contents::zeros)
     check(cudaMemsetAsync(data, 0, bytes, stream_), "clear device memory");
   return {std::move(storage), static_cast<std::byte*>(data)};
+}
+
+// The pool shrinks at any wait, the host program's too, so the threshold must always be up to date.
+// A failure to set it costs only speed.
+void Gpu::add_live_bytes(int64_t change) const noexcept {
+  const std::lock_guard lock(threshold_mutex_);
+  live_bytes_ += change;
+  auto threshold = static_cast<uint64_t>(live_bytes_ + idle_limit_bytes_);
+  cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &threshold);
 }
 
 void Gpu::upload(const std::byte* from, std::byte* to, int64_t bytes) const {

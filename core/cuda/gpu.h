@@ -66,12 +66,16 @@ class Gpu {
 
   DeviceFacts describe() const;
   void synchronize() const;
+  bool try_synchronize_all_streams() const noexcept;
   void precede(cudaStream_t other) const;
   /// Whether this device's kernels can use an address.
   bool reaches(const void* data) const;
 
   /// Freeing is ordered on the stream too, so memory may be dropped while kernels still use it.
   Backend::Memory allocate(int64_t bytes, Contents contents) const;
+  /// Notes that live memory has grown or shrunk. CUDA counts it against the pool's release
+  /// threshold, so the threshold follows it.
+  void add_live_bytes(int64_t change) const noexcept;
 
   /// Both are done with the host's memory when they return.
   void upload(const std::byte* from, std::byte* to, int64_t bytes) const;
@@ -90,6 +94,9 @@ class Gpu {
   void (*poll_)();
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
+  int64_t idle_limit_bytes_ = 0;
+  mutable std::mutex threshold_mutex_;
+  mutable int64_t live_bytes_ = 0;
   cudaEvent_t handover_ = nullptr;
   mutable std::mutex stages_mutex_;
   std::array<Stage, 2> stages_;

@@ -36,7 +36,7 @@ struct Carry {
 
 int64_t run_length(const Gpu& gpu) { return gpu.limits().piece_bytes / 16; }
 
-void multiply_in_runs(const Gpu& gpu, const MatrixProduct& product, const Matrices& rows,
+bool multiply_in_runs(const Gpu& gpu, const MatrixProduct& product, const Matrices& rows,
                       const Matrices& columns) {
   const int64_t run = run_length(gpu);
   const int64_t room = gpu.limits().batch_items / 4;
@@ -52,26 +52,31 @@ void multiply_in_runs(const Gpu& gpu, const MatrixProduct& product, const Matric
   const auto add_stage = [&](int64_t matrix, Span band, Span strip, Span stage) {
     const int64_t size = band.count * strip.count;
     const auto multiply = [&](int64_t first_run, int64_t runs, int64_t length) {
-      if (runs == 0 || length == 0) return;
+      if (runs == 0 || length == 0) return true;
       const Span first{stage.first + first_run * run, length};
       auto* target = reinterpret_cast<std::byte*>(sums.data() + first_run * size);
-      blas::multiply(gpu, runs, rows.runs(matrix, band, first), columns.runs(matrix, strip, first),
-                     {target, DType::float32, band.count, strip.count, false, strip.count, size});
+      return blas::multiply(
+          gpu, runs, rows.runs(matrix, band, first), columns.runs(matrix, strip, first),
+          {target, DType::float32, band.count, strip.count, false, strip.count, size});
     };
-    multiply(0, stage.count / run, run);
-    multiply(stage.count / run, 1, stage.count % run);
+    if (!multiply(0, stage.count / run, run) || !multiply(stage.count / run, 1, stage.count % run))
+      return false;
     launch(gpu, ceil_div(size, block_threads),
            Carry{sums.data(), ceil_div(stage.count, run), totals.data(), stage.first == 0,
                  stage.end() == rows.length, band, strip, out.from_line(matrix * rows.lines)});
     gpu.poll();
+    return true;
   };
   for (int64_t matrix = 0; matrix < product.matrices(); ++matrix) {
     for (const Span band : bands) {
       for (const Span strip : strips) {
-        for (const Span stage : stages) add_stage(matrix, band, strip, stage);
+        for (const Span stage : stages) {
+          if (!add_stage(matrix, band, strip, stage)) return false;
+        }
       }
     }
   }
+  return true;
 }
 
 }  // namespace
@@ -97,15 +102,12 @@ bool multiply_by_blas(const Gpu& gpu, const MatrixProduct& product) {
     // Each matrix then takes launches of its own.
     const bool large = product.matrices() == 1 || product.volume() >= gpu.limits().batch_items;
     if (!large || thinnest < few_lines) return false;
-    multiply_in_runs(gpu, product, *rows, *columns);
-    return true;
+    return multiply_in_runs(gpu, product, *rows, *columns);
   }
   const auto out = Matrices::of(product.result, product.stack_axes, product.rows.result_axes,
                                 product.columns.result_axes);
-  if (!out) return false;
-  blas::multiply(gpu, product.matrices(), out->across ? *columns : *rows,
-                 out->across ? *rows : *columns, *out);
-  return true;
+  return out && blas::multiply(gpu, product.matrices(), out->across ? *columns : *rows,
+                               out->across ? *rows : *columns, *out);
 }
 
 }  // namespace lx::cuda

@@ -8,7 +8,8 @@ namespace lx::cuda {
 /// A product with fewer rows or columns than this gains nothing from tiles.
 inline constexpr int64_t few_lines = 16;
 
-/// False, with nothing queued, if cuBLAS is absent, cannot take the product, or would be slower.
+/// False if cuBLAS is absent, refuses the product, or would be slower. The result may by then be
+/// partly written.
 bool multiply_by_blas(const Gpu& gpu, const MatrixProduct& product);
 
 }  // namespace lx::cuda

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "array/integers.h"
+#include "backend/devices.h"
 #include "source/deferred.h"
 #include "source/settling.h"
 
@@ -61,11 +62,21 @@ Device device_of(const DLTensor& tensor) {
 template <class Managed>
 struct Export {
   Loan loan;
+  const Backend& device;
   Dims shape;
   Dims strides;
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set before use.
   Managed managed{};
 };
+
+/// The consumer may still have work queued on the elements. The stream that it named may be gone by
+/// now, or be one of several, so this waits for every stream, as cudaFree does. If that fails, the
+/// elements are kept for good.
+template <class Managed>
+void end_export(Managed* tensor) {
+  const auto* held = static_cast<Export<Managed>*>(tensor->manager_ctx);
+  if (held->device.try_synchronize_all_streams()) delete held;
+}
 
 }  // namespace
 
@@ -76,7 +87,7 @@ Managed* to_dlpack(const Array& x) {
   }
   if (is_part_of_stored(x)) return to_dlpack<Managed>(host_copy(x).promised_unchanged());
   x.storage().store();
-  auto* held = new Export<Managed>{Loan(x), x.shape(), x.strides()};
+  auto* held = new Export<Managed>{Loan(x), backend(x), x.shape(), x.strides()};
   Managed& managed = held->managed;
   managed.dl_tensor = {.data = x.data(),
                        .device = {x.device() == Device{} ? kDLCPU : kDLCUDA, x.device().index},
@@ -86,7 +97,7 @@ Managed* to_dlpack(const Array& x) {
                        .strides = held->strides.begin(),
                        .byte_offset = 0};
   managed.manager_ctx = held;
-  managed.deleter = [](Managed* self) { delete static_cast<Export<Managed>*>(self->manager_ctx); };
+  managed.deleter = end_export<Managed>;
   if constexpr (is_versioned<Managed>) {
     managed.version = {1, 0};
     managed.flags = x.read_only() ? read_only_flag : 0;

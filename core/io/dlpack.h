@@ -7,7 +7,8 @@ struct DLManagedTensorVersioned;
 
 namespace lx::io {
 
-/// For both kinds of managed tensor. The tensor keeps x's storage alive until its deleter runs.
+/// For both kinds of managed tensor. The tensor keeps x's storage alive until its deleter runs,
+/// which first waits for the device. Exporting may queue work there.
 template <class Managed>
 Managed* to_dlpack(const Array& x);
 

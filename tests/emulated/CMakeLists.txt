@@ -5,7 +5,8 @@ find_library(BOOST_CONTEXT_LIBRARY boost_context REQUIRED)
 set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
 
 function(add_emulated_plugin name)
-  add_library(${name} MODULE ${cuda_sources} block.cpp cublas.cpp runtime.cpp)
+  add_library(${name} MODULE ${cuda_sources}
+    block.cpp cublas.cpp entry_points.cpp memory.cpp runtime.cpp streams.cpp)
   target_include_directories(${name} PRIVATE include)
   target_include_directories(${name} SYSTEM PRIVATE ${BOOST_CONTEXT_INCLUDE_DIR})
   # Kernels read memory as the type that suits them, and nvcc's pragmas mean nothing here.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "array/dtype.h"
+#include "runtime.h"
 
 namespace lx::cuda::cublas {
 
@@ -66,6 +67,7 @@ Result gemm(Handle handle, Form a_form, Form b_form, int64_t m, int64_t n, int64
             const void* b, Type b_type, int64_t b_pitch, long long b_stride, const void* beta,
             void* c, Type c_type, int64_t c_pitch, long long c_stride, int64_t count,
             Compute compute, Algorithm /*algorithm*/) {
+  if (const int error = emulated::injected_fault("cublasGemm")) return Result{error};
   const Stack left{a, dtype_of(a_type), a_form, m, k, a_pitch, a_stride};
   const Stack right{b, dtype_of(b_type), b_form, k, n, b_pitch, b_stride};
   const Stack out{c, dtype_of(c_type), Form::as_stored, m, n, c_pitch, c_stride};
@@ -92,22 +94,21 @@ Result gemm(Handle handle, Form a_form, Form b_form, int64_t m, int64_t n, int64
 }
 
 Result create(Handle* handle) {
+  if (const int error = emulated::injected_fault("cublasCreate")) return Result{error};
   *handle = new Context;
   return Result::success;
 }
 
 Result set_stream(Handle handle, cudaStream_t stream) {
+  if (const int error = emulated::injected_fault("cublasSetStream")) return Result{error};
   handle->stream = stream;
   return Result::success;
 }
 
 Result set_math_mode(Handle /*handle*/, Math mode) {
+  if (const int error = emulated::injected_fault("cublasSetMathMode")) return Result{error};
   const bool known = mode == Math::by_default || mode == Math::no_reduced_precision_reduction;
   return known ? Result::success : Result::invalid_value;
-}
-
-const char* describe(Result result) {
-  return result == Result::unsupported ? "not supported" : "an invalid value";
 }
 
 template <class Function>
@@ -128,7 +129,6 @@ extern "C" void* __wrap_dlsym(void* /*library*/, const char* name) {
       {"cublasCreate_v2", address<Create>(create)},
       {"cublasSetStream_v2", address<SetStream>(set_stream)},
       {"cublasSetMathMode", address<SetMathMode>(set_math_mode)},
-      {"cublasGetStatusString", address<Describe>(describe)},
       {"cublasGemmStridedBatchedEx_64", address<Gemm>(gemm)}};
   return functions[name];
 }

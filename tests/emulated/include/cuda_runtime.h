@@ -39,6 +39,7 @@ enum cudaError_t {
   cudaErrorMemoryAllocation,
   cudaErrorInvalidConfiguration,
   cudaErrorInvalidDevice,
+  cudaErrorInvalidResourceHandle,
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum cudaMemPoolAttr {
@@ -52,13 +53,13 @@ enum : unsigned {
   cudaEventDisableTiming,
   cudaMemAllocationTypePinned,
   cudaMemLocationTypeDevice,
+  cudaMemoryTypeUnregistered,
   cudaMemoryTypeDevice,
   cudaEnableDefault,
 };
 
-/// A stream and a pool are both just their device.
-using cudaStream_t = struct EmulatedDevice*;
-using cudaMemPool_t = struct EmulatedDevice*;
+using cudaStream_t = struct EmulatedStream*;
+using cudaMemPool_t = struct EmulatedPool*;
 using cudaEvent_t = struct EmulatedEvent*;
 
 struct cudaDeviceProp {
@@ -97,7 +98,9 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** entry, uns
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* data);
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);

@@ -7,12 +7,14 @@ that goes through the harness on cuda:0, and makes a missing device an error ins
 import gc
 import os
 import zlib
+from collections.abc import Iterator
 
 import longaxis as lx
 import numpy as np
 import pytest
 from devices import CUDA, TEST_DEVICE
 from draws import Draw
+from emulator import Emulator
 
 
 def pytest_configure():
@@ -31,6 +33,15 @@ def cuda():
             raise
         pytest.skip(str(error))
     return CUDA
+
+
+@pytest.fixture
+def emulator(cuda: lx.Device) -> Iterator[Emulator]:
+    if lx.describe_device(cuda).name != "emulated device":
+        pytest.skip("only an emulated device lets a test hold work back, or make a call fail")
+    runtime = Emulator()
+    yield runtime
+    runtime.synchronize()  # its queued copies use its buffers
 
 
 @pytest.fixture

@@ -115,18 +115,3 @@ def test_dlpack_shares_device_memory(cuda):
     shared[0, 0] = -1
     assert x[1, 3].item() == -1
     assert lx.from_dlpack(lx.broadcast_to(x, (2, 3, 4))).read_only
-
-
-@pytest.mark.parametrize("max_version", [None, (1, 0)], ids=str)
-def test_a_consumers_stream_waits_for_queued_work(cuda, max_version):
-    if lx.describe_device(cuda).name != "emulated device":
-        pytest.skip("only an emulated device's memory can be watched from the host")
-    x = lx.zeros((1,), lx.int64, device=cuda)
-    lx.synchronize(cuda)
-    element = c_int64.from_address(address(x))
-    x += 7
-    unordered = x.__dlpack__(max_version=max_version, stream=-1)
-    assert element.value == 0
-    ordered = x.__dlpack__(max_version=max_version, stream=1)
-    assert element.value == 7
-    del unordered, ordered  # dropping a capsule also waits

@@ -29,6 +29,8 @@ struct DeviceRadixSort {
                                DoubleBuffer<V>& values, int64_t count, int begin_bit, int end_bit,
                                cudaStream_t stream) {
     using Counts = std::array<int64_t, 256>;
+    // As CubDebug does, around each call that CUB makes.
+    if (const cudaError_t pending = cudaGetLastError(); pending != cudaSuccess) return pending;
     if (!scratch) {
       scratch_bytes = sizeof(Counts);
       return cudaSuccess;
