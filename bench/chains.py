@@ -1,6 +1,7 @@
 """Lines of several operators, as users write them, each for a module with the array API's names."""
 
 import importlib
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,18 +11,23 @@ import longaxis as lx
 # Takes the library's module, then the inputs.
 Call = Callable[..., Any]
 
-LENGTH, ROWS, COLUMNS = 2**27, 2**15, 2**14
+LENGTH = 2**27
 
-INPUTS: dict[str, Callable[[], lx.Array]] = {
-    "x": lambda: lx.uniform(LENGTH, dtype=lx.float32, seed=1),
-    "y": lambda: lx.uniform(LENGTH, dtype=lx.float32, seed=2),
-    "g": lambda: lx.randint((ROWS, COLUMNS), -1, 3, dtype=lx.int8, seed=3),
-    "m": lambda: lx.uniform(COLUMNS, dtype=lx.float32, seed=4),
-    "s": lambda: lx.uniform(COLUMNS, 0.5, 1.5, dtype=lx.float32, seed=5),
-    "w": lambda: lx.uniform(COLUMNS, dtype=lx.float32, seed=6),
-    "p": lambda: lx.uniform((2**17, 1, 32), dtype=lx.float32, seed=7),
-    "c": lambda: lx.uniform((1, 64, 32), dtype=lx.float32, seed=8),
-}
+
+def make_input(letter: str, length: int = LENGTH) -> lx.Array:
+    """The vectors x and y have the given length, and the other inputs are in proportion."""
+    columns = math.isqrt(2 * length)
+    makers: dict[str, Callable[[], lx.Array]] = {
+        "x": lambda: lx.uniform(length, dtype=lx.float32, seed=1),
+        "y": lambda: lx.uniform(length, dtype=lx.float32, seed=2),
+        "g": lambda: lx.randint((2 * columns, columns), -1, 3, dtype=lx.int8, seed=3),
+        "m": lambda: lx.uniform(columns, dtype=lx.float32, seed=4),
+        "s": lambda: lx.uniform(columns, 0.5, 1.5, dtype=lx.float32, seed=5),
+        "w": lambda: lx.uniform(columns, dtype=lx.float32, seed=6),
+        "p": lambda: lx.uniform((length // 1024, 1, 32), dtype=lx.float32, seed=7),
+        "c": lambda: lx.uniform((1, 64, 32), dtype=lx.float32, seed=8),
+    }
+    return makers[letter]()
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,15 @@ class Chain:
 
 
 def largest(xp: Any, x: Any, k: int) -> Any:
-    if xp.__name__ == "numpy":
+    if xp.__name__ in ("numpy", "cupy"):
         return xp.sort(xp.partition(x, -k)[-k:])[::-1]
     if xp.__name__ == "jax.numpy":
         return importlib.import_module("jax").lax.top_k(x, k)[0]
     return xp.topk(x, k)[0]
+
+
+def deviation(xp: Any, x: Any) -> Any:
+    return xp.std(x, ddof=0) if xp.__name__ == "cupy" else xp.std(x, correction=0)
 
 
 CHAINS = {
@@ -86,7 +96,7 @@ CHAINS = {
         "sum(abs((x - mean(x)) / std(x)) > 1.5)",
         3.5,
         "x",
-        lambda xp, x: xp.sum(xp.abs((x - xp.mean(x)) / xp.std(x, correction=0)) > 1.5),
+        lambda xp, x: xp.sum(xp.abs((x - xp.mean(x)) / deviation(xp, x)) > 1.5),
         lambda np, ne, x: np.count_nonzero(ne("abs((x - a) / b) > 1.5", a=np.mean(x), b=np.std(x))),
     ),
     "missing_counts": Chain(

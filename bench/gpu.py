@@ -1,7 +1,8 @@
 """Times longaxis on a GPU beside PyTorch, CuPy and a device copy, and prints a Markdown table.
 
 Each result is first checked against the CPU's. An emulated device rehearses at a tiny size, and
-no time is printed, since it would say nothing about a GPU.
+no time is printed, since it would say nothing about a GPU. The exit status is 1 for a wrong result,
+and 3 if all are right but a target is not met.
 """
 
 import argparse
@@ -14,23 +15,28 @@ from typing import Any, NamedTuple
 
 import longaxis as lx
 import numpy as np
-from gpu_cases import Case, cases
+from gpu_cases import Case, chains, operators
+from gpu_device import CUDA, describe, is_emulated
 
-CPU, CUDA = lx.Device("cpu"), lx.Device("cuda")
+CPU = lx.Device("cpu")
 SIZE, REHEARSAL_SIZE = 2**28, 2**14
+PARTS = {"operators": operators, "chains": chains}
+WRONG_RESULT, MISSED_TARGET = 1, 3
 
 
 class Peer(NamedTuple):
     module: Any
     upload: Callable[[Any], Any]
     wait: Callable[[], None]
+    empty_cache: Callable[[], None]
 
 
 def load_peers() -> dict[str, Peer]:
     torch, cupy = importlib.import_module("torch"), importlib.import_module("cupy")
+    to_torch, pool = partial(torch.tensor, device="cuda"), cupy.get_default_memory_pool()
     return {
-        "torch": Peer(torch, lambda x: torch.tensor(x, device="cuda"), torch.cuda.synchronize),
-        "cupy": Peer(cupy, cupy.asarray, cupy.cuda.runtime.deviceSynchronize),
+        "torch": Peer(torch, to_torch, torch.cuda.synchronize, torch.cuda.empty_cache),
+        "cupy": Peer(cupy, cupy.asarray, cupy.cuda.runtime.deviceSynchronize, pool.free_all_blocks),
     }
 
 
@@ -52,29 +58,38 @@ def best_time(call: Callable[[], Any], wait: Callable[[], None]) -> float:
     return min(batch(max(1, min(20, int(0.02 / once)))) for _ in range(5))
 
 
-def agrees(case: Case, on_host: list[lx.Array], on_device: list[lx.Array]) -> bool:
-    found = np.from_dlpack(lx.to_device(case.longaxis(CUDA, *on_device), CPU))
+def checked_call(case: Case, on_host: list[lx.Array]) -> Callable[[], lx.Array] | None:
+    """Our call on the device, or None if it fails or its result is not the CPU's."""
     wanted = np.from_dlpack(case.longaxis(CPU, *on_host))
+    try:
+        on_device = [lx.to_device(x, CUDA) for x in on_host]
+
+        def call() -> lx.Array:
+            return lx.evaluate(case.longaxis(CUDA, *on_device))
+
+        found = np.from_dlpack(lx.to_device(call(), CPU))
+    except lx.Error as error:
+        print(f"longaxis failed: {error}", file=sys.stderr)
+        return None
     if (found.shape, found.dtype) != (wanted.shape, wanted.dtype):
-        return False
-    if case.exact:
-        return bool(np.array_equal(found, wanted))
-    # Sums round once from float64, and each side's normal is within 8 ULP of the formula.
-    return bool(np.allclose(found, wanted, rtol=16 * 2.0**-23, atol=0))
+        return None
+    close = np.isclose(found, wanted, case.tolerance, 0) if case.tolerance else found == wanted
+    return call if np.count_nonzero(~close) <= case.near_ties * found.size else None
 
 
 def measure(case: Case, peers: dict[str, Peer]) -> dict[str, float] | None:
     """The time of each library, or None if our result is wrong."""
     on_host = case.inputs()
-    on_device = [lx.to_device(x, CUDA) for x in on_host]
-    if not agrees(case, on_host, on_device):
+    ours = checked_call(case, on_host)
+    if ours is None:
         return None
-    ours = partial(case.longaxis, CUDA, *on_device)
     times = {"longaxis": best_time(ours, partial(lx.synchronize, CUDA))}
     for name, peer in peers.items():
         try:
             inputs = [peer.upload(np.from_dlpack(x)) for x in on_host]
             times[name] = best_time(partial(getattr(case, name), peer.module, *inputs), peer.wait)
+            del inputs
+            peer.empty_cache()  # or the three caches together would fill the card
         except Exception as error:  # a peer's refusal must not cost the other rows
             print(f"{name} failed: {error!r}", file=sys.stderr)
     return times
@@ -100,15 +115,33 @@ def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def rehearse(chosen: dict[str, Case]) -> bool:
-    print("This is a rehearsal: results are checked, no peer runs, and no time is shown.\n")
-    right = {name: measure(case, {}) is not None for name, case in chosen.items()}
-    for name in chosen:
-        print(f"{name}: {'right' if right[name] else 'WRONG'}")
-    return all(right.values())
+def verdict(wrong: list[str], missed: list[str], uncompared: list[str]) -> int:
+    """Prints it, and gives the exit status."""
+    print()
+    for title, names in [
+        ("Wrong result", wrong),
+        ("Missed a speed target", missed),
+        ("Not compared, since a peer failed", uncompared),
+    ]:
+        if names:
+            print(f"{title}: {', '.join(names)}")
+    if wrong:
+        return WRONG_RESULT
+    print("Every result is right.")
+    return MISSED_TARGET if missed or uncompared else 0
 
 
-def compare(chosen: dict[str, Case], copy: Case) -> bool:
+def rehearse(chosen: dict[str, Case]) -> int:
+    print("This is a rehearsal: results are checked, no peer runs, and nothing is timed.\n")
+    wrong = []
+    for name, case in chosen.items():
+        right = checked_call(case, case.inputs()) is not None
+        print(f"{name}: {'right' if right else 'WRONG'}")
+        wrong += [name] * (not right)
+    return verdict(wrong, [], [])
+
+
+def compare(chosen: dict[str, Case], copy: Case) -> int:
     peers = load_peers()
     print(", ".join(f"{name} {peer.module.__version__}" for name, peer in peers.items()))
     copy_times = measure(copy, peers)
@@ -120,37 +153,33 @@ def compare(chosen: dict[str, Case], copy: Case) -> bool:
     titles = ["case", "longaxis", "PyTorch", "CuPy", "of a copy", "target", "ratio", "target"]
     row(*titles)
     row("---", *["---:"] * (len(titles) - 1))
-    right, missed = True, []
+    wrong, missed, uncompared = [], [], []
     for name, case in chosen.items():
         times = measure(case, peers)
         cells = figures(case, times, copy_rate) if times else ["WRONG"]
         row(name, *cells)
-        right &= times is not None
+        wrong += [name] * (times is None)
         missed += [name] * any("missed" in cell for cell in cells)
-    if right and missed:
-        sys.exit(f"every result is right, but these miss a target: {', '.join(missed)}")
-    return right
+        uncompared += [name] * (times is not None and not peers.keys() <= times.keys())
+    return verdict(wrong, missed, uncompared)
 
 
-def main() -> None:
-    known = list(cases(REHEARSAL_SIZE))
+def main() -> int:
+    known = [name for part in PARTS.values() for name in part(REHEARSAL_SIZE)]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(known)}; all by default")
-    names = parser.parse_args().cases or known
-    if unknown := [name for name in names if name not in known]:
-        parser.error(f"there is no case {unknown[0]}")
-    try:
-        card = lx.describe_device(CUDA).name
-    except lx.Error as error:
-        sys.exit(str(error))
+    parser.add_argument("--part", choices=PARTS, help="only the cases of this part")
+    arguments = parser.parse_args()
+    parts = [PARTS[arguments.part]] if arguments.part else PARTS.values()
 
-    print(f"longaxis {lx.version()} on {card}")
-    emulated = "emulated" in card.lower()
-    table = cases(REHEARSAL_SIZE if emulated else SIZE)
-    chosen = {name: table[name] for name in names}
-    if not (rehearse(chosen) if emulated else compare(chosen, table["copy"])):
-        sys.exit("a result differs from the CPU's")
+    print(describe())
+    size = REHEARSAL_SIZE if is_emulated() else SIZE
+    table = {name: case for part in parts for name, case in part(size).items()}
+    if unknown := [name for name in arguments.cases if name not in table]:
+        parser.error(f"there is no case {unknown[0]}")
+    chosen = {name: table[name] for name in arguments.cases or table}
+    return rehearse(chosen) if is_emulated() else compare(chosen, operators(size)["copy"])
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import longaxis as lx
-from cases import Call
+from chains import CHAINS, Call, Chain, make_input
 
 # The least fractions of a device copy's bandwidth.
 STREAMING, SCANNING = 0.85, 0.6
+# Sums round once from float64, and each side's real functions are within 8 ULP of the formula.
+ROUNDING = 16 * 2.0**-23
+# A matrix product adds thousands of terms in float32.
+PRODUCT_ROUNDING = 1e-4
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,8 @@ class Case:
     traffic: int | None = None  # bytes, if each operand is read or written once
     bandwidth: float | None = None  # the target, as a fraction of a device copy's
     speedup: float = 1  # the target for the faster peer's time over ours
-    exact: bool = True  # whether the CPU must give the same bits
+    tolerance: float = 0  # how far an element may be from the CPU's, relative to it
+    near_ties: float = 0  # the share of the elements that are indices which rounding may change
 
 
 def floats(shape: int | tuple[int, ...], seed: int = 1) -> lx.Array:
@@ -42,14 +47,18 @@ def streaming(case: Case, traffic: int) -> Case:
 
 def summing(shape: tuple[int, ...], axis: int) -> Case:
     size = math.prod(shape)
-    case = alike(shaped(*shape), lambda m, x: m.sum(x, axis), exact=False)
+    case = alike(shaped(*shape), lambda m, x: m.sum(x, axis), tolerance=ROUNDING)
     return streaming(case, 4 * (size + size // shape[axis]))
 
 
 def scanning(shape: tuple[int, ...], axis: int, **targets: float) -> Case:
     traffic = 8 * math.prod(shape)
     return alike(
-        shaped(*shape), lambda m, x: m.cumsum(x, axis), traffic=traffic, exact=False, **targets
+        shaped(*shape),
+        lambda m, x: m.cumsum(x, axis),
+        traffic=traffic,
+        tolerance=ROUNDING,
+        **targets,
     )
 
 
@@ -87,7 +96,7 @@ def _creations(n: int) -> dict[str, Case]:
             lambda torch: torch.randn(n, device="cuda"),
             lambda cp: cp.random.standard_normal(n, dtype=cp.float32),
             4 * n,
-            exact=False,
+            tolerance=ROUNDING,
         ),
     }
 
@@ -145,7 +154,7 @@ def _moves(n: int) -> dict[str, Case]:
     }
 
 
-def cases(n: int) -> dict[str, Case]:
+def operators(n: int) -> dict[str, Case]:
     """For float32 arrays of n elements, a power of 4. The narrow matrix is (2^20, 2) at 2^28."""
     square, narrow = (math.isqrt(n),) * 2, (n // 256, 2)
     add = alike(lambda: [floats(n), floats(n, seed=2)], lambda _, a, b: a + b)
@@ -165,6 +174,11 @@ def cases(n: int) -> dict[str, Case]:
         "topk_10": topk((n,), 10),
         "topk_many": topk((n,), n // 2048),
         "topk_narrow": topk(narrow, 10),
+        "matmul": alike(
+            lambda: [floats((square[0] // 2,) * 2, seed) for seed in (1, 2)],
+            lambda _, a, b: a @ b,
+            tolerance=PRODUCT_ROUNDING,
+        ),
         "sort": Case(
             shaped(n // 4),
             lambda _, x: lx.sort(x),
@@ -177,4 +191,25 @@ def cases(n: int) -> dict[str, Case]:
             lambda torch, x: torch.argsort(x, stable=True),
             lambda cp, x: cp.argsort(x),
         ),
+    }
+
+
+def chains(n: int) -> dict[str, Case]:
+    """The CPU's chains, which at 2^28 have the same inputs too."""
+    allowances = {
+        "weighted_squares": {"tolerance": ROUNDING},
+        "logistic_loss": {"tolerance": ROUNDING},
+        # The last bit of the mean or of the deviation moves a few elements across the bound.
+        "outliers": {"tolerance": 1e-5},
+        "scores": {"tolerance": PRODUCT_ROUNDING},
+        "selected_mean": {"tolerance": ROUNDING},
+        "nearest_centre": {"near_ties": 1e-4},
+    }
+
+    def inputs_of(chain: Chain) -> Callable[[], list[lx.Array]]:
+        return lambda: [make_input(letter, n // 2) for letter in chain.inputs]
+
+    return {
+        name: alike(inputs_of(chain), chain.call, **allowances.get(name, {}))
+        for name, chain in CHAINS.items()
     }

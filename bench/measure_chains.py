@@ -11,7 +11,7 @@ from typing import Any
 
 import longaxis as lx
 import numpy as np
-from chains import CHAINS, INPUTS, Call, Chain
+from chains import CHAINS, Call, Chain, make_input
 from measure import Measurement, output_of, timed
 
 PEERS = ("NumPy", "PyTorch", "torch.compile", "jax.jit", "numexpr")
@@ -77,7 +77,7 @@ def _measure(name: str, library: str) -> Measurement:
     if name in REUSES:
         return timed(REUSES[name], [lx.uniform(REUSED_LENGTH, dtype=lx.float32, seed=1)])
     chain = CHAINS[name]
-    inputs = [INPUTS[letter]() for letter in chain.inputs]
+    inputs = [make_input(letter) for letter in chain.inputs]
     if library == "longaxis":
         return timed(partial(chain.call, lx), inputs)
     call, own = _ready(chain, library, [np.from_dlpack(lx.lazy(x)).copy() for x in inputs])
