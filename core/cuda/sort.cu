@@ -1,8 +1,10 @@
-// Keys are made, sorted by CUB, and turned into results. Many lines are sorted together, by key and
-// then, stably, by line. Each key carries its item's number, unless the key alone says it all.
+// Lines too long for a block: keys are made, sorted by CUB, and turned into results. Many lines are
+// sorted together, by key and then, stably, by line. Each key carries its item's number, unless the
+// key alone says it all.
 #include "cuda/sort.h"
 
 #include "cuda/backend.h"
+#include "cuda/block_sort.h"
 #include "cuda/cub_sort.h"
 #include "cuda/thread_coord.cuh"
 #include "runtime/partition.h"
@@ -106,6 +108,7 @@ void sort_batches(const Gpu& gpu, const Partition& batches, const SortJob& whole
 }  // namespace
 
 void sort_lines(const Gpu& gpu, int64_t lines, const SortJob& job) {
+  if (job.length <= longest_block_sort(gpu)) return sort_in_blocks(gpu, lines, job);
   // 2^32 by default, and less when limits are shrunken, so that tests reach the wide numbers too.
   const int64_t narrow_items = std::min(64 * gpu.limits().batch_items, int64_t{1} << 32);
   const Partition batches(lines, std::min(gpu.limits().batch_items, narrow_items - 1) / job.length);

@@ -30,6 +30,9 @@ struct SortJob {
   }
 };
 
+/// Lines up to this long are sorted within a block, in one launch and with no scratch.
+int64_t longest_block_sort(const Gpu& gpu);
+
 void sort_lines(const Gpu& gpu, int64_t lines, const SortJob& job);
 
 }  // namespace lx::cuda
