@@ -1,9 +1,10 @@
 // Scatter. Wrapping sums of whole words do not depend on their order, so they are atomic. A line
-// with few indices is left to one thread. Otherwise the indices are sorted, stably, and one thread
-// then deals with all the values of each target.
+// with few indices is left to one thread. Otherwise the indices are sorted, stably, into a run for
+// each target. One thread deals with a short run, and queues a long one for a warp.
 #include "cuda/backend.h"
 #include "cuda/cub_sort.h"
 #include "cuda/indices.cuh"
+#include "cuda/warp_add.cuh"
 #include "math/scatter_add.h"
 #include "runtime/partition.h"
 
@@ -12,6 +13,9 @@ namespace {
 
 /// A sort would cost more than one thread takes for this many.
 constexpr int64_t few_indices = 32;
+/// Enough to fill a GPU, and few enough to cost little when there is no long run.
+constexpr int64_t long_run_blocks = 1024;
+constexpr int64_t warps_in_block = block_threads / warp_threads;
 
 struct Replace {};
 
@@ -20,11 +24,6 @@ template <class Visitor>
 void with_operation(ScatterOp op, DType dtype, const Visitor& visit) {
   if (op == ScatterOp::assign) return with_bits(dtype, [&](auto bits) { visit(bits, Replace{}); });
   with_addition(dtype, op == ScatterOp::saturating_add, visit);
-}
-
-template <class Op, class T>
-__device__ T combined(T element, T value) {
-  return cast<T>(Op{}(element, value));
 }
 
 struct ScatterOperands {
@@ -83,12 +82,41 @@ struct Keys {
   int64_t first;
 };
 
+/// The runs of equal keys that are left to warps, in no particular order.
+struct LongRuns {
+  struct Run {
+    uint32_t start;
+    uint32_t length;
+  };
+
+  /// Whether the run that starts at `keys[start]` is one. Its list ends at `keys[end]`.
+  __device__ bool include(const uint64_t* keys, int64_t start, int64_t end) const {
+    return start + shortest <= end && keys[start + shortest - 1] == keys[start];
+  }
+
+  /// Finds the run's length by a galloping search.
+  __device__ void push(const uint64_t* keys, int64_t start, int64_t end) const {
+    const uint64_t* run = keys + start;
+    int64_t known = shortest;
+    while (start + 2 * known <= end && run[2 * known - 1] == *run) known *= 2;
+    const uint64_t* past =
+        std::upper_bound(run + known, run + std::min(2 * known, end - start), *run);
+    runs[atomicAdd(count, 1U)] = {static_cast<uint32_t>(start), static_cast<uint32_t>(past - run)};
+  }
+
+  int64_t shortest;
+  Run* runs;
+  uint32_t* count;
+};
+
 struct MakeTargetKeys {
   Plan plan;
   Indices indices;
   Keys made;
+  uint32_t* long_run_count;
 
   __device__ void operator()(int64_t item) const {
+    if (item == 0 && thread_index() == 0) *long_run_count = 0;
     const ThreadCoord coord(plan, item);
     const PositionList positions(indices, coord.line);
     coord.for_each_run<1>([&](int64_t j, int) {
@@ -105,15 +133,17 @@ struct ScatterRuns {
   ScatterOperands operands;
   Keys sorted;
   bool shared;
+  LongRuns long_runs;
 
   __device__ void operator()(int64_t item) const {
     const ThreadCoord coord(plan, item);
     const Line<T> source(operands.values, coord.line);
     const Line<T> line(operands.x, coord.line);
     const int64_t list = shared ? 0 : coord.line;
-    const uint64_t* keys = sorted.keys + list * plan.length;
+    const int64_t list_start = list * plan.length;
+    const uint64_t* keys = sorted.keys + list_start;
     const auto value = [&](int64_t j) {
-      return source.get(sorted.first + sorted.numbers[list * plan.length + j]);
+      return source.get(sorted.first + sorted.numbers[list_start + j]);
     };
     coord.for_each_run<1>([&](int64_t j, int) {
       const uint64_t key = keys[j];
@@ -121,11 +151,45 @@ struct ScatterRuns {
       if constexpr (std::same_as<Op, Replace>) {
         if (j + 1 == plan.length || keys[j + 1] != key) line.set(target, value(j));
       } else if (j == 0 || keys[j - 1] != key) {
+        if (long_runs.include(keys, j, plan.length)) {
+          // Lines that share a list share its runs too.
+          if (coord.line == list)
+            long_runs.push(sorted.keys, list_start + j, list_start + plan.length);
+          return;
+        }
         T sum = line.get(target);
         for (; j < plan.length && keys[j] == key; ++j) sum = combined<Op>(sum, value(j));
         line.set(target, sum);
       }
     });
+  }
+};
+
+/// Only the device knows how many long runs there are, so a fixed number of warps take turns.
+template <class T, class Op>
+struct AddLongRuns {
+  int64_t blocks;
+  ScatterOperands operands;
+  Keys sorted;
+  int64_t lines_per_list;
+  LongRuns long_runs;
+
+  __device__ void operator()(int64_t item) const {
+    const int64_t tasks = *long_runs.count * lines_per_list;
+    const int64_t warp = item * warps_in_block + thread_index() / warp_threads;
+    const bool leads = thread_index() % warp_threads == 0;
+    for (int64_t task = warp; task < tasks; task += blocks * warps_in_block) {
+      // Neighbouring warps take neighbouring lines, whose values may share a sector.
+      const LongRuns::Run run = long_runs.runs[task / lines_per_list];
+      const auto key = static_cast<int64_t>(sorted.keys[run.start]);
+      const int64_t line = key / operands.indices.line_length + task % lines_per_list;
+      const int64_t target = key % operands.indices.line_length;
+      const Line<T> x(operands.x, line);
+      const T before = leads ? x.get(target) : T{};
+      const T sum = warp_add<Op>(before, operands.values, line, sorted.first,
+                                 sorted.numbers + run.start, run.length);
+      if (leads) x.set(target, sum);
+    }
   }
 };
 
@@ -138,6 +202,9 @@ void scatter_sorted(const Gpu& gpu, const Batch& batch, const ScatterOperands& a
   const int64_t capacity = (shared ? 1 : groups.size()) * pieces.size();
   const SortBuffers<uint64_t> key_buffers(gpu, capacity);
   const SortBuffers<uint32_t> number_buffers(gpu, capacity);
+  const DeviceBuffer<uint32_t> long_run_count(gpu, 1);
+  // Where lines lie side by side, a thread for each already keeps a warp busy.
+  const int64_t long_run = 16 * std::min<int64_t>(shared ? batch.side_by_side() : 1, 16);
   for (const Span lines : groups) {
     const ScatterOperands operands = all.from_line(lines.first);
     const int64_t lists = shared ? 1 : lines.count;
@@ -148,13 +215,24 @@ void scatter_sorted(const Gpu& gpu, const Batch& batch, const ScatterOperands& a
       };
       TwoBuffers<uint64_t> keys = key_buffers.get();
       TwoBuffers<uint32_t> numbers = number_buffers.get();
-      launch(gpu, MakeTargetKeys{
-                      plan(lists), operands.indices, {keys.current, numbers.current, some.first}});
+      launch(gpu, MakeTargetKeys{plan(lists),
+                                 operands.indices,
+                                 {keys.current, numbers.current, some.first},
+                                 long_run_count.data()});
       radix_sort(gpu, keys, numbers, lists * some.count,
                  bit_width(lists * all.indices.line_length));
-      launch(gpu,
-             ScatterRuns<T, Op>{
-                 plan(lines.count), operands, {keys.current, numbers.current, some.first}, shared});
+      const Keys sorted{keys.current, numbers.current, some.first};
+      // The sort is done with its spare keys, which have room for the queue.
+      const LongRuns long_runs{long_run, reinterpret_cast<LongRuns::Run*>(keys.spare),
+                               long_run_count.data()};
+      launch(gpu, ScatterRuns<T, Op>{plan(lines.count), operands, sorted, shared, long_runs});
+      if constexpr (!std::same_as<Op, Replace>) {
+        const int64_t most_tasks = some.count / long_run * lines.count;
+        const int64_t blocks = std::min(ceil_div(most_tasks, warps_in_block), long_run_blocks);
+        if (blocks == 0) continue;
+        launch(gpu, blocks,
+               AddLongRuns<T, Op>{blocks, operands, sorted, lines.count / lists, long_runs});
+      }
     }
   }
 }
