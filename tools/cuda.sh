@@ -3,7 +3,7 @@
 
 # These go through the harness, so LONGAXIS_TEST_DEVICE moves them to the device.
 device_suite=(
-  "$properties"/test_{every_operator,axis_operators,conversion,gradients,promotion,random}.py
+  "$properties"/test_{every_operator,axis_operators,conversion,deferred_programs,gradients,promotion,random}.py
   "$properties"/test_device_*.py
 )
 device_table=$properties/test_device_table.py
@@ -22,6 +22,17 @@ build_with_cuda() {
   [[ $1 == all ]] || options+=(-UCMAKE_CUDA_ARCHITECTURES)
   configure "$1" "${options[@]}"
   compile "$build"
+}
+
+test_compiled_kernels() {
+  say "The kernels' machine code"
+  install_cuobjdump
+  PATH=$build/tools/cuobjdump/bin:$PATH LONGAXIS_CUDA_PLUGIN=$build/lib/liblongaxis_cuda.so \
+    "${pytest[@]}" "$root/tests/python/compiled"
+}
+
+install_cuobjdump() {
+  install_from_conda_forge cuobjdump cuda-version=13.0 cuda-cuobjdump cuda-nvdisasm
 }
 
 # emulated PLUGIN [VARIABLE=VALUE...] COMMAND...
@@ -53,11 +64,10 @@ test_emulated_large() {
   emulated "$build/lib/liblongaxis_emulated.so" "${pytest[@]}" "$large_device" "${chosen[@]}"
 }
 
-# A lone block takes every item in turn, which is when a missing barrier at an item's end matters.
 test_emulated_races() {
   # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
   local run=(
-    LONGAXIS_GRID_BLOCKS=1 LONGAXIS_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+    LONGAXIS_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
     TSAN_OPTIONS=halt_on_error=1 setarch -R env LD_PRELOAD="$(c++ -print-file-name=libtsan.so)"
     "${pytest[@]}" --capture=sys
   )

@@ -53,8 +53,8 @@ sanitizer_stage() {
     *"not supported"* ]]; then
     summarize "$1: not run, since compute-sanitizer does not support this machine"
   else
-    # With few blocks and small pieces, each block takes several in turn.
-    test_stage "$1" env LONGAXIS_GRID_BLOCKS=2 LONGAXIS_TILE_BYTES=256 compute-sanitizer \
+    # With small pieces, small arrays have several.
+    test_stage "$1" env LONGAXIS_TILE_BYTES=256 compute-sanitizer \
       --tool "$1" --target-processes all --error-exitcode 1 "${gpu_pytest[@]}" "$2"
   fi
 }

@@ -17,6 +17,7 @@ test_all() {
 install_for_all() {
   install_packages "${test_packages[@]}" "${packaging_packages[@]}" swig
   install_zarr_python
+  install_cuobjdump
   for_each_binding prepare
   install_packages "${r_test_packages[@]}" "${perl_test_packages[@]}"
   [[ -n $lint ]] || return 0
@@ -45,6 +46,7 @@ small_stages() {
   timed "Against NumPy, and files" test_best_target
   if is_exhaustive; then timed "Shrunken tiles, unsanitized" test_seams; fi
   timed "Other SIMD targets" test_other_targets
+  timed "The kernels' machine code" test_compiled_kernels
   timed "The emulated device" test_emulated
   timed "The emulated device, under TSan" test_emulated_races
   timed "Build under ASan and UBSan" build_asan

@@ -6,7 +6,8 @@
 #include "runtime/plugins.h"
 #include "runtime/progress.h"
 #include "runtime/settings.h"
-#include "source/deferred.h"
+#include "source/program.h"
+#include "source/storing.h"
 
 namespace lx {
 namespace {
@@ -23,7 +24,8 @@ OpenedPlugin open_cuda() {
     return {nullptr,
             "the CUDA plug-in did not open: " + failure + "; LONGAXIS_CUDA_PLUGIN can name it"};
   }
-  const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll};
+  const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll,
+                        expression_of,    store_operands,    reclaim_memory};
   return {reinterpret_cast<PluginEntry>(entry)(LONGAXIS_VERSION, &host),
           "the CUDA plug-in '" + path + "' is not of version " LONGAXIS_VERSION};
 }
@@ -58,11 +60,13 @@ Array allocate(const Dims& shape, DType dtype, Device device) {
   return allocate(shape, dtype, device, axis_order(shape.size(), Order::row_major));
 }
 
-Array host_copy(const Array& x) {
-  Array copy = allocate(x.shape(), x.dtype(), Device{});
-  cpu::backend().copy(x, copy);
+Array copy_in_memory(const Array& x) {
+  Array copy = allocate(x.shape(), x.dtype(), x.device());
+  backend(x).copy(x, copy);
   return copy;
 }
+
+int64_t free_bytes(Device device) { return backend(device).describe().free_bytes; }
 
 void copy_between(const Array& x, const Array& out) {
   if (x.device() == out.device()) return backend(x).copy(x, out);

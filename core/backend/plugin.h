@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "backend/backend.h"
+#include "math/expression.h"
 
 namespace lx {
 
@@ -12,7 +13,11 @@ struct PluginHost {
   int64_t tile_bytes;
   int64_t chunk_bytes;
   int64_t grid_blocks;
+  // The main library's functions of these names.
   void (*poll)();
+  Expression (*expression_of)(const Array& x);
+  void (*store_operands)(const Array& x);
+  void (*reclaim_memory)();
 };
 
 class Plugin {

@@ -30,7 +30,6 @@ class BlockCounts {
     for (int bin = thread_index(); bin < shared_bins_; bin += block_threads) {
       if (shared_[bin] > 0) atomicAdd(&totals_[bin], Counter{shared_[bin]});
     }
-    __syncthreads();
   }
 
  private:

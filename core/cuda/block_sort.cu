@@ -75,7 +75,6 @@ struct SortInBlock {
         report(first_line + line, j, tile[slot_of(line, j)]);
       }
     }
-    __syncthreads();
   }
 
   __device__ int slot_of(int line, int64_t place) const {

@@ -61,8 +61,8 @@ void follow_mask(const Gpu& gpu, const Array& mask, const Batch& batch, const Ac
   const Plan plan = Batch(1).plan_whole_blocks(gpu, mask.size(), 4);
   const DeviceBuffer<int64_t> totals(gpu, plan.pieces);
   const Operand counts = Operand::matrix(totals.data(), DType::uint64, plan.pieces);
-  sum_pieces(gpu, plan, truths, counts);
-  if (plan.pieces > 1) scan_lines(gpu, Batch(1), plan.pieces, counts, counts);
+  sum_pieces(gpu, plan, Input(truths), counts);
+  if (plan.pieces > 1) scan_lines(gpu, Batch(1), plan.pieces, Input(counts), counts);
 
   const int64_t lines_per_item =
       std::max(std::min<int64_t>(batch.side_by_side(), block_threads), stretch / mask.size());

@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#include "cuda/thread_coord.cuh"
+#include "cuda/scan_kernels.cuh"
 #include "math/product_fold.h"
 #include "math/running_totals.h"
 
@@ -59,18 +59,13 @@ template <class T, class Fold>
 class Run {
  public:
   using State = typename Fold::State;
-  static constexpr int length = 128 / sizeof(State);
+  static constexpr int length = 64 / sizeof(State);
 
-  __device__ Run(const Line<T>& source, int64_t first, int count) {
-    Packet<T> held[length / n];
-#pragma unroll
-    for (int at = 0; at < length; at += n) {
-      if (at < count) held[at / n] = source.load(first + at, std::min(count - at, +n));
-    }
+  __device__ Run(const Packet<T, length>& held, int count) {
     State running = Fold::identity();
 #pragma unroll
     for (int i = 0; i < length; ++i) {
-      if (i < count) running = Fold::extend(running, Fold::lift(held[i / n][i % n]));
+      if (i < count) running = Fold::extend(running, Fold::lift(held[i]));
       states_[i] = running;
     }
   }
@@ -88,20 +83,12 @@ class Run {
         [&](State base) { put_after(base); });
   }
 
-  __device__ void store(const Line<T>& target, int64_t first, int count) const {
-    Packet<T> held[length / n];
-#pragma unroll
-    for (int i = 0; i < length; ++i)
-      held[i / n].set(i % n, static_cast<T>(Fold::finalize(states_[i])));
-#pragma unroll
-    for (int at = 0; at < length; at += n) {
-      if (at < count) target.store(first + at, std::min(count - at, +n), held[at / n]);
-    }
+  __device__ Packet<T, length> results() const {
+    return Packet<T, length>::made(
+        [&](int i) { return static_cast<T>(Fold::finalize(states_[i])); });
   }
 
  private:
-  static constexpr int n = packet_items<T>;
-
   State states_[length];
 };
 
@@ -122,17 +109,19 @@ struct PieceTotals {
 
 template <class T, class Fold>
 struct TotalPieces {
-  Plan plan;
-  Operand x;
-  PieceTotals<typename Fold::State> totals;
+  using Element = T;
+  using State = typename Fold::State;
+  static constexpr int length = Run<T, Fold>::length;
+  static constexpr bool writes = false;
 
-  __device__ void operator()(int64_t item) const {
-    const ThreadCoord coord(plan, item);
-    const Line<T> source(x, coord.line);
-    auto carry = Fold::identity();
-    coord.for_each_step<Run<T, Fold>::length>([&](int64_t first, int count) {
-      carry = Fold::combine(carry, Run<T, Fold>(source, first, count).scan_thread_group(coord));
-    });
+  PieceTotals<State> totals;
+
+  __device__ static State start(const ThreadCoord& /*coord*/) { return Fold::identity(); }
+  __device__ static State step(const ThreadCoord& coord, State carry,
+                               const Packet<T, length>& elements, int count) {
+    return Fold::combine(carry, Run<T, Fold>(elements, count).scan_thread_group(coord));
+  }
+  __device__ void finish(const ThreadCoord& coord, State carry) const {
     if (coord.leads() && coord.piece < totals.per_line) totals.at(coord.line, coord.piece) = carry;
   }
 };
@@ -166,59 +155,61 @@ struct ScanTotals {
 
 template <class T, class Fold>
 struct ScanPieces {
+  using Element = T;
   using State = typename Fold::State;
+  static constexpr int length = Run<T, Fold>::length;
+  static constexpr bool writes = true;
 
-  Plan plan;
-  Operand x;
-  Operand out;
   PieceTotals<State> totals;
 
-  __device__ void operator()(int64_t item) const {
-    const ThreadCoord coord(plan, item);
-    const Line<T> source(x, coord.line);
-    const Line<T> target(out, coord.line);
-    const int64_t group_start = coord.piece - coord.piece % group_pieces;
-    const State piece_base =
-        coord.piece > group_start ? totals.at(coord.line, coord.piece - 1) : Fold::identity();
-    const State group_base =
-        group_start > 0 ? totals.at(coord.line, group_start - 1) : Fold::identity();
-    State carry = Fold::identity();
-    coord.for_each_step<Run<T, Fold>::length>([&](int64_t first, int count) {
-      Run<T, Fold> run(source, first, count);
-      const State total = run.scan_thread_group(coord);
-      run.put_after(carry);
-      run.put_after(piece_base);
-      run.put_after(group_base);
-      run.store(target, first, count);
-      carry = Fold::combine(carry, total);
-    });
+  __device__ static State start(const ThreadCoord& /*coord*/) { return Fold::identity(); }
+
+  /// The cache has the bases, which registers could not keep from step to step.
+  __device__ State step(const ThreadCoord& coord, State carry, Packet<T, length>& elements,
+                        int count) const {
+    Run<T, Fold> run(elements, count);
+    const State total = run.scan_thread_group(coord);
+    run.put_after(carry);
+    const int64_t group_start = coord.piece & -group_pieces;
+    if (coord.piece > group_start) run.put_after(totals.at(coord.line, coord.piece - 1));
+    if (group_start > 0) run.put_after(totals.at(coord.line, group_start - 1));
+    elements = run.results();
+    return Fold::combine(carry, total);
   }
+
+  __device__ static void finish(const ThreadCoord& /*coord*/, State /*carry*/) {}
 };
+
+template <class... Ts>
+using PassesOf = std::variant<TotalPieces<Ts, FloatSum<Ts>>..., ScanPieces<Ts, FloatSum<Ts>>...,
+                              TotalPieces<Ts, Product<Ts>>..., ScanPieces<Ts, Product<Ts>>...>;
+using FloatPasses = PassesOf<float, double>;
 
 Plan thread_per_piece(int64_t lines, int64_t length, int64_t piece_length) {
   return {lines, length, piece_length, ceil_div(length, piece_length), 1, block_threads, false};
 }
 
 template <class T, class Fold, class State = typename Fold::State>
-void scan_by(const Gpu& gpu, const Plan& plan, const Operand& x, const Operand& out) {
+void scan_by(const Gpu& gpu, const Plan& plan, const Input& x, const Operand& out) {
+  constexpr bool is_sum = std::same_as<Fold, FloatSum<T>>;
   const int64_t count = plan.pieces - 1;
   const DeviceBuffer<State> buffer(gpu, plan.lines * count);
   const PieceTotals<State> totals{buffer.data(), count};
-  if (count > 0) launch(gpu, TotalPieces<T, Fold>{plan, x, totals});
+  if (count > 0) run_pass<FloatPasses, is_sum>(gpu, plan, TotalPieces<T, Fold>{totals}, x, out);
   if (count > 1)
     launch(gpu, ScanTotals<Fold>{thread_per_piece(plan.lines, count, group_pieces), totals, 1});
   if (const int64_t groups = count / group_pieces; groups > 1) {
     launch(gpu,
            ScanTotals<Fold>{thread_per_piece(plan.lines, groups, groups), totals, group_pieces});
   }
-  launch(gpu, ScanPieces<T, Fold>{plan, x, out, totals});
+  run_pass<FloatPasses, is_sum>(gpu, plan, ScanPieces<T, Fold>{totals}, x, out);
 }
 
 }  // namespace
 
-void scan_floats(const Gpu& gpu, ScanOp op, const Batch& batch, int64_t length, const Operand& x,
+void scan_floats(const Gpu& gpu, ScanOp op, const Batch& batch, int64_t length, const Input& x,
                  const Operand& out) {
-  const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
+  const Plan plan = batch.plan_few_pieces(gpu, length, item_bytes(x.as));
   const auto scan = [&]<class T>(T) {
     (op == ScanOp::sum ? scan_by<T, FloatSum<T>> : scan_by<T, Product<T>>)(gpu, plan, x, out);
   };

@@ -3,7 +3,8 @@
 // There are no atomics, so floats are always added in one order.
 #pragma once
 
-#include "cuda/thread_coord.cuh"
+#include "cuda/one_of.cuh"
+#include "cuda/stream.cuh"
 
 namespace lx::cuda {
 
@@ -16,50 +17,104 @@ __device__ auto scan_thread_group(const ThreadCoord& coord, const Fold& fold, St
 template <class Fold>
 using ResultOf = decltype(std::declval<Fold>().finalize(typename Fold::State{}));
 
-/// A fold whose `lift` also takes the element's position on its line.
+template <class Fold>
+concept Absorbing = Fold::absorbs_packets;
+
+/// A fold whose state has a place in the piece, until `placed_after` makes that one on the line.
 template <class Fold>
 concept Positional = Fold::is_positional;
 
-/// Gives each thread of a group the state of its piece. Every thread of the block must call this.
-template <class T, class Fold>
-__device__ auto fold_piece(const ThreadCoord& coord, const Line<T>& line, const Fold& fold) {
-  constexpr int n = packet_items<T>;
-  const auto lift = [&](T element, [[maybe_unused]] int64_t position) {
-    if constexpr (Positional<Fold>) {
-      return fold.lift(element, position);
-    } else {
-      return fold.lift(widen(element));
-    }
-  };
-  auto state = fold.identity();
-  coord.for_each_run<n>([&](int64_t first, int count) {
-    const auto elements = line.load(first, count);
+/// The state after some more elements, which begin at `place` in their piece. An `Absorbing`
+/// fold can do better than to take them one by one.
+template <class Fold, class State, class T, int N>
+__device__ State absorb(const Fold& fold, State state, const Packet<T, N>& elements,
+                        [[maybe_unused]] int place) {
+  if constexpr (Absorbing<Fold>) {
+    return fold.absorb(state, elements, place);
+  } else {
 #pragma unroll
-    for (int i = 0; i < n; ++i) {
-      if (i < count) state = fold.combine(state, lift(elements[i], first + i));
-    }
-  });
-  return scan_thread_group(coord, fold, state).total;
+    for (int i = 0; i < N; ++i) state = fold.combine(state, fold.lift(widen(elements[i])));
+    return state;
+  }
 }
 
-/// Writes the state of each piece, or if `states` is null its result, to a line of `out`.
-template <class T, class Fold>
-struct FoldPieces {
-  Plan plan;
-  Fold fold;
-  Operand x;
-  typename Fold::State* states;
+/// Where the state of each piece goes, or if `states` is null its result, to a line of `out`.
+struct PieceOutput {
+  void* states;
   Operand out;
 
-  __device__ void operator()(int64_t item) const {
-    const ThreadCoord coord(plan, item);
-    const auto state = fold_piece(coord, Line<T>(x, coord.line), fold);
+  /// Every thread of the block must call this, with the state of its own elements.
+  template <class Fold, class State>
+  __device__ void write(const ThreadCoord& coord, int64_t pieces, const Fold& fold,
+                        State own) const {
+    if constexpr (Positional<Fold>) own = fold.placed_after(coord.first, own);
+    const State state = scan_thread_group(coord, fold, own).total;
     if (!coord.leads()) return;
     if (states) {
-      states[coord.line * plan.pieces + coord.piece] = state;
+      static_cast<State*>(states)[coord.line * pieces + coord.piece] = state;
     } else {
       Line<ResultOf<Fold>>(out, coord.line).set(coord.piece, fold.finalize(state));
     }
+  }
+};
+
+template <class T, class Fold>
+struct PlainFold {
+  static constexpr Occupancy occupancy = Occupancy::high;
+
+  Plan plan;
+  Fold fold;
+  PlainLines<T> x;
+  PieceOutput output;
+
+  __device__ void operator()(int64_t item) const {
+    const ThreadCoord coord(plan, item);
+    auto state = fold.identity();
+    x.for_each_packet(coord, [&](const auto& elements, int place) {
+      state = absorb(fold, state, elements, place);
+    });
+    output.write(coord, plan.pieces, fold, state);
+  }
+};
+
+/// A fold, and the elements that the interpreter gives it.
+template <class T, class Fold>
+struct FoldOf {
+  using Element = T;
+  using State = typename Fold::State;
+  Fold fold;
+};
+
+/// `Folds` is a variant of `FoldOf`s.
+template <class Folds, Occupancy wanted>
+struct InterpretedFold {
+  static constexpr Occupancy occupancy = wanted;
+
+  Plan plan;
+  Folds chosen;
+  InterpretedLines<Repertoire::common> x;
+  PieceOutput output;
+
+  __forceinline__ __device__ void operator()(int64_t item) const {
+    x.prepare();
+    const ThreadCoord coord(plan, item);
+    StateOfChoice<Folds> own;
+    with_choice(chosen, [&](const auto& choice) { own.set(choice.fold.identity()); });
+    for (Strip strip = x.first_strip(coord); strip.count > 0; strip = x.after(strip)) {
+      x.evaluate(strip);
+      with_choice(chosen, [&]<class Choice>(const Choice& choice) {
+        auto state = own.get(choice);
+        x.template for_each_packet<typename Choice::Element>(
+            coord, strip, [&](const auto& elements, int place) {
+              state = absorb(choice.fold, state, elements, place);
+            });
+        own.set(state);
+      });
+    }
+    const ThreadCoord same(plan, afresh(item));
+    with_choice(chosen, [&](const auto& choice) {
+      output.write(same, plan.pieces, choice.fold, own.get(choice));
+    });
   }
 };
 
@@ -95,19 +150,5 @@ struct CombinePieces {
       Line<ResultOf<Fold>>(out, coord.line).set(0, fold.finalize(carry));
   }
 };
-
-/// The state of each line through each of its pieces, from one read, or instead its result in
-/// `out` if that is given. For a plan whose lines have one piece, it does nothing.
-template <class T, class Fold, class State = typename Fold::State>
-DeviceBuffer<State> running_states(const Gpu& gpu, const Plan& plan, const Fold& fold,
-                                   const Operand& x, const Operand& out = {}) {
-  if (plan.pieces == 1) return {gpu, 0};
-  DeviceBuffer<State> states(gpu, plan.lines * plan.pieces);
-  launch(gpu, FoldPieces<T, Fold>{plan, fold, x, states.data(), {}});
-  const Plan whole_lines =
-      Batch(plan.lines).plan_with_pieces(plan.pieces, plan.pieces, bytes_of<State>);
-  launch(gpu, CombinePieces<Fold>{whole_lines, fold, states.data(), out});
-  return states;
-}
 
 }  // namespace lx::cuda

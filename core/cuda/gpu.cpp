@@ -7,14 +7,17 @@
 namespace lx::cuda {
 namespace {
 
-struct PoolBlock {
+struct PoolBlock final : Storage {
   const Gpu& gpu;
+  int64_t bytes;
   void* data = nullptr;
-  int64_t bytes = 0;
 
-  explicit PoolBlock(const Gpu& owner) : gpu(owner) {}
+  PoolBlock(const Gpu& owner, int64_t size)
+      : Storage({DeviceKind::cuda, owner.index()}), gpu(owner), bytes(size) {}
+  bool is_private() const override { return true; }
+  int64_t owned_bytes() const override { return bytes; }
   // A failure here means that the device or the process is going down, and takes the memory along.
-  ~PoolBlock() {
+  ~PoolBlock() override {
     if (!data) return;
     const Gpu::Current current(gpu.index());
     cudaFreeAsync(data, gpu.stream());
@@ -51,7 +54,7 @@ Gpu::Current::~Current() {
   if (restored_) cudaSetDevice(*restored_);
 }
 
-Gpu::Gpu(int index, const PluginHost& host) : index_(index), limits_(host), poll_(host.poll) {}
+Gpu::Gpu(int index, const PluginHost& host) : index_(index), limits_(host), host_(host) {}
 
 void Gpu::prepare() {
   if (stages_.back().idle) return;
@@ -121,8 +124,9 @@ void Gpu::precede(cudaStream_t other) const {
 }
 
 Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
+  if (bytes >= limits_.piece_bytes) host_.reclaim_memory();
   const Current current(index_);
-  auto storage = std::make_shared<StorageOf<PoolBlock>>(Device{DeviceKind::cuda, index_}, *this);
+  auto storage = std::make_shared<PoolBlock>(*this, bytes);
   void* data = nullptr;
   // An empty array still has an address, since null marks an operand that is a constant.
   const auto request = [&] {
@@ -130,6 +134,7 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
   };
   cudaError_t result = request();
   if (result == cudaErrorMemoryAllocation) {
+    host_.reclaim_memory();
     synchronize();
     check(cudaMemPoolTrimTo(pool_, 0), "empty the memory pool");
     result = request();
@@ -140,8 +145,7 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
          facts.free_bytes, " free of ", facts.total_bytes);
   }
   check(result, "allocate device memory");
-  storage->owner.data = data;
-  storage->owner.bytes = bytes;
+  storage->data = data;
   add_live_bytes(bytes);
   if (contents == Contents::zeros)
     check(cudaMemsetAsync(data, 0, bytes, stream_), "clear device memory");

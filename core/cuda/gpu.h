@@ -62,7 +62,8 @@ class Gpu {
   cudaStream_t stream() const { return stream_; }
   const Limits& limits() const { return limits_; }
   /// Throws if the call has been cancelled.
-  void poll() const { poll_(); }
+  void poll() const { host_.poll(); }
+  const PluginHost& host() const { return host_; }
 
   DeviceFacts describe() const;
   void synchronize() const;
@@ -91,7 +92,7 @@ class Gpu {
   int index_;
   std::string name_;
   Limits limits_;
-  void (*poll_)();
+  PluginHost host_;
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
   int64_t idle_limit_bytes_ = 0;

@@ -1,7 +1,8 @@
-// How kernels reach elements. Plain operands move 16 bytes at a time where they are contiguous and
-// aligned. Everything else, from conversion to odd layouts, is in two functions that are not
-// inlined, so each kernel is compiled once per element type and still takes any operand. Their
-// loops are kept rolled, because every kernel has to leave room for their registers.
+// How kernels reach elements by position; those that stream have stream.cuh. Plain operands move 16
+// bytes at a time where they are contiguous and aligned. Everything else, from conversion to odd
+// layouts, is in two functions that are not inlined, so each kernel is compiled once per element
+// type and still takes any operand. Their loops are kept rolled, because every kernel has to leave
+// room for their registers.
 #pragma once
 
 #include <limits>
@@ -13,11 +14,11 @@
 namespace lx::cuda {
 
 template <class T>
-inline constexpr int packet_items = 16 / sizeof(T);
+inline constexpr int packet_items = packet_bytes / sizeof(T);
 
 /// Neighbours on a line, in one thread's registers. Narrow elements share them.
 template <class T, int N = packet_items<T>>
-class alignas(N * sizeof(T)) Packet {
+class alignas(std::min<size_t>(N * sizeof(T), packet_bytes)) Packet {
  public:
   __device__ T operator[](int i) const { return from_bits<T>(words_[i / per_word] >> shift(i)); }
 
@@ -25,6 +26,18 @@ class alignas(N * sizeof(T)) Packet {
     constexpr Word element_mask = std::numeric_limits<Bits<T>>::max();
     Word& word = words_[i / per_word];
     word = static_cast<Word>((word & ~(element_mask << shift(i))) | to_bits(value) << shift(i));
+  }
+
+  /// Of `element(i)` for each i.
+  template <class Elements>
+  __device__ static Packet made(const Elements& element) {
+    Packet packet;
+#pragma unroll
+    for (int i = 0; i < N; ++i) packet.set(i, element(i));
+    return packet;
+  }
+  __device__ static Packet filled(T value) {
+    return made([&](int) { return value; });
   }
 
   /// To and from one number, with the first element in its low bytes.
@@ -51,6 +64,21 @@ class alignas(N * sizeof(T)) Packet {
   Word words_[N / per_word] = {};
 };
 
+/// Calls `visit(K{})` with the unsigned integer of so many bytes.
+template <class Visitor>
+__device__ void with_unsigned(int bytes, const Visitor& visit) {
+  switch (bytes) {
+    case 8:
+      return visit(uint64_t{});
+    case 4:
+      return visit(uint32_t{});
+    case 2:
+      return visit(uint16_t{});
+    default:
+      return visit(uint8_t{});
+  }
+}
+
 namespace detail {
 
 __device__ inline int64_t offset_of(const Operand& x, int first_axis, int end_axis, int64_t index) {
@@ -64,21 +92,6 @@ __device__ inline int64_t offset_of(const Operand& x, int first_axis, int end_ax
   return bytes + index * x.strides[first_axis];
 }
 
-/// Calls `visit(K{})` with the unsigned integer in which the operand's memory may be touched.
-template <class Visitor>
-__device__ void with_access_unit(const Operand& x, const Visitor& visit) {
-  switch (x.aligned ? x.stored_bytes : 1) {
-    case 8:
-      return visit(uint64_t{});
-    case 4:
-      return visit(uint32_t{});
-    case 2:
-      return visit(uint16_t{});
-    default:
-      return visit(uint8_t{});
-  }
-}
-
 __attribute__((noinline)) __device__ inline uint128 load_any(const Operand& x,
                                                              const std::byte* line, int64_t first,
                                                              int count) {
@@ -87,7 +100,7 @@ __attribute__((noinline)) __device__ inline uint128 load_any(const Operand& x,
   for (int i = count - 1; i >= 0; --i) {
     const std::byte* element = line + offset_of(x, x.batch_rank, x.rank, first + i);
     uint64_t bits = 0;
-    with_access_unit(x, [&]<class K>(K) {
+    with_unsigned(x.aligned ? x.stored_bytes : 1, [&]<class K>(K) {
 #pragma unroll 1
       for (int at = 0; at < x.stored_bytes; at += sizeof(K)) {
         bits |= uint64_t{*reinterpret_cast<const K*>(element + at)} << 8 * at;
@@ -106,7 +119,7 @@ __attribute__((noinline)) __device__ inline void store_any(const Operand& x, std
   for (int i = 0; i < count; ++i, packed >>= 8 * x.seen_bytes) {
     std::byte* element = line + offset_of(x, x.batch_rank, x.rank, first + i);
     const uint64_t bits = convert_bits(static_cast<uint64_t>(packed), x.as, x.dtype);
-    with_access_unit(x, [&]<class K>(K) {
+    with_unsigned(x.aligned ? x.stored_bytes : 1, [&]<class K>(K) {
 #pragma unroll 1
       for (int at = 0; at < x.stored_bytes; at += sizeof(K)) {
         *reinterpret_cast<K*>(element + at) = static_cast<K>(bits >> 8 * at);
@@ -150,8 +163,7 @@ class Line {
     } else if (start_) {
       packet = Packet<T, N>::of(detail::load_any(x_, start_, first, count));
     } else {
-#pragma unroll
-      for (int i = 0; i < N; ++i) packet.set(i, from_bits<T>(x_.constant));
+      packet = Packet<T, N>::filled(from_bits<T>(x_.constant));
     }
     return packet;
   }

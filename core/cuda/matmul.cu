@@ -143,7 +143,8 @@ void in_pieces(const Gpu& gpu, const MatrixProduct& product, DType rows_as, DTyp
   const DeviceBuffer<uint64_t> partials(gpu, lines * pieces);
   x.out = Operand::matrix(partials.data(), totals, pieces);
   queue(x);
-  sum_pieces(gpu, Batch(lines).plan_with_pieces(pieces, pieces, item_bytes(totals)), x.out, out);
+  sum_pieces(gpu, Batch(lines).plan_with_pieces(pieces, pieces, item_bytes(totals)), Input(x.out),
+             out);
 }
 
 template <class Row, class Column>

@@ -69,4 +69,9 @@ Operand Operand::from_line(int64_t line) const {
   return rest;
 }
 
+bool Operand::is_plain_matrix() const {
+  return plain && batch_rank == 1 && step == stored_bytes && strides[0] % packet_bytes == 0 &&
+         reinterpret_cast<uintptr_t>(data) % packet_bytes == 0;
+}
+
 }  // namespace lx::cuda

@@ -7,6 +7,9 @@
 
 namespace lx::cuda {
 
+/// The widest load or store.
+inline constexpr int packet_bytes = 16;
+
 /// An array as a kernel is told of it: lines of elements, seen as dtype `as`.
 struct Operand {
   /// One that is not there.
@@ -23,6 +26,8 @@ struct Operand {
   /// Missing elements read as `value`.
   Operand blanking(Missing missing, double value = 0) const;
   Operand from_line(int64_t line) const;
+  /// Whether it is `plain`, with evenly spaced lines that are contiguous and aligned for packets.
+  bool is_plain_matrix() const;
 
   std::byte* data = nullptr;  // null for a constant
   uint64_t constant = 0;      // as `as`

@@ -36,7 +36,7 @@ Batch Batch::first(int64_t lines) const {
 }
 
 Plan Batch::plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const {
-  const int64_t longest = std::clamp<int64_t>(piece_length, 1, length);
+  const int64_t longest = std::clamp<int64_t>(piece_length, 1, std::min(length, longest_piece));
   const int64_t group_size = std::min(block_threads / power_of_two_for(side_by_side_),
                                       power_of_two_for(longest / (bytes_per_thread / item_bytes)));
   return {lines_,
@@ -67,17 +67,17 @@ Plan Batch::plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes,
 Plan Batch::plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const {
   const int64_t usual = std::max(gpu.limits().piece_bytes, bytes_per_thread) / item_bytes;
   const Partition few = Partition::at_most(ceil_div(plenty_of_items, lines_), length, usual);
-  const int64_t piece_length = std::min(few.size(), longest_block_piece);
+  const int64_t piece_length = std::min(few.size(), longest_piece);
   return {lines_, length, piece_length, ceil_div(length, piece_length), block_threads, 1, false};
 }
 
-ElementwiseLines::ElementwiseLines(const Array& out, std::span<const Array* const> inputs)
+ElementwiseLines::ElementwiseLines(const Array& out, std::span<const Array> inputs)
     : shape_(out.shape()) {
   constexpr int64_t short_line = 32;
   const Dims axes = out.axis_order();
   const auto even_from = [&](int64_t split) {
-    const auto is_even = [&](const Array* x) { return Layout(*x, axes.from(split)).is_even(); };
-    return is_even(&out) && std::ranges::all_of(inputs, is_even);
+    const auto is_even = [&](const Array& x) { return Layout(x, axes.from(split)).is_even(); };
+    return is_even(out) && std::ranges::all_of(inputs, is_even);
   };
   int64_t split = 0;
   while (!even_from(split)) ++split;

@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <span>
 
-#include "cuda/gpu.h"
-#include "cuda/operand.h"
+#include "cuda/input.h"
 
 namespace lx::cuda {
 
-/// A block may count the elements of its piece in 32 bits, which this bound makes safe.
-inline constexpr int64_t longest_block_piece = int64_t{1} << 31;
+/// Kernels count the places within a piece in 32 bits, which this bound makes safe.
+inline constexpr int64_t longest_piece = int64_t{1} << 30;
 
 /// A task is one piece of one line. A block takes `tasks_per_item` of them at a time, and gives
 /// each a thread group of `group_size` threads.
@@ -42,6 +41,9 @@ class Batch {
   Batch first(int64_t lines) const;
 
   Operand operand(const Lines& x, DType as) const { return {x.array, axes_, x.line_axes(), as}; }
+  Input input(const Gpu& gpu, const Lines& x, DType as) const {
+    return {gpu, x.array, axes_, x.line_axes(), as};
+  }
 
   /// Pieces of the usual size.
   Plan plan(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
@@ -49,8 +51,7 @@ class Batch {
   Plan plan_few_pieces(const Gpu& gpu, int64_t length, int64_t item_bytes,
                        int64_t state_bytes = 8) const;
   Plan plan_with_pieces(int64_t length, int64_t piece_length, int64_t item_bytes) const;
-  /// Few pieces, each with a whole block for its thread group, and none above
-  /// `longest_block_piece`.
+  /// Few pieces, each with a whole block for its thread group.
   Plan plan_whole_blocks(const Gpu& gpu, int64_t length, int64_t item_bytes) const;
 
  private:
@@ -63,9 +64,12 @@ class Batch {
 /// lines long enough.
 class ElementwiseLines {
  public:
-  ElementwiseLines(const Array& out, std::span<const Array* const> inputs);
+  ElementwiseLines(const Array& out, std::span<const Array> inputs);
 
   Operand operand(const Array& x, DType as) const { return {x, batch_axes_, line_axes_, as}; }
+  Input input(const Expression& x) const {
+    return {x, batch_axes_, line_axes_, x.steps.back().dtype};
+  }
   Plan plan(const Gpu& gpu, int64_t item_bytes) const;
 
  private:

@@ -19,8 +19,16 @@ struct Field {
   const int64_t* groups = nullptr;
   int64_t groups_each = 0;
   int group_shift = 0;
+  /// Whether x has only those groups, one after another.
+  bool is_gathered = false;
 
   int64_t length() const { return groups ? groups_each << group_shift : line_length; }
+
+  /// On the whole line, of a place among the groups.
+  __device__ int64_t position_of(int64_t line, int64_t place) const {
+    const int64_t group = place >> group_shift;
+    return place + (groups[line * groups_each + group] - group) * (int64_t{1} << group_shift);
+  }
 };
 
 struct Cut {
@@ -28,16 +36,15 @@ struct Cut {
   int64_t remaining;  // how many are wanted of those that have them
 };
 
-/// Calls `visit(position, keys, count)` in steps that the whole block takes together.
+/// Calls `visit(position in x, keys, count)` in steps that the whole block takes together.
 template <class K, bool floats, class Visitor>
 __device__ void for_each_keys(const Field& field, const ThreadCoord& coord, const Visitor& visit) {
   const Line<K> line(field.x, coord.line);
   coord.for_each_step<packet_items<K>>([&](int64_t position, int count) {
     if (field.groups && count > 0) {
-      const int64_t group = position >> field.group_shift;
-      position += (field.groups[coord.line * field.groups_each + group] - group) *
-                  (int64_t{1} << field.group_shift);
-      count = static_cast<int>(std::clamp<int64_t>(field.line_length - position, 0, count));
+      const int64_t on_line = field.position_of(coord.line, position);
+      count = static_cast<int>(std::clamp<int64_t>(field.line_length - on_line, 0, count));
+      if (!field.is_gathered) position = on_line;
     }
     Packet<K> keys;
     if (count > 0) keys = line.load(position, count);

@@ -2,102 +2,99 @@
 // totals are scanned; then each piece is scanned from its carry. No block waits for another.
 #include "cuda/backend.h"
 #include "cuda/float_scan.h"
-#include "cuda/fold.cuh"
-#include "cuda/pieces.h"
-#include "math/product_fold.h"
-#include "math/reduction.h"
+#include "cuda/fold_kernels.cuh"
+#include "cuda/scan_kernels.cuh"
 
 namespace lx::cuda {
 namespace {
 
+/// T has 32 or 64 bits. Narrower results are cut as they are stored.
 template <class T>
 struct WrappingSum {
-  /// Narrow integers wrap anyway, and a 32-bit sum is cheaper to shuffle.
-  using State = std::conditional_t<sizeof(T) <= 4, uint32_t, uint64_t>;
+  using State = T;
 
   __device__ static State identity() { return 0; }
-  __device__ static State lift(T element) { return element; }
   __device__ static State combine(State a, State b) { return a + b; }
-  __device__ static State finalize(State sum) { return sum; }
 };
 
-template <class T, class Fold, class Carry = typename Fold::State>
-struct Scan {
+template <class Fold, class Carry, int run_length = usual_run>
+struct RunningIntegers {
   using State = typename Fold::State;
+  using Element = State;
+  static constexpr int length = run_length;
+  static constexpr bool writes = true;
 
-  Plan plan;
-  Operand x;
-  Operand out;
   const Carry* totals;  // through each piece, if there are several
+  int64_t pieces;
 
-  __device__ void operator()(int64_t item) const {
-    constexpr int n = packet_items<T>;
-    constexpr int packets = 4;
-    const ThreadCoord coord(plan, item);
-    const Line<T> source(x, coord.line);
-    const Line<T> target(out, coord.line);
-    State carry = coord.piece > 0
-                      ? static_cast<State>(totals[coord.line * plan.pieces + coord.piece - 1])
-                      : Fold::identity();
-    coord.for_each_step<n * packets>([&](int64_t first, int count) {
-      Packet<T> held[packets];
-      State own = Fold::identity();
-#pragma unroll
-      for (int p = 0; p < packets; ++p) {
-        const int left = count - p * n;
-        if (left <= 0) continue;
-        held[p] = source.load(first + int64_t{p} * n, left < n ? left : n);
-#pragma unroll
-        for (int i = 0; i < n; ++i)
-          own = Fold::combine(own, i < left ? Fold::lift(held[p][i]) : Fold::identity());
-      }
-      const auto [before, total] = scan_thread_group(coord, Fold{}, own);
-      State running = Fold::combine(carry, before);
-      carry = Fold::combine(carry, total);
-#pragma unroll
-      for (int p = 0; p < packets; ++p) {
-        const int left = count - p * n;
-        if (left <= 0) continue;
-#pragma unroll
-        for (int i = 0; i < n; ++i) {
-          running = Fold::combine(running, Fold::lift(held[p][i]));
-          held[p].set(i, static_cast<T>(Fold::finalize(running)));
-        }
-        target.store(first + int64_t{p} * n, left < n ? left : n, held[p]);
-      }
-    });
+  __device__ State start(const ThreadCoord& coord) const {
+    if (coord.piece == 0) return Fold::identity();
+    return static_cast<State>(totals[coord.line * pieces + coord.piece - 1]);
   }
+
+  /// What lies past `count` spoils only the results after it, and the carry out of the piece.
+  __device__ static State step(const ThreadCoord& coord, State carry, Packet<State, length>& run,
+                               int /*count*/) {
+#pragma unroll
+    for (int i = 1; i < length; ++i) run.set(i, Fold::combine(run[i - 1], run[i]));
+    const auto [before, total] = scan_thread_group(coord, Fold{}, run[length - 1]);
+    const State base = Fold::combine(carry, before);
+#pragma unroll
+    for (int i = 0; i < length; ++i) run.set(i, Fold::combine(base, run[i]));
+    return Fold::combine(carry, total);
+  }
+
+  __device__ static void finish(const ThreadCoord& /*coord*/, State /*carry*/) {}
 };
 
-void scan_products(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
+template <class T>
+using RunningSum = RunningIntegers<WrappingSum<T>, uint64_t>;
+/// It takes this many narrow elements to fill the bus.
+using LongRunningSum = RunningIntegers<WrappingSum<uint32_t>, uint64_t, 8 * quad_items>;
+template <class T>
+using RunningProduct = RunningIntegers<folds::Product<T>, T>;
+
+using IntegerPasses = std::variant<RunningSum<uint64_t>, RunningSum<uint32_t>, LongRunningSum,
+                                   RunningProduct<uint32_t>, RunningProduct<uint64_t>>;
+
+void scan_products(const Gpu& gpu, const Batch& batch, int64_t length, const Input& x,
                    const Operand& out) {
-  const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
-  with_bits(x.as, [&]<class T>(T) {
+  with_bits(x.as, [&]<class K>(K) {
+    using T = WholeWord<K>;
+    const Plan plan = batch.plan_few_pieces(gpu, length, bytes_of<T>);
     const auto totals = running_states<T>(gpu, plan, folds::Product<T>{}, x);
-    launch(gpu, Scan<T, folds::Product<T>>{plan, x, out, totals.data()});
+    run_pass<IntegerPasses, false>(gpu, plan, RunningProduct<T>{totals.data(), plan.pieces}, x,
+                                   out);
   });
 }
 
 }  // namespace
 
-void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Operand& x,
+void scan_lines(const Gpu& gpu, const Batch& batch, int64_t length, const Input& x,
                 const Operand& out) {
-  const Plan plan = batch.plan_few_pieces(gpu, length, x.seen_bytes);
+  const Plan plan = batch.plan_few_pieces(gpu, length, item_bytes(x.as));
   const DeviceBuffer<uint64_t> buffer(gpu, plan.pieces > 1 ? plan.lines * plan.pieces : 0);
   if (plan.pieces > 1) {
     const Operand totals = Operand::matrix(buffer.data(), DType::uint64, plan.pieces);
     sum_pieces(gpu, plan, x, totals);
-    scan_lines(gpu, Batch(plan.lines), plan.pieces, totals, totals);
+    scan_lines(gpu, Batch(plan.lines), plan.pieces, Input(totals), totals);
   }
-  with_bits(x.as, [&]<class T>(T) {
-    launch(gpu, Scan<T, WrappingSum<T>, uint64_t>{plan, x, out, buffer.data()});
+  if (item_bytes(x.as) < 4) {
+    const std::optional<Bytecode> code = assemble(x, &out);
+    if (code && code->quads * quad_items >= LongRunningSum::length)
+      return run_pass<IntegerPasses, false>(gpu, plan, LongRunningSum{buffer.data(), plan.pieces},
+                                            x, out);
+  }
+  with_bits(x.as, [&]<class K>(K) {
+    run_pass<IntegerPasses, true>(gpu, plan, RunningSum<WholeWord<K>>{buffer.data(), plan.pieces},
+                                  x, out);
   });
 }
 
 void CudaBackend::scan(ScanOp op, const Lines& x, Missing missing, const Lines& out) const {
   const DType dtype = scanned_as(out.dtype());
   const Batch batch(x);
-  const Operand source = batch.operand(x, dtype).blanking(missing, identity_of(op));
+  const Input source = batch.input(gpu_, x, dtype).blanking(missing, identity_of(op));
   const Operand target = batch.operand(out, dtype);
   if (is_float(dtype)) return scan_floats(gpu_, op, batch, x.length(), source, target);
   (op == ScanOp::sum ? scan_lines : scan_products)(gpu_, batch, x.length(), source, target);

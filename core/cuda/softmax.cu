@@ -2,42 +2,52 @@
 // line is one piece, the same thread group goes straight on to the second, which then hits the
 // cache.
 #include "cuda/backend.h"
-#include "cuda/fold.cuh"
-#include "math/statistic_folds.h"
+#include "cuda/fold_kernels.cuh"
 
 namespace lx::cuda {
 namespace {
 
-using Fold = folds::SumOfExponentials;
-
 template <class T>
 struct Softmax {
-  using Real = decltype(widen(T{}));
+  using Fold = PacketExponentials;
+  static constexpr Occupancy occupancy = Occupancy::medium;
 
   Plan plan;
-  Operand x;
-  Operand out;
+  InterpretedLines<Repertoire::conversions> lines;
   const Fold::State* states;  // through each piece, if there are several
   bool logarithm;
 
-  __device__ void operator()(int64_t item) const {
-    constexpr int n = packet_items<T>;
+  __forceinline__ __device__ void operator()(int64_t item) const {
+    lines.prepare();
     const ThreadCoord coord(plan, item);
-    const Line<T> source(x, coord.line);
-    const Line<T> target(out, coord.line);
-    const Fold::State line = plan.pieces == 1 ? fold_piece(coord, source, Fold{})
-                                              : states[(coord.line + 1) * plan.pieces - 1];
-    const auto peak = static_cast<Real>(line.peak);
-    const auto normalizer = static_cast<Real>(Fold::normalizer(line, logarithm));
-    coord.for_each_run<n>([&](int64_t first, int count) {
-      Packet<T> packet = source.load(first, count);
-#pragma unroll
-      for (int i = 0; i < n; ++i) {
-        const Real shifted = widen(packet[i]) - peak;
-        packet.set(i, cast<T>(logarithm ? shifted + normalizer : std::exp(shifted) * normalizer));
+    const Fold::State line =
+        plan.pieces == 1 ? fold_line(coord) : states[(coord.line + 1) * plan.pieces - 1];
+    const auto peak = static_cast<T>(line.peak);
+    const auto normalizer = static_cast<T>(Fold::normalizer(line, logarithm));
+    for (Strip strip = lines.first_strip(coord); strip.count > 0; strip = lines.after(strip)) {
+      lines.evaluate(strip);
+      const int quads = strip.quads_with(1, lines.code);
+#pragma unroll 1
+      for (int quad = 0; quad < quads; ++quad) {
+        const Quad<T> elements = lines.get<T>(quad);
+        lines.set(quad, [&](int i) {
+          const T shifted = elements[i] - peak;
+          return logarithm ? shifted + normalizer : std::exp(shifted) * normalizer;
+        });
       }
-      target.store(first, count, packet);
-    });
+      lines.store(strip);
+    }
+  }
+
+  __device__ Fold::State fold_line(const ThreadCoord& coord) const {
+    Fold::State own = Fold::identity();
+    for (Strip strip = lines.first_strip(coord); strip.count > 0; strip = lines.after(strip)) {
+      lines.evaluate(strip);
+      lines.for_each_packet<T>(coord, strip, [&](const auto& elements, int place) {
+        own = Fold::absorb(own, elements, place);
+      });
+    }
+    return scan_thread_group(coord, Fold{}, own).total;
   }
 };
 
@@ -45,17 +55,15 @@ struct Softmax {
 
 void CudaBackend::softmax(const Lines& x, bool logarithm, const Lines& out) const {
   const Batch batch(x);
+  const DType dtype = statistic_dtype(out.dtype());
   const Plan plan =
-      batch.plan_few_pieces(gpu_, x.length(), out.array.item_bytes(), bytes_of<Fold::State>);
-  const Operand source = batch.operand(x, out.dtype());
-  const Operand target = batch.operand(out, out.dtype());
-  with_type(out.dtype(), [&]<class T>(T) {
-    if constexpr (Floating<T>) {
-      const auto states = running_states<T>(gpu_, plan, Fold{}, source);
-      launch(gpu_, Softmax<T>{plan, source, target, states.data(), logarithm});
-    } else {
-      fail(Status::internal_error, "there is no kernel for ", out.dtype());
-    }
+      batch.plan_few_pieces(gpu_, x.length(), item_bytes(dtype), bytes_of<folds::PeakedSum>);
+  const Input source(batch.operand(x, dtype));
+  const Operand target = batch.operand(out, dtype);
+  folds::with_statistic_type(dtype, [&]<class T>(T) {
+    const auto states = running_states<T>(gpu_, plan, PacketExponentials{}, source);
+    launch(gpu_,
+           Softmax<T>{plan, {assemble_for_consumer(source, &target)}, states.data(), logarithm});
   });
 }
 

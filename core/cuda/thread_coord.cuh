@@ -36,6 +36,9 @@ class ThreadCoord {
   /// One thread of each thread group that has a task.
   __device__ bool leads() const { return slot == 0 && end > first; }
 
+  __device__ int group_size() const { return plan_.group_size; }
+  __device__ int piece_length() const { return static_cast<int>(end - first); }
+
   /// Calls `visit(first position, count)` for this thread's runs of N in its piece.
   template <int N, class Visitor>
   __device__ void for_each_run(const Visitor& visit) const {
@@ -88,7 +91,8 @@ class ThreadCoord {
     const int group_start = thread - thread % spread;
     if (spread == width) return shuffle(value, group_start + last_in_share);
 
-    __shared__ Words<T> totals[block_threads];
+    static_assert(sizeof(T) <= largest_scanned);
+    auto* totals = reinterpret_cast<Words<T>*>(exchange_area());
     totals[thread] = Words<T>::of(value);
     __syncthreads();
     T total = identity;
@@ -121,6 +125,14 @@ class ThreadCoord {
   int64_t end = 0;
 
  private:
+  static constexpr int largest_scanned = 32;
+
+  /// One for all types, as a kernel may scan many.
+  __device__ static unsigned* exchange_area() {
+    __shared__ unsigned words[block_threads * largest_scanned / 4];
+    return words;
+  }
+
   /// A value in the form that shuffles and shared memory take.
   template <class T>
   struct Words {

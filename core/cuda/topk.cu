@@ -1,6 +1,8 @@
 // A radix select finds a cut; every key below it is chosen, and the first so many that equal it.
 // For a small k, one read keeps the lowest key of each group, and only the k best groups go on.
+// Of a deferred line, only those are computed a second time.
 #include "cuda/backend.h"
+#include "cuda/evaluate.h"
 #include "cuda/pieces.h"
 #include "cuda/radix_select.cuh"
 #include "cuda/sort.h"
@@ -71,7 +73,7 @@ struct Collect {
       if (picks) {
         picks[line * k + slot++] = position;
       } else {
-        marks.set(position, 1);
+        marks.set(field.is_gathered ? field.position_of(line, position) : position, 1);
       }
     }
   }
@@ -89,44 +91,92 @@ void choose(const Gpu& gpu, int64_t lines, const Field& field, int64_t k, int64_
     const Cut* cuts = finder.find<K, floats>(plan, field, last_rank, {0, 1});
     launch(gpu, Collect<K, floats>{plan, field, k, cuts, tallies.data(), false, picks, mask});
     const Operand sums = Operand::matrix(tallies.data(), DType::int64, plan.pieces);
-    if (plan.pieces > 1) scan_lines(gpu, Batch(2 * lines), plan.pieces, sums, sums);
+    if (plan.pieces > 1) scan_lines(gpu, Batch(2 * lines), plan.pieces, Input(sums), sums);
     launch(gpu, Collect<K, floats>{plan, field, k, cuts, tallies.data(), true, picks, mask});
   });
 }
 
-void select_lines(const Gpu& gpu, const Batch& batch, const SortJob& whole) {
+/// Turns places among gathered groups into positions.
+struct RestorePositions {
+  Plan plan;
+  Field field;
+  Operand indices;
+
+  __device__ void operator()(int64_t item) const {
+    const ThreadCoord coord(plan, item);
+    const Line<int64_t> line(indices, coord.line);
+    coord.for_each_run<1>(
+        [&](int64_t j, int) { line.set(j, field.position_of(coord.line, line.get(j))); });
+  }
+};
+
+bool is_for_sorting(const Gpu& gpu, const SortJob& job) {
+  return job.length <= longest_block_sort(gpu) || (!job.mask.data && job.kept > job.length / 2);
+}
+
+/// If x is deferred there are groups, and the job has no x of its own.
+void select_lines(const Gpu& gpu, const Batch& batch, const Input& x, const SortJob& whole,
+                  int64_t group_size) {
+  if (is_for_sorting(gpu, whole)) return sort_lines(gpu, batch.lines(), whole);
   const int64_t k = whole.kept;
   const bool marks = whole.mask.data != nullptr;
-  if (whole.length <= digit_bins / 4 || (!marks && k > whole.length / 2))
-    return sort_lines(gpu, batch.lines(), whole);
-
-  const int64_t group_size = topk_group_size(whole.length, k);
+  const int64_t item = item_bytes(x.as);
   const int64_t group_count = group_size > 0 ? ceil_div(whole.length, group_size) : 0;
-  const Partition batches(batch.lines(),
-                          gpu.limits().batch_items / 4 / (digit_bins + group_count + k));
-  const DeviceBuffer<std::byte> lowest_keys(gpu, batches.size() * group_count * whole.x.seen_bytes);
+  const int64_t gathered_length = x.is_deferred() ? k * group_size : 0;
+  const Partition batches(batch.lines(), gpu.limits().batch_items / 4 /
+                                             (digit_bins + group_count + gathered_length + k));
+  const DeviceBuffer<std::byte> lowest_keys(gpu, batches.size() * group_count * item);
+  const DeviceBuffer<std::byte> gathered(gpu, batches.size() * gathered_length * item);
   const DeviceBuffer<int64_t> groups(gpu, group_size > 0 ? batches.size() * k : 0);
   const DeviceBuffer<int64_t> picks(gpu, marks ? 0 : batches.size() * k);
   for (const Span lines : batches) {
     gpu.poll();
     SortJob job = whole.from_line(lines.first);
+    const Input source = x.from_line(lines.first);
     Field field{job.x, job.codec, job.length};
     if (group_size > 0) {
-      const Operand leaders =
-          Operand::matrix(lowest_keys.data(), bits_dtype(job.x.as), group_count);
-      rank_pieces(
-          gpu, batch.first(lines.count).plan_with_pieces(job.length, group_size, job.x.seen_bytes),
-          job.x, job.codec, leaders);
+      const Operand leaders = Operand::matrix(lowest_keys.data(), bits_dtype(x.as), group_count);
+      rank_pieces(gpu, batch.first(lines.count).plan_with_pieces(job.length, group_size, item),
+                  source, job.codec, leaders);
       choose(gpu, lines.count, {leaders, KeyCodec(), group_count}, k, groups.data(), {});
       field.groups = groups.data();
       field.groups_each = k;
       field.group_shift = bit_width(group_size) - 1;
+    }
+    if (x.is_deferred()) {
+      job.x = field.x = Operand::matrix(gathered.data(), x.as, gathered_length);
+      field.is_gathered = true;
+      evaluate_pieces(gpu, Batch(lines.count).plan_with_pieces(gathered_length, group_size, item),
+                      source, field.x, {field.groups, job.length});
     }
     choose(gpu, lines.count, field, k, marks ? nullptr : picks.data(), job.mask);
     if (marks) continue;
     job.length = k;
     job.picks = picks.data();
     sort_lines(gpu, lines.count, job);
+    if (field.is_gathered)
+      launch(gpu, RestorePositions{Batch(lines.count).plan(gpu, k, bytes_of<int64_t>), field,
+                                   job.indices});
+  }
+}
+
+/// Fills in the job's x. Where groups would rule out little, deferred lines are computed in
+/// batches.
+void select_from(const Gpu& gpu, const Batch& batch, const Lines& lines, SortJob job) {
+  const Input x = batch.input(gpu, lines, ranked_as(lines.dtype()));
+  const int64_t group_size =
+      is_for_sorting(gpu, job) ? 0 : std::min(topk_group_size(job.length, job.kept), longest_piece);
+  if (!x.is_deferred()) job.x = x.operand();
+  if (!x.is_deferred() || group_size > 0) return select_lines(gpu, batch, x, job, group_size);
+
+  const Partition batches(batch.lines(), gpu.limits().batch_items / 4 / job.length);
+  const DeviceBuffer<std::byte> elements(gpu, batches.size() * job.length * item_bytes(x.as));
+  for (const Span some : batches) {
+    SortJob part = job.from_line(some.first);
+    part.x = Operand::matrix(elements.data(), x.as, job.length);
+    evaluate_pieces(gpu, batch.first(some.count).plan(gpu, job.length, bytes_of<uint32_t>),
+                    x.from_line(some.first), part.x);
+    select_lines(gpu, Batch(some.count), Input(part.x), part, 0);
   }
 }
 
@@ -135,20 +185,19 @@ void select_lines(const Gpu& gpu, const Batch& batch, const SortJob& whole) {
 void CudaBackend::topk(const Lines& x, const KeyCodec& codec, const Lines& values,
                        const Lines& indices) const {
   const Batch batch(x);
-  const DType dtype = ranked_as(x.dtype());
-  SortJob job{batch.operand(x, dtype), codec, x.length(), values.length()};
-  job.values = batch.operand(values, dtype);
+  SortJob job{{}, codec, x.length(), values.length()};
+  job.values = batch.operand(values, ranked_as(x.dtype()));
   job.indices = batch.operand(indices, DType::int64);
-  select_lines(gpu_, batch, job);
+  select_from(gpu_, batch, x, job);
 }
 
 void CudaBackend::topk_mask(const Lines& x, const KeyCodec& codec, int64_t k,
                             const Lines& mask) const {
   const Batch batch(x);
-  SortJob job{batch.operand(x, ranked_as(x.dtype())), codec, x.length(), k};
+  SortJob job{{}, codec, x.length(), k};
   job.mask = batch.operand(mask, DType::boolean);
   clear(mask.array);
-  select_lines(gpu_, batch, job);
+  select_from(gpu_, batch, x, job);
 }
 
 }  // namespace lx::cuda

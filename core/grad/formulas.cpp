@@ -44,7 +44,8 @@ Array evaluate_formula(const ArrayMeta& result, Formula formula,
   const Dims padded = Dims::filled(shape.size() - result.shape.size(), 1) + result.shape;
   const Array total = allocate(padded, sums ? DType::float64 : result.dtype, result.device, order,
                                sums ? Contents::zeros : Contents::unspecified);
-  // Deferred terms take no room. Slabs are for a device, which defers nothing, and for many sums.
+  // Deferred terms take no room. Slabs are for many sums, and for a device, which stores parts of a
+  // long formula.
   const int64_t slab_size = slab_elements(result.device);
   const bool is_one_pass = result.device == Device{} && (!sums || total.size() <= slab_size);
   const int64_t at_a_time = is_one_pass ? INT64_MAX : slab_size;

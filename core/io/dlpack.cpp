@@ -85,7 +85,7 @@ Managed* to_dlpack(const Array& x) {
   if (!is_versioned<Managed> && x.read_only()) {
     fail(Status::read_only, "x is read-only, which a legacy DLPack tensor cannot say");
   }
-  if (is_part_of_stored(x)) return to_dlpack<Managed>(host_copy(x).promised_unchanged());
+  if (is_part_of_stored(x)) return to_dlpack<Managed>(copy_in_memory(x).promised_unchanged());
   x.storage().store();
   auto* held = new Export<Managed>{Loan(x), backend(x), x.shape(), x.strides()};
   Managed& managed = held->managed;

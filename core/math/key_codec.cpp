@@ -30,7 +30,7 @@ Match Match::equal_to(std::optional<uint64_t> bits, DType dtype) {
     const uint64_t first_nan = infinity_bits(dtype) + 1;
     return {mask, first_nan, mask - first_nan};
   }
-  return {UINT64_MAX, *bits, 0};
+  return {mask | sign_bit(dtype), *bits, 0};
 }
 
 KeyCodec::KeyCodec(DType dtype, Preference preference, std::optional<uint64_t> missing_bits)

@@ -16,8 +16,8 @@ template <class T, size_t /*place*/>
 using Repeated = T;
 
 template <MapOp op, class Visitor, size_t... input>
-void with_operand_types(DType first, DType last, const Visitor& visit,
-                        std::index_sequence<input...> /*each input*/) {
+constexpr void with_operand_types(DType first, DType last, const Visitor& visit,
+                                  std::index_sequence<input...> /*each input*/) {
   using namespace map_traits;
   constexpr MapFunction<op> function;
   if constexpr (traits(op).has(chooses)) {
@@ -34,25 +34,26 @@ void with_operand_types(DType first, DType last, const Visitor& visit,
         using Element = std::conditional_t<traits(op).has(wraps), Unsigned<T>, T>;
         using Result = std::conditional_t<traits(op).has(gives_bool), Bool, Element>;
         visit(function, Result{}, Repeated<Element, input>{}...);
-      } else {
-        fail(Status::internal_error, "there is no kernel for ", last);
       }
     });
   }
 }
 
-template <MapOp op, class Visitor>
-void with_types_of(DType first, DType last, const Visitor& visit) {
-  with_operand_types<op>(first, last, visit, std::make_index_sequence<traits(op).arity>());
-}
-
 }  // namespace detail
+
+/// For a function that is known already, and takes those dtypes. Kernels may call it.
+template <MapOp op, class Visitor>
+constexpr void with_types_of(DType first, DType last, const Visitor& visit) {
+  detail::with_operand_types<op>(first, last, visit, std::make_index_sequence<traits(op).arity>());
+}
 
 /// `first` and `last` are the dtypes in which those operands are seen.
 template <class Visitor>
 void with_map_types(MapOp op, DType first, DType last, const Visitor& visit) {
+  if (!traits(op).takes.contains(kind_of(last)))
+    fail(Status::internal_error, "there is no kernel for ", last);
   [&]<size_t... each>(std::index_sequence<each...>) {
-    static constexpr std::array by_op{detail::with_types_of<MapOp{each}, Visitor>...};
+    static constexpr std::array by_op{with_types_of<MapOp{each}, Visitor>...};
     by_op[static_cast<size_t>(op)](first, last, visit);
   }(std::make_index_sequence<map_traits::by_op.size()>());
 }

@@ -47,7 +47,7 @@ class LeafPicker {
     copied_bytes_ += int128{distinct.bytes() / length} * (length == 1 ? 1 : shape_[axis_]);
     if (copied_bytes_ > bytes_ / 2) return std::nullopt;
     const Deferring eagerly(false);
-    return broadcast(length == 1 ? host_copy(distinct) : take(distinct, listed(), axis_, {}),
+    return broadcast(length == 1 ? copy_in_memory(distinct) : take(distinct, listed(), axis_, {}),
                      shape_, "x");
   }
 

@@ -14,6 +14,17 @@ namespace {
 /// Past the first length a result is stored if it fits, and past the second it must be.
 constexpr int64_t long_program = 96;
 constexpr int64_t longest_program = 256;
+/// A device takes its program among the parameters of a kernel.
+constexpr int64_t longest_device_program = 24;
+
+/// Scalars are on the host, and go with any device.
+template <class Inputs>
+Device device_of(const Inputs& inputs) {
+  for (const MapInput& input : inputs) {
+    if (input.array.device() != Device{}) return input.array.device();
+  }
+  return {};
+}
 
 DType result_dtype(std::optional<MapOp> op, DType last_operand) {
   return op ? map_result(*op, last_operand) : last_operand;
@@ -45,7 +56,8 @@ Deferred::Operand lasting_operand(const MapInput& input, bool waits, const Dims&
   const Array& x = input.array;
   Deferred::Operand operand = operand_of(x, input.as, axis_order);
   if (!waits) {
-    operand.array = broadcast(host_copy(unrepeated(operand.array)), operand.array.shape(), "x");
+    operand.array =
+        broadcast(copy_in_memory(unrepeated(operand.array)), operand.array.shape(), "x");
   } else if (!x.is_deferred() && x.storage().file && !x.storage().file->path.empty()) {
     operand.version = std::make_shared<FileVersion>(*x.storage().file);
   }
@@ -55,7 +67,7 @@ Deferred::Operand lasting_operand(const MapInput& input, bool waits, const Dims&
 }  // namespace
 
 Deferred::Deferred(std::optional<MapOp> function, std::vector<Operand> given)
-    : Storage(Device{}),
+    : Storage(device_of(given)),
       op(function),
       dtype(result_dtype(function, given.back().as)),
       shape(given.back().array.shape()),
@@ -113,7 +125,6 @@ const Storage& Deferred::memory() const {
 }
 
 bool can_wait(const Array& x) {
-  if (x.device() != Device{}) return false;
   if (x.is_promised_unchanged()) return true;
   const Storage& storage = x.storage();
   if (storage.is_private()) return storage.loans == 0;
@@ -126,11 +137,12 @@ std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput>
   const int64_t bytes =
       checked_bytes(inputs.front().array.shape(), result_dtype(op, inputs.back().as));
   if (least == 0 || bytes < least || !Call::current().may_defer) return std::nullopt;
+  const Device device = device_of(inputs);
   std::array<bool, most_map_inputs> waits{};
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Array& x = inputs[i].array;
-    waits.at(i) = can_wait(x);
-    if (x.device() != Device{} || (!waits.at(i) && !is_negligible(x, bytes))) return std::nullopt;
+    waits.at(i) = x.device() == device && can_wait(x);
+    if (!waits.at(i) && !is_negligible(x, bytes)) return std::nullopt;
   }
   std::vector<Deferred::Operand> operands;
   operands.reserve(inputs.size());
@@ -146,7 +158,7 @@ std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput>
     const Shared<Graph> lock;
     result->cost = cost;
   }
-  if (cost.length > longest_program) {
+  if (cost.length > (device == Device{} ? longest_program : longest_device_program)) {
     result->store();
   } else if (cost.length > long_program || is_slow) {
     store_if_it_fits(*result);

@@ -121,10 +121,12 @@ bool can_wait(const Array& x);
 std::optional<Array> deferred(std::optional<MapOp> op, std::span<const MapInput> inputs,
                               const Dims& axis_order);
 
-/// The same result for any inputs on the host, to be read within this call and then dropped.
+/// The same result for any inputs, to be read within this call and then dropped.
 Array fused(MapOp op, std::span<const MapInput> inputs, const Dims& axis_order);
 
-/// The elements of x in new, row-major memory. It is defined in backend/devices.cpp.
-Array host_copy(const Array& x);
+// These two are defined in backend/devices.cpp.
+/// The elements of x in new, row-major memory of its device.
+Array copy_in_memory(const Array& x);
+int64_t free_bytes(Device device);
 
 }  // namespace lx

@@ -94,7 +94,7 @@ int64_t band_elements(const Array& x) {
 
 Array copied_from_chunks(const Array& x) {
   if (!reads_chunks(x) || x.size() == 0) return x;
-  return broadcast(host_copy(unrepeated(x)), x.shape(), "x");
+  return broadcast(copy_in_memory(unrepeated(x)), x.shape(), "x");
 }
 
 }  // namespace lx

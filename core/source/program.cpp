@@ -163,4 +163,9 @@ void Program::watch_inputs() const {
   }
 }
 
+Expression expression_of(const Array& x) {
+  const auto program = std::make_shared<const Program>(x);
+  return {program->steps(), {program->leaves().begin(), program->leaves().end()}, program};
+}
+
 }  // namespace lx

@@ -4,14 +4,12 @@
 // strides allow. What is used twice is computed once.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <optional>
-#include <span>
 #include <vector>
 
+#include "math/expression.h"
 #include "source/graph.h"
 
 namespace lx {
@@ -19,21 +17,7 @@ namespace lx {
 /// While a program lives, writes to its leaves wait.
 class Program {
  public:
-  struct Step {
-    enum class Kind : uint8_t { load, convert, apply };
-
-    Kind kind;
-    DType dtype;
-    MapOp op = {};
-    /// The places of earlier steps, or for a load that of a leaf.
-    std::array<int64_t, most_map_inputs> operands = {};
-
-    /// The steps that it reads.
-    std::span<const int64_t> inputs() const {
-      return std::span(operands).first(kind == Kind::apply ? traits(op).arity : kind != Kind::load);
-    }
-    friend bool operator==(const Step&, const Step&) = default;
-  };
+  using Step = Expression::Step;
 
   /// If x is in memory or in chunks, or cannot go down to the leaves, it is the one leaf, and its
   /// load the one step.
@@ -61,5 +45,8 @@ class Program {
   std::vector<std::shared_ptr<const FileVersion>> versions_;
   HoldGuard reading_;
 };
+
+/// The program of x, for a back end that knows nothing of deferred results.
+Expression expression_of(const Array& x);
 
 }  // namespace lx

@@ -69,7 +69,8 @@ void hand_out_copy(const Storage& storage) {
   if (needed.bytes() == 0) return;
   // NOLINTNEXTLINE(*-int-to-ptr)
   void* start = reinterpret_cast<void*>(storage.origin() + needed.first);
-  const Array bytes = host_copy(borrow(start, DType::uint8, {needed.bytes()}));
+  const Array bytes = copy_in_memory(
+      adopt({start, DType::uint8, {needed.bytes()}}, std::make_shared<Storage>(storage.device())));
   const Shared<Graph> graph;
   for_each_use(graph, storage, [&](Deferred& result, Deferred::Operand& operand) {
     const Array& old = operand.array;

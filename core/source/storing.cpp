@@ -8,12 +8,12 @@
 namespace lx {
 namespace {
 
-bool fits(const Deferred& result) { return result.bytes() <= spare_bytes() / 2; }
+bool fits(const Deferred& result) { return result.bytes() <= free_bytes(result.device()) / 2; }
 
 void compute_and_keep(Deferred& result) {
   if (!result.is_deferred()) return;
   const OwnInputs inputs;
-  const Array elements = host_copy(result.whole());
+  const Array elements = copy_in_memory(result.whole());
   inputs.confirm();
   result.become(elements);
 }
@@ -98,6 +98,15 @@ void store_now(Deferred& result) {
   HoldGuard moving;
   moving.wait_to_move(result);
   compute_and_keep(result);
+}
+
+void store_operands(const Array& x) {
+  std::vector<Deferred::Operand> operands;
+  {
+    const Shared<Graph> lock;
+    operands = Deferred::of(x).operands;
+  }
+  for (const Deferred::Operand& operand : operands) operand.array.storage().store();
 }
 
 bool store_if_it_fits(Deferred& result) {

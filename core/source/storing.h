@@ -21,6 +21,8 @@ bool fits_in_memory(const Array& x);
 
 /// As work that counts towards the progress of the call, which that of `Storage::store` does not.
 void store_now(Deferred& result);
+/// Leaves a deferred x one step from memory.
+void store_operands(const Array& x);
 /// False if it does not fit, another thread is at it, or an input cannot be read.
 bool store_if_it_fits(Deferred& result);
 

@@ -8,6 +8,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 #define __device__
+#define __forceinline__ inline
 #define __global__
 #define __grid_constant__
 #define __launch_bounds__(threads, blocks)
@@ -21,6 +22,7 @@ extern dim3 threadIdx, blockIdx, gridDim;
 
 void __syncthreads();
 unsigned __shfl_sync(unsigned mask, unsigned value, int lane);
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
 // NOLINTEND(bugprone-reserved-identifier)
 
 /// Fibers take turns, so only TSan needs to be told that this is atomic.

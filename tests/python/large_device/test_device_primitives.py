@@ -123,6 +123,21 @@ def test_topk_gives_far_indices_and_breaks_ties_by_them(x):
     assert indices.tolist() == [HALF - 1, EDGE, N - 2, EDGE - 1, 7, HALF, 250, 501]
 
 
+def test_a_deferred_result_is_ranked_past_the_edge(x):
+    with planted(x, FAR, PEAKS):
+        values, indices = lx.topk(x * -0.5, 4, largest=False)
+    assert values.tolist() == [-127.5, -127.5, -127, -126.5]
+    assert indices.tolist() == [HALF - 1, EDGE, N - 2, EDGE - 1]
+
+
+@pytest.mark.exhaustive
+@primitives("sort", "nth")
+def test_short_rows_are_ordered_past_the_edge(x):
+    rows = lx.reshape(x[: N - N % PERIOD], (-1, PERIOD))
+    assert_follows(lx.sort(rows, descending=True), lambda i: PERIOD - 1 - i % PERIOD)
+    assert set(download(lx.median(rows, axis=1)[-1000:])) == {PERIOD // 2}
+
+
 @primitives("topk_mask")
 def test_topk_mask_cuts_a_run_of_ties_past_the_edge(x):
     last = EDGE + (N - EDGE) // 2

@@ -8,10 +8,11 @@ import zlib
 
 import longaxis as lx
 import numpy as np
+from devices import CPU, TEST_DEVICE, Mirror
 from draws import Draw
 from dtypes import TO_LONGAXIS
 from harness import random_call
-from memory import Placed, address
+from memory import Placed, address, wrap_at
 from records import RECORDS
 
 DTYPES = list(TO_LONGAXIS.values())
@@ -62,7 +63,7 @@ class Program:
     def create(self):
         draw = self.draw
         shape = draw.broadcastable(self.shape) if draw.chance(0.4) else self.shape
-        values = lx.normal(shape, 0, 3, seed=draw.getrandbits(32))
+        values = lx.normal(shape, 0, 3, seed=draw.getrandbits(32), device=TEST_DEVICE)
         dtype = draw.choice(DTYPES if draw.chance() else [lx.float32, lx.float64, lx.int8])
         x = lx.copy(lx.astype(values, dtype), order=draw.choice("CCF"))
         return self.keep(x)
@@ -117,11 +118,11 @@ class Program:
             lambda: getattr(lx, draw.choice(OTHERS))(x),
             lambda: lx.cumsum(x, axis=axis, reverse=draw.chance()),
             lambda: lx.topk(x, min(3, length), axis=axis),
-            lambda: x[lx.broadcast_to(self.beside(x) > lx.zeros(()), x.shape)],
+            lambda: x[lx.broadcast_to(self.beside(x) > lx.zeros((), device=x.device), x.shape)],
             lambda: x[lx.any(x > 1, axis=tuple(range(1, x.ndim)))],
-            lambda: lx.take(x, lx.asarray([0, -1, 1, 2, 0]), axis=axis),
+            lambda: lx.take(x, lx.to_device(lx.asarray([0, -1, 1, 2, 0]), x.device), axis=axis),
             lambda: lx.matmul(x, lx.matrix_transpose(x) if x.ndim > 1 else x),
-            lambda: lx.vecdot(x, lx.ones(x.shape[-1:]) * 3),
+            lambda: lx.vecdot(x, lx.ones(x.shape[-1:], device=x.device) * 3),
             lambda: lx.histogram(x, 5, -3, 3),
             lambda: lx.concat([x, x]),
             lambda: str(x),
@@ -137,7 +138,7 @@ class Program:
             lambda: lx.assign(x, (0,) * x.ndim, 1),
             lambda: lx.add(x * 2, values, out=x),
             lambda: lx.mask_assign(x, x > 1, 0),
-            lambda: ctypes.memset(address(x), 0, x.itemsize),
+            lambda: _clear_through_its_address(x),
         ]
         draw.choice(writes[: -1 if x.read_only or x.size == 0 else None])()
 
@@ -170,6 +171,14 @@ class Program:
         yield from (f"end {seen(x)}" for x in self.arrays)
 
 
+def _clear_through_its_address(x):
+    """The first element, so that the library does not hear of the write."""
+    if x.device == CPU:
+        ctypes.memset(address(x), 0, x.itemsize)
+    else:
+        wrap_at(address(x), x.device, np.zeros(x.itemsize, np.uint8))[...] = 0
+
+
 def _broadcast(a, b):
     return all(m == n or 1 in (m, n) for m, n in zip(a[::-1], b[::-1], strict=False))
 
@@ -192,9 +201,10 @@ def _on_deferred_inputs(name, seed):
             return TO_LONGAXIS[value]
         if not isinstance(value, Placed):
             return value
-        x = lx.lazy(value.array)
+        x = lx.lazy(mirror.array(value))
         return lx.astype(lx.broadcast_to(x, (copies, *x.shape)), x.dtype)[-1]
 
+    mirror = Mirror(TEST_DEVICE)
     copies = call.draw.choice([1, 16])
     arguments = {key: deferred(value) for key, value in call.arguments.items()}
     results = getattr(lx._operators, name)(**arguments)
