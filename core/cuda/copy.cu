@@ -39,7 +39,8 @@ struct PlainTranspose {
     if (along < height) {
       T* next = moved(Line<T>(x, matrix).at(top + along), (left + own) * x_pitch);
 #pragma unroll 1
-      for (int column = own; column < width; column += in_flight * lines_at_a_time) {
+      for (int done = 0; done < side; done += in_flight * lines_at_a_time) {
+        const int column = own + done;
         T held[in_flight] = {};
 #pragma unroll
         for (int i = 0; i < in_flight; ++i, next = moved(next, lines_at_a_time * x_pitch)) {

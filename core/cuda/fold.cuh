@@ -38,23 +38,24 @@ __device__ State absorb(const Fold& fold, State state, const Packet<T, N>& eleme
   }
 }
 
-/// Where the state of each piece goes, or if `states` is null its result, to a line of `out`.
+/// Where the state of each piece goes, or if `states` is null its result, to a line of `out`, which
+/// is seen as 64 bits.
 struct PieceOutput {
   void* states;
   Operand out;
 
-  /// Every thread of the block must call this, with the state of its own elements.
+  /// For a group's leader. It writes the state, or else gives the bits for `write_result`.
   template <class Fold, class State>
-  __device__ void write(const ThreadCoord& coord, int64_t pieces, const Fold& fold,
-                        State own) const {
-    if constexpr (Positional<Fold>) own = fold.placed_after(coord.first, own);
-    const State state = scan_thread_group(coord, fold, own).total;
-    if (!coord.leads()) return;
-    if (states) {
-      static_cast<State*>(states)[coord.line * pieces + coord.piece] = state;
-    } else {
-      Line<ResultOf<Fold>>(out, coord.line).set(coord.piece, fold.finalize(state));
-    }
+  __device__ uint64_t finish(const ThreadCoord& coord, int64_t pieces, const Fold& fold,
+                             State state) const {
+    if constexpr (Positional<Fold>) state = fold.placed_after(coord.first, state);
+    if (!states) return to_bits(fold.finalize(state));
+    static_cast<State*>(states)[coord.line * pieces + coord.piece] = state;
+    return 0;
+  }
+
+  __device__ void write_result(const ThreadCoord& coord, uint64_t bits) const {
+    if (!states) Line<uint64_t>(out, coord.line).set(coord.piece, bits);
   }
 };
 
@@ -73,7 +74,8 @@ struct PlainFold {
     x.for_each_packet(coord, [&](const auto& elements, int place) {
       state = absorb(fold, state, elements, place);
     });
-    output.write(coord, plan.pieces, fold, state);
+    state = scan_thread_group(coord, fold, state).total;
+    if (coord.leads()) output.write_result(coord, output.finish(coord, plan.pieces, fold, state));
   }
 };
 
@@ -86,35 +88,44 @@ struct FoldOf {
 };
 
 /// `Folds` is a variant of `FoldOf`s.
-template <class Folds, Occupancy wanted>
+template <class Folds, Repertoire repertoire = Repertoire::common>
 struct InterpretedFold {
-  static constexpr Occupancy occupancy = wanted;
+  static constexpr Occupancy occupancy = Occupancy::medium;
 
   Plan plan;
   Folds chosen;
-  InterpretedLines<Repertoire::common> x;
+  InterpretedLines<repertoire> x;
   PieceOutput output;
 
   __forceinline__ __device__ void operator()(int64_t item) const {
     x.prepare();
     const ThreadCoord coord(plan, item);
-    StateOfChoice<Folds> own;
-    with_choice(chosen, [&](const auto& choice) { own.set(choice.fold.identity()); });
+    // It waits out of the registers, which the interpreter needs.
+    StateOfChoice<Folds>& parked = exchange_area<StateOfChoice<Folds>>()[thread_index()];
+    with_choice(chosen, [&](const auto& choice) { parked.set(choice.fold.identity()); });
     for (Strip strip = x.first_strip(coord); strip.count > 0; strip = x.after(strip)) {
       x.evaluate(strip);
       with_choice(chosen, [&]<class Choice>(const Choice& choice) {
-        auto state = own.get(choice);
+        auto state = parked.get(choice);
         x.template for_each_packet<typename Choice::Element>(
             coord, strip, [&](const auto& elements, int place) {
               state = absorb(choice.fold, state, elements, place);
             });
-        own.set(state);
+        parked.set(state);
       });
     }
-    const ThreadCoord same(plan, afresh(item));
+    StateOfChoice<Folds> own = parked;
+    __syncthreads();
     with_choice(chosen, [&](const auto& choice) {
-      output.write(same, plan.pieces, choice.fold, own.get(choice));
+      own.set(scan_thread_group(coord, choice.fold, own.get(choice)).total);
     });
+    const ThreadCoord same(plan, afresh(item));
+    if (!same.leads()) return;
+    uint64_t result = 0;
+    with_choice(chosen, [&](const auto& choice) {
+      result = output.finish(same, plan.pieces, choice.fold, own.get(choice));
+    });
+    output.write_result(same, result);
   }
 };
 

@@ -8,7 +8,7 @@
 
 namespace lx::cuda {
 
-/// Those that have plain kernels as well, or in the case of `Extreme` instead.
+/// Whether a fold has a kernel of its own for plain lines.
 template <class Fold>
 inline constexpr bool has_plain_kernel = std::same_as<Fold, Count>;
 template <class T>
@@ -46,12 +46,15 @@ template <class... Reals>
 using StatisticsOf = std::variant<
     FoldOf<Reals, PacketVariance<double>>..., FoldOf<Reals, PacketExponentials>...,
     FoldOf<Reals, folds::SumOfMagnitudes>..., FoldOf<Reals, folds::SumOfSquares>...,
-    FoldOf<Reals, folds::ExtremeMagnitude>..., FoldOf<Reals, folds::SumOfPowers>...,
+    FoldOf<Reals, folds::ExtremeMagnitude>...,
     ProductOf<Reals>..., FoldOf<double, PacketWideVariance>, FoldOf<double, folds::MeanOfPresent>,
     FoldOf<int64_t, PacketVariance<int64_t>>, FoldOf<uint64_t, PacketVariance<uint64_t>>>;
 // clang-format on
 
 using StatisticFolds = StatisticsOf<float, double>;
+/// Beside the interpreter's own `pow`, they would not fit in the registers. They read stored lines.
+using PowerFolds =
+    std::variant<FoldOf<float, folds::SumOfPowers>, FoldOf<double, folds::SumOfPowers>>;
 
 /// T is as wide as the `as` of x, or as its word.
 template <class T, class Fold>
@@ -63,11 +66,14 @@ void fold_pieces(const Gpu& gpu, const Plan& plan, const Fold& fold, const Input
   }
   using Choice = FoldOf<Promoted<T>, Fold>;
   if constexpr (is_one_of<SimpleFolds, Choice>) {
-    launch(gpu, InterpretedFold<SimpleFolds, Occupancy::medium>{
-                    plan, Choice{fold}, {assemble_for_consumer(x)}, output});
+    launch(gpu,
+           InterpretedFold<SimpleFolds>{plan, Choice{fold}, {assemble_for_consumer(x)}, output});
   } else if constexpr (is_one_of<StatisticFolds, Choice>) {
-    launch(gpu, InterpretedFold<StatisticFolds, Occupancy::medium>{
-                    plan, Choice{fold}, {assemble_for_consumer(x)}, output});
+    launch(gpu,
+           InterpretedFold<StatisticFolds>{plan, Choice{fold}, {assemble_for_consumer(x)}, output});
+  } else if constexpr (is_one_of<PowerFolds, Choice>) {
+    launch(gpu, InterpretedFold<PowerFolds, Repertoire::conversions>{
+                    plan, Choice{fold}, {assemble_for_consumer(x.stored())}, output});
   } else {
     static_assert(std::same_as<Fold, Extreme<T, false>>, "the fold needs a place in a list above");
     fail(Status::internal_error, "the fold takes only plain lines");

@@ -9,6 +9,11 @@ namespace lx::cuda {
 
 __device__ inline int thread_index() { return static_cast<int>(threadIdx.x); }
 
+/// Of a count by a size. Unsigned division takes fewer instructions and registers.
+__device__ inline int64_t quotient(int64_t count, int64_t size) {
+  return static_cast<int64_t>(static_cast<uint64_t>(count) / static_cast<uint64_t>(size));
+}
+
 /// The compiler cannot tell that this is its argument. So what follows from it is worked out again
 /// here, and not kept in registers from before.
 __device__ inline int64_t afresh(int64_t value) {

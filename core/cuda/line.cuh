@@ -85,7 +85,7 @@ __device__ inline int64_t offset_of(const Operand& x, int first_axis, int end_ax
   int64_t bytes = 0;
 #pragma unroll 1
   for (int axis = end_axis - 1; axis > first_axis; --axis) {
-    const int64_t rest = index / x.extents[axis];
+    const int64_t rest = quotient(index, x.extents[axis]);
     bytes += (index - rest * x.extents[axis]) * x.strides[axis];
     index = rest;
   }

@@ -55,6 +55,14 @@ Operand Operand::matrix(void* data, DType dtype, int64_t length) {
   return matrix;
 }
 
+Operand Operand::seen_as(DType other) const {
+  Operand seen = *this;
+  seen.as = other;
+  seen.seen_bytes = narrow<int32_t>(item_bytes(other));
+  seen.plain = plain && other == as;
+  return seen;
+}
+
 Operand Operand::blanking(Missing missing, double value) const {
   Operand blanked = *this;
   blanked.blank = Match::equal_to(missing, dtype);

@@ -23,6 +23,7 @@ struct Operand {
     return {x, {}, Dims::counting(0, x.rank()), seen_as};
   }
 
+  Operand seen_as(DType other) const;
   /// Missing elements read as `value`.
   Operand blanking(Missing missing, double value = 0) const;
   Operand from_line(int64_t line) const;

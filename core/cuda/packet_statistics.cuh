@@ -7,31 +7,40 @@
 
 namespace lx::cuda {
 
-/// Two passes over the elements that are there, whose distances must be safe to square.
+/// Bit i tells whether element i is not missing.
 template <class T, class Element, int N>
-__device__ auto moments_of(const folds::VarianceOf<T>& fold, const Packet<Element, N>& elements) {
-  static_assert(N <= 4);
-  bool is_present[N];
+__device__ unsigned presence_of(const folds::VarianceOf<T>& fold,
+                                const Packet<Element, N>& elements) {
+  unsigned present = 0;
+#pragma unroll
+  for (int i = 0; i < N; ++i)
+    present |= unsigned{!fold.skips || !folds::is_marker<T>(elements[i], fold.marker)} << i;
+  return present;
+}
+
+/// By two passes over those that are present, whose distances must be safe to square.
+template <class T, class Element, int N>
+__device__ auto moments_of(const Packet<Element, N>& elements, unsigned present) {
+  static_assert(N <= quad_items);
   int count = 0;
   T origin = 0;
 #pragma unroll
   for (int i = N - 1; i >= 0; --i) {
-    is_present[i] = !fold.skips || !folds::is_marker<T>(elements[i], fold.marker);
-    count += is_present[i];
-    origin = is_present[i] ? elements[i] : origin;
+    if ((present >> i & 1) == 0) continue;
+    ++count;
+    origin = elements[i];
   }
-  double distances[N];
+  const auto distance = [&](int i) { return folds::difference(T{elements[i]}, origin); };
   double sum = 0;
 #pragma unroll
   for (int i = 0; i < N; ++i) {
-    distances[i] = folds::difference(static_cast<T>(elements[i]), origin);
-    if (is_present[i]) sum += distances[i];
+    if ((present >> i & 1) != 0) sum += distance(i);
   }
   const double offset = sum * (count == 4 ? 0.25 : count == 3 ? 1.0 / 3 : 0.5);  // 0 for a lone one
   double squares = 0;
 #pragma unroll
   for (int i = 0; i < N; ++i) {
-    if (is_present[i]) squares += (distances[i] - offset) * (distances[i] - offset);
+    if ((present >> i & 1) != 0) squares += (distance(i) - offset) * (distance(i) - offset);
   }
   return typename folds::VarianceOf<T>::State{static_cast<double>(count), origin, offset, squares};
 }
@@ -42,7 +51,7 @@ struct PacketVariance : folds::VarianceOf<T> {
 
   template <class State, class Elements>
   __device__ State absorb(State state, const Elements& elements, int /*place*/) const {
-    return this->combine(state, moments_of(*this, elements));
+    return this->combine(state, moments_of<T>(elements, presence_of(*this, elements)));
   }
 };
 
@@ -50,18 +59,17 @@ struct PacketWideVariance : folds::WideVariance {
   static constexpr bool absorbs_packets = true;
 
   template <int N>
-  __device__ State absorb(State state, Packet<double, N> elements, int /*place*/) const {
-    bool are_plain = true;
+  __device__ State absorb(State state, const Packet<double, N>& elements, int /*place*/) const {
+    const unsigned present = presence_of(plain, elements);
+    double peak = 0;
 #pragma unroll
-    for (int i = 0; i < N; ++i) are_plain &= is_plain({1, elements[i], 0, 0});
-    // One call of `combine` serves both ways, as it is long.
-#pragma unroll 1
-    for (int left = are_plain ? 1 : N; left > 0; --left) {
-      state = combine(state, are_plain ? moments_of(plain, elements) : lift(elements[0]));
-#pragma unroll
-      for (int i = 1; i < N; ++i) elements.set(i - 1, elements[i]);
+    for (int i = 0; i < N; ++i) {
+      if ((present >> i & 1) != 0) peak = std::fmax(peak, std::abs(elements[i]));
     }
-    return state;
+    const double scale = peak == 0 ? 1 : scale_for(peak);
+    const State part = moments_of<double>(
+        Packet<double, N>::made([&](int i) { return elements[i] * scale; }), present);
+    return combine(state, scale == 1 ? part : unscaled(part, scale));
   }
 };
 

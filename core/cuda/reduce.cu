@@ -107,7 +107,8 @@ void sum_pieces(const Gpu& gpu, const Plan& plan, const Input& x, const Operand&
 void rank_pieces(const Gpu& gpu, const Plan& plan, const Input& x, const KeyCodec& codec,
                  const Operand& out) {
   with_key_type(x.as, [&]<class K, bool floats>(KeyType<K, floats>) {
-    fold_pieces<K>(gpu, plan, LowestKey<K, floats>{codec}, x, {nullptr, out});
+    fold_pieces<K>(gpu, plan, LowestKey<K, floats>{codec}, x,
+                   {nullptr, out.seen_as(DType::uint64)});
   });
 }
 

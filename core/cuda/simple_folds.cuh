@@ -69,7 +69,7 @@ struct LowestKey {
   __device__ static State identity() { return std::numeric_limits<K>::max(); }
   __device__ State lift(auto bits) const { return codec.key<floats>(static_cast<K>(bits)); }
   __device__ static State combine(State a, State b) { return a < b ? a : b; }
-  __device__ static K finalize(State key) { return static_cast<K>(key); }
+  __device__ static uint64_t finalize(State key) { return key; }
 };
 
 /// The first largest element by the GPU's own comparisons, in which a NaN wins. For the smallest,
@@ -115,7 +115,7 @@ class Extreme {
   }
 
   __device__ static State placed_after(int64_t start, State best) {
-    return {best.flipped, best.position == nowhere ? nowhere : start + best.position};
+    return {best.flipped, start + best.position};
   }
 
   /// An element comes in the low bytes, and is narrowed as it is stored.

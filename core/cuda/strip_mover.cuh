@@ -60,7 +60,7 @@ class StripMover {
 #pragma unroll 1
     for (int axis = end_axis - 1; axis > first_axis; --axis) {
       const int64_t extent = code_.axes[axis].extent;
-      const int64_t rest = index / extent;
+      const int64_t rest = quotient(index, extent);
       index -= rest * extent;
       offset.bytes += index * code_.axes[axis].stride;
       if (axis == end_axis - 1 && extent - index < quad_items)

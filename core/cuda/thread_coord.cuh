@@ -12,23 +12,38 @@
 
 namespace lx::cuda {
 
+struct ExchangeArea {
+  uint64_t words[block_threads * 4];
+
+  /// There is one for all types, as a kernel may scan many.
+  __device__ static ExchangeArea& of_block() {
+    __shared__ ExchangeArea area;
+    return area;
+  }
+};
+
+/// Shared memory with a T for each thread, through which scans pass their totals.
+template <class T>
+__device__ T* exchange_area() {
+  static_assert(block_threads * sizeof(T) <= sizeof(ExchangeArea));
+  return reinterpret_cast<T*>(&ExchangeArea::of_block());
+}
+
 class ThreadCoord {
  public:
   __device__ ThreadCoord(const Plan& plan, int64_t item) : plan_(plan) {
-    const int thread = thread_index();
-    slot = plan.across ? thread / plan.tasks_per_item : thread % plan.group_size;
-    const int64_t task = item * plan.tasks_per_item +
-                         (plan.across ? thread % plan.tasks_per_item : thread / plan.group_size);
+    // Both counts are powers of two.
+    const int neighbours = plan.across ? plan.tasks_per_item : plan.group_size;
+    const int near = thread_index() & (neighbours - 1);
+    const int far = thread_index() >> (__ffs(neighbours) - 1);
+    slot = plan.across ? far : near;
+    const int64_t task = item * plan.tasks_per_item + (plan.across ? near : far);
     if (task >= plan.lines * plan.pieces) return;  // an idle thread still joins the barriers
-    if (plan.pieces == 1) {
-      line = task;
-    } else if (plan.across) {
-      piece = task / plan.lines;
-      line = task - piece * plan.lines;
-    } else {
-      line = task / plan.pieces;
-      piece = task - line * plan.pieces;
-    }
+    const int64_t adjacent = plan.across ? plan.lines : plan.pieces;
+    const int64_t outer = quotient(task, adjacent);
+    const int64_t inner = task - outer * adjacent;
+    line = plan.across ? inner : outer;
+    piece = plan.across ? outer : inner;
     first = piece * plan.piece_length;
     end = first + std::min(plan.piece_length, plan.length - first);
   }
@@ -77,7 +92,7 @@ class ThreadCoord {
     const int spacing = plan_.across ? plan_.tasks_per_item : 1;
     const int spread = plan_.group_size * spacing;
     const int width = spread < warp_threads ? spread : warp_threads;
-    const int place = thread % spacing;
+    const int place = thread & (spacing - 1);
 
     for (int half = spacing; half < width; half *= 2) {
       const T base = shuffle(value, (thread & -half) - spacing + place);
@@ -88,11 +103,10 @@ class ThreadCoord {
     }
     const int share = spacing < width ? width : spacing;
     const int last_in_share = share - spacing + place;
-    const int group_start = thread - thread % spread;
+    const int group_start = thread & -spread;
     if (spread == width) return shuffle(value, group_start + last_in_share);
 
-    static_assert(sizeof(T) <= largest_scanned);
-    auto* totals = reinterpret_cast<Words<T>*>(exchange_area());
+    Words<T>* totals = exchange_area<Words<T>>();
     totals[thread] = Words<T>::of(value);
     __syncthreads();
     T total = identity;
@@ -125,14 +139,6 @@ class ThreadCoord {
   int64_t end = 0;
 
  private:
-  static constexpr int largest_scanned = 32;
-
-  /// One for all types, as a kernel may scan many.
-  __device__ static unsigned* exchange_area() {
-    __shared__ unsigned words[block_threads * largest_scanned / 4];
-    return words;
-  }
-
   /// A value in the form that shuffles and shared memory take.
   template <class T>
   struct Words {
