@@ -47,9 +47,10 @@ void wrap(const ForeignElements& elements, lx_deleter deleter, void* context, lx
   storage->owner.backend = &device;
 }
 
-/// Whether giving out the address of x may queue work: storing x, or the results deferred from it.
-/// A caller who has synchronized beforehand cannot know of that work, so we wait for it.
-bool lending_queues_work(const Array& x) { return x.is_deferred() || x.storage().watchers > 0; }
+/// A caller who has synchronized beforehand cannot know of the work that deferred results have
+/// queued since, in this call or in any other. So an address that no stream orders is given out
+/// after it.
+void finish_deferred_work(const Array& x) { backend(x).synchronize(); }
 
 template <class Managed>
 lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
@@ -57,14 +58,9 @@ lx_status export_tensor(lx_array x, void* stream, Managed** tensor) {
     Managed*& place = required(tensor, "tensor");
     const Array shared = lookup(x, "x");
     const bool consumer_orders = reinterpret_cast<intptr_t>(stream) == -1;
-    const bool queues_work = lending_queues_work(shared);
     std::unique_ptr<Managed, void (*)(void*)> exported(io::to_dlpack<Managed>(shared),
                                                        io::delete_dlpack<Managed>);
-    if (!consumer_orders) {
-      backend(shared).precede(stream);
-    } else if (queues_work) {
-      backend(shared).synchronize();
-    }
+    consumer_orders ? finish_deferred_work(shared) : backend(shared).precede(stream);
     place = exported.release();
   });
 }
@@ -82,20 +78,17 @@ lx_status lx_data(lx_array x, void** data) {
   return guarded("data", [&] {
     void*& place = required(data, "data");
     const Array shared = lookup(x, "x");
-    const bool queues_work = lending_queues_work(shared);
     Loan loan(shared);
     std::byte* const address = shared.data();
-    if (queues_work) backend(shared).synchronize();
+    finish_deferred_work(shared);
     place = address;
     loan.extend_for_good();
   });
 }
 
 lx_status lx_array_volatile(lx_array x, bool* is_volatile) {
-  return guarded("array_volatile", [&] {
-    const Array array = lookup(x, "x");
-    required(is_volatile, "is_volatile") = array.device() == Device{} && !can_wait(array);
-  });
+  return guarded("array_volatile",
+                 [&] { required(is_volatile, "is_volatile") = !can_wait(lookup(x, "x")); });
 }
 
 lx_status lx_wrap(void* data, lx_dtype dtype, lx_dims shape, const lx_dim_t* strides,

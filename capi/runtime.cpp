@@ -10,6 +10,7 @@
 #include "runtime/progress.h"
 #include "runtime/spill.h"
 #include "runtime/threads.h"
+#include "source/storing.h"
 #include "values.h"
 
 using namespace lx;
@@ -45,7 +46,9 @@ lx_status lx_live_bytes(lx_dim_t* bytes) {
   return guarded("live_bytes", [&] { required(bytes, "bytes") = live_bytes(); });
 }
 
-lx_status lx_reclaim_memory(void) { return guarded("reclaim_memory", &reclaim_memory); }
+lx_status lx_reclaim_memory(void) {
+  return guarded("reclaim_memory", [] { reclaim_memory_of(std::nullopt); });
+}
 
 lx_status lx_memory_limit(lx_dim_t* bytes) {
   return guarded("memory_limit", [&] { required(bytes, "bytes") = memory_limit(); });

@@ -24,7 +24,7 @@ target_link_libraries(longaxis_cuda PRIVATE longaxis_stateless)
 target_include_directories(longaxis_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 # Kernels call the constexpr code that the CPU also uses.
 set(nvcc_options --expt-relaxed-constexpr --fmad=false -lineinfo -Xfatbin=-compress-all
-  -Xcompiler=-fvisibility=hidden --Werror=cross-execution-space-call)
+  --threads=0 -Xcompiler=-fvisibility=hidden --Werror=cross-execution-space-call)
 # CUB tunes its own kernels, and some of them spill a few bytes.
 set_source_files_properties(${cuda_kernels} PROPERTIES COMPILE_OPTIONS -Xptxas=--warn-on-spills)
 target_compile_options(longaxis_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

@@ -193,9 +193,9 @@ struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
 /* Share x as a DLPack tensor, whose deleter the consumer calls. `stream` is NULL on the CPU. On a
- * CUDA device it is the consumer's, which is made to wait for our work, or (void*)-1 for no
- * waiting, and the deleter waits for all streams of the device. The legacy form has no read-only
- * flag, so it refuses a read-only array. */
+ * CUDA device it is the consumer's, which is made to wait for our work, or (void*)-1, and then this
+ * call waits for that. The deleter waits for all streams of the device. The legacy form has no
+ * read-only flag, so it refuses a read-only array. */
 LX_API lx_status lx_to_dlpack(lx_array x, void* stream, struct DLManagedTensorVersioned** tensor);
 LX_API lx_status lx_to_dlpack_legacy(lx_array x, void* stream, struct DLManagedTensor** tensor);
 

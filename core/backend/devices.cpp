@@ -25,7 +25,7 @@ OpenedPlugin open_cuda() {
             "the CUDA plug-in did not open: " + failure + "; LONGAXIS_CUDA_PLUGIN can name it"};
   }
   const PluginHost host{given.tile_bytes, given.chunk_bytes, given.grid_blocks, poll,
-                        expression_of,    store_operands,    reclaim_memory};
+                        expression_of,    store_operands,    reclaim_memory_of};
   return {reinterpret_cast<PluginEntry>(entry)(LONGAXIS_VERSION, &host),
           "the CUDA plug-in '" + path + "' is not of version " LONGAXIS_VERSION};
 }
@@ -76,6 +76,8 @@ void copy_between(const Array& x, const Array& out) {
     copy_between(x, between);
     copy_between(between, out);
   };
+  // So that reading part of a deferred result does not store the rest.
+  if (!leaves_host && x.is_deferred()) return via(x.device());
   if (!x.is_contiguous(Order::row_major)) return via(x.device());
   if (!out.is_contiguous(Order::row_major)) return via(out.device());
   if (!leaves_host && out.device() != Device{}) return via(Device{});

@@ -17,7 +17,7 @@ struct PluginHost {
   void (*poll)();
   Expression (*expression_of)(const Array& x);
   void (*store_operands)(const Array& x);
-  void (*reclaim_memory)();
+  void (*reclaim_memory_of)(std::optional<Device> device);
 };
 
 class Plugin {

@@ -22,6 +22,7 @@ class CudaBackend final : public Backend {
     gpu_.precede(static_cast<cudaStream_t>(other_stream));
   }
   Memory allocate(int64_t bytes, Contents contents) const override {
+    gpu_.reclaim_if_due(bytes);
     return gpu_.allocate(bytes, contents);
   }
   void transfer(const Array& x, const Array& out) const override;

@@ -52,8 +52,8 @@ template <class K>
 __device__ std::byte* place_of(Register x, int cell, int i) {
   constexpr int per_cell = std::min(packet_items<K>, +quad_items);
   const int row = per_cell == quad_items || i < per_cell ? x.low : x.high;
-  return reinterpret_cast<std::byte*>(&register_file()) + row + cell +
-         (i & (per_cell - 1)) * int{sizeof(K)};
+  const int offset = row + cell + (i & (per_cell - 1)) * int{sizeof(K)};
+  return reinterpret_cast<std::byte*>(&register_file()) + offset;
 }
 
 /// N elements of a quad, from `first` on.

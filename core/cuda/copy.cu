@@ -67,23 +67,40 @@ struct PlainTranspose {
   }
 };
 
-/// False if the copy is not a transposition, or is too narrow a one to fill squares.
-bool try_transpose(const Gpu& gpu, const Array& x, const Array& out) {
-  const Dims axes = slowest_first(out, out.rank());
-  if (axes.size() < 2 || x.dtype() != out.dtype()) return false;
-  const int64_t column_axis = axes.back();
-  const int64_t row_axis = fastest_axis(x, column_axis);
-  const int64_t rows = x.shape()[row_axis];
-  const int64_t columns = x.shape()[column_axis];
-  if (row_axis == column_axis || std::min(rows, columns) < side / 8) return false;
+/// The fastest axes of the two sides of a copy.
+struct Turn {
+  int64_t row_axis;
+  int64_t column_axis;
+};
 
+/// None if the copy is not a transposition, or is too narrow a one to fill squares.
+std::optional<Turn> turn_of(const Array& x, const Array& out) {
+  const Dims axes = slowest_first(out, out.rank());
+  if (axes.size() < 2) return std::nullopt;
+  const Turn turn{fastest_axis(x, axes.back()), axes.back()};
+  const int64_t narrowest = std::min(x.shape()[turn.row_axis], x.shape()[turn.column_axis]);
+  if (turn.row_axis == turn.column_axis || narrowest < side / 8) return std::nullopt;
+  return turn;
+}
+
+void copy_elementwise(const Gpu& gpu, const Array& x, const Array& out) {
+  if (try_evaluate(gpu, expression_for(gpu, x), out)) return;
+  gpu.host().store_operands(x);
+  evaluate(gpu, expression_for(gpu, x), out);
+}
+
+/// x is in memory, and has the dtype of `out`.
+void transpose(const Gpu& gpu, const Array& x, const Array& out, Turn turn) {
+  const auto [row_axis, column_axis] = turn;
   Dims stack;
-  for (const int64_t axis : axes) {
+  for (const int64_t axis : slowest_first(out, out.rank())) {
     if (axis != row_axis && axis != column_axis) stack.push_back(axis);
   }
   const Operand source(x, stack, {row_axis}, x.dtype());
   const Operand target(out, stack, {column_axis}, x.dtype());
-  if (!source.plain || !target.plain) return false;
+  if (!source.plain || !target.plain) return copy_elementwise(gpu, x, out);
+  const int64_t rows = x.shape()[row_axis];
+  const int64_t columns = x.shape()[column_axis];
   const int64_t items =
       x.shape().pick(stack).product() * ceil_div(rows, side) * ceil_div(columns, side);
   with_copied_type(x.dtype(), [&]<class T>(T) {
@@ -91,15 +108,30 @@ bool try_transpose(const Gpu& gpu, const Array& x, const Array& out) {
            PlainTranspose<T>{source, target, x.strides()[column_axis] * bytes_of<T>,
                              out.strides()[row_axis] * bytes_of<T>, rows, columns});
   });
-  return true;
+}
+
+/// Each slab is computed or converted as it lies, and then turned.
+void transpose_by_slabs(const Gpu& gpu, const Array& x, const Array& out, Turn turn) {
+  const int64_t longest = std::ranges::max_element(x.shape()) - x.shape().begin();
+  const int64_t length = x.shape()[longest];
+  for (const Span part : Partition(length, gpu.limits().batch_items / 4 / (x.size() / length))) {
+    const Array slab = sliced(x, longest, part.first, part.end());
+    const auto [storage, data] =
+        gpu.allocate(slab.size() * out.item_bytes(), Contents::unspecified);
+    const Array staged(storage, data, out.dtype(), slab.shape(),
+                       contiguous_strides(slab.shape(), x.axis_order()));
+    copy_elementwise(gpu, slab, staged);
+    transpose(gpu, staged, sliced(out, longest, part.first, part.end()), turn);
+  }
 }
 
 }  // namespace
 
 void CudaBackend::copy(const Array& x, const Array& out) const {
-  if (try_transpose(gpu_, x, out) || try_evaluate(gpu_, expression_for(gpu_, x), out)) return;
-  gpu_.host().store_operands(x);
-  evaluate(gpu_, expression_for(gpu_, x), out);
+  const std::optional<Turn> turn = turn_of(x, out);
+  if (!turn) return copy_elementwise(gpu_, x, out);
+  const bool is_ready = !x.is_deferred() && x.dtype() == out.dtype();
+  (is_ready ? transpose : transpose_by_slabs)(gpu_, x, out, *turn);
 }
 
 void CudaBackend::transfer(const Array& x, const Array& out) const {

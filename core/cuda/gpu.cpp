@@ -124,7 +124,6 @@ void Gpu::precede(cudaStream_t other) const {
 }
 
 Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
-  if (bytes >= limits_.piece_bytes) host_.reclaim_memory();
   const Current current(index_);
   auto storage = std::make_shared<PoolBlock>(*this, bytes);
   void* data = nullptr;
@@ -134,7 +133,7 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
   };
   cudaError_t result = request();
   if (result == cudaErrorMemoryAllocation) {
-    host_.reclaim_memory();
+    host_.reclaim_memory_of(storage->device());
     synchronize();
     check(cudaMemPoolTrimTo(pool_, 0), "empty the memory pool");
     result = request();
@@ -154,9 +153,21 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
 
 // The pool shrinks at any wait, the host program's too, so the threshold must always be up to date.
 // A failure to set it costs only speed.
+// Looking takes longer the more is live, so it waits for growth in proportion.
+void Gpu::reclaim_if_due(int64_t wanted) const {
+  {
+    const std::lock_guard lock(threshold_mutex_);
+    const int64_t growth = std::max(least_since_reclaiming_ / 32, limits_.piece_bytes);
+    if (wanted <= least_since_reclaiming_ + growth - live_bytes_) return;
+    least_since_reclaiming_ = live_bytes_;
+  }
+  host_.reclaim_memory_of(Device{DeviceKind::cuda, index_});
+}
+
 void Gpu::add_live_bytes(int64_t change) const noexcept {
   const std::lock_guard lock(threshold_mutex_);
   live_bytes_ += change;
+  least_since_reclaiming_ = std::min(least_since_reclaiming_, live_bytes_);
   auto threshold = static_cast<uint64_t>(live_bytes_ + idle_limit_bytes_);
   cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &threshold);
 }

@@ -74,6 +74,8 @@ class Gpu {
 
   /// Freeing is ordered on the stream too, so memory may be dropped while kernels still use it.
   Backend::Memory allocate(int64_t bytes, Contents contents) const;
+  /// Before an array is made, stores the deferred results that alone keep larger inputs alive.
+  void reclaim_if_due(int64_t wanted) const;
   /// Notes that live memory has grown or shrunk. CUDA counts it against the pool's release
   /// threshold, so the threshold follows it.
   void add_live_bytes(int64_t change) const noexcept;
@@ -98,6 +100,7 @@ class Gpu {
   int64_t idle_limit_bytes_ = 0;
   mutable std::mutex threshold_mutex_;
   mutable int64_t live_bytes_ = 0;
+  mutable int64_t least_since_reclaiming_ = 0;
   cudaEvent_t handover_ = nullptr;
   mutable std::mutex stages_mutex_;
   std::array<Stage, 2> stages_;

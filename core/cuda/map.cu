@@ -50,7 +50,7 @@ struct PlainMap {
         if (p * block_threads * N >= left) continue;
         const auto results = Packet<Result, N>::made(
             [&](int i) { return cast<Result>(Function{}(packets[p][i]...)); });
-        reinterpret_cast<Packet<Result, N>*>(out + first)[p * block_threads] = results;
+        reinterpret_cast<Packet<Result, N>*>(out + first)[int64_t{p} * block_threads] = results;
       }
     }(load<Inputs, N, count>(inputs[input], first, left)...);
   }
@@ -62,8 +62,8 @@ struct PlainMap {
     for (int p = 0; p < count; ++p) {
       packets[p] = Packet<T, N>::filled(from_bits<T>(x.constant));
       if (x.data && p * block_threads * N < left)
-        packets[p] =
-            reinterpret_cast<const Packet<T, N>*>(x.data + first * bytes_of<T>)[p * block_threads];
+        packets[p] = reinterpret_cast<const Packet<T, N>*>(
+            x.data + first * bytes_of<T>)[int64_t{p} * block_threads];
     }
     return packets;
   }

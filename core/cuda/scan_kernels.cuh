@@ -35,7 +35,7 @@ struct PlainScan {
     Packet<T, n> next;
     if (looks_ahead) next = run_at(coord.slot * n);
 #pragma unroll 1
-    for (int done = 0; done < plan.piece_length; done += spacing) {
+    for (int done = 0; done < static_cast<int>(plan.piece_length); done += spacing) {
       const int place = done + coord.slot * n;
       const int count = coord.piece_length() - place;
       Packet<T, n> run = looks_ahead ? std::exchange(next, run_at(place + spacing)) : run_at(place);
@@ -63,7 +63,8 @@ struct InterpretedScan {
     StateOfChoice<Passes> carry;
     with_choice(chosen, [&](const auto& pass) { carry.set(pass.start(coord)); });
 #pragma unroll 1
-    for (int done = 0; done < plan.piece_length; done += coord.group_size() * length) {
+    for (int done = 0; done < static_cast<int>(plan.piece_length);
+         done += coord.group_size() * length) {
       const int place = done + coord.slot * length;
       const Strip strip{coord.line, coord.first + place, coord.piece_length() - place, quad_items};
       if (strip.count > 0) lines.evaluate(strip);

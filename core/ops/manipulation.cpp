@@ -72,7 +72,7 @@ Array astype(const Array& x, DType dtype, const std::optional<Array>& out) {
 Array to_device(const Array& x, Device device) {
   if (device == x.device()) return x;
   if (reads_chunks(x)) return to_device(astype(x, x.dtype(), {}), device);
-  x.storage().store();
+  if (x.device() == Device{}) x.storage().store();
   const Dims axes = x.axis_order();
   Array moved = allocate(x.shape(), x.dtype(), device, axes);
   if (x.size() > 0) copy_between(permuted(x, axes), permuted(moved, axes));

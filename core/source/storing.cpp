@@ -115,8 +115,10 @@ bool store_if_it_fits(Deferred& result) {
   return try_to_store(result);
 }
 
+void reclaim_memory() { reclaim_memory_of(Device{}); }
+
 /// Results that share an input each count as keeping an equal part of it.
-void reclaim_memory() {
+void reclaim_memory_of(std::optional<Device> device) {
   thread_local bool is_reclaiming = false;
   if (is_reclaiming) return;
   DeferredList smaller;
@@ -124,6 +126,7 @@ void reclaim_memory() {
     const Shared<Graph> graph;
     std::unordered_map<Deferred*, int64_t> kept_bytes;
     for (const Storage* input : graph->orphans()) {
+      if (device && input->device() != *device) continue;
       const std::vector<Deferred*> results = graph->held_results_of(*input);
       for (Deferred* result : results) {
         int64_t& kept = kept_bytes[result];

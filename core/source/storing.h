@@ -26,4 +26,7 @@ void store_operands(const Array& x);
 /// False if it does not fit, another thread is at it, or an input cannot be read.
 bool store_if_it_fits(Deferred& result);
 
+/// What `reclaim_memory` does for the host, for one device or with none for all.
+void reclaim_memory_of(std::optional<Device> device);
+
 }  // namespace lx

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from sass import Kernel, instructions, kernels_of
+from sass import SM_THREADS, Kernel, instructions, kernels_of
 
 # Bandwidth times latency, shared among the SMs. CUB aims at the same.
 BYTES_TO_FILL_THE_BUS = 32 << 10
@@ -65,13 +65,15 @@ def test_a_plain_kernel_makes_no_call_in_its_loop(kernels, family):
 
 @pytest.mark.parametrize("family", INTERPRETED)
 def test_the_interpreter_fetches_a_strip_without_waiting(kernels, family):
-    """A strip is at least two such loads, or one of each of several leaves."""
+    """How many bytes that is depends on the program, so the code cannot show it."""
     for kernel in members(kernels, family):
-        fetches = [each for each in kernel.code if each.opcode == "LDGSTS" and each.load_bytes == 16]
+        fetches = [
+            each for each in kernel.code if each.opcode == "LDGSTS" and each.load_bytes == 16
+        ]
         assert fetches, kernel.name
         for fetch in fetches:
             assert "DEPBAR" not in [each.opcode for each in kernel.loop_around(fetch)], kernel.name
-        assert 2 * 16 * kernel.resident_threads >= BYTES_TO_FILL_THE_BUS, kernel.name
+        assert kernel.resident_threads >= SM_THREADS // 2, kernel.name
 
 
 def listed(*lines, registers=40):

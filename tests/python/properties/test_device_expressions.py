@@ -34,6 +34,7 @@ CONSUMERS = {
     "min": lambda y: lx.min(y, skip=0),
     "var": lambda y: lx.var(y, axis=-1),
     "cumsum": lambda y: lx.cumsum(y, axis=-1),
+    "transposed_copy": lambda y: lx.copy(y, order="F"),
     "topk": lambda y: lx.topk(lx.reshape(y, -1), 5),
     "topk_of_rows": lambda y: lx.topk(y, 3, largest=False),
     "topk_mask": lambda y: lx.topk_mask(lx.reshape(y, -1), 20),
@@ -81,6 +82,16 @@ def _check_chains_fit_beside_their_input():
 def test_reductions_scans_and_topk_store_nothing(monkeypatch):
     monkeypatch.setenv("LONGAXIS_EMULATED_MEMORY", str(8 * MIB))
     run_afresh(_check_chains_fit_beside_their_input)
+
+
+def test_reading_part_of_a_result_computes_only_that():
+    counts = lx.arange(2**19, dtype=lx.int64, device=CUDA)
+    products = counts[:, None] * (counts[None, :] + 1)  # 2 TiB
+    corner = np.outer(np.arange(9), np.arange(1, 10))
+    assert products.item(-1, -1) == (2**19 - 1) * 2**19
+    assert products[:9, :9].tolist() == corner.tolist()
+    assert lx.to_device(products[3, :9], lx.Device("cpu")).tolist() == corner[3].tolist()
+    assert lx.copy(products[:9, :9].T).tolist() == corner.T.tolist()
 
 
 @pytest.mark.usefixtures("emulator")

@@ -71,7 +71,7 @@ def finished_vector() -> lx.Array:
 def test_only_the_stream_that_is_named_waits_for_queued_work(emulator: Emulator, kind: str) -> None:
     x, named, other = finished_vector(), emulator.new_stream(), emulator.new_stream()
     x += 7
-    with exported(x, UNORDERED, kind), exported(x, named, kind) as data:
+    with exported(x, named, kind) as data:
         early, late = (emulator.queue_read(stream, data, SIZE) for stream in (other, named))
         emulator.synchronize(other)
         emulator.synchronize(named)
@@ -166,8 +166,10 @@ def test_a_consumers_write_does_not_reach_an_earlier_result(emulator: Emulator) 
 @pytest.mark.usefixtures("emulator")
 def test_a_result_is_ready_for_a_caller_who_synchronized_before_asking_for_it() -> None:
     x = finished_vector()
-    y, z = x + 7, x + 8
+    y, z, stored_since = x + 7, x + 8, x + 9
     lx.synchronize(CUDA)
+    lx.evaluate(stored_since)
+    assert peek(address(stored_since)) == (VALUES + 9).tolist()
     assert peek(address(y)) == (VALUES + 7).tolist()
     with exported(z, UNORDERED) as data:
         assert peek(data) == (VALUES + 8).tolist()
