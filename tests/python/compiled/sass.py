@@ -43,8 +43,11 @@ class Instruction:
 class Burst:
     """Loads from global memory that a thread issues before it uses any of them."""
 
-    bytes: int
-    last: Instruction
+    loads: list[Instruction]
+
+    @property
+    def bytes(self):
+        return sum(each.load_bytes for each in self.loads)
 
 
 @dataclass
@@ -65,16 +68,15 @@ class Kernel:
     @property
     def longest_burst(self):
         """Only straight code counts: a branch or a call ends a burst, as a use does."""
-        best, awaited, size = Burst(0, self.code[0]), set(), 0
+        best, awaited, loads = Burst([]), set(), []
         for each in self.code:
             if awaited.intersection(each.registers) or each.opcode in ("BRA", "CALL", "EXIT"):
-                awaited, size = set(), 0
+                awaited, loads = set(), []
             if each.opcode == "LDG":
                 first = each.registers[0]
                 awaited.update(range(first, first + max(each.load_bytes // 4, 1)))
-                size += each.load_bytes
-                if size > best.bytes:
-                    best = Burst(size, each)
+                loads = [*loads, each]
+                best = max(best, Burst(loads), key=lambda burst: burst.bytes)
         return best
 
     @property

@@ -49,6 +49,7 @@ def test_no_other_kernel_has_a_stack(kernels):
 @pytest.mark.parametrize("family", PLAIN)
 def test_a_plain_kernel_keeps_enough_loads_in_flight(kernels, family):
     for kernel in members(kernels, family):
+        assert len(kernel.longest_burst.loads) >= 2, kernel.name
         share = 3 / 4 if kernel.name in TRANSPOSING_BYTES else 1
         assert kernel.bytes_in_flight >= share * BYTES_TO_FILL_THE_BUS, kernel.name
 
@@ -58,7 +59,7 @@ def test_a_plain_kernel_makes_no_call_in_its_loop(kernels, family):
     calling = [
         k.name
         for k in members(kernels, family)
-        if any(each.opcode == "CALL" for each in k.loop_around(k.longest_burst.last))
+        if any(each.opcode == "CALL" for each in k.loop_around(k.longest_burst.loads[-1]))
     ]
     assert calling == []
 
