@@ -82,10 +82,15 @@ test_emulated_races() {
 test_emulated_bounds() {
   local run=("$1/lib/liblongaxis_emulated.so" "${@:2}")
   local tests=("${pytest[@]}" "${parallel[@]}" --capture=sys)
+  # With default limits, only large arrays are deferred.
+  local expressions=$properties/test_device_expressions.py suite=() file
+  for file in "$properties"/test_device_*.py; do
+    if [[ $file != "$expressions" ]] || is_exhaustive; then suite+=("$file"); fi
+  done
   say "The emulated device: sanitized, default limits"
-  emulated "${run[@]}" "${tests[@]}" "$properties"/test_device_*.py
+  emulated "${run[@]}" "${tests[@]}" "${suite[@]}"
   say "The emulated device: sanitized, shrunken limits"
   local cases=$device_small_cases
   if is_exhaustive; then cases=$device_table; fi
-  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$cases"
+  emulated "${run[@]}" "${shrunken_device[@]}" "${tests[@]}" "$cases" "$expressions"
 }
