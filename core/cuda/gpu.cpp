@@ -151,8 +151,6 @@ Backend::Memory Gpu::allocate(int64_t bytes, Contents contents) const {
   return {std::move(storage), static_cast<std::byte*>(data)};
 }
 
-// The pool shrinks at any wait, the host program's too, so the threshold must always be up to date.
-// A failure to set it costs only speed.
 // Looking takes longer the more is live, so it waits for growth in proportion.
 void Gpu::reclaim_if_due(int64_t wanted) const {
   {
@@ -164,6 +162,8 @@ void Gpu::reclaim_if_due(int64_t wanted) const {
   host_.reclaim_memory_of(Device{DeviceKind::cuda, index_});
 }
 
+// The pool shrinks at any wait, the host program's too, so the threshold must always be up to date.
+// A failure to set it costs only speed.
 void Gpu::add_live_bytes(int64_t change) const noexcept {
   const std::lock_guard lock(threshold_mutex_);
   live_bytes_ += change;
