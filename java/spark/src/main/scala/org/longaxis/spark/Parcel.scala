@@ -6,19 +6,27 @@ import scala.util.Using
 
 import org.longaxis.{NDArray => JavaArray}
 
-/** A value that may hold arrays, as bytes. It travels under any of Spark's serializers, outlives
-  * the arrays that it was made from, and takes native memory only in the scope that opens it.
+/** A value that may hold arrays, as bytes. It outlives the arrays that it was made from, and takes
+  * native memory only in the scope that opens it.
   *
   * @param original keeps Spark from discarding a broadcast that only the bytes refer to
   */
 private final class Parcel[A](@transient val original: A) extends Serializable {
-  private val bytes = {
+  private val bytes = Parcel.pack(original)
+
+  def open(): A = Parcel.unpack[A](bytes)
+}
+
+/** What Spark collects, shuffles or caches for us is bare bytes, which Kryo need not be told of. */
+private object Parcel {
+  def pack(value: Any): Array[Byte] = {
     val buffer = new ByteArrayOutputStream
-    Using.resource(new ObjectOutputStream(buffer))(_.writeObject(original))
+    Using.resource(new ObjectOutputStream(buffer))(_.writeObject(value))
     buffer.toByteArray
   }
 
-  def open(): A = Using.resource(new ScopedInput(bytes))(_.readObject().asInstanceOf[A])
+  def unpack[A](bytes: Array[Byte]): A =
+    Using.resource(new ScopedInput(bytes))(_.readObject().asInstanceOf[A])
 }
 
 /** Reads arrays into the current scope. */

@@ -1,6 +1,6 @@
 package org.longaxis.spark
 
-import org.apache.spark.HashPartitioner
+import org.apache.spark.Partitioner
 import org.apache.spark.rdd.RDD
 import org.longaxis.scaladsl._
 
@@ -29,11 +29,11 @@ private object Partials {
     while (level.getNumPartitions > MergedAtOnce) {
       val groups = (level.getNumPartitions - 1) / MergedAtOnce + 1
       level = level
-        .mapPartitionsWithIndex((i, one) => one.map(parcel => (i / MergedAtOnce, (i, parcel))))
-        .partitionBy(new HashPartitioner(groups))
+        .mapPartitionsWithIndex((i, one) => one.map((i, _)))
+        .partitionBy(new Neighbours(groups))
         .mapPartitions { group =>
-          val inOrder = group.map(_._2).toSeq.sortBy(_._1).map(_._2)
-          Iterator(Shards.inTask(new Parcel(shipped.open()(joined(inOrder)))))
+          val inOrder = group.toSeq.sortBy(_._1).map(_._2)
+          Iterator(Shards.inTask(Parcel.pack(shipped.open()(joined(inOrder)))))
         }
     }
     merge(joined(level.collect().toSeq))
@@ -41,9 +41,13 @@ private object Partials {
 
   private def compute(shards: RDD[Shard], work: (NDArray, Span) => Partial) = {
     val shipped = new Parcel(work)
-    shards.map(shard => Shards.inTask(new Parcel(shipped.open()(shard.compute(), shard.span))))
+    shards.map(shard => Shards.inTask(Parcel.pack(shipped.open()(shard.compute(), shard.span))))
   }
 
-  private def joined(parcels: Seq[Parcel[Partial]]): Partial =
-    scoped(parcels.map(_.open()).transpose.map(NDArray.concat(_)))
+  private def joined(parcels: Seq[Array[Byte]]): Partial =
+    scoped(parcels.map(Parcel.unpack[Partial]).transpose.map(NDArray.concat(_)))
+
+  private final class Neighbours(val numPartitions: Int) extends Partitioner {
+    override def getPartition(shard: Any): Int = shard.asInstanceOf[Int] / MergedAtOnce
+  }
 }

@@ -67,10 +67,9 @@ private object RddSource {
   }
 
   private def survey[A: ClassTag](partitions: RDD[Arrays])(look: (Int, Seq[NDArray]) => A) =
-    partitions
-      .mapPartitionsWithIndex((index, one) => one.map(all => Shards.inTask(look(index, all()))))
-      .collect()
-      .toVector
+    Shards.collect(partitions.mapPartitionsWithIndex { (index, one) =>
+      one.map(all => Shards.inTask(look(index, all())))
+    })
 
   private def joined(parts: Vector[Option[Part]], partitions: RDD[Arrays]): ShardedArray = {
     refuseUnless(parts.exists(_.nonEmpty), "there are no arrays, so their type is unknown")

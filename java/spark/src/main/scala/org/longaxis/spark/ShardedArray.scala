@@ -1,7 +1,5 @@
 package org.longaxis.spark
 
-import java.nio.file.Path
-
 import scala.jdk.OptionConverters._
 import scala.reflect.ClassTag
 
@@ -22,7 +20,8 @@ import org.longaxis.spark.Shards.Recipe
   * with global indices.
   */
 final class ShardedArray private[spark] (private[spark] val layout: Layout, recipes: RDD[Recipe])
-    extends Serializable {
+    extends Saving
+    with Serializable {
   // A function may take this along to read its shape, and one from a shell does so unasked.
   @transient private val onDriver = Shards.of(layout, recipes)
 
@@ -177,11 +176,11 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     val whole = NDArray.empty(shape, dtype)
     var codes = Set.empty[Option[MissingCode]]
     context.runJob(
-      shards.map(shard => Shards.inTask(new Parcel(shard.compute()))),
-      (parcels: Iterator[Parcel[NDArray]]) => parcels.next(),
-      (index: Int, parcel: Parcel[NDArray]) =>
+      shards.map(shard => Shards.inTask(Parcel.pack(shard.compute()))),
+      (parcels: Iterator[Array[Byte]]) => parcels.next(),
+      (index: Int, parcel: Array[Byte]) =>
         scoped {
-          val shard = parcel.open()
+          val shard = Parcel.unpack[NDArray](parcel)
           if (shard.size > 0) codes += MissingCode.of(shard.asJava).toScala
           whole(Slice.of(offsets(index), offsets(index + 1))) = shard
         }
@@ -201,11 +200,6 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
       Shards.inTask(shipped.on(shard.span)(_(shard.compute(), shard.span.offset)))
     }
   }
-
-  /** Writes a new folder of .npy shards, which appears only when it is complete. A URL is refused,
-    * and so is a name that says another format, such as `scores.parquet`.
-    */
-  def save(folder: Path): Unit = ShardFiles.save(this, folder)
 
   override def toString: String = s"ShardedArray($dtype, shape $shape, $shardCount shards)"
 
@@ -243,9 +237,9 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
 
   /** An array with the same rows, whose type is that of the first shard that has any. */
   private def derive(results: RDD[(Span, Recipe)]): ShardedArray = {
-    val probe = (one: Iterator[(Span, Recipe)]) =>
+    val first = layout.rowsOfShards.indexWhere(_ > 0).max(0)
+    val probe = PartitionPruningRDD.create(results, _ == first).map { case (span, recipe) =>
       Shards.inTask {
-        val (span, recipe) = one.next()
         val result = recipe()
         refuseUnless(
           result.rank > 0 && result.shape.get(0) == span.rows,
@@ -254,8 +248,8 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
         )
         RowType.of(span.name, result)
       }
-    val first = layout.rowsOfShards.indexWhere(_ > 0).max(0)
-    val rowType = context.runJob(results, probe, Seq(first)).head
+    }
+    val rowType = Shards.collect(probe).head
     val recipes = results.map[Recipe] { case (span, recipe) =>
       if (span.rows > 0) recipe else () => rowType.noRows
     }
@@ -264,14 +258,7 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
 }
 
 /** In every source, `shardRows` is the most rows in a shard, and 0 gives about 2^25 elements. */
-object ShardedArray {
-
-  /** Maps a .npy file, or joins those of a folder along axis 0. Every executor must see them at the
-    * same path, and a job fails if one has changed since. A folder from `save` keeps its shards,
-    * unless `shardRows` is given.
-    */
-  def load(context: SparkContext, path: Path, shardRows: Long = 0): ShardedArray =
-    ShardFiles.load(context, path, shardRows)
+object ShardedArray extends Loading {
 
   /** Makes a shard of each partition's arrays, joined along axis 0. A job finds their shapes, and
     * after a shuffle leaves the shards on the executors' disks. A later job that finds other

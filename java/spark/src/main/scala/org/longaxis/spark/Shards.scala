@@ -18,7 +18,11 @@ private object Shards {
   type Recipe = () => NDArray
 
   def spread[A: ClassTag](context: SparkContext, items: Seq[A]): RDD[A] =
-    context.parallelize(items, items.length)
+    new Spread(context, items.map((_, Nil)))
+
+  /** Like `RDD.collect`, for classes that Kryo does not know. */
+  def collect[A](items: RDD[A]): Vector[A] =
+    items.map(Parcel.pack).collect().toVector.map(Parcel.unpack[A])
 
   def of(layout: Layout, recipes: RDD[Recipe]): RDD[Shard] = {
     val rowType = layout.rowType
