@@ -15,9 +15,14 @@ private object Headroom {
   def mayBeNeeded(elements: DType, totals: NDArray): Boolean =
     elements == DType.FLOAT64 && !totals.isfinite().all().toBoolean
 
+  /** Replaces what is not finite in a statistic, which grows as a power of the elements' scale. */
+  def mend(elements: DType, plain: NDArray, degree: Int)(ofScaled: => NDArray): NDArray =
+    if (!mayBeNeeded(elements, plain)) plain
+    else plain.isfinite().where(plain, ofScaled * math.pow(Factor, degree.toDouble))
+
   def scaledDown(shard: NDArray, skip: Scalar): NDArray = scoped {
     val scaled = shard / Factor
-    Reduction.missingIn(shard, skip).foreach(scaled.maskAssign(_, Double.MaxValue))
+    Fold.missingIn(shard, skip).foreach(scaled.maskAssign(_, Double.MaxValue))
     scaled
   }
 

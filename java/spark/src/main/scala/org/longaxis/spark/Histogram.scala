@@ -20,9 +20,9 @@ private object Histogram {
     val (from, to) = (bound(low, extremes.min()), bound(high, extremes.max()))
 
     val edges = emptyHistogram(from, to).edges
-    val counts = Partials.reduce(x.shards) { (shard, _) =>
-      Seq(shard.histogram(bins, from, to).counts.expandDims(0))
-    }(_.map(_.sum(axis = 0, keepdims = true)))
+    val counts = Partials.reduce(x.shards, edges.size) { shard =>
+      Seq(shard.compute().histogram(bins, from, to).counts.expandDims(0))
+    }(_.map(Fold.across))
     HistogramResult(counts.head.squeeze(0), edges)
   }
 }

@@ -2,7 +2,7 @@ package org.longaxis.spark
 
 import scala.annotation.varargs
 
-import org.longaxis.{NDArray, TopkResult}
+import org.longaxis.{NDArray, Statistic, TopkResult}
 import org.longaxis.scaladsl
 import org.longaxis.scaladsl.{Axes, Scalar}
 import org.longaxis.spark.JavaShardedArray.fromScala
@@ -21,6 +21,18 @@ class JavaReductions private[spark] (x: ShardedArray, skip: Scalar) extends Seri
 
   def `var`(axes: Array[Long], correction: Double): NDArray =
     x.variance(orAll(axes.toSeq), correction, skip = skip).asJava
+
+  def cov(): NDArray = cov(1)
+  def cov(correction: Double): NDArray = x.cov(correction, skip).asJava
+
+  def reduceBy(keys: JavaShardedArray, op: Statistic): NDArray =
+    x.reduceBy(keys.asScala, op, skip = skip).asJava
+
+  def reduceBy(keys: JavaShardedArray, op: Statistic, groups: Long): NDArray =
+    reduceBy(keys, op, groups, 0)
+
+  def reduceBy(keys: JavaShardedArray, op: Statistic, groups: Long, correction: Double): NDArray =
+    x.reduceBy(keys.asScala, op, groups, skip, correction).asJava
 
   def topk(k: Long): TopkResult = topk(k, -1, largest = true)
 

@@ -2,11 +2,14 @@ package org.longaxis.spark
 
 import java.nio.file.Path
 
+import scala.jdk.CollectionConverters._
 import scala.reflect.ClassTag
 
 import org.apache.spark.api.java.{JavaRDD, JavaSparkContext}
 import org.apache.spark.api.java.function.{Function, Function2}
-import org.longaxis.{DType, HistogramResult, NDArray, Shape}
+import org.apache.spark.sql.{Dataset, Row, SparkSession}
+import org.apache.spark.storage.StorageLevel
+import org.longaxis.{DType, HistogramResult, Metric, NDArray, NearestResult, Shape}
 import org.longaxis.scaladsl
 import org.longaxis.scaladsl.NDArray.fromJava
 
@@ -54,6 +57,27 @@ final class JavaShardedArray private (val asScala: ShardedArray)
   def matmul(other: NDArray): JavaShardedArray = fromScala(asScala.matmul(fromJava(other)))
   def slice(start: Long, stop: Long): JavaShardedArray = fromScala(asScala.slice(start, stop))
 
+  def reshard(shardRows: Long): JavaShardedArray = fromScala(asScala.reshard(shardRows))
+
+  def reshardLike(other: JavaShardedArray): JavaShardedArray =
+    fromScala(asScala.reshardLike(other.asScala))
+
+  def persist(): JavaShardedArray = fromScala(asScala.persist())
+  def persist(level: StorageLevel): JavaShardedArray = fromScala(asScala.persist(level))
+  def unpersist(): JavaShardedArray = fromScala(asScala.unpersist())
+
+  def nearest(queries: NDArray, k: Long): NearestResult = nearest(queries, k, Metric.EUCLIDEAN)
+
+  def nearest(queries: NDArray, k: Long, metric: Metric): NearestResult = {
+    val found = asScala.nearest(fromJava(queries), k, metric)
+    new NearestResult(found.distances.asJava, found.indices.asJava)
+  }
+
+  def truncatedSvd(k: Long): JavaShardedSvd = new JavaShardedSvd(asScala.truncatedSvd(k))
+
+  def truncatedSvd(k: Long, tolerance: Double, maxIterations: Long, seed: Long): JavaShardedSvd =
+    new JavaShardedSvd(asScala.truncatedSvd(k, tolerance, maxIterations, seed))
+
   def histogram(bins: Long): HistogramResult = toJava(asScala.histogram(bins))
   def histogram(edges: NDArray): HistogramResult = toJava(asScala.histogram(fromJava(edges)))
 
@@ -68,10 +92,29 @@ final class JavaShardedArray private (val asScala: ShardedArray)
     JavaRDD.fromRDD(asScala.toRDD((x, offset) => function.call(x.asJava, offset)))
   }
 
+  /** With whole rows in one column. */
+  def toDataFrame(spark: SparkSession, column: String): Dataset[Row] =
+    asScala.toDataFrame(spark, column)
+
+  /** With a column for each of a matrix's. */
+  def toDataFrame(spark: SparkSession, columns: java.util.List[String]): Dataset[Row] =
+    asScala.toDataFrame(spark, columns.asScala.toSeq)
+
+  /** With each row as an ML vector. */
+  def toVectorFrame(spark: SparkSession, column: String): Dataset[Row] =
+    asScala.toDataFrame(spark, column, vectors = true)
+
   override def toString: String = asScala.toString
 
   private def toJava(bins: scaladsl.HistogramResult) =
     new HistogramResult(bins.counts.asJava, bins.edges.asJava)
+}
+
+/** [[ShardedSvd]] in Java's types. */
+final class JavaShardedSvd private[spark] (parts: ShardedSvd) {
+  def u: JavaShardedArray = JavaShardedArray.fromScala(parts.u)
+  def s: NDArray = parts.s.asJava
+  def vt: NDArray = parts.vt.asJava
 }
 
 object JavaShardedArray {
@@ -81,6 +124,11 @@ object JavaShardedArray {
 
   def load(context: JavaSparkContext, path: Path, shardRows: Long): JavaShardedArray =
     fromScala(ShardedArray.load(context.sc, path, shardRows))
+
+  def fromDataFrame(frame: Dataset[_]): JavaShardedArray = fromDataFrame(frame, new FrameOptions)
+
+  def fromDataFrame(frame: Dataset[_], options: FrameOptions): JavaShardedArray =
+    fromScala(options.read(frame))
 
   def fromRDD(arrays: JavaRDD[NDArray]): JavaShardedArray =
     fromScala(ShardedArray.fromRDD(arrays.rdd.map(fromJava)))

@@ -10,6 +10,8 @@ private final case class RowType(dtype: DType, extents: Vector[Long]) {
   /** The elements in a row. */
   def size: Long = shapeOf(1).size
 
+  def bytes: Long = Math.multiplyExact(size, dtype.itemBytes)
+
   def noRows: NDArray = NDArray.zeros(shapeOf(0), dtype)
 
   def describe(rows: Long): String = s"$dtype of shape ${shapeOf(rows)}"
@@ -55,9 +57,12 @@ private object Layout {
   private val DefaultShardSize = 1L << 25
   private val MostShards = 1000000
 
+  def checkShardRows(shardRows: Long): Unit =
+    refuseUnless(shardRows >= 0, s"shardRows is $shardRows, but must not be negative")
+
   /** Shards of `shardRows` rows and a shorter last one; 0 stands for the default. */
   def even(rowType: RowType, rows: Long, shardRows: Long): Layout = {
-    refuseUnless(shardRows >= 0, s"shardRows is $shardRows, but must not be negative")
+    checkShardRows(shardRows)
     val step = if (shardRows > 0) shardRows else (DefaultShardSize / rowType.size.max(1)).max(1)
     val count = (rows - 1).max(0) / step + 1
     refuseUnless(

@@ -11,10 +11,10 @@ private object LongIntegers {
 
   def apply(dtype: DType): Boolean = dtype == DType.INT64 || dtype == DType.UINT64
 
-  /** By how much a total exceeds `times * whole`, a whole float64 that is within 2^63 of it. */
-  def excess(wrappedTotal: NDArray, whole: NDArray, times: Operand): NDArray = {
+  /** By how much a total exceeds a whole float64 that is within 2^63 of it. */
+  def excess(wrappedTotal: NDArray, whole: NDArray): NDArray = {
     def lowHalf(value: NDArray) = value.remainder(HalfWord).astype(DType.INT64)
     val wrapped = lowHalf((whole / HalfWord).floor()) * HalfWord + lowHalf(whole)
-    (wrappedTotal - wrapped * times).astype(DType.FLOAT64)
+    (wrappedTotal - wrapped).astype(DType.FLOAT64)
   }
 }

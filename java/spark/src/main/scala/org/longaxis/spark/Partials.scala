@@ -10,44 +10,46 @@ import org.longaxis.scaladsl._
 private object Partials {
   type Partial = Seq[NDArray]
 
-  /** Fixed, so that the order of merging depends on the number of shards alone. */
-  private val MergedAtOnce = 16
+  /** They pass through a heap. */
+  private val ElementsMergedAtOnce = 1L << 23
 
   /** Every shard's result, joined. */
   def gather(shards: RDD[Shard])(work: (NDArray, Span) => Partial): Partial =
-    joined(compute(shards, work).collect().toSeq)
+    joined(compute(shards)(shard => work(shard.compute(), shard.span)).collect().toSeq)
 
   /** Merges neighbours on the executors until few are left, so the driver never holds them all.
     *
+    * @param size about how many elements a partial result has
     * @param merge makes one partial result of several that are joined
     */
-  def reduce(shards: RDD[Shard])(work: (NDArray, Span) => Partial)(
+  def reduce[S](shards: RDD[S], size: Long)(work: S => Partial)(
       merge: Partial => Partial
   ): Partial = {
+    // The order of merging thus depends on the shapes alone.
+    val atOnce = (ElementsMergedAtOnce / size.max(1)).max(2).min(16).toInt
     val shipped = new Parcel(merge)
-    var level = compute(shards, work)
-    while (level.getNumPartitions > MergedAtOnce) {
-      val groups = (level.getNumPartitions - 1) / MergedAtOnce + 1
+    var level = compute(shards)(work)
+    while (level.getNumPartitions > atOnce)
       level = level
         .mapPartitionsWithIndex((i, one) => one.map((i, _)))
-        .partitionBy(new Neighbours(groups))
-        .mapPartitions { group =>
-          val inOrder = group.toSeq.sortBy(_._1).map(_._2)
+        .partitionBy(new Runs(level.getNumPartitions, atOnce))
+        .mapPartitions { run =>
+          val inOrder = run.toSeq.sortBy(_._1).map(_._2)
           Iterator(Shards.inTask(Parcel.pack(shipped.open()(joined(inOrder)))))
         }
-    }
     merge(joined(level.collect().toSeq))
   }
 
-  private def compute(shards: RDD[Shard], work: (NDArray, Span) => Partial) = {
+  private def compute[S](shards: RDD[S])(work: S => Partial) = {
     val shipped = new Parcel(work)
-    shards.map(shard => Shards.inTask(Parcel.pack(shipped.open()(shard.compute(), shard.span))))
+    shards.map(shard => Shards.inTask(Parcel.pack(shipped.open()(shard))))
   }
 
   private def joined(parcels: Seq[Array[Byte]]): Partial =
     scoped(parcels.map(Parcel.unpack[Partial]).transpose.map(NDArray.concat(_)))
 
-  private final class Neighbours(val numPartitions: Int) extends Partitioner {
-    override def getPartition(shard: Any): Int = shard.asInstanceOf[Int] / MergedAtOnce
+  private final class Runs(count: Int, length: Int) extends Partitioner {
+    override val numPartitions: Int = (count - 1) / length + 1
+    override def getPartition(index: Any): Int = index.asInstanceOf[Int] / length
   }
 }

@@ -1,12 +1,12 @@
 package org.longaxis.spark
 
-import java.nio.{ByteBuffer, ByteOrder}
 import java.util.zip.CRC32C
 
 import scala.reflect.ClassTag
 
 import org.apache.spark.{NarrowDependency, Partition, TaskContext}
 import org.apache.spark.rdd.{DeterministicLevel, RDD}
+import org.apache.spark.storage.StorageLevel
 import org.longaxis.scaladsl._
 import org.longaxis.spark.RddSource.Arrays
 import org.longaxis.spark.Shards.Recipe
@@ -42,14 +42,14 @@ private final class Deferred(parent: RDD[NDArray]) extends RDD[Arrays](parent) {
 private object RddSource {
   type Arrays = () => Seq[NDArray]
 
-  private val ChecksumBufferBytes = 256 << 10
-
   /** A position that one job finds must mean the same element to the next. So shards that Spark may
     * reorder are stored, and every task checks its shard against what the first job saw.
     */
   def apply(arrays: RDD[NDArray]): ShardedArray = {
     val deferred = new Deferred(arrays)
-    val partitions = if (deferred.isDeterminate) deferred else DiskCache(deferred)
+    val partitions =
+      if (deferred.isDeterminate) deferred
+      else ShardCache.unpack(ShardCache.pack(deferred).persist(StorageLevel.DISK_ONLY))
     val (parts, checksums) = survey(partitions)((i, all) => (describe(i, all), checksum(all))).unzip
     val checked = partitions.zip(Shards.spread(arrays.context, checksums.zipWithIndex))
     joined(parts, checked.map { case (all, (sum, index)) => () => verified(all(), sum, index) })
@@ -90,16 +90,7 @@ private object RddSource {
   /** Of the elements, in row-major order. */
   private def checksum(arrays: Seq[NDArray]): Long = {
     val crc = new CRC32C
-    val buffer = ByteBuffer.allocate(ChecksumBufferBytes).order(ByteOrder.LITTLE_ENDIAN)
-    for (array <- arrays.map(_.asJava)) {
-      val (bytes, itemBytes) = (array.byteSize, array.dtype.itemBytes)
-      for (done <- Iterator.iterate(0L)(_ + buffer.capacity).takeWhile(_ < bytes)) {
-        Shards.stopIfKilled()
-        buffer.clear().limit((bytes - done).min(buffer.capacity).toInt)
-        array.read(done / itemBytes, buffer)
-        crc.update(buffer.flip())
-      }
-    }
+    for (array <- arrays; piece <- Pieces.cut(array, 0, array.size)) crc.update(piece)
     crc.getValue
   }
 }

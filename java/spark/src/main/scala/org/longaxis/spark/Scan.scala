@@ -17,21 +17,22 @@ private object Scan {
     val recipes = x.shards.zip(carries).map[Recipe] { case (shard, (carry, mayOverflow)) =>
       () =>
         val array = shard.compute()
-        val running = array.cumsum(axis = 0, Reduction.carrierOf(array.dtype), reverse, skip)
+        val running = array.cumsum(axis = 0, Fold.carrierOf(array.dtype), reverse, skip)
         val scaled = Option.when(mayOverflow && running.isinf().any().toBoolean) {
           scaledRunning(array, reverse, skip)
         }
         addStart(carry.open(), running, scaled)
         if (running.dtype == rowType.dtype) running else running.astype(rowType.dtype)
     }
-    new ShardedArray(x.layout.copy(rowType = rowType), recipes)
+    new ShardedArray(x.layout.copy(rowType = rowType), recipes, x.origin)
   }
 
   /** Where each shard starts, and whether its own running totals may have overflowed. */
   private def startsOf(x: ShardedArray, reverse: Boolean, skip: Scalar) = {
     // A sum is quicker than the last running total, and the same unless it rounds.
     def totalsBy(running: NDArray => NDArray) = Partials.gather(x.shards) { (shard, _) =>
-      if (!shard.dtype.isFloat || shard.size == 0) Seq(Reduction.total(shard, Seq(0), skip))
+      if (!shard.dtype.isFloat || shard.size == 0)
+        Seq(shard.sum(axis = 0, Fold.carrierOf(shard.dtype), keepdims = true, skip))
       else Seq(running(shard)(if (reverse) 0 else -1).expandDims(0))
     }.head
     val totals = totalsBy(_.cumsum(axis = 0, DType.FLOAT64, reverse, skip))

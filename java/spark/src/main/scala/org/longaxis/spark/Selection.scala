@@ -34,8 +34,8 @@ private object Selection {
       else if (!axes.contains(0L)) Partials.gather(x.occupied)((shard, _) => pick(shard, k, 0))
       else {
         val inRow = available / x.shape.get(0)
-        Partials.reduce(x.occupied) { (shard, span) =>
-          pick(shard, k.min(span.rows * inRow), span.offset * inRow)
+        Partials.reduce(x.occupied, 2 * k * (x.size / available)) { shard =>
+          pick(shard.compute(), k.min(shard.span.rows * inRow), shard.span.offset * inRow)
         }(merge)
       }
     TopkResult(best(0), best(1))

@@ -1,33 +1,37 @@
 package org.longaxis.spark
 
-import scala.jdk.OptionConverters._
 import scala.reflect.ClassTag
 
 import org.apache.spark.SparkContext
-import org.apache.spark.rdd.{PartitionPruningRDD, RDD}
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.{DataFrame, Dataset, SparkSession}
+import org.apache.spark.storage.StorageLevel
 import org.longaxis.{DType, MissingCode, Shape, Slice}
 import org.longaxis.scaladsl._
+import org.longaxis.spark.Pieces.Piece
 import org.longaxis.spark.Shards.Recipe
 
 /** An array that is split along axis 0, with a shard to each of Spark's partitions.
   *
-  * Like an RDD it holds no data, and is computed again each time that it is used. Functions that
-  * are given to it run on the executors, with copies of the local arrays that they refer to, and
-  * must give the same result every time, as random operators do there even without a seed. What
-  * they make is freed when they return.
-  *
-  * Reductions take the arguments of `NDArray`'s but for `dtype` and `out`, and give a local array
-  * with global indices.
+  * Like an RDD it is computed again each time that it is used, unless it is persisted. Functions
+  * that are given to it run on the executors, with copies of the local arrays that they refer to,
+  * and must give the same result every time, as random operators do there even without a seed.
+  * What they make is freed when they return.
   */
-final class ShardedArray private[spark] (private[spark] val layout: Layout, recipes: RDD[Recipe])
-    extends Saving
+final class ShardedArray private[spark] (
+    private[spark] val layout: Layout,
+    recipes: RDD[Recipe],
+    @transient private[spark] val origin: Option[RowOrigin] = None,
+    packed: Option[RDD[Piece]] = None
+) extends Statistics
+    with Saving
     with Serializable {
   // A function may take this along to read its shape, and one from a shell does so unasked.
-  @transient private val onDriver = Shards.of(layout, recipes)
+  @transient private val onDriver = new Persistence(layout, recipes, packed)
 
   private[spark] def shards: RDD[Shard] = {
     refuseUnless(onDriver != null, "a task may read a sharded array's shape, but not its elements")
-    onDriver
+    onDriver.shards
   }
 
   def context: SparkContext = shards.context
@@ -48,9 +52,10 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
   /** The same, for a function that is also told the global index of its shard's first row. */
   def mapWithOffset(function: (NDArray, Long) => NDArray): ShardedArray = {
     val shipped = new ShardFunction(function)
-    derive(shards.map { shard =>
+    val results = shards.map[(Span, Recipe)] { shard =>
       (shard.span, () => shipped.on(shard.span)(_(shard.compute(), shard.span.offset)))
-    })
+    }
+    Derived(layout, origin, results)
   }
 
   /** Like `map`, for a function that gives any number of rows. A job counts them at once. */
@@ -62,18 +67,16 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     })
   }
 
-  /** Like `map`, over the shards of two arrays that are split at the same rows. */
+  /** Like `map`, over the same rows of two arrays. If they are split differently, the one with the
+    * shorter rows is resharded.
+    */
   def zip(other: ShardedArray)(function: (NDArray, NDArray) => NDArray): ShardedArray = {
-    val (ours, theirs) = (layout.rowsOfShards, other.layout.rowsOfShards)
-    for (index <- ours.indices.find(i => theirs.lift(i).exists(_ != ours(i))))
-      throw new IllegalArgumentException(
-        s"shard $index has ${ours(index)} rows in one array, but ${theirs(index)} in the other"
-      )
-    refuseUnless(ours == theirs, s"shard ${ours.length.min(theirs.length)} is in only one array")
+    val pairs = new ShardPairs(this, other)
     val shipped = new ShardFunction(function)
-    derive(shards.zip(other.shards).map { case (left, right) =>
+    val results = pairs.shards.map[(Span, Recipe)] { case (left, right) =>
       (left.span, () => shipped.on(left.span)(_(left.compute(), right.compute())))
-    })
+    }
+    Derived(pairs.layout, pairs.origin, results)
   }
 
   def +(other: ShardedArray): ShardedArray = elementwise(other)(_ + _)
@@ -100,59 +103,42 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     val (from, until) = (clamped(start), clamped(stop))
     val kept = layout.spans.map(_.within(from, until)).filter(_.rows > 0)
     val rowType = layout.rowType
-    if (kept.isEmpty)
-      new ShardedArray(Layout(rowType, Vector(0)), only(Set(0)).map(_ => () => rowType.noRows))
-    else {
-      val recipes = only(kept.map(_.index).toSet).map[Recipe] { shard => () =>
+    val keptOrigin = origin.map(_.mapIds(_.slice(start, stop)))
+    if (kept.isEmpty) {
+      val recipes = Shards.only(shards)(Set(0)).map[Recipe](_ => () => rowType.noRows)
+      new ShardedArray(Layout(rowType, Vector(0)), recipes, keptOrigin)
+    } else {
+      val recipes = Shards.only(shards)(kept.map(_.index).toSet).map[Recipe] { shard => () =>
         val first = shard.span.offset
         shard.compute()(Slice.of((from - first).max(0), until - first))
       }
-      new ShardedArray(Layout(rowType, kept.map(_.rows)), recipes)
+      new ShardedArray(Layout(rowType, kept.map(_.rows)), recipes, keptOrigin)
     }
   }
 
-  def sum(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("sum", this, axis, keepdims, skip)(_.sum(axis, None, keepdims, skip))(_.sum)
+  /** The same rows in shards of `shardRows`, or by default of about 2^25 elements, by a shuffle. */
+  def reshard(shardRows: Long = 0): ShardedArray =
+    splitInto(Layout.even(layout.rowType, shape.get(0), shardRows).rowsOfShards)
 
-  def mean(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("mean", this, axis, keepdims, skip)(_.mean(axis, None, keepdims, skip))(_.mean)
-
-  def variance(
-      axis: Axes = None,
-      correction: Scalar = 0,
-      keepdims: Boolean = false,
-      skip: Scalar = None
-  ): NDArray =
-    Reduction("var", this, axis, keepdims, skip)(_.variance(axis, correction, keepdims, skip))(
-      _.variance(correction)
+  /** The same rows, split where those of another array are. */
+  def reshardLike(other: ShardedArray): ShardedArray = {
+    refuseUnless(
+      shape.get(0) == other.shape.get(0),
+      s"the shapes $shape and ${other.shape} differ in their number of rows"
     )
+    splitInto(other.layout.rowsOfShards)
+  }
 
-  def min(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("min", this, axis, keepdims, skip)(_.min(axis, keepdims, skip))(_.extreme(false))
+  /** Has Spark keep each shard when it is next computed, for this array and those that are made
+    * from it after this call.
+    */
+  def persist(level: StorageLevel = StorageLevel.MEMORY_AND_DISK): this.type = {
+    onDriver.persist(level)
+    this
+  }
 
-  def max(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("max", this, axis, keepdims, skip)(_.max(axis, keepdims, skip))(_.extreme(true))
-
-  def argmin(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("argmin", this, axis, keepdims, skip)(_.argmin(axis, keepdims, skip))(
-      _.position(largest = false)
-    )
-
-  def argmax(axis: Axes = None, keepdims: Boolean = false, skip: Scalar = None): NDArray =
-    Reduction("argmax", this, axis, keepdims, skip)(_.argmax(axis, keepdims, skip))(
-      _.position(largest = true)
-    )
-
-  def topk(
-      k: Long,
-      axis: Maybe[Long] = -1L,
-      largest: Boolean = true,
-      skip: Scalar = None
-  ): TopkResult = Selection.topk(this, k, axis, largest, skip)
-
-  /** Takes a pass of its own to find a bound that is not given. */
-  def histogram(bins: Operand = 10, low: Scalar = None, high: Scalar = None): HistogramResult =
-    Histogram(this, bins, low, high)
+  /** Frees what `persist` or `fromDataFrame` kept. The array can still be used. */
+  def unpersist(): this.type = persist(StorageLevel.NONE)
 
   /** Running totals along an axis, or with none, of the flattened array. Unlike `NDArray`'s, it
     * takes no `dtype`, `includeInitial` or `out`.
@@ -181,14 +167,11 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
       (index: Int, parcel: Array[Byte]) =>
         scoped {
           val shard = Parcel.unpack[NDArray](parcel)
-          if (shard.size > 0) codes += MissingCode.of(shard.asJava).toScala
+          if (shard.size > 0) codes += MissingCodes.of(shard)
           whole(Slice.of(offsets(index), offsets(index + 1))) = shard
         }
     )
-    codes.toSeq match {
-      case Seq(Some(code)) => NDArray.fromJava(code.on(whole.asJava))
-      case _               => whole
-    }
+    MissingCodes.restore(whole, codes)
   }
 
   /** An RDD of what a function makes of each shard and the global index of its first row. Arrays
@@ -201,16 +184,41 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     }
   }
 
+  /** A row of a DataFrame for each row, after its id if it came with one. An integer that is the
+    * missing-value code becomes null.
+    *
+    * @param columns one name for whole rows, or one for each column of a matrix
+    * @param vectors whether whole rows are ML vectors, and not arrays
+    */
+  def toDataFrame(
+      spark: SparkSession,
+      columns: Columns = "values",
+      vectors: Boolean = false
+  ): DataFrame = FrameSink(this, spark, columns, vectors)
+
   override def toString: String = s"ShardedArray($dtype, shape $shape, $shardCount shards)"
 
   /** The shards that have rows. */
-  private[spark] def occupied: RDD[Shard] = only(layout.rowsOfShards(_) > 0)
+  private[spark] def occupied: RDD[Shard] = Shards.only(shards)(layout.rowsOfShards(_) > 0)
 
-  private def only(isKept: Int => Boolean): RDD[Shard] = PartitionPruningRDD.create(shards, isKept)
+  /** Like `map`, but with no job to learn the type. */
+  private[spark] def mapTo(rowType: RowType)(function: NDArray => NDArray): ShardedArray = {
+    val shipped = new Parcel(function)
+    val recipes = shards.map[Recipe](shard => () => shipped.open()(shard.compute()))
+    new ShardedArray(layout.copy(rowType = rowType), recipes, origin)
+  }
+
+  private def splitInto(rowsOfShards: Vector[Long]): ShardedArray =
+    if (rowsOfShards == layout.rowsOfShards) this
+    else {
+      val target = layout.copy(rowsOfShards = rowsOfShards)
+      val moved = origin.map(_.mapIds(_.splitInto(rowsOfShards)))
+      new ShardedArray(target, Resharding(this, target), moved)
+    }
 
   private def refuseUnlessCollectable(): Unit = {
     // Serialization adds a few bytes to each KiB, and some for each shard.
-    val rowBytes = BigInt(layout.rowType.size) * dtype.itemBytes
+    val rowBytes = BigInt(layout.rowType.bytes)
     def sentBytes(rows: Long) = rowBytes * rows * 101 / 100 + 4096
     val setting = "spark.driver.maxResultSize"
     val limit = context.getConf.getSizeAsBytes(setting, "1g")
@@ -234,27 +242,6 @@ final class ShardedArray private[spark] (private[spark] val layout: Layout, reci
     refuseUnless(rank == other.rank, s"the shapes $shape and ${other.shape} differ in rank")
     zip(other)(operator)
   }
-
-  /** An array with the same rows, whose type is that of the first shard that has any. */
-  private def derive(results: RDD[(Span, Recipe)]): ShardedArray = {
-    val first = layout.rowsOfShards.indexWhere(_ > 0).max(0)
-    val probe = PartitionPruningRDD.create(results, _ == first).map { case (span, recipe) =>
-      Shards.inTask {
-        val result = recipe()
-        refuseUnless(
-          result.rank > 0 && result.shape.get(0) == span.rows,
-          s"${span.name} has ${span.rows} rows, but became shape ${result.shape}; " +
-            "flatMap may change the rows"
-        )
-        RowType.of(span.name, result)
-      }
-    }
-    val rowType = Shards.collect(probe).head
-    val recipes = results.map[Recipe] { case (span, recipe) =>
-      if (span.rows > 0) recipe else () => rowType.noRows
-    }
-    new ShardedArray(layout.copy(rowType = rowType), recipes)
-  }
 }
 
 /** In every source, `shardRows` is the most rows in a shard, and 0 gives about 2^25 elements. */
@@ -265,6 +252,30 @@ object ShardedArray extends Loading {
     * elements in a partition fails.
     */
   def fromRDD(arrays: RDD[NDArray]): ShardedArray = RddSource(arrays)
+
+  /** Reads columns of numbers, arrays or ML vectors, side by side, in their common dtype. One job
+    * reads them now, and Spark keeps them until `unpersist`. Each partition is a shard, unless one
+    * passes 512 MiB or `shardRows` is given.
+    *
+    * @param columns by default all but `id`. One name that is not in a `Seq`, of a column of
+    *   numbers, gives a vector, and all else a matrix.
+    * @param id a column of any type, which stays with the rows until `toDataFrame`
+    * @param missing what a null becomes among integers, where it is otherwise an error. Among
+    *   floats it becomes NaN.
+    */
+  def fromDataFrame(
+      frame: Dataset[_],
+      columns: Columns = Columns.All,
+      id: Maybe[String] = None,
+      missing: Maybe[Long] = None,
+      shardRows: Long = 0
+  ): ShardedArray = FrameSource(
+    frame,
+    Option.when(columns ne Columns.All)(columns),
+    id.content.map(_.toString),
+    missing.content.map(_.asInstanceOf[Number].longValue),
+    shardRows
+  )
 
   /** Makes each shard from its shape and the flat position of its first element, which is the
     * `offset` that random operators take. A call for no rows, on the driver, gives the dtype.

@@ -4,13 +4,16 @@ import scala.reflect.ClassTag
 import scala.util.Using
 
 import org.apache.spark.{SparkContext, TaskContext, TaskKilledException}
-import org.apache.spark.rdd.RDD
-import org.longaxis.{Longaxis, Scope}
+import org.apache.spark.rdd.{PartitionPruningRDD, RDD}
+import org.longaxis.Scope
 import org.longaxis.scaladsl._
 
 /** A shard in a task. It holds no array until it is asked, which is inside the task's scope. */
 private final class Shard(val span: Span, rowType: RowType, recipe: Shards.Recipe) {
   def compute(): NDArray = rowType.check(span.name, span.rows, scoped(recipe()))
+
+  /** For a function that keeps the dtype and the shape. */
+  def map(function: NDArray => NDArray): Shard = new Shard(span, rowType, () => function(compute()))
 }
 
 /** How shards become Spark's partitions, one to each, and how a task works on one. */
@@ -19,6 +22,10 @@ private object Shards {
 
   def spread[A: ClassTag](context: SparkContext, items: Seq[A]): RDD[A] =
     new Spread(context, items.map((_, Nil)))
+
+  /** The others are never computed. */
+  def only[A](partitions: RDD[A])(isKept: Int => Boolean): RDD[A] =
+    PartitionPruningRDD.create(partitions, isKept)
 
   /** Like `RDD.collect`, for classes that Kryo does not know. */
   def collect[A](items: RDD[A]): Vector[A] =
@@ -33,7 +40,7 @@ private object Shards {
 
   /** Runs `work` with the task's share of the cores, until it ends or the task is killed. */
   def supervised[A](work: => A): A = {
-    Longaxis.setThreads(TaskContext.get().cpus())
+    TaskThreads.limit(TaskContext.get())
     withProgress((_, _) => stopIfKilled())(work)
   }
 

@@ -7,11 +7,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 import org.longaxis.NDArray;
 import org.longaxis.Shape;
+import org.longaxis.Statistic;
+import org.longaxis.spark.FrameOptions;
 import org.longaxis.spark.JavaShardedArray;
 
 public class JavaApiTest {
@@ -72,6 +75,22 @@ public class JavaApiTest {
     JavaShardedArray loaded = JavaShardedArray.load(context, saved);
     assertArrayEquals(new long[] {0, 1, 3}, loaded.offsets());
     assertLongs(loaded.collect(), 0, 0, 1);
+  }
+
+  @Test
+  public void analysesRunOnDataFrames() {
+    SparkSession spark = Cluster.session();
+    var frame = spark.range(0, 4, 1, 2).selectExpr("id", "3 * id a", "4 * id b", "id % 2 odd");
+    var options = new FrameOptions().id("id");
+    var points = JavaShardedArray.fromDataFrame(frame, options.columns("a", "b"));
+    var keys = JavaShardedArray.fromDataFrame(frame, options.column("odd")).reshard(3).persist();
+    assertLongs(points.reduceBy(keys, Statistic.SUM), 6, 8, 12, 16);
+    assertArrayEquals(new double[] {15, 20, 20, 80 / 3.0}, points.cov().toDoubleArray(), 1e-13);
+    assertLongs(points.nearest(NDArray.of(new long[] {7, 8}), 2).indices(), 2, 3);
+    var parts = points.truncatedSvd(1);
+    assertArrayEquals(new double[] {0.6, 0.8}, parts.vt().toDoubleArray(), 1e-15);
+    var last = parts.u().toDataFrame(spark, List.of("u")).where("id = 3").first();
+    assertEquals(15, last.getDouble(1) * parts.s().getDouble(0), 1e-13);
   }
 
   private static void assertLongs(NDArray actual, long... expected) {

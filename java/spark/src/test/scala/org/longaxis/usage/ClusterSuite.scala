@@ -7,6 +7,7 @@ import scala.concurrent.duration._
 import munit.Location
 import org.apache.commons.io.FileUtils
 import org.apache.spark.{SparkConf, SparkContext}
+import org.apache.spark.sql.SparkSession
 import org.longaxis.{DType, Slice}
 import org.longaxis.scaladsl._
 import org.longaxis.spark.ShardedArray
@@ -25,10 +26,14 @@ object Cluster {
       .set("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
       .set("spark.deploy.maxExecutorRetries", "-1")
       .set("spark.driver.maxResultSize", "64m")
+      .set("spark.kryo.registrationRequired", "true")
       .set("spark.locality.wait", "0")
       .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+      .set("spark.sql.shuffle.partitions", "3")
       .set("spark.ui.enabled", "false")
   )
+
+  lazy val session: SparkSession = SparkSession.builder().config(context.getConf).getOrCreate()
 
   def await(condition: => Boolean): Unit = {
     val deadline = 3.minutes.fromNow
@@ -70,6 +75,16 @@ abstract class ClusterSuite extends munit.FunSuite {
       for ((got, wanted) <- actual.toArray[Double].zip(expected.toArray[Double]))
         assertEqualsDouble(got, wanted, if (wanted.isFinite) relative * wanted.abs else 0)
     }
+
+  /** To within a share of the largest expected value. */
+  protected def assertNear(actual: NDArray, expected: NDArray, share: Double)(implicit
+      at: Location
+  ): Unit = {
+    assertEquals((actual.shape, actual.dtype), (expected.shape, expected.dtype))
+    val wanted = expected.toArray[Double]
+    val delta = share * wanted.filter(_.isFinite).map(_.abs).maxOption.getOrElse(0.0)
+    for ((got, value) <- actual.toArray[Double].zip(wanted)) assertEqualsDouble(got, value, delta)
+  }
 
   /** The same bits. */
   protected def assertSame(actual: NDArray, expected: NDArray)(implicit at: Location): Unit = {
