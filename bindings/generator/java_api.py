@@ -5,7 +5,7 @@ so that a program compiled against an earlier table still links.
 """
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 
 from .java_names import (
     HAND_WRITTEN,
@@ -30,6 +30,7 @@ ALWAYS_NAMED = ("bool", "order", "device", "array", "arrays", "indices", "index_
 ELEMENTS = ("a", "b", "values", "fill_value", "skip")
 INTEGER_LISTS = ("axes", "counts")
 LIST = "java.util.List<NDArray>"
+IN_PLACE_SINCE = "1.1"
 
 # A table type's Java types: where another parameter follows, and in last place if that differs.
 TYPES = {
@@ -82,6 +83,32 @@ def has_receiver(operator: Operator) -> bool:
 
 def is_binary(operator: Operator) -> bool:
     return [argument.type for argument in operator.required] == ["operand", "operand"]
+
+
+def has_in_place_form(operator: Operator) -> bool:
+    """Arithmetic and bitwise operators have one, and comparisons do not."""
+    return operator.name == "matmul" or (is_binary(operator) and operator.result_dtype != "bool")
+
+
+def in_place_name(operator: Operator) -> str:
+    return f"{method_name(operator)}InPlace"
+
+
+def in_place_since(operator: Operator) -> str:
+    return max(operator.since, IN_PLACE_SINCE, key=lambda text: [*map(int, text.split("."))])
+
+
+def in_place_summary(operator: Operator) -> list[str]:
+    left = operator.required[0].name
+    return [
+        comment_text(operator.doc),
+        f"This array is {left} and also out: it gets the result, and keeps its shape and dtype.",
+    ]
+
+
+def in_place_defaults(operator: Operator) -> list[Argument]:
+    """The arguments that lie between the operands and out."""
+    return list(takewhile(lambda argument: not argument.is_out, operator.optional))
 
 
 def summary(operator: Operator) -> list[str]:
@@ -188,6 +215,21 @@ def _method(operator: Operator, parameters: list[Parameter], static: bool, optio
     )
 
 
+def _default(argument: Argument) -> str:
+    return "null" if argument.default == "none" else constant(argument, argument.default or "")
+
+
+def _in_place_method(operator: Operator, right: Parameter) -> str:
+    first, second = in_place_summary(operator)
+    docs = [first, f"<p>{second}", "", right.doc, f"@since {in_place_since(operator)}"]
+    values = ", ".join(["this", right.value, *map(_default, in_place_defaults(operator)), "this"])
+    return (
+        comment(docs, "  ")
+        + f"  public final void {in_place_name(operator)}({right.declaration}) {{\n"
+        + f'    Call.run("{operator.name}", new Object[] {{{values}}})[0].close();\n  }}\n'
+    )
+
+
 def _methods(operator: Operator) -> list[str]:
     static = not has_receiver(operator)
     required = operator.required[0 if static else 1 :]
@@ -207,6 +249,9 @@ def _methods(operator: Operator) -> list[str]:
             if number.java_type != "NDArray"
             for options in (False, True)[: 1 + bool(operator.optional)]
         ]
+    if has_in_place_form(operator):
+        rights = _spellings(operator, operator.required[1], last=False)
+        methods += [_in_place_method(operator, right) for right in rights]
     return methods
 
 
@@ -249,12 +294,8 @@ def _setters(operator: Operator, position: int, argument: Argument) -> list[str]
 
 def emit_options(operator: Operator) -> str:
     name = options_class(operator)
-    defaults = [
-        "null" if each.default == "none" else constant(each, each.default or "")
-        for each in operator.optional
-    ]
     members = [
-        f"  final Object[] values = {{{', '.join(defaults)}}};\n",
+        f"  final Object[] values = {{{', '.join(map(_default, operator.optional))}}};\n",
         f"  /** Starts from the defaults. */\n  public {name}() {{}}\n",
     ]
     for position, argument in enumerate(operator.optional):

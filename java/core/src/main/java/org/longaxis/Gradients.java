@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  * <pre>{@code
  * NDArray w = NDArray.ones(3).track();
  * NDArray slope = w.multiply(w).sum().grad(w).get(0);
- * Gradients.noGrad(() -> w.subtract(slope.multiply(0.1), new SubtractOptions().out(w)));
+ * Gradients.noGrad(() -> w.subtractInPlace(slope.multiply(0.1)));
  * }</pre>
  */
 public final class Gradients {

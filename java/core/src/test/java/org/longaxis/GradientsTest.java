@@ -65,10 +65,17 @@ class GradientsTest {
     for (int step = 0; step < 3; step++) {
       try (Scope scope = Scope.open()) {
         NDArray slope = x.multiply(x).sum().grad(x).get(0);
-        noGrad(() -> x.subtract(slope.divide(4), new SubtractOptions().out(x)));
+        noGrad(() -> x.subtractInPlace(slope.divide(4)));
       }
     }
     assertDoubles(x, 1 / 8.0, 2 / 8.0, 3 / 8.0);
+  }
+
+  @Test
+  void aRecordedChangeInPlaceIsAnErrorAtGrad() {
+    NDArray y = x.add(1);
+    y.multiplyInPlace(2);
+    assertRefused(InvalidArgument.class, "written into", () -> y.sum().grad(x));
   }
 
   @Test
