@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Loads the native libraries: those in the JAR, or those in a folder that the user names. */
 final class NativeLibrary {
@@ -16,6 +17,10 @@ final class NativeLibrary {
   private static final String SCRATCH_PROPERTY = "longaxis.tmpdir";
   private static final String JNI_LIBRARY = "liblongaxis_jni.so";
   private static final byte[] HDF5_MAGIC = {(byte) 0x89, 'H', 'D', 'F', '\r', '\n', 0x1a, '\n'};
+
+  private interface FolderTask {
+    void runIn(Path folder) throws IOException;
+  }
 
   private NativeLibrary() {}
 
@@ -28,29 +33,56 @@ final class NativeLibrary {
     try {
       loadFrom(Path.of(folder));
     } catch (UnsatisfiedLinkError cause) {
-      throw failure("from " + folder + ", which " + FOLDER_PROPERTY + " names", cause);
+      if (!isTakenByAnotherLoader(cause)) {
+        throw failure("from " + folder + ", which " + FOLDER_PROPERTY + " names", cause);
+      }
+      loadCopyOfJniLibrary(Path.of(folder));
     }
+  }
+
+  /** Only the message tells. A copy after any other failure might link to the wrong liblongaxis. */
+  private static boolean isTakenByAnotherLoader(UnsatisfiedLinkError error) {
+    return String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT).contains("another class");
+  }
+
+  /**
+   * The JVM gives a file to only one class loader. The copy links to the liblongaxis that the first
+   * one loaded, which stays loaded, and still finds its plug-ins in the original folder.
+   */
+  private static void loadCopyOfJniLibrary(Path original) {
+    inTemporaryFolder(
+        folder -> {
+          Files.copy(original.resolve(JNI_LIBRARY), folder.resolve(JNI_LIBRARY));
+          loadFrom(folder);
+        });
+  }
+
+  private static void loadBundled() {
+    List<String> names = bundledNames();
+    inTemporaryFolder(
+        folder -> {
+          for (String name : names) {
+            try (InputStream library = open(name)) {
+              Files.copy(library, folder.resolve(name));
+            }
+          }
+          loadFrom(folder);
+          settlePlugins(folder);
+        });
   }
 
   /**
    * Each load has a folder of its own, which only this user can enter. A loaded library needs no
    * name, so the folder goes at once, and not even a killed process leaves it behind.
    */
-  private static void loadBundled() {
+  private static void inTemporaryFolder(FolderTask task) {
     String scratch = System.getProperty(SCRATCH_PROPERTY, System.getProperty("java.io.tmpdir"));
-    List<String> names = bundledNames();
     try {
       Path folder = Files.createTempDirectory(Path.of(scratch), "longaxis");
       try {
-        for (String name : names) {
-          try (InputStream library = open(name)) {
-            Files.copy(library, folder.resolve(name));
-          }
-        }
-        loadFrom(folder);
-        settlePlugins(folder);
+        task.runIn(folder);
       } finally {
-        names.stream().map(folder::resolve).map(Path::toFile).forEach(File::delete);
+        Stream.ofNullable(folder.toFile().listFiles()).flatMap(Stream::of).forEach(File::delete);
         folder.toFile().delete();
       }
     } catch (IOException | UnsatisfiedLinkError cause) {
@@ -76,8 +108,6 @@ final class NativeLibrary {
         CApi.lx_load_metadata(sample);
       } catch (LongaxisException expected) {
         // The file is cut short, or else the plug-in did not open, which each later use will say.
-      } finally {
-        sample.toFile().delete();
       }
     }
   }

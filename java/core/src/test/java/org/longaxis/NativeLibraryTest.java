@@ -7,14 +7,17 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +38,10 @@ class NativeLibraryTest {
     try (var loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader())) {
       return loader.loadClass(Longaxis.class.getName()).getMethod(method).invoke(null);
     }
+  }
+
+  private static Path locationOf(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
   private static void assertLoadFails(String words) {
@@ -60,6 +67,36 @@ class NativeLibraryTest {
     } finally {
       Longaxis.setThreads(0);
     }
+    assertArrayEquals(new String[0], folder.toFile().list());
+  }
+
+  /** In a JVM of its own, since this one must map only the bundled libraries. */
+  @Test
+  void classLoadersShareANamedFolderAndLeaveNoFiles(@TempDir Path work) throws Exception {
+    Path classes = locationOf(NDArray.class);
+    Path libraries = classes.resolve("../../../lib").normalize();
+    Path output = work.resolve("output.txt");
+    Process jvm =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xcheck:jni",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dlongaxis.library.path=" + libraries,
+                "-Dlongaxis.tmpdir=" + folder,
+                "--class-path=" + classes + File.pathSeparator + locationOf(SeveralLoaders.class),
+                SeveralLoaders.class.getName())
+            .directory(work.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      assertTrue(jvm.waitFor(2, TimeUnit.MINUTES));
+    } finally {
+      jvm.destroyForcibly();
+    }
+    String hdf5Sum = Files.exists(libraries.resolve("liblongaxis_hdf5.so")) ? "6" : "none";
+    String each = "own exception, own listener, own deleter, rank 3, HDF5 sum " + hdf5Sum + "\n";
+    assertEquals(each.repeat(SeveralLoaders.COUNT), Files.readString(output));
     assertArrayEquals(new String[0], folder.toFile().list());
   }
 
