@@ -2,7 +2,18 @@
 
 import re
 
-from .java_api import LIST, has_receiver, is_binary, result_type, summary
+from .java_api import (
+    LIST,
+    has_in_place_form,
+    has_receiver,
+    in_place_defaults,
+    in_place_name,
+    in_place_since,
+    in_place_summary,
+    is_binary,
+    result_type,
+    summary,
+)
 from .java_names import (
     HAND_WRITTEN,
     JVM_NAMES,
@@ -93,6 +104,10 @@ def result_name(result: Argument) -> str:
     return _quoted(avoiding(TAKEN | {"close", "copy"}, result.name))
 
 
+def _default(argument: Argument) -> str:
+    return "None" if argument.default == "none" else constant(argument, argument.default or "")
+
+
 def _parameter(argument: Argument, with_default: bool) -> str:
     spelled = enum_of(argument) or TYPES[argument.type]
     if argument.nullable and argument.type not in TAKE_NONE:
@@ -100,8 +115,7 @@ def _parameter(argument: Argument, with_default: bool) -> str:
     text = f"{parameter_name(argument)}: {spelled}"
     if not with_default or argument.default is None:
         return text
-    default = "None" if argument.default == "none" else constant(argument, argument.default)
-    return f"{text} = {default}"
+    return f"{text} = {_default(argument)}"
 
 
 def _passed(argument: Argument) -> str:
@@ -148,6 +162,27 @@ def _symbol(operator: Operator, parameter: str, values: str) -> str:
     )
 
 
+def _in_place_method(operator: Operator) -> str:
+    right = operator.required[1]
+    docs = [line for paragraph in in_place_summary(operator) for line in (paragraph, "")]
+    docs += [f"@param {camel(right.name)} {comment_text(right.doc)}"]
+    values = ["this", parameter_name(right), *map(_default, in_place_defaults(operator)), "this"]
+    return (
+        comment([*docs, f"@since {in_place_since(operator)}"], "  ")
+        + f"  final def {in_place_name(operator)}({_parameter(right, False)}): Unit =\n"
+        + f'    Call.one("{operator.name}", {", ".join(values)}).close()\n'
+    )
+
+
+def _compound_symbol(operator: Operator) -> str:
+    right = TYPES[operator.required[1].type]
+    return (
+        f"  /** The same as `{in_place_name(operator)}`. */\n"
+        f"  final def {SYMBOLS[operator.name]}= (that: {right}): Unit =\n"
+        f"    array.{in_place_name(operator)}(that)\n"
+    )
+
+
 def _result(operator: Operator) -> str:
     name = result_type(operator)
     parts = [result_name(result) for result in operator.results]
@@ -172,6 +207,8 @@ def emit(operators: list[Operator]) -> str:
         for each in operators
         if is_binary(each) or not has_receiver(each)
     ]
+    in_place = [each for each in operators if has_in_place_form(each)]
+    methods += map(_in_place_method, in_place)
     reflected = []
     for operator in (each for each in operators if each.name in SYMBOLS):
         if len(operator.required) == 1:
@@ -191,6 +228,11 @@ def emit(operators: list[Operator]) -> str:
             "The symbols that follow a number, as in `1 - x`.",
             "NumberOperators private[scaladsl] (number: Any)",
             reflected,
+        ),
+        _class(
+            "The symbols that change a `val` in place, as in `w -= 1`.",
+            "CompoundOperators private[scaladsl] (array: NDArray)",
+            [_compound_symbol(each) for each in in_place if each.name in SYMBOLS],
         ),
         *(_result(each) for each in operators if len(each.results) > 1),
     ]

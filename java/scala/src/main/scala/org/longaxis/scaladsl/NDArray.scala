@@ -2,6 +2,8 @@ package org.longaxis.scaladsl
 
 import java.util.Objects.requireNonNull
 
+import scala.language.implicitConversions
+
 import org.longaxis.{DType, Device, NDArray => JavaArray, Shape}
 
 /** An n-dimensional array outside the heap. It is freed by `close`, by `Using`, by the `scoped`
@@ -33,6 +35,15 @@ final class NDArray private (val asJava: JavaArray)
 
   /** Copies the elements that integer arrays name together, one for each leading axis. */
   def apply(i: NDArray, j: NDArray, more: NDArray*): NDArray = indexSelect(i +: j +: more)
+
+  // One for each `update`, since Scala 3 expands `x(i) += 1` only if `apply` has a fixed arity.
+  def apply(i: Subscript): NDArray = slice(Seq(i))
+  def apply(i: Subscript, j: Subscript): NDArray = slice(Seq(i, j))
+  def apply(i: Subscript, j: Subscript, k: Subscript): NDArray = slice(Seq(i, j, k))
+  def apply(i: Subscript, j: Subscript, k: Subscript, l: Subscript): NDArray =
+    slice(Seq(i, j, k, l))
+  def apply(i: NDArray, j: NDArray): NDArray = indexSelect(Seq(i, j))
+  def apply(i: NDArray, j: NDArray, k: NDArray): NDArray = indexSelect(Seq(i, j, k))
 
   /** Writes into a part, as in `x(0) = 1`. For more than four subscripts there is `assign`. */
   def update(i: Subscript, values: Operand): Unit = assign(Seq(i), values)
@@ -97,6 +108,19 @@ object NDArray extends Functions {
   /** A one-dimensional array of some values. */
   def apply[A](values: A*)(implicit element: Element[A]): NDArray = of(values.toArray(element.tag))
 
+  // The next two have a second type parameter so that `NDArray[Byte](1, 2)` has one candidate.
+  // Among several, Scala would not narrow the literals.
+
+  /** An array with a copy of some values, and an axis for each level of `Array` or `Seq`.
+    *
+    * @throws IllegalArgumentException if the rows of one level differ in length
+    */
+  def apply[A, E](values: Array[A])(implicit nested: Nested[A, E]): NDArray = nested.copyIn(values)
+
+  /** The same, from a `Seq`. */
+  def apply[A, E](values: collection.Seq[A])(implicit nested: Nested[A, E]): NDArray =
+    nested.copyIn(values)
+
   /** A one-dimensional array with a copy of some values. */
   def of[A: Element](values: Array[A]): NDArray = of(values, Shape.of(values.length.toLong))
 
@@ -106,4 +130,12 @@ object NDArray extends Functions {
 
   /** The same array: closing either closes both. */
   def fromJava(array: JavaArray): NDArray = new NDArray(requireNonNull(array, "array"))
+
+  /** Gives `+=` and its like to a stable identifier, such as a `val` or a parameter, and to nothing
+    * else. As members they would take over from the language's own expansion: on a `var` they would
+    * overwrite the array that it began as, and in `x(mask) += 1` they would change only a copy.
+    */
+  implicit def compoundOperators[A <: NDArray with Singleton: ValueOf](
+      array: A
+  ): CompoundOperators = new CompoundOperators(array) {}
 }

@@ -24,7 +24,7 @@ class GradientsTest extends ArraySuite {
     val earlier = w * w
     for (_ <- 1 to 3) scoped {
       val slope = (w * w).sum().grad(Seq(w)).head
-      noGrad(w(::) = w - slope / 4)
+      noGrad(w -= 0.25 * slope)
     }
     assertEquals(doubles(w), Seq(1.0, -2.0))
     intercept[LongaxisException.InvalidArgument](earlier.grad(Seq(w)))
