@@ -44,10 +44,12 @@ Array doubtful_pairs(const Variables& variables, const CrossMoments& moments) {
         greater(square(moments.counts, {}) * abs(side.means, {}), Term(0x1p36), {});
     return logical_and(has_cancelled, logical_or(side.squares, may_round, {}), {});
   };
-  Array doubtful = logical_and(logical_or(is_doubtful(moments.x, 1), is_doubtful(moments.y, 0), {}),
-                               greater(moments.counts, Term(1.0), {}), {});
   // A NaN or an infinity spoils the sums of its whole column, and for some pairs rightly.
-  if (nonzeros_in(logical_and(doubtful, isnan(moments.products, {}), {})) > 0)
+  const Array is_spoiled = isnan(moments.products, {});
+  const Array fewest_rows = where(is_spoiled, Term(1.0), Term(2.0), {});
+  Array doubtful = logical_and(logical_or(is_doubtful(moments.x, 1), is_doubtful(moments.y, 0), {}),
+                               greater_equal(moments.counts, fewest_rows, {}), {});
+  if (nonzeros_in(logical_and(doubtful, is_spoiled, {})) > 0)
     doubtful = logical_and(doubtful, equal(finite_counts(variables), moments.counts, {}), {});
   return variables.is_symmetric ? triu(doubtful, 0, {}) : doubtful;
 }

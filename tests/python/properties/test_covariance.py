@@ -121,3 +121,8 @@ def test_a_product_with_the_own_transpose_has_both_triangles(draw, shape, dtype)
     ours, wide = on_device(x), x.astype(float)
     found = to_numpy(lx.matmul(lx.matrix_transpose(ours), ours, dtype=lx.float32))
     assert np.array_equal(found, np.swapaxes(wide, -1, -2) @ wide)
+
+
+def test_an_infinity_in_another_row_leaves_a_pair_of_one_row_alone():
+    x = [[math.inf, NAN], [1, 2], [3, NAN]]
+    np.testing.assert_array_equal(run("cov", x, correction=0, skip=NAN), [[NAN, 0], [0, 0]])
