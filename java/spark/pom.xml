@@ -121,6 +121,7 @@
             -Xmx768m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+            --add-opens=java.base/sun.security.action=ALL-UNNAMED
           </argLine>
           <environmentVariables>
             <SPARK_HOME>${spark.home}</SPARK_HOME>

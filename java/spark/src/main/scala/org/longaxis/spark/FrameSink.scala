@@ -79,11 +79,12 @@ private object FrameSink {
     val width = RowType.of("a shard", shard).size.toInt
     val step = (ElementsAtOnce / width.max(1)).max(1)
     val decodeId = idType.map(idDecoder)
+    lazy val idBytes = arrays.last.shape.get(1).toInt
     Pieces.steps(0, shard.shape.get(0), step).flatMap { first =>
       Shards.inTask {
         val parts = arrays.map(_(Slice.of(first, first + step)))
         val elements = elementsOf(parts.head)
-        val ids = decodeId.map(parts.last.chunks[Byte](parts.last.shape.get(1).toInt).toVector.map)
+        val ids = decodeId.map(decode => parts.last.chunks[Byte](idBytes).map(decode).toVector)
         Vector.tabulate(parts.head.shape.get(0).toInt) { i =>
           Row.fromSeq(ids.map(_(i)) ++: cells(elements.slice(i * width, (i + 1) * width)))
         }

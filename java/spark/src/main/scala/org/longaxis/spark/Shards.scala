@@ -1,5 +1,6 @@
 package org.longaxis.spark
 
+import scala.collection.immutable.BitSet
 import scala.reflect.ClassTag
 import scala.util.Using
 
@@ -24,8 +25,11 @@ private object Shards {
     new Spread(context, items.map((_, Nil)))
 
   /** The others are never computed. */
-  def only[A](partitions: RDD[A])(isKept: Int => Boolean): RDD[A] =
-    PartitionPruningRDD.create(partitions, isKept)
+  def only[A](partitions: RDD[A])(isKept: Int => Boolean): RDD[A] = {
+    // Each task is sent this, so it must not refer to the driver's objects.
+    val kept = BitSet.fromSpecific((0 until partitions.getNumPartitions).filter(isKept))
+    PartitionPruningRDD.create(partitions, kept)
+  }
 
   /** Like `RDD.collect`, for classes that Kryo does not know. */
   def collect[A](items: RDD[A]): Vector[A] =

@@ -21,8 +21,10 @@ class DataFramesTest extends ClusterSuite {
   inFolder.test("Parquet goes through a PCA and back, with its ids") { folder =>
     val file = folder.resolve("points.parquet").toString
     val features = "transform(sequence(1, 6), j -> sin(id * j) * j + 100) features"
-    table(500, "concat('person ', id) name", features).write.parquet(file)
-    val x = fromDataFrame(spark.read.parquet(file).repartition(4), "features", id = "name")
+    val people = table(500, "concat('person ', id) name", features)
+    people.write.parquet(file)
+    val read = spark.read.schema(people.schema).parquet(file)
+    val x = fromDataFrame(read.repartition(4), "features", id = "name")
     val means = x.mean(axis = 0)
     val parts = x.map(_ - means).truncatedSvd(2)
     val s = parts.s

@@ -38,7 +38,7 @@ class ReshardingTest extends ClusterSuite {
     val difference = narrow - wide
     assertEquals(difference.offsets, wide.offsets)
     assertSame(difference.collect(), matrix(::, 0 until 1) - matrix)
-    assertRefused("(23, 3000) and (22, 3000) differ in their number")(wide + wide.slice(0, 22))
+    assertRefused("(22, 3000)", "differ in their number of rows")(wide + wide.slice(0, 22))
   }
 
   test("resharding computes each shard once, and keeps its missing-value code") {

@@ -5,12 +5,13 @@ import java.nio.file.Files
 import scala.concurrent.{Await, Future}
 import scala.concurrent.ExecutionContext.Implicits.global
 import scala.concurrent.duration.Duration
-import scala.util.Try
+import scala.util.{Try, Using}
 
 import org.apache.spark.SparkException
+import org.apache.spark.serializer.KryoSerializer
 import org.longaxis.{Longaxis, Shape}
 import org.longaxis.scaladsl._
-import org.longaxis.spark.ShardedArray
+import org.longaxis.spark.{ArrayRegistrator, ShardedArray}
 
 class TasksTest extends ClusterSuite {
   private def values =
@@ -36,12 +37,27 @@ class TasksTest extends ClusterSuite {
     assertEquals(values.toRDD((_, _) => Longaxis.threads).collect().toSet, Set(Cluster.TaskCpus))
   }
 
+  test("the process has its own threads again after a task, as a driver in local mode needs") {
+    onEachExecutor { () => Longaxis.setThreads(5); 0 }
+    values.sum()
+    assertEquals(onEachExecutor(() => Longaxis.threads.toLong).values.toSet, Set(5L))
+  }
+
+  test("the registrator lets Kryo carry local arrays") {
+    val settings = context.getConf.set("spark.kryo.registrator", classOf[ArrayRegistrator].getName)
+    val kryo = new KryoSerializer(settings).newInstance()
+    val bytes = Using.resource(NDArray(1, 2))(x => kryo.serialize((Array(x), x.asJava)))
+    val (several, one) = kryo.deserialize[(Array[NDArray], org.longaxis.NDArray)](bytes)
+    assertSame(several.head + NDArray.fromJava(one), NDArray(2, 4))
+  }
+
   test("a task frees what it made and what it was sent, even if it fails") {
     val before = collectGarbage()
     val vector = NDArray.ones(100)
     // What is hoarded cannot be left to the garbage collector.
     val hoarding = values.map(x => Hoard(Hoard(x) * Hoard(vector)))
     hoarding.cumsum().variance()
+    hoarding.reshard(1500).persist().sum()
     ShardedArray.fromRDD(context.parallelize(1 to 4, 4).map(n => Hoard(NDArray.ones(n)))).sum()
     intercept[SparkException](hoarding.map(_.reshape(7)))
     assertEquals(onEachExecutor(() => Longaxis.liveBytes), before)
