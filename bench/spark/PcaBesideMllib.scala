@@ -90,7 +90,7 @@ object PcaBesideMllib {
         NDArray.concat(Seq(ids, points(count, columns, first)), axis = 1)
     }
     val frame = numbered.toDataFrame(spark, "row")
-    frame.selectExpr("long(row[0]) id", s"slice(row, 2, $columns) features").write.parquet(into)
+    frame.selectExpr("bigint(row[0]) id", s"slice(row, 2, $columns) features").write.parquet(into)
   }
 
   /** MLlib does not centre its scores, and its signs are its own. */

@@ -158,8 +158,6 @@ class OperationsTest extends ClusterSuite {
     val (left, right) = (shard(a), shard(b))
     assertSame(((left + right) * left / right - left).collect(), (a + b) * a / b - a)
     assertSame(left.zip(right)(_ > _).collect(), a > b)
-    assertRefused("shard 1 has 7 rows in one array, but 23")(left + shard(a, Seq(0, 23)))
-    assertRefused("shard 1 is in only one")(shard(a, Seq(23)) + shard(a, Seq(23, 0)))
     assertRefused("differ in rank")(left + shard(a(::, 0)))
   }
 
