@@ -1,5 +1,5 @@
-// Times a PCA from Parquet to Parquet, with ids, beside MLlib's. Then it holds the scores to MLlib's,
-// and the components to those of one machine.
+// Times a PCA from Parquet to Parquet, with ids, beside MLlib's. Then it holds the results to
+// MLlib's and to those of one machine.
 //
 //   ./dev spark-submit PcaBesideMllib [ROWS [COLUMNS]]
 import java.nio.file.Files
@@ -42,8 +42,8 @@ object PcaBesideMllib {
     if (isCached) vectors.persist()
     val pca = new PCA().setInputCol("features").setOutputCol("scores").setK(Components)
     val scores = pca.fit(vectors).transform(vectors)
-    scores.select(col("id"), vector_to_array(col("scores")).as("scores"))
-      .write.mode("overwrite").parquet(into)
+    val arrays = scores.select(col("id"), vector_to_array(col("scores")).as("scores"))
+    arrays.write.mode("overwrite").parquet(into)
     vectors.unpersist(): Unit
   }
 
@@ -83,11 +83,11 @@ object PcaBesideMllib {
 
   private def write(spark: SparkSession, rows: Long, columns: Long, into: String): Unit = {
     val shardRows = ((1L << 22) / columns).max(1)
-    val numbered = ShardedArray.generate(spark.sparkContext, Shape.of(rows, columns + 1), shardRows) {
-      (part, offset) =>
-        val (count, first) = (part.get(0), offset / (columns + 1))
-        val ids = (NDArray.arange(count) + first).expandDims(1)
-        NDArray.concat(Seq(ids, points(count, columns, first)), axis = 1)
+    val shape = Shape.of(rows, columns + 1)
+    val numbered = ShardedArray.generate(spark.sparkContext, shape, shardRows) { (part, offset) =>
+      val (count, first) = (part.get(0), offset / (columns + 1))
+      val ids = (NDArray.arange(count) + first).expandDims(1)
+      NDArray.concat(Seq(ids, points(count, columns, first)), axis = 1)
     }
     val frame = numbered.toDataFrame(spark, "row")
     frame.selectExpr("bigint(row[0]) id", s"slice(row, 2, $columns) features").write.parquet(into)

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer
 
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters
+import org.apache.spark.sql.catalyst.util.ArrayData
 import org.longaxis.DType
 
 /** Writes the first columns of a DataFrame's row, which Spark has cast to `dtype`, as an array's.
@@ -38,10 +39,10 @@ private final class RowEncoder(
       length == widths(i),
       s"column ${column.name} has $length numbers in one row, but ${widths(i)} in the first"
     )
-    if (column.kind eq FrameColumn.Numbers) putAll(column, row.getArray(i), length, into)
+    if (column.kind eq FrameColumn.Numbers) putAll(column, row.getArray(i), into)
     else {
       val vector = new StoredVector(row, i)
-      if (!vector.isSparse) putAll(column, vector.values, length, into)
+      if (!vector.isSparse) putAll(column, vector.values, into)
       else {
         val (start, indices) = (into.position, vector.indices)
         for (j <- 0 until indices.numElements())
@@ -51,9 +52,9 @@ private final class RowEncoder(
     }
   }
 
-  private def putAll(column: FrameColumn, from: SpecializedGetters, count: Int, into: ByteBuffer) = {
+  private def putAll(column: FrameColumn, from: ArrayData, into: ByteBuffer): Unit = {
     var j = 0
-    while (j < count) {
+    while (j < from.numElements()) {
       if (from.isNullAt(j)) putNull(column, into) else put(column, from, j, into)
       j += 1
     }
@@ -72,7 +73,7 @@ private final class RowEncoder(
       }
       if (hasCode && value == code)
         throw new IllegalArgumentException(
-          s"column ${column.name} holds $code, so that cannot stand for null; choose another missing"
+          s"column ${column.name} holds $code, so choose another value of missing for its nulls"
         )
       putInteger(value, into)
     }

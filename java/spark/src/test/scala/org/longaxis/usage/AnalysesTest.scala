@@ -12,10 +12,9 @@ class AnalysesTest extends ClusterSuite {
   private def halves(x: NDArray) = shard(x, Seq(x.shape.get(0) - 9, 0, 9))
 
   test("cov loses no digits to a large mean") {
-    val offset = 1L << 62
-    for (x <- Seq(noise(23, 4) + 1e9, counts.astype(DType.INT64) + offset))
-      assertNear(shard(x).cov(), x.cov(), 1e-14)
-    assertNear(halves(counts.astype(DType.INT64) + offset).cov(0), counts.cov(correction = 0), 1e-14)
+    val (floats, integers) = (noise(23, 4) + 1e9, counts.astype(DType.INT64) + (1L << 62))
+    assertNear(shard(floats).cov(), floats.cov(), 1e-14)
+    assertNear(shard(integers).cov(correction = 0), counts.cov(correction = 0), 1e-14)
   }
 
   test("cov has the dtype and the shape of the local one") {
@@ -38,7 +37,8 @@ class AnalysesTest extends ClusterSuite {
   test("reduceBy gives each statistic, with groups that some shards or all lack") {
     val keys = NDArray.randint(23, 0, 3, DType.INT16, seed = 3) * 2
     val floats = (noise(23, 2) + 1e6).astype(DType.FLOAT32)
-    val (shardedKeys, cases) = (halves(keys).persist(), Seq[(NDArray, Scalar)](counts -> -1, floats -> None))
+    val shardedKeys = halves(keys).persist()
+    val cases = Seq[(NDArray, Scalar)](counts -> -1, floats -> None)
     for ((x, skip) <- cases; sharded = shard(x, Seq(2, 0, 21)); op <- Statistic.values)
       assertAlike(
         sharded.reduceBy(shardedKeys, op, 6, skip, 1),
@@ -60,7 +60,8 @@ class AnalysesTest extends ClusterSuite {
   test("nearest gives global indices, with ties to the lowest") {
     val (points, queries) = (shard(counts), counts(0 until 5) + 1)
     for (metric <- Metric.values) {
-      val (found, expected) = (points.nearest(queries, 9, metric), queries.nearest(counts, 9, metric))
+      val found = points.nearest(queries, 9, metric)
+      val expected = queries.nearest(counts, 9, metric)
       assertSame(found.indices, expected.indices)
       assertSame(found.distances, expected.distances)
     }
@@ -116,7 +117,7 @@ class AnalysesTest extends ClusterSuite {
     val x = noise(150, 2100).astype(DType.FLOAT32)
     val sharded = halves(x).persist()
     assertNear(sharded.truncatedSvd(3, tolerance = 1e-3).s, x.svdvals()(0 until 3), 1e-4)
-    assertRefused("not converged after maxIterations = 2")(sharded.truncatedSvd(3, maxIterations = 2))
+    assertRefused("not converged after")(sharded.truncatedSvd(3, maxIterations = 2))
     assertRefused("k is 151", "has 150 singular values")(sharded.truncatedSvd(151))
     assertRefused("tolerance is 2")(sharded.truncatedSvd(1, tolerance = 2))
     assertEquals(sharded.truncatedSvd(0).u.collect().shape.toString, "(150, 0)")

@@ -44,21 +44,23 @@ class DataFramesTest extends ClusterSuite {
     val vector = udf { (id: Long) =>
       if (id == 0) Vectors.dense(1, 2, 3) else Vectors.sparse(3, Array(1), Array(9.0))
     }
-    val frame = table(2, "id", "id > 0 `a.b`", "array(1.5, id) pair").withColumn("v", vector(col("id")))
-    val x = fromDataFrame(frame)
+    val frame = table(2, "id", "id > 0 `a.b`", "array(1.5, id) pair")
+    val x = fromDataFrame(frame.withColumn("v", vector(col("id"))))
     assertSame(x.collect().ravel(), NDArray(0, 0, 1.5, 0, 1, 2, 3, 1, 1, 1.5, 1, 0, 9, 0))
     val back = x.toDataFrame(spark, "v", vectors = true).collect().map(_.getAs[MlVector](0))
     assertEquals(back.last, Vectors.dense(1, 1, 1.5, 1, 0, 9, 0))
   }
 
   test("the dtype is the columns' common one, and a lone name gives a vector") {
-    val frame = table(3, "id > 0 b", "tinyint(id) t", "int(id) i", "float(id) f", "id + 9007199254740993 l")
-    val cases = Seq("b" -> DType.BOOL, "bt" -> DType.INT8, "tf" -> DType.FLOAT32, "if" -> DType.FLOAT64)
+    val odd = (1L << 53) + 1
+    val frame = table(3, "id > 0 b", "tinyint(id) t", "int(id) i", "float(id) f", s"id + $odd l")
+    val cases =
+      Seq("b" -> DType.BOOL, "bt" -> DType.INT8, "tf" -> DType.FLOAT32, "if" -> DType.FLOAT64)
     for ((names, dtype) <- cases) {
       val x = fromDataFrame(frame, names.map(_.toString))
       assertEquals((x.dtype, x.shape), (dtype, Shape.of(3, names.length.toLong)))
     }
-    assertSame(fromDataFrame(frame, "l").collect(), NDArray.arange(3) + 9007199254740993L)
+    assertSame(fromDataFrame(frame, "l").collect(), NDArray.arange(3) + odd)
   }
 
   test("a null becomes NaN, the stated code or an error") {
