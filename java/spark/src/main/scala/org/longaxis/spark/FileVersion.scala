@@ -28,7 +28,7 @@ private final case class FileVersion(
     val isSame =
       try matches(FileVersion.of(file))
       catch { case _: NoSuchFileException => false }
-    if (!isSame) throw new IllegalStateException(s"$file has changed since it was loaded")
+    if (!isSame) FileVersion.refuseChanged(file.toString)
   }
 
   /** How much longer a write could leave the times as they are, since they move in ticks. */
@@ -49,6 +49,9 @@ private object FileVersion {
     Thread.sleep(versions.map(_.restOfTick.toMillis).max.max(0))
     versions
   }
+
+  def refuseChanged(file: String): Nothing =
+    throw new IllegalStateException(s"$file has changed since it was loaded")
 
   private def of(file: Path): FileVersion = {
     val facts = Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime")

@@ -5,7 +5,6 @@ import java.nio.file.{FileAlreadyExistsException, Files, LinkOption, Path}
 import java.util.UUID
 
 import scala.jdk.StreamConverters._
-import scala.math.Ordering.Implicits.seqOrdering
 import scala.util.Using
 
 import org.apache.commons.io.FileUtils
@@ -14,7 +13,7 @@ import org.longaxis.{LoadMode, Slice}
 import org.longaxis.scaladsl._
 import org.longaxis.spark.Shards.Recipe
 
-/** Sharded arrays in .npy files. A path travels as text, since a `Path` is not serializable. */
+/** Sharded arrays in mounted .npy files. A path travels as text: a `Path` is not serializable. */
 private object ShardFiles {
 
   /** Some of the rows of a file that has `fileRows`. */
@@ -30,17 +29,19 @@ private object ShardFiles {
   }
 
   def load(context: SparkContext, path: Path, shardRows: Long): ShardedArray = {
-    ShardPaths.refuseUrl("load", path)
-    val isSaved = Files.exists(path.resolve(Manifest.FileName))
-    val (files, layout) = if (isSaved) saved(path) else discovered(path)
-    val rowType = layout.rowType
-    val pieces = for {
-      ((file, version), rows) <- files.zip(FileVersion.settled(files)).zip(layout.rowsOfShards)
-      cut = if (isSaved && shardRows == 0) rows else shardRows
-      span <- Layout.even(rowType, rows, cut).spans
-    } yield Piece(file.toAbsolutePath.toString, version, rows, span)
+    val manifest = manifestIn(path)
+    val files =
+      if (!Files.isDirectory(path)) Vector(path)
+      else manifest.fold(npyNamesIn(path))(_.files).map(path.resolve)
+    val parts = files.map(inspect)
+    val (rowType, spans) = ShardFolder.split(parts, manifest, shardRows)
+    val versions = FileVersion.settled(files)
 
-    val recipes = Shards.spread(context, pieces).map[Recipe] (piece => () => piece.map(rowType))
+    val pieces = for {
+      (file, i) <- files.zipWithIndex
+      span <- spans(i)
+    } yield Piece(file.toAbsolutePath.toString, versions(i), parts(i).rows, span)
+    val recipes = Shards.spread(context, pieces).map[Recipe](piece => () => piece.map(rowType))
     new ShardedArray(Layout(rowType, pieces.map(_.span.rows)), recipes)
   }
 
@@ -49,7 +50,7 @@ private object ShardFiles {
     */
   def save(x: ShardedArray, folder: Path): Unit = {
     ShardPaths.refuseUrl("save", folder)
-    ShardPaths.refuseOtherFormat(folder)
+    ShardPaths.refuseOtherFormat(folder.toString)
     if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS))
       throw new FileAlreadyExistsException(folder.toString, null, "a save replaces nothing")
     val staging = folder.toAbsolutePath.resolveSibling(s".longaxis-${UUID.randomUUID}")
@@ -60,48 +61,29 @@ private object ShardFiles {
         Shards.inTask(ArrayFiles.save(file, shard.compute()))
       }
       val finished = Files.createDirectory(staging.resolve("finished"))
-      for (name <- x.layout.rowsOfShards.indices.map(Manifest.shardName))
-        Files.move(Path.of(drafts, name), finished.resolve(name))
-      Manifest.write(finished, x.layout)
-      Seq(finished.resolve(Manifest.FileName), finished).foreach(sync)
+      val manifest = Manifest.of(x.layout)
+      for (name <- manifest.files) Files.move(Path.of(drafts, name), finished.resolve(name))
+      sync(Files.write(finished.resolve(Manifest.FileName), manifest.bytes))
+      sync(finished)
       Files.move(finished, folder): Unit
       sync(staging.getParent)
     } finally FileUtils.deleteQuietly(staging.toFile): Unit
   }
 
-  private def saved(folder: Path): (Vector[Path], Layout) = {
-    val layout = Manifest.read(folder)
-    val files = layout.spans.map { span =>
-      val file = folder.resolve(Manifest.shardName(span.index))
-      inspect(file)(layout.rowType.check(file.toString, span.rows, _): Unit)
-      file
-    }
-    (files, layout)
+  private def manifestIn(folder: Path): Option[Manifest] = {
+    val file = folder.resolve(Manifest.FileName)
+    Option.when(Files.exists(file))(Manifest.parse(file.toString, Files.readAllBytes(file)))
   }
 
-  private def discovered(path: Path): (Vector[Path], Layout) = {
-    val files =
-      if (!Files.isDirectory(path)) Vector(path)
-      else Using.resource(Files.list(path))(_.toScala(Vector)).filter(isData).sortBy(naturalKey)
-    refuseUnless(files.nonEmpty, s"$path holds no .npy files")
-    val parts = files.map(file => inspect(file)(Part.of(file.toString, _)))
-    (files, Layout(Part.commonType(parts), parts.map(_.rows)))
+  private def npyNamesIn(folder: Path): Vector[String] = {
+    val files = Using.resource(Files.list(folder))(_.toScala(Vector))
+    ShardFolder.npyNames(folder.toString, files.map(_.getFileName.toString))
+  }
+
+  private def inspect(file: Path): Part = {
+    ShardPaths.refuseOtherSource(file)
+    Using.resource(ArrayFiles.load(file, LoadMode.MAP))(Part.of(file.toString, _))
   }
 
   private def sync(path: Path): Unit = Using.resource(FileChannel.open(path))(_.force(true))
-
-  private def inspect[A](file: Path)(read: NDArray => A): A = {
-    ShardPaths.refuseOtherSource(file)
-    Using.resource(ArrayFiles.load(file, LoadMode.MAP))(read)
-  }
-
-  /** macOS leaves a hidden `._name.npy` beside each file that it copies. */
-  private def isData(file: Path): Boolean = file.getFileName.toString.matches("(?i)[^.].*\\.npy")
-
-  /** Puts part-2 before part-10. */
-  private def naturalKey(file: Path): (Seq[(String, BigInt)], String) = {
-    val name = file.getFileName.toString
-    val runs = "(\\D*)(\\d*)".r.findAllMatchIn(name.dropRight(".npy".length))
-    (runs.map(run => (run.group(1), BigInt("0" + run.group(2)))).toSeq, name)
-  }
 }

@@ -8,13 +8,31 @@ import org.longaxis.spark.ShardedArray
 class PathsTest extends ClusterSuite {
   private def sharded = shard(NDArray.arange(3), Seq(3))
 
-  test("a URL is refused, and makes no local folder") {
+  test("a URL is refused as a Path, and makes no local folder") {
     for (scheme <- Seq("s3a", "hdfs", "file")) {
       val url = Path.of(s"$scheme://bucket/out")
-      assertRefused(s"load: $url is a URL")(ShardedArray.load(context, url))
-      assertRefused(s"save: $url is a URL")(sharded.save(url))
+      assertRefused(s"load: $url is a URL", "as a String")(ShardedArray.load(context, url))
+      assertRefused(s"save: $url is a URL", "as a String")(sharded.save(url))
       assert(!Files.exists(url.getName(0)))
     }
+  }
+
+  test("a message does not show the secret in a URL") {
+    val absent = ObjectStore.url(Path.of("/absent/a@b.npy"))
+    val calls = Seq[() => Any](
+      () => ShardedArray.load(context, absent.replace("//", "//user:secret@")),
+      () => ShardedArray.load(context, Path.of("store://user:se/cret@bucket/absent")),
+      () => ShardedArray.load(context, Path.of("store://secret@bucket/absent"))
+    )
+    for (message <- calls.map(call => intercept[Exception](call()).getMessage))
+      assert(message.contains("/bucket/absent") && !message.contains("cret"), message)
+  }
+
+  inFolder.test("a file: URL, or a String on the default file system, is mapped") { folder =>
+    sharded.save(s"file://$folder/a b")
+    assert(Files.exists(folder.resolve("a b/part-000000.npy")))
+    val found = ShardedArray.load(context, s"$folder/a b")
+    assertEquals(found.toRDD((x, _) => x.isReadOnly).collect().toSeq, Seq(true))
   }
 
   inFolder.test("a name that says another format is refused") { folder =>
@@ -30,7 +48,7 @@ class PathsTest extends ClusterSuite {
       assertRefused(name, words)(ShardedArray.load(context, folder.resolve(name)))
     assertNotLoaded("x.csv", "is not a .npy file")
     assertNotLoaded("x.npz", "is not a .npy file")
-    assertNotLoaded("x.zarr", "holds no .npy files")
+    assertRefused("holds no .npy files")(ShardedArray.load(context, folder))
     Files.move(folder.resolve("x.zarr"), folder.resolve("x.npy"))
     assertRefused("x.npy is not a .npy file")(ShardedArray.load(context, folder))
   }

@@ -31,7 +31,7 @@ class SourcesTest extends ClusterSuite {
   }
 
   test("a partition may hold several arrays, or none") {
-    val rows = context.parallelize(Seq(0, 1, 2, 3, 4, 5), 3).filter(_ / 2 != 1)
+    val rows = context.parallelize(0 to 5, 3).filter(_ / 2 != 1)
     val sharded = ShardedArray.fromRDD(rows.map(NDArray.full(Seq(1), _)))
     assertEquals(sharded.offsets, Vector(0L, 2L, 2L, 4L))
     assertSame(sharded.collect(), NDArray(0L, 1L, 4L, 5L))
@@ -44,7 +44,8 @@ class SourcesTest extends ClusterSuite {
   }
 
   test("arrays in Spark's cache outlive the task that made them") {
-    val cached = context.parallelize(0 to 3, 4).map(NDArray.full(Seq(5), _)).cache()
+    // A lone partition is read where it is cached, so Kryo need not know its arrays.
+    val cached = context.parallelize(0 to 3, 1).map(NDArray.full(Seq(5), _)).cache()
     val sharded = ShardedArray.fromRDD(cached.map(identity))
     for (_ <- 1 to 3) assertEquals(sharded.map(x => x.add(1, out = x)).sum().toLong, 50L)
     cached.unpersist(blocking = true)
@@ -116,11 +117,25 @@ class SourcesTest extends ClusterSuite {
     ArrayFiles.save(folder.resolve("part-000000.npy"), numbers)
     assertSame(ShardedArray.load(context, folder).collect(), numbers)
 
-    val faults = Seq(("1", "2", "version 2"), ("23", "-1", "'rows'"), ("}", "", "JSON"))
+    val faults = Seq(("1", "3", "version 3"), ("23", "-1", "'rows'"), ("}", "", "JSON"))
     for ((good, bad, words) <- faults) {
       Files.writeString(folder.resolve("_shards.json"), manifest.replace(good, bad))
       assertRefused("_shards.json", words)(ShardedArray.load(context, folder))
     }
+  }
+
+  inFolder.test("a folder of format version 2 opens, unless it names a file outside") { folder =>
+    val saved = Files.createDirectories(folder.resolve("x/inner")).getParent
+    def loadNaming(files: String) = {
+      val layout = """"dtype": "int64", "row_shape": [3], "rows": [23]"""
+      Files.writeString(saved.resolve("_shards.json"), s"""{"version": 2, $layout, $files}""")
+      ShardedArray.load(context, saved)
+    }
+    for (name <- Seq("x/inner/a.npy.7", "a.npy")) ArrayFiles.save(folder.resolve(name), numbers)
+    assertSame(loadNaming(""""files": ["inner/a.npy.7"]""").collect(), numbers)
+    for (name <- Seq("../a.npy", "inner/../../a.npy", s"$folder/a.npy", "file:a.npy", ""))
+      assertRefused("_shards.json", "inside its folder")(loadNaming(s""""files": ["$name"]"""))
+    assertRefused("_shards.json", "not as many files")(loadNaming(""""files": []"""))
   }
 
   inFolder.test("a save that fails leaves nothing") { folder =>
