@@ -47,10 +47,17 @@ FRAMES = {
     ("java", "scala"): ("", "println(sums)", ["36", "60"]),
     ("spark", "scala"): (
         "import java.nio.file.Path\n"
-        'val sc = new org.apache.spark.SparkContext("local[2]", "sample")\n'
+        'val spark = org.apache.spark.sql.SparkSession.builder().master("local[2]").getOrCreate()\n'
+        "val sc = spark.sparkContext\n"
+        "org.longaxis.Longaxis.setThreads(7)\n"
+        'spark.range(3).selectExpr("id + 40 person", "array(3 * id, 4 * id) features")'
+        '.write.parquet("people")\n'
         "val weights = org.longaxis.scaladsl.NDArray.arange(3.0)",
-        'println(best.indices.toArray[Long].take(2).mkString(" then ")); sc.stop()',
-        ["150 then 0"],
+        'println(best.indices.toArray[Long].take(2).mkString(" then "))\n'
+        'val last = spark.read.parquet("pcs").where("person = 42").head()\n'
+        'println(s"${last.getDouble(1).round} on ${org.longaxis.Longaxis.threads} threads")\n'
+        "sc.stop()",
+        ["150 then 0", "5 on 7 threads"],
     ),
 }
 

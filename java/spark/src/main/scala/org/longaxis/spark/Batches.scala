@@ -1,6 +1,5 @@
 package org.longaxis.spark
 
-import java.util.Arrays
 import java.util.zip.CRC32C
 
 import scala.collection.mutable.ArrayBuffer
@@ -53,7 +52,9 @@ private final class Batches(
         for (project <- idOf) ids += Batches.checkedId(project(row).copy().getBytes)
       }
       val idBytes = ids.map(_.length).maxOption.getOrElse(0)
-      Iterator(Arrays.copyOf(elements.array, elements.position), Batch.sideBySide(ids, idBytes))
+      val all = elements.array
+      val used = if (elements.hasRemaining) all.take(elements.position) else all
+      Iterator(used, Batch.sideBySide(ids, idBytes))
     }
   }
 }

@@ -78,13 +78,11 @@ private object FrameSink {
     val shard = arrays.head
     val width = RowType.of("a shard", shard).size.toInt
     val step = (ElementsAtOnce / width.max(1)).max(1)
-    val decodeId = idType.map(idDecoder)
-    lazy val idBytes = arrays.last.shape.get(1).toInt
     Pieces.steps(0, shard.shape.get(0), step).flatMap { first =>
       Shards.inTask {
         val parts = arrays.map(_(Slice.of(first, first + step)))
         val elements = elementsOf(parts.head)
-        val ids = decodeId.map(decode => parts.last.chunks[Byte](idBytes).map(decode).toVector)
+        val ids = idType.map(idsOf(parts.last, _))
         Vector.tabulate(parts.head.shape.get(0).toInt) { i =>
           Row.fromSeq(ids.map(_(i)) ++: cells(elements.slice(i * width, (i + 1) * width)))
         }
@@ -92,10 +90,11 @@ private object FrameSink {
     }
   }
 
-  private def idDecoder(sqlType: DataType): Array[Byte] => Any = {
+  private def idsOf(encoded: NDArray, sqlType: DataType): Vector[Any] = {
+    val (bytes, length) = (encoded.toArray[Byte], encoded.shape.get(1).toInt)
     val (row, convert) = (new UnsafeRow(1), CatalystTypeConverters.createToScalaConverter(sqlType))
-    bytes => {
-      row.pointTo(bytes, bytes.length)
+    Vector.tabulate(bytes.length / length) { i =>
+      row.pointTo(bytes.slice(i * length, (i + 1) * length), length)
       convert(row.get(0, sqlType))
     }
   }

@@ -86,6 +86,7 @@ final class JavaShardedArray private (val asScala: ShardedArray)
 
   def collect(): NDArray = asScala.collect().asJava
   def save(folder: Path): Unit = asScala.save(folder)
+  def save(folder: String): Unit = asScala.save(folder)
 
   def toRDD[A](function: Function2[NDArray, java.lang.Long, A]): JavaRDD[A] = {
     implicit val erased: ClassTag[A] = ClassTag.AnyRef.asInstanceOf[ClassTag[A]]
@@ -124,6 +125,31 @@ object JavaShardedArray {
 
   def load(context: JavaSparkContext, path: Path, shardRows: Long): JavaShardedArray =
     fromScala(ShardedArray.load(context.sc, path, shardRows))
+
+  def load(context: JavaSparkContext, path: String): JavaShardedArray = load(context, path, 0)
+
+  def load(context: JavaSparkContext, path: String, shardRows: Long): JavaShardedArray =
+    fromScala(ShardedArray.load(context.sc, path, shardRows))
+
+  def loadMember(context: JavaSparkContext, path: String, member: String): JavaShardedArray =
+    loadMember(context, path, member, 0)
+
+  def loadMember(
+      context: JavaSparkContext,
+      path: String,
+      member: String,
+      shardRows: Long
+  ): JavaShardedArray = fromScala(ShardedArray.loadMember(context.sc, path, member, shardRows))
+
+  def loadTransposed(context: JavaSparkContext, path: String): JavaShardedArray =
+    loadTransposed(context, path, "", 0)
+
+  def loadTransposed(
+      context: JavaSparkContext,
+      path: String,
+      member: String,
+      shardRows: Long
+  ): JavaShardedArray = fromScala(ShardedArray.loadTransposed(context.sc, path, member, shardRows))
 
   def fromDataFrame(frame: Dataset[_]): JavaShardedArray = fromDataFrame(frame, new FrameOptions)
 

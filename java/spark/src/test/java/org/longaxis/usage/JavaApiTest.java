@@ -6,11 +6,13 @@ import static org.junit.Assert.assertEquals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
+import org.longaxis.ArrayFiles;
 import org.longaxis.NDArray;
 import org.longaxis.Shape;
 import org.longaxis.Statistic;
@@ -75,6 +77,12 @@ public class JavaApiTest {
     JavaShardedArray loaded = JavaShardedArray.load(context, saved);
     assertArrayEquals(new long[] {0, 1, 3}, loaded.offsets());
     assertLongs(loaded.collect(), 0, 0, 1);
+
+    Path grid = saved.resolveSibling("grid.zarr");
+    ArrayFiles.saveAll(grid, Map.of("a", NDArray.arange(4).reshape(2, 2)));
+    assertLongs(JavaShardedArray.loadMember(context, "file:" + grid, "a").sum(0), 2, 4);
+    JavaShardedArray.loadTransposed(context, "file:" + grid).save("file:" + saved + "2");
+    assertLongs(JavaShardedArray.load(context, "file:" + saved + "2").sum(0), 1, 5);
   }
 
   @Test
