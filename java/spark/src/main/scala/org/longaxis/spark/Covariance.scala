@@ -46,7 +46,18 @@ private object Covariance {
         val count = isPresent.transpose().matmul(isPresent, DType.FLOAT64)
         (count, centre, distances.transpose().matmul(isPresent, DType.FLOAT64) / count)
     }
-    val products = count * shard.cov(correction = 0, skip = skip).astype(DType.FLOAT64)
+    val products = count * covariancesOf(shard, skip)
     Moments.fromPartial(Seq(count, centre.transpose(), remainder, products).map(_.expandDims(0)))
+  }
+
+  /** In float64. Those of a shard may overflow float32 although the array's do not. */
+  private def covariancesOf(shard: NDArray, skip: Scalar): NDArray = {
+    val plain = shard.cov(correction = 0, skip = skip)
+    if (plain.dtype == DType.FLOAT64 || !plain.isinf().any().toBoolean) plain.astype(DType.FLOAT64)
+    else {
+      val wide = shard.astype(DType.FLOAT64)
+      val marked = Fold.missingIn(shard, skip).fold(wide)(_.where(Double.MaxValue, wide))
+      marked.cov(correction = 0, skip = Headroom.scaledSkip(skip))
+    }
   }
 }

@@ -3,7 +3,6 @@ package org.longaxis.spark
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.Column
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.util.ArrayData
 import org.apache.spark.sql.types._
 import org.longaxis.DType
 
@@ -79,14 +78,4 @@ private object FrameColumn {
     val hasLongIntegers = dtypes.exists(dtype => !dtype.isFloat && dtype.itemBytes >= 4)
     if (widest.isFloat && hasLongIntegers) DType.FLOAT64 else widest
   }
-}
-
-/** An ML vector as a DataFrame holds it: a struct of its kind, length, indices and values. */
-private final class StoredVector(row: InternalRow, ordinal: Int) {
-  private val fields = row.getStruct(ordinal, 4)
-
-  val isSparse: Boolean = fields.getByte(0) == 0
-  val values: ArrayData = fields.getArray(3)
-  def indices: ArrayData = fields.getArray(2)
-  def length: Int = if (isSparse) fields.getInt(1) else values.numElements()
 }

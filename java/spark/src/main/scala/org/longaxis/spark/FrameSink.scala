@@ -1,11 +1,14 @@
 package org.longaxis.spark
 
-import scala.collection.immutable.ArraySeq
+import java.util.Locale
 
-import org.apache.spark.ml.linalg.{SQLDataTypes, Vectors}
-import org.apache.spark.sql.{DataFrame, Row, SparkSession}
-import org.apache.spark.sql.catalyst.CatalystTypeConverters
+import org.apache.spark.ml.linalg.SQLDataTypes
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.{DataFrame, Row, SQLContext, SparkSession}
+import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow
+import org.apache.spark.sql.catalyst.util.ArrayData
+import org.apache.spark.sql.sources.{BaseRelation, TableScan}
 import org.apache.spark.sql.types._
 import org.longaxis.{DType, Slice}
 import org.longaxis.scaladsl._
@@ -14,9 +17,18 @@ import org.longaxis.scaladsl._
 private object FrameSink {
 
   /** The values of a DataFrame's columns, from the elements of a row. */
-  private type Cells = Seq[Any] => Seq[Any]
+  private type Cells = Array[_] => Seq[Any]
 
   private val ElementsAtOnce = 8192L
+
+  /** The rows are in Spark's own form. By way of Java's types, some dates and strings change. */
+  private final class Relation(val sqlContext: SQLContext, val schema: StructType)(
+      rows: RDD[InternalRow]
+  ) extends BaseRelation
+      with TableScan {
+    override def needConversion: Boolean = false
+    override def buildScan(): RDD[Row] = rows.asInstanceOf[RDD[Row]]
+  }
 
   def apply(x: ShardedArray, spark: SparkSession, columns: Columns, vectors: Boolean): DataFrame = {
     refuseUnless(
@@ -27,8 +39,8 @@ private object FrameSink {
     val (sqlType, cells) = formOf(x, columns, vectors)
     val ids = x.origin.flatMap(_.ids)
     val fields = ids.map(_.field).toSeq ++ columns.names.map(StructField(_, sqlType))
-    for (name <- fields.map(_.name).diff(fields.map(_.name).distinct))
-      throw new IllegalArgumentException(s"toDataFrame: two columns would be named $name")
+    for (field <- fields.diff(fields.distinctBy(_.name.toLowerCase(Locale.ROOT))))
+      throw new IllegalArgumentException(s"toDataFrame: two columns would be named ${field.name}")
 
     val idType = ids.map(_.field.dataType)
     val shards = ids.fold(x.shards.map(Seq(_))) { ids =>
@@ -37,7 +49,7 @@ private object FrameSink {
     val rows = shards.flatMap { both =>
       Pieces.stream(both.map(_.compute().copy()))(rowsOf(_, idType, cells))
     }
-    spark.createDataFrame(rows, StructType(fields))
+    spark.baseRelationToDataFrame(new Relation(spark.sqlContext, StructType(fields))(rows))
   }
 
   private def formOf(x: ShardedArray, columns: Columns, vectors: Boolean): (DataType, Cells) = {
@@ -47,14 +59,15 @@ private object FrameSink {
     }
     if (vectors) {
       refuseUnless(columns.isLone, "toDataFrame: vectors go into one column, so give one name")
-      (SQLDataTypes.VectorType, row => Seq(Vectors.dense(row.iterator.map(toDouble).toArray)))
-    } else if (columns.isLone && x.rank == 2) (ArrayType(element), Seq(_))
+      (SQLDataTypes.VectorType, row => Seq(StoredVector.dense(toDoubles(row))))
+    } else if (columns.isLone && x.rank == 2)
+      (ArrayType(element), row => Seq(ArrayData.toArrayData(row)))
     else {
       refuseUnless(
         columns.names.length == x.layout.rowType.size,
         s"toDataFrame: there are ${columns.names.length} names, but the shape is ${x.shape}"
       )
-      (element, identity)
+      (element, _.toSeq)
     }
   }
 
@@ -67,10 +80,15 @@ private object FrameSink {
     case other                          => other
   }
 
-  private def toDouble(element: Any): Double = element match {
-    case null           => Double.NaN
-    case truth: Boolean => if (truth) 1 else 0
-    case number         => number.asInstanceOf[Number].doubleValue
+  private def toDoubles(row: Array[_]): Array[Double] = row match {
+    case doubles: Array[Double] => doubles
+    case _ =>
+      row.map {
+        case null           => Double.NaN
+        case truth: Boolean => if (truth) 1.0 else 0.0
+        case whole: Decimal => whole.toDouble
+        case number         => number.asInstanceOf[Number].doubleValue
+      }
   }
 
   /** @param arrays a shard, and its ids if there are any */
@@ -84,7 +102,7 @@ private object FrameSink {
         val elements = elementsOf(parts.head)
         val ids = idType.map(idsOf(parts.last, _))
         Vector.tabulate(parts.head.shape.get(0).toInt) { i =>
-          Row.fromSeq(ids.map(_(i)) ++: cells(elements.slice(i * width, (i + 1) * width)))
+          InternalRow.fromSeq(ids.map(_(i)) ++: cells(elements.slice(i * width, (i + 1) * width)))
         }
       }
     }
@@ -92,17 +110,17 @@ private object FrameSink {
 
   private def idsOf(encoded: NDArray, sqlType: DataType): Vector[Any] = {
     val (bytes, length) = (encoded.toArray[Byte], encoded.shape.get(1).toInt)
-    val (row, convert) = (new UnsafeRow(1), CatalystTypeConverters.createToScalaConverter(sqlType))
     Vector.tabulate(bytes.length / length) { i =>
+      val row = new UnsafeRow(1)
       row.pointTo(bytes.slice(i * length, (i + 1) * length), length)
-      convert(row.get(0, sqlType))
+      row.get(0, sqlType)
     }
   }
 
-  /** As Spark takes them, with null for the missing-value code. */
-  private def elementsOf(part: NDArray): Seq[Any] = {
+  /** With null for the missing-value code. */
+  private def elementsOf(part: NDArray): Array[_] = {
     val carried = part.astype(carrierOf(part.dtype))
-    val plain: Seq[Any] = ArraySeq.unsafeWrapArray(carried.dtype match {
+    val plain: Array[_] = carried.dtype match {
       case DType.BOOL    => carried.toArray[Boolean]
       case DType.INT8    => carried.toArray[Byte]
       case DType.INT16   => carried.toArray[Short]
@@ -110,14 +128,14 @@ private object FrameSink {
       case DType.INT64   => carried.toArray[Long]
       case DType.FLOAT32 => carried.toArray[Float]
       case _             => carried.toArray[Double]
-    })
+    }
     val (code, isUnsigned) = (MissingCodes.of(part).map(_.value), part.dtype == DType.UINT64)
     if (code.isEmpty && !isUnsigned) plain
     else
-      plain.map { element =>
+      plain.map[Any] { element =>
         val bits = element.asInstanceOf[Number].longValue
         if (code.contains(bits)) null
-        else if (isUnsigned) new java.math.BigDecimal(java.lang.Long.toUnsignedString(bits))
+        else if (isUnsigned) Decimal(BigDecimal(java.lang.Long.toUnsignedString(bits)), 20, 0)
         else element
       }
   }

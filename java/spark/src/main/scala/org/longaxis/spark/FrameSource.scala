@@ -24,9 +24,11 @@ private object FrameSource {
       chosen: Option[Columns],
       id: Option[String],
       missing: Option[Long],
-      shardRows: Long
+      shardRows: Long,
+      level: StorageLevel
   ): ShardedArray = {
-    val names = chosen.fold(frame.columns.toSeq.filterNot(id.contains))(_.names)
+    def allButId = id.fold(frame.toDF())(name => frame.drop(named(frame, name))).columns.toSeq
+    val names = chosen.fold(allButId)(_.names)
     refuseUnless(names.nonEmpty, "fromDataFrame: there are no columns to read")
     Layout.checkShardRows(shardRows)
     val sources = names.map(named(frame, _))
@@ -49,7 +51,7 @@ private object FrameSource {
     val encoder = new RowEncoder(columns.toArray, widths.toArray, dtype, code.map(_.value))
     val idColumn = idField.map(field => BoundReference(names.length, field.dataType, true))
     val batches = new Batches(rows, encoder, rowType.bytes.toInt, idColumn)
-    val stored = new Stored(batches, rowType, shardRows)
+    val stored = new Stored(batches.persist(level), rowType, shardRows)
 
     val ids = idField.map { field =>
       val bytes = stored.idBytes
@@ -60,7 +62,7 @@ private object FrameSource {
     }
     val (layout, plain) = stored.shards(rowType)(_.elements)
     val recipes = plain.map[Recipe](recipe => () => MissingCodes.restore(recipe(), Set(code)))
-    val origin = RowOrigin(UUID.randomUUID, batches.isOrdered, ids)
+    val origin = RowOrigin(frame.toDF(), UUID.randomUUID, batches.isOrdered, ids)
     new ShardedArray(layout, recipes, Some(origin), Some(batches))
   }
 
@@ -84,17 +86,15 @@ private object FrameSource {
   private final class Stored(batches: RDD[Piece], elements: RowType, shardRows: Long) {
     private val surveys = {
       val rowBytes = elements.bytes.toInt
-      batches.persist(StorageLevel.MEMORY_AND_DISK)
       try Shards.collect(batches.mapPartitions(all => Iterator(Batches.survey(all, rowBytes))))
       catch { case failure: Throwable => batches.unpersist(); throw failure }
     }
     private val found = Layout(elements, surveys.map(_.rows))
-    private val staysInPlace =
-      shardRows == 0 && found.rowsOfShards.maxOption.exists(_ <= MostShardBytes / elements.bytes)
+    val idBytes: Int = surveys.map(_.idBytes).maxOption.getOrElse(0)
+    private val mostRows = MostShardBytes / (elements.bytes + idBytes)
+    private val staysInPlace = shardRows == 0 && found.rowsOfShards.maxOption.exists(_ <= mostRows)
     private val target =
-      if (staysInPlace) found else Layout.even(elements, found.shape.get(0), shardRows)
-
-    def idBytes: Int = surveys.map(_.idBytes).maxOption.getOrElse(0)
+      if (staysInPlace) found else Layout.even(elements, found.shape.get(0), shardRows, idBytes)
 
     /** The array that one part of every batch makes. */
     def shards(rowType: RowType)(part: Batch => Piece): (Layout, RDD[Recipe]) = {

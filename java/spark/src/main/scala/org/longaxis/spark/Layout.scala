@@ -60,10 +60,13 @@ private object Layout {
   def checkShardRows(shardRows: Long): Unit =
     refuseUnless(shardRows >= 0, s"shardRows is $shardRows, but must not be negative")
 
-  /** Shards of `shardRows` rows and a shorter last one; 0 stands for the default. */
-  def even(rowType: RowType, rows: Long, shardRows: Long): Layout = {
+  /** Shards of `shardRows` rows and a shorter last one; 0 stands for the default, in which the
+    * ids take no more than float64 elements would.
+    */
+  def even(rowType: RowType, rows: Long, shardRows: Long, idBytes: Long = 0): Layout = {
     checkShardRows(shardRows)
-    val step = if (shardRows > 0) shardRows else (DefaultShardSize / rowType.size.max(1)).max(1)
+    val rowSize = rowType.size.max(idBytes / 8).max(1)
+    val step = if (shardRows > 0) shardRows else (DefaultShardSize / rowSize).max(1)
     val count = (rows - 1).max(0) / step + 1
     refuseUnless(
       count <= MostShards,

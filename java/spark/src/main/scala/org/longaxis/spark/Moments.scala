@@ -38,6 +38,8 @@ private final case class Moments(
 }
 
 private object Moments {
+  private val ExactBelow = math.pow(2, 53)
+
   def fromPartial(arrays: Partial): Moments = Moments(arrays(0), arrays(1), arrays(2), arrays(3))
 
   def of(shard: NDArray, fold: Fold, skip: Scalar): Moments = {
@@ -52,7 +54,8 @@ private object Moments {
   def distances(x: NDArray, centre: NDArray): NDArray =
     if (!LongIntegers(x.dtype)) x - centre
     else {
-      val low = x & 0xffffffffL
+      // Split, a small negative one would become -2^32, and round the centre away.
+      val low = (x > -ExactBelow & x < ExactBelow).where(0, x & 0xffffffffL)
       x - low - centre + low
     }
 }

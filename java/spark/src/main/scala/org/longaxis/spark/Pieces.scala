@@ -44,10 +44,13 @@ private object Pieces {
   /** An array from its pieces in any order, whose positions count from `first`. */
   def join(rowType: RowType, rows: Long, first: Long, pieces: Iterator[(Long, Piece)]): NDArray = {
     val array = NDArray.empty(rowType.shapeOf(rows), rowType.dtype)
+    var lacking = array.asJava.byteSize
     for ((position, piece) <- pieces) {
       Shards.stopIfKilled()
       array.asJava.write(position - first, bufferOn(piece))
+      lacking -= piece.length
     }
+    assert(lacking == 0, s"a shard lacks $lacking bytes")
     array
   }
 

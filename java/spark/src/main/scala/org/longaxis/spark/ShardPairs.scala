@@ -5,10 +5,13 @@ import org.longaxis.scaladsl._
 
 /** The shards of two arrays, split at the same rows. */
 private final class ShardPairs(left: ShardedArray, right: ShardedArray) {
+  private def rowBytes(x: ShardedArray) = x.layout.rowType.bytes
+
   // Moving the wider rows would cost more, and could make shards that do not fit in memory.
   private val (ours, theirs) =
-    if (left.layout.rowType.bytes >= right.layout.rowType.bytes) (left, right.reshardLike(left))
-    else (left.reshardLike(right), right)
+    if (left.offsets == right.offsets) (left, right)
+    else if (rowBytes(left) < rowBytes(right)) (left.reshardLike(right), right)
+    else (left, right.reshardLike(left))
   private val origins = ours.origin.toSeq ++ theirs.origin
 
   val layout: Layout = ours.layout
@@ -17,13 +20,13 @@ private final class ShardPairs(left: ShardedArray, right: ShardedArray) {
   val shards: RDD[(Shard, Shard)] = {
     val pairs = ours.shards.zip(theirs.shards)
     origins.distinctBy(_.reading) match {
-      case Seq(RowOrigin(_, _, Some(a)), RowOrigin(_, _, Some(b))) =>
+      case Seq(RowOrigin(_, _, _, Some(a)), RowOrigin(_, _, _, Some(b))) =>
         ShardPairs.withSameIds(pairs, a, b)
       case readings =>
         refuseUnless(
-          readings.length < 2 || readings.forall(_.isOrdered),
-          "the arrays come from two readings of DataFrames, whose rows may differ in order after " +
-            "a shuffle; give both an id, or read all the columns into one array"
+          readings.length < 2 || readings.head.hasOrderOf(readings.last),
+          "the arrays come from two DataFrames, or from one after a shuffle, so their rows may " +
+            "differ in order; give both an id, or read all the columns into one array"
         )
         pairs
     }

@@ -21,18 +21,21 @@ import org.longaxis.spark.Shards.Recipe
 final class ShardedArray private[spark] (
     private[spark] val layout: Layout,
     recipes: RDD[Recipe],
-    @transient private[spark] val origin: Option[RowOrigin] = None,
+    rowOrigin: Option[RowOrigin] = None,
     packed: Option[RDD[Piece]] = None
 ) extends Statistics
     with Saving
     with Serializable {
   // A function may take this along to read its shape, and one from a shell does so unasked.
-  @transient private val onDriver = new Persistence(layout, recipes, packed)
+  @transient private val onDriver = new Persistence(layout, recipes, rowOrigin, packed)
 
-  private[spark] def shards: RDD[Shard] = {
+  private def persistence: Persistence = {
     refuseUnless(onDriver != null, "a task may read a sharded array's shape, but not its elements")
-    onDriver.shards
+    onDriver
   }
+
+  private[spark] def shards: RDD[Shard] = persistence.shards
+  private[spark] def origin: Option[RowOrigin] = persistence.origin
 
   def context: SparkContext = shards.context
   def shape: Shape = layout.shape
@@ -117,8 +120,10 @@ final class ShardedArray private[spark] (
   }
 
   /** The same rows in shards of `shardRows`, or by default of about 2^25 elements, by a shuffle. */
-  def reshard(shardRows: Long = 0): ShardedArray =
-    splitInto(Layout.even(layout.rowType, shape.get(0), shardRows).rowsOfShards)
+  def reshard(shardRows: Long = 0): ShardedArray = {
+    val idBytes = origin.fold(0L)(_.idBytes)
+    splitInto(Layout.even(layout.rowType, shape.get(0), shardRows, idBytes).rowsOfShards)
+  }
 
   /** The same rows, split where those of another array are. */
   def reshardLike(other: ShardedArray): ShardedArray = {
@@ -130,10 +135,10 @@ final class ShardedArray private[spark] (
   }
 
   /** Has Spark keep each shard when it is next computed, for this array and those that are made
-    * from it after this call.
+    * from it after this call. A change of level drops what was kept.
     */
   def persist(level: StorageLevel = StorageLevel.MEMORY_AND_DISK): this.type = {
-    onDriver.persist(level)
+    persistence.persist(level)
     this
   }
 
@@ -208,8 +213,11 @@ final class ShardedArray private[spark] (
     new ShardedArray(layout.copy(rowType = rowType), recipes, origin)
   }
 
+  /** The same elements, in an array that is persisted apart from this one. */
+  private[spark] def alias: ShardedArray = mapTo(layout.rowType)(identity)
+
   private def splitInto(rowsOfShards: Vector[Long]): ShardedArray =
-    if (rowsOfShards == layout.rowsOfShards) this
+    if (rowsOfShards == layout.rowsOfShards) alias
     else {
       val target = layout.copy(rowsOfShards = rowsOfShards)
       val moved = origin.map(_.mapIds(_.splitInto(rowsOfShards)))
@@ -254,8 +262,8 @@ object ShardedArray extends Loading {
   def fromRDD(arrays: RDD[NDArray]): ShardedArray = RddSource(arrays)
 
   /** Reads columns of numbers, arrays or ML vectors, side by side, in their common dtype. One job
-    * reads them now, and Spark keeps them until `unpersist`. Each partition is a shard, unless one
-    * passes 512 MiB or `shardRows` is given.
+    * reads them now, and Spark keeps them at `level` until `unpersist`. Each partition is a shard,
+    * unless one passes 512 MiB or `shardRows` is given.
     *
     * @param columns by default all but `id`. One name that is not in a `Seq`, of a column of
     *   numbers, gives a vector, and all else a matrix.
@@ -268,13 +276,15 @@ object ShardedArray extends Loading {
       columns: Columns = Columns.All,
       id: Maybe[String] = None,
       missing: Maybe[Long] = None,
-      shardRows: Long = 0
+      shardRows: Long = 0,
+      level: StorageLevel = StorageLevel.MEMORY_AND_DISK
   ): ShardedArray = FrameSource(
     frame,
     Option.when(columns ne Columns.All)(columns),
     id.content.map(_.toString),
     missing.content.map(_.asInstanceOf[Number].longValue),
-    shardRows
+    shardRows,
+    level
   )
 
   /** Makes each shard from its shape and the flat position of its first element, which is the

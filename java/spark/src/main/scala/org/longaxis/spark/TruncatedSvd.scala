@@ -68,11 +68,9 @@ private object TruncatedSvd {
 
   /** A value that is only rounding has no direction, and gets zeros. */
   private def leftVectors(x: ShardedArray, s: NDArray, vt: NDArray, dtype: DType): ShardedArray = {
-    val floor = if (s.size == 0) 0 else s(0).toDouble * Gram.Noise
-    val (columns, divisors) = (vt.transpose().astype(dtype), s.astype(dtype))
-    val isNull = divisors <= floor
+    val isNull = s <= s(0 until 1) * Gram.Noise
     x.mapTo(RowType(dtype, Vector(s.size))) { shard =>
-      isNull.where(0, shard.matmul(columns, dtype) / divisors)
+      isNull.where(0, shard.matmul(vt.transpose(), DType.FLOAT64) / s).astype(dtype)
     }
   }
 }

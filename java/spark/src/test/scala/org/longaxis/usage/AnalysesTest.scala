@@ -17,6 +17,14 @@ class AnalysesTest extends ClusterSuite {
     assertNear(shard(integers).cov(correction = 0), counts.cov(correction = 0), 1e-14)
   }
 
+  test("small negative int64 values keep their digits, and no shard overflows float32") {
+    val small = shard(NDArray(-1L, 0L, 0L), Seq(3))
+    for (found <- Seq(small.variance(), small.cov(correction = 0)))
+      assertEqualsDouble(found.toDouble, 2.0 / 9, 1e-16)
+    val huge = NDArray(3e19f, -3e19f).pad(0, 98)
+    assertAlike(shard(huge, Seq(2, 98)).cov(), huge.cov())
+  }
+
   test("cov has the dtype and the shape of the local one") {
     val narrow = noise(23, 3).astype(DType.FLOAT16)
     assertNear(halves(narrow).cov(), narrow.cov(), 1e-6)
@@ -111,6 +119,11 @@ class AnalysesTest extends ClusterSuite {
       assertSame(halves(zeros).truncatedSvd(2).u.collect(), NDArray.zeros(Seq(20, 2)))
       assertRefused("x holds NaN")(halves(zeros / 0).truncatedSvd(2))
     }
+  }
+
+  test("the left vectors of float32 are orthonormal, even for values that are its rounding") {
+    val u = halves(planted(40, 8, Seq(2, 1))._1.astype(DType.FLOAT32)).truncatedSvd(4).u.collect()
+    assertNear(u.transpose() %*% u, NDArray.eye(4, dtype = DType.FLOAT32), 1e-6)
   }
 
   test("truncatedSvd restarts among crowded values, and says when it has not converged") {

@@ -99,7 +99,15 @@ class DataFramesTest extends ClusterSuite {
       Row(Option.when(id % 9 > 0)(id.toString * (id % 9)).orNull, id - 4L)
     }
     assert(moved.collect().toSeq == expected)
-    assertRefused("two columns would be named name")(x.toDataFrame(spark, "name"))
+    assertRefused("two columns would be named NAME")(x.toDataFrame(spark, "NAME"))
+  }
+
+  test("an id is found as Spark finds a column, and comes back with the same bits") {
+    val key = "struct(string(unhex('FF00')) s, timestamp_micros(-12219724800000000) t) key"
+    val x = fromDataFrame(table(1, key, "id"), id = "KEY")
+    assertEquals(x.shape, Shape.of(1, 1))
+    val back = x.toDataFrame(spark).selectExpr("hex(key.s)", "unix_micros(key.t)")
+    assertEquals(cells(back), Seq(Seq[Any]("FF00", -12219724800000000L)))
   }
 
   test("each dtype becomes a type that holds its values") {
@@ -120,15 +128,19 @@ class DataFramesTest extends ClusterSuite {
 
     val falling = frame.orderBy(col("id").desc)
     assertRefused("row 0 has different ids")(x + fromDataFrame(falling, "x", id = "id"))
-    assertRefused("give both an id")(x + fromDataFrame(falling, "x"))
+    assertRefused("give both an id")(fromDataFrame(falling, "x") + fromDataFrame(falling, "odd"))
+    assertRefused("give both an id")(x + fromDataFrame(frame.sortWithinPartitions("odd"), "x"))
   }
 
-  inFolder.test("a partition that is read again with other rows is refused") { folder =>
+  inFolder.test("other rows at a second reading are refused, and persist needs none") { folder =>
     val flag = folder.resolve("flag").toFile
     val value = udf((id: Long) => if (flag.exists) -id else id)
-    val x = fromDataFrame(table(6, "id").select(value(col("id"))))
+    val x = fromDataFrame(table(3, "id").withColumn("v", value(col("id"))), "v", id = "id")
     Files.createFile(flag.toPath)
-    assertEquals(x.sum().toLong, 15L)
-    assertRefused("of the DataFrame no longer has the rows")(x.unpersist().sum())
+    val doubled = x.map(_ * 2).persist()
+    assertEquals(doubled.sum().toLong, 6L)
+    x.unpersist()
+    assertEquals(cells(doubled.toDataFrame(spark)).last, Seq[Any](2L, 4L))
+    assertRefused("of the DataFrame no longer has the rows")(x.sum())
   }
 }

@@ -34,7 +34,11 @@ class LargeShardsTest extends ClusterSuite {
   }
 
   test("nearest finds the last") {
-    assertSame(column(1L << 30).nearest(NDArray(4), 2).indices, NDArray(1L << 32, (1L << 32) + 1))
+    // Equal points would all be measured.
+    val points = column(1L << 30).mapWithOffset { (x, offset) =>
+      NDArray(if (offset < (1L << 32)) Float.NaN else 3f).broadcastTo(x.shape)
+    }
+    assertSame(points.nearest(NDArray(4), 2).indices, NDArray(1L << 32, (1L << 32) + 1))
   }
 
   test("a shard of over 2 GiB is moved and kept") {
