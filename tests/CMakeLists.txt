@@ -83,7 +83,9 @@ longaxis_test(capi.exports ${CMAKE_COMMAND}
 
 if(TARGET longaxis_demo)
   add_dependencies(capi_tests longaxis_demo)
-  target_compile_definitions(capi_tests PRIVATE LONGAXIS_DEMO="$<TARGET_FILE:longaxis_demo>")
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  target_compile_definitions(capi_tests PRIVATE
+    LONGAXIS_DEMO="$<TARGET_FILE:longaxis_demo>" LONGAXIS_EMULATOR="${emulator}")
   longaxis_test(examples.demo longaxis_demo)
   longaxis_test(examples.first longaxis_first)
   set_tests_properties(examples.first PROPERTIES
@@ -91,4 +93,7 @@ if(TARGET longaxis_demo)
   set_tests_properties(examples.demo examples.first PROPERTIES LABELS large RUN_SERIAL ON)
 endif()
 
-add_subdirectory(emulated)
+# Only the Python tests use it.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(emulated)
+endif()

@@ -48,10 +48,17 @@ const char* __wrap_getenv(const char* name) {
 void xerbla_() {}
 
 /// The other families of kernels are never chosen. These stand-ins keep their 20 MB out.
+#ifdef __x86_64__
 char gotoblas_ATOM, gotoblas_BARCELONA, gotoblas_BOBCAT, gotoblas_BULLDOZER, gotoblas_COOPERLAKE,
     gotoblas_CORE2, gotoblas_DUNNINGTON, gotoblas_EXCAVATOR, gotoblas_NANO, gotoblas_NEHALEM,
     gotoblas_OPTERON, gotoblas_OPTERON_SSE3, gotoblas_PENRYN, gotoblas_PILEDRIVER,
     gotoblas_SANDYBRIDGE, gotoblas_SAPPHIRERAPIDS, gotoblas_STEAMROLLER, gotoblas_ZEN;
+#else
+char gotoblas_CORTEXA53, gotoblas_CORTEXA55, gotoblas_CORTEXA57, gotoblas_CORTEXA72,
+    gotoblas_CORTEXA73, gotoblas_EMAG8180, gotoblas_FALKOR, gotoblas_NEOVERSEN1,
+    gotoblas_NEOVERSEN2, gotoblas_NEOVERSEV1, gotoblas_THUNDERX, gotoblas_THUNDERX2T99,
+    gotoblas_THUNDERX3T110, gotoblas_TSV110;
+#endif
 
 void _gfortran_concat_string(size_t length, char* joined, size_t first_length, const char* first,
                              size_t second_length, const char* second) {

@@ -25,8 +25,8 @@ struct Run {
 };
 
 Run run_demo(const std::string& arguments, const std::string& memory_limit = "256M") {
-  const std::string command =
-      "LONGAXIS_MEMORY_LIMIT=" + memory_limit + " '" LONGAXIS_DEMO "' " + arguments + " 2>&1";
+  const std::string command = "LONGAXIS_MEMORY_LIMIT=" + memory_limit +
+                              " " LONGAXIS_EMULATOR " '" LONGAXIS_DEMO "' " + arguments + " 2>&1";
   FILE* pipe = popen(command.c_str(), "r");
   REQUIRE(pipe != nullptr);
   std::string output;

@@ -21,6 +21,9 @@ inline auto threads_in_process() {
   return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
+/// One, but under qemu, which has a thread of its own.
+inline const auto threads_at_start = threads_in_process();
+
 class Library {
  public:
   explicit Library(const char* path) : handle_(dlopen(path, RTLD_NOW | RTLD_LOCAL)) {
@@ -44,7 +47,9 @@ class Library {
 #undef FIND
   }
 
-  bool sums_on_threads() const { return sums(lx_dim_t{1} << 22) && threads_in_process() > 1; }
+  bool sums_on_threads() const {
+    return sums(lx_dim_t{1} << 22) && threads_in_process() > threads_at_start;
+  }
 
  private:
   void* handle_;
