@@ -7,6 +7,7 @@ set(LONGAXIS_HDF5 AUTO CACHE STRING "Build the HDF5 plug-in: ON, OFF, or AUTO fo
 set(LONGAXIS_LAPACK AUTO CACHE STRING
   "Build the LAPACK plug-in: ON, OFF, or AUTO for if there is a static OpenBLAS")
 set(LONGAXIS_BINDINGS "" CACHE STRING "The bindings to prepare: a list of java, r and perl")
+set(LONGAXIS_PORTABLE "" CACHE PATH "The root of the libraries that ./dev package --portable links in")
 set(LONGAXIS_SANITIZE "" CACHE STRING
   "Build under sanitizers, for this machine's SIMD target alone: memory (ASan, UBSan) or threads")
 
@@ -107,6 +108,9 @@ set(cuda_sources ${cuda_host} ${cuda_kernels} ${cub_kernels})
 include(cmake/cuda.cmake)
 include(cmake/hdf5.cmake)
 include(cmake/lapack.cmake)
+if(LONGAXIS_PORTABLE)
+  include(cmake/portable.cmake)
+endif()
 include(cmake/install.cmake)
 foreach(language IN LISTS LONGAXIS_BINDINGS)
   include(cmake/${language}.cmake)

@@ -37,6 +37,10 @@ set_target_properties(longaxis_jni PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_
 install(TARGETS longaxis_jni DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT java)
 
 set(bundle ${java_tree}/resources/org/longaxis/native/linux-${CMAKE_SYSTEM_PROCESSOR})
+# The portable build gathers the terms with the libraries, which this system's packages do not own.
+if(NOT LONGAXIS_PORTABLE)
+  set(licenses ${java_tree}/resources/META-INF/licenses)
+endif()
 foreach(plugin IN ITEMS longaxis_hdf5 longaxis_lapack)
   if(TARGET ${plugin})
     list(APPEND bundled_plugins $<TARGET_FILE:${plugin}>)
@@ -45,8 +49,9 @@ endforeach()
 add_custom_command(
   OUTPUT ${bundle}/libraries.txt
   COMMAND ${CMAKE_COMMAND} -DMODULE=$<TARGET_FILE:longaxis_jni> -DFOLDER=${bundle}
-          "-DPLUGINS=${bundled_plugins}" -DLICENSES=${java_tree}/resources/META-INF/licenses
-          -DPATCHELF=${PATCHELF} -P ${java_steps}/bundle_libraries.cmake
+          "-DPLUGINS=${bundled_plugins}" -DLICENSES=${licenses}
+          -DPATCHELF=${PATCHELF} -DCMAKE_OBJDUMP=${CMAKE_OBJDUMP}
+          -P ${java_steps}/bundle_libraries.cmake
   DEPENDS longaxis longaxis_jni ${bundled_plugins}
           ${java_steps}/bundle_libraries.cmake ${java_steps}/bundle_licenses.cmake
   COMMENT "Gathering the native libraries for the JAR"

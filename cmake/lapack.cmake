@@ -16,8 +16,9 @@ endif()
 file(GLOB lapack_sources CONFIGURE_DEPENDS core/lapack/*.cpp)
 add_library(longaxis_lapack MODULE ${lapack_sources})
 target_link_libraries(longaxis_lapack PRIVATE longaxis_internal ${LONGAXIS_OPENBLAS_ARCHIVE})
-foreach(function IN ITEMS
-    malloc free getenv dgemm_ dgemv_ dlamch_ dlaswp_ dsymv_ dsyrk_ dsyr2k_ dtrmm_ dtrsm_)
+set(replaced_for_openblas malloc free getenv)
+foreach(function IN LISTS replaced_for_openblas ITEMS
+    dgemm_ dgemv_ dlamch_ dlaswp_ dsymv_ dsyrk_ dsyr2k_ dtrmm_ dtrsm_)
   target_link_options(longaxis_lapack PRIVATE LINKER:--wrap=${function})
 endforeach()
 # Some of its assembly does not say that it needs no executable stack, which glibc would refuse.

@@ -83,6 +83,28 @@
           </configuration>
         </plugin>
         <plugin>
+          <!-- The POM that ships, in the JAR and beside it: no parent, properties or tests. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.7.3</version>
+          <executions>
+            <execution>
+              <id>shipped-pom</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+            <flattenedPomFilename>${project.artifactId}.pom</flattenedPomFilename>
+            <pomElements>
+              <description>resolve</description>
+            </pomElements>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
           <version>3.6.1</version>
@@ -150,6 +172,18 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For the modules only: this POM is not shipped. -->
+            <id>shipped-pom</id>
+            <phase>none</phase>
+            <inherited>false</inherited>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Sources and references wait for `verify`, so that `package` stays quick. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

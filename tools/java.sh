@@ -43,9 +43,15 @@ test_java() {
 
 # package_java FOLDER
 package_java() {
-  say "Packaging the JARs, with their sources and references"
-  has_references longaxis longaxis-scala || maven "$java_pom" verify -Dmaven.test.skip
+  build_references
   copy_jars "$1" longaxis longaxis-scala
+  add_to_repository "$1/maven" longaxis longaxis-scala
+}
+
+build_references() {
+  has_references longaxis longaxis-scala && return
+  say "Building the JARs' sources and references"
+  maven "$java_pom" verify -Dmaven.test.skip
 }
 
 # has_references ARTIFACT...: newer than its code. They take a minute, and Maven would make them again.
@@ -56,20 +62,19 @@ has_references() {
   done
 }
 
-# copy_jars FOLDER ARTIFACT...: under the names that a Maven repository gives them.
-copy_jars() {
-  local artifact kind version
-  version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
-  for artifact in "${@:2}"; do
-    for kind in "" -sources -javadoc; do
-      cp "$java_tree/$artifact/$artifact$kind.jar" "$1/$artifact-$version$kind.jar"
-    done
-  done
-}
-
-# install_java PREFIX
+# install_java PREFIX: with the Spark module if it was built, since building it downloads Spark.
 install_java() {
+  local artifacts=(longaxis longaxis-scala)
+  if [[ -e $spark_jar ]]; then
+    build_spark_references
+    artifacts+=(longaxis-spark)
+  else
+    say "Leaving out longaxis-spark; ./dev build spark before this adds it"
+    build_references
+  fi
   install -D --mode=644 --target-directory="$1/share/java" "$java_jar" "$scala_jar"
+  add_to_repository "$1/share/maven" "${artifacts[@]}"
+  say "The Maven repository file://$1/share/maven has ${artifacts[*]}"
 }
 
 # expect_in_jar JAR PATTERN...
@@ -111,8 +116,7 @@ test_installed_java() {
   done
   java "${options[@]}" -Dlongaxis.library.path="$1/lib" -cp longaxis.jar BestScores.java >best.txt
   expect_best_scores
-  expect_hdf5_in_java "${options[@]}" -cp longaxis.jar
-  expect_lapack_in_java "${options[@]}" -cp longaxis.jar
+  run_consumer java "${options[@]}" -cp longaxis.jar "$consumer_source"
   rmdir scratch
 
   say "From Scala 3"
@@ -129,39 +133,11 @@ expect_best_scores() {
   seq 0 99 | awk '{ printf "%.0f %d.0\n", 4999999999 - $1 * 50000000, 100 - $1 }' | diff - best.txt
 }
 
-# expect_hdf5_in_java JAVA_OPTION...
-expect_hdf5_in_java() {
-  has_hdf5 || return 0
-  cat >Hdf5.java <<'END'
-import java.nio.file.Path;
-import org.longaxis.*;
-
-class Hdf5 {
-  public static void main(String[] args) {
-    ArrayFiles.save(Path.of("java.h5"), NDArray.arange(4));
-    System.out.println(ArrayFiles.load(Path.of("java.h5")).sum().getLong());
-  }
-}
-END
-  [[ $(java "$@" Hdf5.java) == 6 ]] || fail "the JAR does not open HDF5"
-}
-
-# expect_lapack_in_java JAVA_OPTION...
-expect_lapack_in_java() {
-  cat >Lapack.java <<'END'
-class Lapack {
-  public static void main(String[] args) {
-    System.out.println(org.longaxis.NDArray.eye(3).matrixRank().getLong());
-  }
-}
-END
-  [[ $(java "$@" Lapack.java) == 3 ]] || fail "the JAR does not open LAPACK"
-}
-
 lint_java() {
   say "javac and doclint"
   maven "$java_pom" --projects core --activate-profiles lint test-compile
-  javac -Xlint:all,-path -Werror -d "$java_tree/lint/programs" "$root"/{examples,bench}/java/*.java
+  javac -Xlint:all,-path -Werror -d "$java_tree/lint/programs" "$root"/{examples,bench}/java/*.java \
+    "$consumer_source"
   say "scalac"
   maven "$java_pom" test-compile
   say "clang-tidy on the JNI glue"

@@ -10,15 +10,23 @@ package_library() {
 }
 
 run_package() {
-  [[ ${1:-} =~ ^(|--cuda)$ ]] || fail "package takes --cuda, not '$1'"
-  local dist=$root/dist
+  local dist=$root/dist option with_cuda='' portable=''
+  for option in "$@"; do
+    case $option in
+      --cuda) with_cuda=yes ;;
+      --portable) portable=yes ;;
+      *) fail "package takes --cuda and --portable, not '$option'" ;;
+    esac
+  done
   build_bindings "${languages[@]}"
+  build_spark_references
+  [[ -z $portable ]] || make_jar_portable
   mkdir -p "$dist"
   for_each_binding package "$dist"
   package_spark "$dist"
-  [[ -z ${1:-} ]] || build_with_cuda library
+  [[ -z $with_cuda ]] || build_with_cuda library
   package_library "$dist"
-  ls -1 "$dist"/*
+  ls -1d "$dist"/*
 }
 
 run_install() {

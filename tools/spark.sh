@@ -21,11 +21,16 @@ build_spark_module() {
   jar --create --file "$spark_tree/programs.jar" -C "$spark_tree/test-classes" .
 }
 
+# Those of the other modules come with them, so this goes before build_references.
+build_spark_references() {
+  say "Building the JARs' sources and references, with the Spark module"
+  spark_maven verify -Dmaven.test.skip
+}
+
 # package_spark FOLDER
 package_spark() {
-  say "Packaging the Spark module"
-  spark_maven verify -Dmaven.test.skip
   copy_jars "$1" longaxis-spark
+  add_to_repository "$1/maven" longaxis-spark
 }
 
 # spark_submit CLASS [ARGUMENT...]: on this machine, with two executors of one core each.
@@ -62,14 +67,16 @@ test_spark() {
 }
 
 try_spark_package() {
+  build_spark_references
+  package_java "$PWD"
   package_spark "$PWD"
-  copy_jars "$PWD" longaxis longaxis-scala
   expect_in_jar longaxis-spark-*-sources.jar org/longaxis/spark/ShardedArray.scala
   expect_in_jar longaxis-spark-*-javadoc.jar org/longaxis/spark/ShardedArray.html
   local java_jar scala_jar spark_jar
-  java_jar=$(realpath longaxis-[0-9]*[0-9].jar)
-  scala_jar=$(realpath longaxis-scala-*[0-9].jar)
-  spark_jar=$(realpath longaxis-spark-*[0-9].jar)
+  try_maven_project "$PWD/maven"
+  java_jar=$(resolved_jar longaxis)
+  scala_jar=$(resolved_jar longaxis-scala)
+  spark_jar=$(resolved_jar longaxis-spark)
 
   # Even the smaller array is 64 GiB, and has half of its positions past 2^32.
   local bits=33 output=$spark_tree/best.txt peak

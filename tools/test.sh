@@ -179,6 +179,8 @@ run_tests() {
       in_empty_folder try_spark_package
       ;;
     install) in_empty_folder try_from_git ;;
+    portable) test_portable ;;
+    arm) test_arm ;;
     --all)
       [[ ${2:-} =~ ^(|--lint)$ ]] || fail "test --all takes --lint, not '$2'"
       test_all "${2:-}"
@@ -193,6 +195,6 @@ run_tests() {
       build_for_tests
       test_large -k "${operators// / or }"
       ;;
-    *) fail "test takes a language, spark, install, --all or --large, not '$1'" ;;
+    *) fail "test takes a language, spark, install, portable, arm, --all or --large, not '$1'" ;;
   esac
 }

@@ -52,7 +52,8 @@ try_from_git() {
     expect_best_scores
     Rscript -e 'stopifnot(length(longaxis::lx_zeros(2^32 + 9, dtype = "int8")) == 4294967305)'
     expect_long_array_in_perl
-    expect_hdf5_in_java --enable-native-access=ALL-UNNAMED
+    run_consumer java --enable-native-access=ALL-UNNAMED "$consumer_source"
+    try_maven_project "$PWD/prefix/share/maven" longaxis-scala
     expect_hdf5_in_r
     expect_hdf5_in_perl
   )

@@ -1,5 +1,5 @@
 # Copies MODULE and the libraries it needs into FOLDER, with PATCHELF, and their terms into LICENSES.
-# PLUGINS go too, but take libhdf5 and its like from the system.
+# PLUGINS go too, without what they need: a shared libhdf5 would bring dozens of libraries.
 #
 # The dynamic linker knows a library by its soname, so each copy gets its content's hash in that
 # name. It then never stands in for the system's, nor the system's for it, while class loaders that
@@ -12,8 +12,10 @@ set(system "^(ld-linux.*|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\\+\\+))\\.so")
 file(GET_RUNTIME_DEPENDENCIES
   MODULES ${MODULE} RESOLVED_DEPENDENCIES_VAR needed PRE_EXCLUDE_REGEXES ${system})
 
-include(${CMAKE_CURRENT_LIST_DIR}/bundle_licenses.cmake)
-bundle_licenses(${LICENSES} ${needed})
+if(LICENSES)
+  include(${CMAKE_CURRENT_LIST_DIR}/bundle_licenses.cmake)
+  bundle_licenses(${LICENSES} ${needed})
+endif()
 
 function(patch file)
   execute_process(COMMAND ${PATCHELF} ${ARGN} ${FOLDER}/${file} COMMAND_ERROR_IS_FATAL ANY)

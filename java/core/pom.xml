@@ -13,6 +13,7 @@
   <properties>
     <longaxis.module>org.longaxis</longaxis.module>
     <longaxis.generated>${longaxis.tree}/generated/core</longaxis.generated>
+    <longaxis.resources>${longaxis.tree}/resources</longaxis.resources>
   </properties>
 
   <dependencies>
@@ -39,7 +40,7 @@
             <configuration>
               <resources>
                 <resource>
-                  <directory>${longaxis.tree}/resources</directory>
+                  <directory>${longaxis.resources}</directory>
                 </resource>
               </resources>
             </configuration>
