@@ -6,6 +6,9 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 function(longaxis_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 3000)
+  endif()
 endfunction()
 
 # Test programs are built unoptimized, because the time goes into compiling them.
