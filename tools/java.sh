@@ -116,7 +116,7 @@ test_installed_java() {
   done
   java "${options[@]}" -Dlongaxis.library.path="$1/lib" -cp longaxis.jar BestScores.java >best.txt
   expect_best_scores
-  run_consumer java "${options[@]}" -cp longaxis.jar "$consumer_source"
+  order=1000 run_consumer java "${options[@]}" -cp longaxis.jar "$consumer_source"
   rmdir scratch
 
   say "From Scala 3"

@@ -29,6 +29,7 @@ resolved_jar() {
 }
 
 # run_consumer COMMAND...: with an empty file in the way of each BLAS and LAPACK of the system's.
+# Its matrices have the order that `order` gives, if that is set.
 run_consumer() {
   local formats=(npz zarr)
   if has_hdf5; then formats+=(h5); fi
