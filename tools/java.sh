@@ -123,9 +123,11 @@ test_installed_java() {
   local classes
   classes=longaxis.jar:longaxis-scala.jar:$(scala3_class_path):.
   java -XX:TieredStopAtLevel=1 -cp "$classes" dotty.tools.dotc.Main -usejavacp -feature -Werror \
-    Outliers.scala
+    Outliers.scala LeastSquares.scala
   [[ $(java --enable-native-access=ALL-UNNAMED -cp "$classes" Outliers) == "[4294967301]" ]] ||
     fail "Outliers.scala gave the wrong position"
+  [[ $(java --enable-native-access=ALL-UNNAMED -cp "$classes" LeastSquares) == \
+    "weights 2 -3, losses 4/3" ]] || fail "LeastSquares.scala gave the wrong fit"
 }
 
 # With no file of scores, the example makes one, whose best are at known places.

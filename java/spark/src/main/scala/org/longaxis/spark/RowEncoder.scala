@@ -53,11 +53,20 @@ private final class RowEncoder(
   }
 
   private def putAll(column: FrameColumn, from: ArrayData, into: ByteBuffer): Unit = {
+    val count = from.numElements()
+    if (isFloat && !hasNull(from, count)) {
+      if (dtype == DType.FLOAT64) into.asDoubleBuffer.put(from.toDoubleArray()): Unit
+      else into.asFloatBuffer.put(from.toFloatArray()): Unit
+      into.position(into.position + count * dtype.itemBytes): Unit
+    } else
+      for (j <- 0 until count)
+        if (from.isNullAt(j)) putNull(column, into) else put(column, from, j, into)
+  }
+
+  private def hasNull(values: ArrayData, count: Int): Boolean = {
     var j = 0
-    while (j < from.numElements()) {
-      if (from.isNullAt(j)) putNull(column, into) else put(column, from, j, into)
-      j += 1
-    }
+    while (j < count && !values.isNullAt(j)) j += 1
+    j < count
   }
 
   private def put(column: FrameColumn, from: SpecializedGetters, at: Int, into: ByteBuffer): Unit =

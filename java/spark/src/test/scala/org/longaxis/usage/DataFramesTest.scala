@@ -65,8 +65,9 @@ class DataFramesTest extends ClusterSuite {
 
   test("a null becomes NaN, the stated code or an error") {
     val frame = table(3, "id", "nullif(id, 1) n", "if(id = 0, null, array(id, nullif(id, 2))) pair")
-    val floats = fromDataFrame(frame.select(col("n").cast("float")), "n").collect()
-    assertAlike(floats, NDArray(0f, Float.NaN, 2f))
+    val floats = fromDataFrame(frame.selectExpr("float(n)", "cast(pair as array<float>)"))
+    val nan = Float.NaN
+    assertAlike(floats.collect().ravel(), NDArray(0f, nan, nan, nan, 1f, 1f, 2f, 2f, nan))
     assertRefused("column n has a null", "pass missing")(fromDataFrame(frame, "n"))
     assertRefused("column n holds 2")(fromDataFrame(frame, "n", missing = 2))
     assertRefused("missing is 128")(fromDataFrame(table(1, "true"), missing = 128))
