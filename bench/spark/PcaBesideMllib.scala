@@ -54,8 +54,8 @@ object PcaBesideMllib {
   }
 
   def main(args: Array[String]): Unit = {
-    val rows = args.lift(0).fold(200000L)(_.toLong)
-    val columns = args.lift(1).fold(500L)(_.toLong)
+    val rows = args.lift(0).fold(100000L)(_.toLong)
+    val columns = args.lift(1).fold(1000L)(_.toLong)
     val spark = SparkSession.builder().getOrCreate()
     val folder = Files.createTempDirectory("longaxis")
     def path(name: String) = folder.resolve(name).toString
@@ -71,8 +71,8 @@ object PcaBesideMllib {
       val times = Seq.fill(Rounds)(contenders.map(one => seconds(one._2()))).transpose
       for (((name, _), all) <- contenders.zip(times))
         println(s"$name: ${all.map(time => f"$time%.1f").mkString(", ")} s")
-      val ratio = times.tail.flatten.min / times.head.min
-      println(f"$rows x $columns, best against best: $ratio%.1f times as fast")
+      val ratios = times.tail.map(all => f"${all.min / times.head.min}%.1f")
+      println(s"$rows x $columns, best against best: ${ratios.mkString(" and ")} times as fast")
 
       def scoresIn(name: String) =
         ShardedArray.fromDataFrame(spark.read.parquet(path(name)).orderBy("id"), "scores").collect()

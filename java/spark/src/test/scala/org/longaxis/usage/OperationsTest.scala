@@ -227,9 +227,11 @@ class OperationsTest extends ClusterSuite {
       survives(doomed.max(), x.max())
       survives(doomed.argmin(), x.argmin())
       survives(doomed.argmax(), x.argmax())
+      survives(doomed.topk(5, axis = 0).indices, x.topk(5, axis = 0).indices)
+      survives(doomed.histogram(5, -50, 50).counts, x.histogram(5, -50, 50).counts)
+      survives(doomed.cov(), x.cov())
     }
-    survives(doomed.topk(5, axis = 0).indices, x.topk(5, axis = 0).indices)
-    survives(doomed.histogram(5, -50, 50).counts, x.histogram(5, -50, 50).counts)
+    survives(doomed.reshard(5).persist().collect(), x)
     survives(doomed.cumsum(axis = 0).collect(), x.cumsum(axis = 0))
     val secondPass = doomed.cumsum(axis = 0)
     survives(secondPass.collect(), x.cumsum(axis = 0))
