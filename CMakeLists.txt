@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(longaxis VERSION 1.0.0 LANGUAGES C CXX)
 
 option(LONGAXIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LONGAXIS_COMMAND "Build the longaxis command, which needs CLI11" ${PROJECT_IS_TOP_LEVEL})
 set(LONGAXIS_CUDA AUTO CACHE STRING "Build the CUDA plug-in: ON, OFF, or AUTO for if there is nvcc")
 set(LONGAXIS_HDF5 AUTO CACHE STRING "Build the HDF5 plug-in: ON, OFF, or AUTO for if there is libhdf5")
 set(LONGAXIS_LAPACK AUTO CACHE STRING
@@ -37,9 +38,9 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET blosc>=1.21 libdeflate libisal
 find_package(FastFloat REQUIRED)
 find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 
-# An implicit narrowing is how a 64-bit size gets lost, so it never compiles.
+# An implicit narrowing is how a 64-bit size gets lost, so it never compiles; nor does an ignored status.
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Werror=conversion;-Wno-sign-conversion>")
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Werror=conversion;-Werror=unused-result;-Wno-sign-conversion>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)  # it fires inside std::string
 endif()
@@ -112,6 +113,9 @@ if(LONGAXIS_PORTABLE)
   include(cmake/portable.cmake)
 endif()
 include(cmake/install.cmake)
+if(LONGAXIS_COMMAND)
+  add_subdirectory(cli)
+endif()
 foreach(language IN LISTS LONGAXIS_BINDINGS)
   include(cmake/${language}.cmake)
 endforeach()

@@ -5,8 +5,10 @@
 #include "guard.h"
 #include "handles.h"
 #include "io/summary.h"
+#include "ops/support/axes.h"
 #include "ops/support/elements.h"
 #include "source/deferred.h"
+#include "source/footprint.h"
 #include "source/storing.h"
 #include "values.h"
 
@@ -100,6 +102,21 @@ lx_status lx_array_stored(lx_array x, bool* is_stored) {
 lx_status lx_array_reads_stored(lx_array x, bool* reads_stored) {
   return guarded("array_reads_stored",
                  [&] { required(reads_stored, "reads_stored") = reads_chunks(lookup(x, "x")); });
+}
+
+lx_status lx_array_chunk_run(lx_array x, lx_dim_t axis, lx_dim_t position, lx_dim_t* count) {
+  return guarded("array_chunk_run", [&] {
+    const Array array = lookup(x, "x");
+    const int64_t along = ops::checked_axis(axis, array.shape());
+    const int64_t extent = array.shape()[along];
+    if (position < 0 || position >= extent) {
+      fail(Status::out_of_range, "position is ", position, ", but axis ", along, " of shape ",
+           array.shape(), " has ", extent, " elements");
+    }
+    const std::optional<Footprint> footprint = Footprint::of(array);
+    required(count, "count") =
+        footprint ? std::min(footprint->cuts(along).run_from(position), extent - position) : 1;
+  });
 }
 
 lx_status lx_strided_view(lx_array x, lx_dim_t offset, lx_dims shape, const lx_dim_t* strides,

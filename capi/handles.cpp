@@ -7,6 +7,7 @@
 #include "array/integers.h"
 #include "runtime/memory.h"
 #include "runtime/shared.h"
+#include "scopes.h"
 
 namespace lx::capi {
 namespace {
@@ -33,11 +34,14 @@ class HandleTable {
     return uint64_t{slot.generation} << 32 | number;
   }
 
-  const Array& find(uint64_t handle, const char* name) const {
+  bool has(uint64_t handle) const {
     const uint64_t number = handle & no_slot;
-    if (number < slots_.size() && slots_[number].generation == handle >> 32) {
-      if (const auto& entry = slots_[number].entry) return entry->array;
-    }
+    return number < slots_.size() && slots_[number].generation == handle >> 32 &&
+           slots_[number].entry;
+  }
+
+  const Array& find(uint64_t handle, const char* name) const {
+    if (has(handle)) return slots_[handle & no_slot].entry->array;
     fail(Status::bad_handle, name, " is handle ", handle,
          ", which has been released or was never made");
   }
@@ -69,7 +73,14 @@ class HandleTable {
 
 lx_array new_handle(const Array& x) {
   std::unique_ptr<Entry> entry(new Entry{x});
-  return std::bit_cast<lx_array>(Shared<HandleTable>()->add(std::move(entry)));
+  make_room_in_scope();
+  const auto handle = std::bit_cast<lx_array>(Shared<HandleTable>()->add(std::move(entry)));
+  add_to_scope(handle);
+  return handle;
+}
+
+bool is_live(lx_array handle) {
+  return Shared<HandleTable>()->has(std::bit_cast<uint64_t>(handle));
 }
 
 Array lookup(lx_array handle, const char* name) {

@@ -6,12 +6,16 @@ set(generated
   include/longaxis_dtypes.h
   include/longaxis_files.h
   include/longaxis_operators.h
+  include/longaxis/dtypes.hpp
+  include/longaxis/file_options.hpp
+  include/longaxis/operators.hpp
   generated/array/dtypes.h
   generated/flat_files.i
   generated/ops/operators.h
   generated/grad/rules.h
   generated/operators.cpp
   generated/examples.c
+  generated/examples.cpp
   generated/test_examples.py
   python/longaxis/_dtypes.py
   python/longaxis/_operators.py

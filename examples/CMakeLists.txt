@@ -1,6 +1,10 @@
 add_executable(longaxis_first first.c)
 target_link_libraries(longaxis_first PRIVATE longaxis)
 
+# The test of the packages builds it. This gives the linter its flags.
+add_executable(longaxis_first_cpp EXCLUDE_FROM_ALL first.cpp)
+target_link_libraries(longaxis_first_cpp PRIVATE longaxis)
+
 # The demo opens the library at run time, so it takes the headers and a search path, and no link.
 add_executable(longaxis_demo demo.c demo_file.c demo_support.c)
 add_dependencies(longaxis_demo longaxis)

@@ -33,13 +33,13 @@ if(LONGAXIS_SANITIZE STREQUAL threads)
   return()
 endif()
 
-# Each capi/NAME_test.cpp is the test capi.NAME. They share one program.
-file(GLOB suites CONFIGURE_DEPENDS capi/*_test.cpp)
+# Each NAME_test.cpp of capi/ and cpp/ is the test capi.NAME. They share one program.
+file(GLOB suites CONFIGURE_DEPENDS capi/*_test.cpp cpp/*_test.cpp)
 if(NOT TARGET longaxis_demo)
   list(FILTER suites EXCLUDE REGEX "/demo_test.cpp$")
 endif()
 longaxis_unite(suite_units cpp ${suites} ${CMAKE_CURRENT_SOURCE_DIR}/capi/refusal.cpp)
-add_executable(capi_tests ${suite_units})
+add_executable(capi_tests ${suite_units} ../cli/rank_search.cpp)
 target_compile_definitions(capi_tests PRIVATE LONGAXIS_VERSION="${PROJECT_VERSION}")
 target_include_directories(capi_tests SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(capi_tests PRIVATE test_support)
@@ -57,15 +57,18 @@ longaxis_test(faults.three_threads fault_tests)
 set_tests_properties(faults.three_threads PROPERTIES
   ENVIRONMENT "LONGAXIS_DEFER=0;LONGAXIS_NUM_THREADS=3;${small_chunks}")
 
-# The operator table's examples, which also show that the headers are strict C99.
-set(examples ${PROJECT_BINARY_DIR}/generated/examples.c)
-set_source_files_properties(${examples} PROPERTIES GENERATED ON)
-add_executable(capi_examples ${examples} capi/example_support.c)
-add_dependencies(capi_examples longaxis_generated)
-target_compile_options(capi_examples PRIVATE -O0 -pedantic-errors)
-target_include_directories(capi_examples PRIVATE capi)
-target_link_libraries(capi_examples PRIVATE longaxis m)
-longaxis_test(capi.examples capi_examples)
+# The operator table's examples, which also show that the headers are strict C99 and C++17.
+foreach(language c cpp)
+  set(examples ${PROJECT_BINARY_DIR}/generated/examples.${language})
+  set_source_files_properties(${examples} PROPERTIES GENERATED ON)
+  add_executable(${language}_examples ${examples} capi/example_support.c)
+  add_dependencies(${language}_examples longaxis_generated)
+  set_target_properties(${language}_examples PROPERTIES CXX_STANDARD 17)
+  target_compile_options(${language}_examples PRIVATE -O0 -pedantic-errors)
+  target_include_directories(${language}_examples PRIVATE capi cpp)
+  target_link_libraries(${language}_examples PRIVATE longaxis m)
+  longaxis_test(examples.table.${language} ${language}_examples)
+endforeach()
 
 # Programs that open the library themselves, and so must not be linked to it.
 set(includes $<TARGET_PROPERTY:longaxis,INTERFACE_INCLUDE_DIRECTORIES>)

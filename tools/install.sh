@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build python3 pkgconf libhwy-dev libdlpack-dev libzip-dev
   nlohmann-json3-dev libsleef-dev libblosc-dev libdeflate-dev libfast-float-dev libhdf5-dev
-  libisal-dev liblzf-dev libopenblas64-serial-dev libzstd-dev)
+  libcli11-dev libisal-dev liblzf-dev libopenblas64-serial-dev libzstd-dev)
 test_packages=("${build_packages[@]}" catch2 libboost-context-dev python3-numpy python3-pytest
   python3-pytest-xdist python3-h5py python3-netcdf4 procps libjemalloc2)
 packaging_packages=(dpkg-dev file)

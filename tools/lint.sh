@@ -24,7 +24,7 @@ run_linters() {
   cd "$root" || exit
 
   if [[ ${1:-} == --fix ]]; then
-    sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format-19 -i
+    sources '*.c' '*.cpp' '*.h' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-19 -i
     "$ruff" format --quiet
     "$ruff" check --quiet --fix
     return
@@ -42,7 +42,7 @@ lint_sources() (
   configure lint
   compile "$tree" longaxis_generated
   say "clang-format"
-  sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format-19 --dry-run --Werror
+  sources '*.c' '*.cpp' '*.h' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-19 --dry-run --Werror
   say "ruff"
   "$ruff" format --check --quiet
   "$ruff" check --quiet
@@ -51,7 +51,7 @@ lint_sources() (
   say "shellcheck"
   shellcheck --external-sources --check-sourced dev .ci/run
   say "clang-tidy"
-  cp --parents tests/{,capi/}.clang-tidy "$tree/units"
+  cp --parents tests/{,capi/,cpp/}.clang-tidy "$tree/units"
   # The SIMD targets share their source, so one is enough. The fuzzers are not in the database.
   tidy_inputs "$tree" | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy-22 -p "$tree" --quiet \
     --extra-arg=-march=native --extra-arg=-DHWY_COMPILE_ONLY_STATIC \
@@ -62,7 +62,7 @@ lint_sources() (
 tidy_inputs() {
   local source
   find "$1/units" -name '*.c*' -not -name .clang-tidy
-  sources {capi,core,examples,tests}/'*.'{c,cpp,cu} | while read -r source; do
+  sources {capi,cli,core,examples,tests}/'*.'{c,cpp,cu} | while read -r source; do
     grep -q -r -F "/$source\"" "$1/units" || echo "$source"
   done
 }

@@ -35,7 +35,7 @@ build_portable() (
   export PKG_CONFIG_SYSROOT_DIR=$debian_root
   export PKG_CONFIG_LIBDIR=$debian_root/usr/lib/$1-linux-gnu/pkgconfig
   portable_cmake "$1" "$root" "$tree" -DLONGAXIS_PORTABLE="$debian_root" -DLONGAXIS_BINDINGS=java \
-    -DLONGAXIS_{HDF5,LAPACK}=ON -DLONGAXIS_{CUDA,TESTS}=OFF "${@:3}"
+    -DLONGAXIS_{HDF5,LAPACK}=ON -DLONGAXIS_{COMMAND,CUDA,TESTS}=OFF "${@:3}"
   compile "$tree" "$2"
 )
 

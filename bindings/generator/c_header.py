@@ -39,5 +39,8 @@ def emit(operators: list[Operator]) -> str:
         docs = [operator.doc, *(f"{each.name}: {each.doc}" for each in operator.required)]
         docs += [f"Result dtype: {operator.result_dtype_doc}"] if operator.results else []
         lines += options_struct(operator.name, _options(operator))
-        lines += [comment([*docs, f"Since {operator.since}."]), f"LX_API {prototype(operator)};\n"]
+        lines += [
+            comment([*docs, f"Since {operator.since}."]),
+            f"LX_CHECKED {prototype(operator)};\n",
+        ]
     return header("LONGAXIS_OPERATORS_H", OPENING, lines)

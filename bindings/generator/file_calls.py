@@ -47,7 +47,7 @@ def emit_header(calls: list[FileCall]) -> str:
         lines += options_struct(call.name, call.options)
         lines += [
             comment([call.doc]),
-            f"LX_API lx_status lx_{call.name}({', '.join(parameters)});\n",
+            f"LX_CHECKED lx_status lx_{call.name}({', '.join(parameters)});\n",
         ]
     opening = comment([NOTICE, "<longaxis.h> includes this, and says what holds for all files."])
     return header("LONGAXIS_FILES_H", opening, lines)

@@ -293,6 +293,7 @@ using namespace lx::java;
 // SWIG cannot ignore an enum that has no name, and would make a public interface for it.
 #define enum enum unwrapped
 #define LX_API
+#define LX_CHECKED
 typedef int lx_status;
 typedef struct lx_array_handle* lx_array;
 
@@ -337,17 +338,17 @@ static lx_status invoke_list(const char* known_name, const lx_argument* argument
 }
 static void* operator_name(lx_dim_t i) {
   const char* name = "";
-  lx_operator_describe(i, &name, nullptr, nullptr, nullptr);
+  cannot_fail(lx_operator_describe(i, &name, nullptr, nullptr, nullptr));
   return const_cast<char*>(name);
 }
 static const char* operator_signature(lx_dim_t i) {
   const char* signature = "";
-  lx_operator_describe(i, nullptr, &signature, nullptr, nullptr);
+  cannot_fail(lx_operator_describe(i, nullptr, &signature, nullptr, nullptr));
   return signature;
 }
 static lx_dim_t result_count(lx_dim_t i) {
   lx_dim_t count = 0;
-  lx_operator_describe(i, nullptr, nullptr, nullptr, &count);
+  cannot_fail(lx_operator_describe(i, nullptr, nullptr, nullptr, &count));
   return count;
 }
 static void* seed_name() { return const_cast<char*>("seed"); }

@@ -129,11 +129,11 @@ void raise(JNIEnv* env, jclass bridge, lx_status status) {
 }
 
 Reporting::Reporting(JNIEnv* env, jclass bridge) : env_(env), bridge_(bridge) {
-  lx_progress(&earlier_, &earlier_context_);
-  lx_set_progress(report, this);
+  cannot_fail(lx_progress(&earlier_, &earlier_context_));
+  cannot_fail(lx_set_progress(report, this));
 }
 
-Reporting::~Reporting() { lx_set_progress(earlier_, earlier_context_); }
+Reporting::~Reporting() { cannot_fail(lx_set_progress(earlier_, earlier_context_)); }
 
 // Java cancels by throwing. The exception stays pending, and is what the caller gets.
 bool Reporting::report(void* context, const char* name, double fraction) {

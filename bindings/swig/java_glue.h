@@ -93,17 +93,20 @@ class Reporting {
   void* earlier_context_ = nullptr;
 };
 
+/// For a call that fails only on arguments which are not passed here.
+inline void cannot_fail(lx_status /*status*/) {}
+
 /// Sets whether this thread records, while it lives. Java keeps that state itself and passes it to
 /// each call, because a virtual thread may move to another native one in between.
 class Recording {
  public:
   explicit Recording(bool on) {
-    lx_recording(&earlier_);
-    lx_set_recording(on);
+    cannot_fail(lx_recording(&earlier_));
+    cannot_fail(lx_set_recording(on));
   }
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
-  ~Recording() { lx_set_recording(earlier_); }
+  ~Recording() { cannot_fail(lx_set_recording(earlier_)); }
 
  private:
   bool earlier_ = true;

@@ -186,6 +186,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %noexception lx_version;
 
 /* Perl has its own ways to do these, or entries.h has a checked form. */
+%ignore lx_array_chunk_run;
 %ignore lx_array_volatile;
 %ignore lx_data;
 %ignore lx_free_arrays;
@@ -201,6 +202,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %ignore lx_read;
 %ignore lx_reclaim_memory;
 %ignore lx_release;
+%rename("$ignore", regextarget=1) "^lx_scope_";
 %ignore lx_set;
 %ignore lx_set_progress;
 %ignore lx_shares_storage;
@@ -220,6 +222,7 @@ lx_status lx_set_spill_directory(const char* directory);
 %ignore lx_set_spill_directory;
 
 #define LX_API
+#define LX_CHECKED
 %include "longaxis.h"
 %optional(lx_dtype, lxp_to_dtype(aTHX_ value, "$1_name"), LX_NO_DTYPE)
 %include "flat_files.i"

@@ -9,6 +9,13 @@
 
 #define LX_API __attribute__((visibility("default")))
 
+/* A call whose status is not to be ignored. */
+#if defined(__cplusplus) && __cplusplus >= 201703L
+#define LX_CHECKED [[nodiscard]] LX_API
+#else
+#define LX_CHECKED __attribute__((warn_unused_result)) LX_API
+#endif
+
 /* Every extent, stride, index, count and k. */
 typedef int64_t lx_dim_t;
 

@@ -115,7 +115,7 @@ auto with_container(const std::string& path, const LoadOptions& options, const U
            ", so it cannot be mapped for writing; save it as .npy, which can");
     }
     if (const char* option = options.text.first_given(); option && !format.has(Format::is_text))
-      fail(Status::invalid_argument, "it is ", format.name, ", but ", option, " is only for text");
+      fail(Status::unsupported, "it is ", format.name, ", but ", option, " is only for text");
     return use(*format.open(path, options));
   });
 }

@@ -49,7 +49,7 @@ subtest PLINK => sub {
     is members($path)->[0]{missing}, -1, 'the code for a missing one';
     is_deeply [ map { scalar load_labels( $path, $_ ) } 0, 1 ], [ [qw(ann bob)], [qw(rs1 rs2)] ],
         'ids';
-    refuses { load( $path, header => 0 ) } 'invalid argument', 'header is only for text';
+    refuses { load( $path, header => 0 ) } 'unsupported', 'header is only for text';
 };
 
 subtest text => sub {

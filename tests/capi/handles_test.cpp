@@ -133,6 +133,7 @@ TEST_CASE("any other null pointer is an invalid argument") {
   CHECK_NULL(lx_array_offset(x, nullptr), "bytes");
   CHECK_NULL(lx_array_stored(x, nullptr), "is_stored");
   CHECK_NULL(lx_array_reads_stored(x, nullptr), "reads_stored");
+  CHECK_NULL(lx_array_chunk_run(x, 0, 0, nullptr), "count");
   CHECK_NULL(lx_get(x, dims({0}), nullptr), "value");
   CHECK_NULL(lx_set(x, {nullptr, 1}, lx_int(0)), "index");
   CHECK_NULL(lx_read(x, LX_ROW_MAJOR, 0, 1, nullptr), "to");

@@ -135,7 +135,7 @@ TEST_CASE("the callback may call the library") {
   const Watcher watcher([&](size_t) {
     if (std::exchange(inside, true)) return false;
     totals.push_back(total(other));
-    lx_zeros(dims({-1}), nullptr, nullptr);
+    CHECK(lx_zeros(dims({-1}), nullptr, nullptr) == LX_INVALID_ARGUMENT);
     inside = false;
     return totals.size() == 3;
   });

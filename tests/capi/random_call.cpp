@@ -227,15 +227,15 @@ Array RandomCall::laid_out(const Integers& shape, lx_dtype dtype) {
   lx_array view = nullptr;
   if (held != shape) {
     // There may be no array of such a shape.
-    lx_broadcast_to(x, dims(shape), nullptr, &view);
+    static_cast<void>(lx_broadcast_to(x, dims(shape), nullptr, &view));
   } else if (goes_wild()) {
     // Any stride is valid for an axis that has no second element.
     Integers strides = strides_of(x);
     for (size_t at = 0; at < shape.size(); ++at) {
       if (shape[at] < 2) strides[at] = one_of({INT64_MIN, -two_to(59), two_to(59), INT64_MAX});
     }
-    lx_wrap(data_of(x), dtype, dims(shape), strides.data(), lx_cpu(), one_in(4), nullptr, nullptr,
-            &view);
+    static_cast<void>(lx_wrap(data_of(x), dtype, dims(shape), strides.data(), lx_cpu(), one_in(4),
+                              nullptr, nullptr, &view));
   }
   if (!view) return x;
   arrays_.push_back(std::move(x));

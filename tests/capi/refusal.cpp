@@ -9,7 +9,7 @@ namespace lx::test {
 void check_refused(const std::function<lx_status(lx_array*)>& call, lx_status expected,
                    std::initializer_list<std::string_view> mentions, std::source_location where) {
   // A message left over from a similar refusal must not pass for this one's.
-  lx_invoke("?", nullptr, 0, nullptr, 0);
+  REQUIRE(lx_invoke("?", nullptr, 0, nullptr, 0) != LX_OK);
   const std::string earlier_message = lx_last_error();
   const auto untouched = reinterpret_cast<lx_array>(&expected);  // Any word that is no handle.
   lx_array results[] = {untouched, untouched, untouched, untouched};

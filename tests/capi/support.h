@@ -98,7 +98,7 @@ class Setting {
   }
   Setting(const Setting&) = delete;
   Setting& operator=(const Setting&) = delete;
-  ~Setting() { write(before_); }
+  ~Setting() { static_cast<void>(write(before_)); }
 
  private:
   lx_dim_t before_ = 0;

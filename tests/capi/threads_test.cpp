@@ -41,13 +41,12 @@ void on_stack_of(size_t bytes, std::packaged_task<void()> task) {
 }
 
 TEST_CASE("the last error belongs to its thread, and outlasts calls that succeed") {
-  lx_zeros(dims({-111}), nullptr, nullptr);
+  REQUIRE(lx_zeros(dims({-111}), nullptr, nullptr) == LX_INVALID_ARGUMENT);
   const char* mine = lx_last_error();
   std::string at_first, after_failing;
   in_parallel(1, [&](int) {
     at_first = lx_last_error();
-    lx_zeros(dims({-222}), nullptr, nullptr);
-    after_failing = lx_last_error();
+    if (lx_zeros(dims({-222}), nullptr, nullptr) != LX_OK) after_failing = lx_last_error();
     return 0;
   });
   CHECK(total(counting({4})) == 6);

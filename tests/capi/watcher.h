@@ -18,7 +18,7 @@ class Watcher {
   }
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
-  ~Watcher() { lx_set_progress(nullptr, nullptr); }
+  ~Watcher() { static_cast<void>(lx_set_progress(nullptr, nullptr)); }
 
   // The callback writes to these while a const Watcher is in scope.
   mutable std::vector<double> fractions;

@@ -53,11 +53,11 @@ bool cancel_at_poll(int64_t nth, const std::function<void()>& action) {
   const auto count_down = [](void* left, const char*, double) {
     return (*static_cast<int64_t*>(left))-- == 0;
   };
-  lx_set_progress(count_down, &nth);
+  ok(lx_set_progress(count_down, &nth));
   hurried = true;
   action();
   hurried = false;
-  lx_set_progress(nullptr, nullptr);
+  ok(lx_set_progress(nullptr, nullptr));
   return nth < 0;
 }
 

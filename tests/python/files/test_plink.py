@@ -69,5 +69,5 @@ def test_a_list_that_is_absent_or_wrong_is_refused(path, ending):
 
 
 def test_an_option_for_text_is_refused(path):
-    with refused(lx.Status.INVALID_ARGUMENT, "PLINK", "dtype is only for text"):
+    with refused(lx.Status.UNSUPPORTED, "PLINK", "dtype is only for text"):
         lx.load(path, dtype=lx.float32)

@@ -1,0 +1,102 @@
+#include "blocks.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "elements.h"
+
+namespace lx::cli {
+namespace {
+
+constexpr int64_t kib = 1 << 10;
+constexpr int64_t mib = 1 << 20;
+
+Dims chunk_shape_of(const Array& x) {
+  Dims shape = x.shape();
+  for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+    const int64_t first = x.chunk_run(axis, 0);  // a slice may start within a chunk
+    shape[axis] = first < shape[axis] ? std::max(first, x.chunk_run(axis, first)) : first;
+  }
+  return shape;
+}
+
+/// A file that the page cache cannot hold is read in long runs, as its disk likes.
+Dims run_shape_of(const Array& x, const Dims& fastest_first) {
+  const bool stays_cached = bytes_of(x) <= static_cast<double>(memory_limit()) / 2;
+  int64_t wanted = (stays_cached ? 4 * kib : mib) / item_bytes(x.dtype());
+  Dims shape = x.shape();
+  for (const int64_t axis : fastest_first) {
+    shape[axis] = std::clamp<int64_t>(wanted, 1, shape[axis]);
+    wanted /= shape[axis];
+  }
+  return shape;
+}
+
+}  // namespace
+
+Dims axes_in_storage_order(const Array& x) {
+  const Dims strides = x.strides();
+  Dims axes = strides;
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::stable_sort(axes, std::greater(),
+                           [&](int64_t axis) { return std::abs(strides[axis]); });
+  return axes;
+}
+
+int64_t usual_block_size(const Array& x) {
+  const int64_t bytes = std::min(std::max<int64_t>(threads(), 4) * 4 * mib, memory_limit() / 16);
+  return std::max<int64_t>(bytes / item_bytes(x.dtype()), 1);
+}
+
+Blocks::Blocks(Array x, const Dims& axes, int64_t size)
+    : x_(std::move(x)),
+      extents_(x_.shape()),
+      fastest_first_(axes_in_storage_order(x_)),
+      shape_(extents_) {
+  if (x_.size() == 0) return;
+  std::ranges::reverse(fastest_first_);
+  unit_ = x_.is_stored() ? chunk_shape_of(x_) : run_shape_of(x_, fastest_first_);
+  std::erase_if(fastest_first_, [&](int64_t axis) { return std::ranges::count(axes, axis) == 0; });
+  for (const int64_t axis : fastest_first_) shape_[axis] = unit_[axis];
+  for (const int64_t axis : fastest_first_) {
+    const int64_t factor = std::max<int64_t>(size / product_of(shape_), 1);
+    shape_[axis] = std::min(unit_[axis] * factor, extents_[axis]);
+  }
+}
+
+int64_t Blocks::end_of_block(int64_t axis, int64_t start) const {
+  if (shape_[axis] >= extents_[axis] - start) return extents_[axis];
+  if (!x_.is_stored()) return start + shape_[axis];
+  const int64_t in_last_chunk = start + shape_[axis] - unit_[axis];
+  return in_last_chunk + x_.chunk_run(axis, in_last_chunk);
+}
+
+void Blocks::for_each(
+    const std::function<void(const Array&, const std::vector<Range>&)>& visit) const {
+  if (x_.size() == 0) return;
+  Dims starts = std::vector<int64_t>(extents_.size());
+  Dims ends = extents_;
+  for (const int64_t axis : fastest_first_) ends[axis] = end_of_block(axis, 0);
+  const auto carries_on = [&](int64_t axis) {
+    starts[axis] = ends[axis] % extents_[axis];
+    ends[axis] = end_of_block(axis, starts[axis]);
+    return starts[axis] > 0;
+  };
+  do {
+    std::vector<Range> ranges(starts.size());
+    for (size_t axis = 0; axis < starts.size(); ++axis) ranges[axis] = {starts[axis], ends[axis]};
+    visit(slice(x_, {ranges.begin(), ranges.end()}), ranges);
+  } while (std::ranges::find_if(fastest_first_, carries_on) != fastest_first_.end());
+}
+
+int64_t product_of(const Dims& dims) {
+  return std::reduce(dims.begin(), dims.end(), int64_t{1}, std::multiplies());
+}
+
+Dims picked(const Dims& dims, const Dims& axes) {
+  Dims some;
+  for (const int64_t axis : axes) some.push_back(dims[axis]);
+  return some;
+}
+
+}  // namespace lx::cli

@@ -1,0 +1,75 @@
+#include "elements.h"
+
+#include <cmath>
+
+namespace lx::cli {
+
+int128 highest_of(DType dtype) {
+  const bool is_signed = kind_of(dtype) == Kind::signed_integer;
+  return (int128{1} << (8 * item_bytes(dtype) - is_signed)) - 1;
+}
+
+int128 lowest_of(DType dtype) {
+  return kind_of(dtype) == Kind::signed_integer ? -highest_of(dtype) - 1 : 0;
+}
+
+Scalar scalar_of(int128 integer) {
+  if (integer > INT64_MAX) return static_cast<uint64_t>(integer);
+  return static_cast<int64_t>(integer);
+}
+
+std::optional<int128> code_of(const Missing& missing) {
+  const lx_value code = missing.code.value();
+  if (code.kind == LX_KIND_NONE) return std::nullopt;
+  return code.kind == LX_KIND_UINT ? int128{code.as.unsigned_integer} : int128{code.as.integer};
+}
+
+double bytes_of(const Array& x) { return static_cast<double>(x.size() * item_bytes(x.dtype())); }
+
+Array as_numbers(const Array& x) { return x.dtype() == bool_ ? astype(x, uint8) : x; }
+
+Scalar skip_of(const Array& x) { return is_float(x.dtype()) ? NAN : x.missing().code; }
+
+Array is_missing(const Array& x) {
+  if (is_float(x.dtype())) return isnan(x);
+  const Scalar code = x.missing().code;
+  return code.has_value() ? x == code : broadcast_to(full({}, false), x.shape());
+}
+
+Array differ(const Array& a, const Array& b) {
+  if (is_float(a.dtype()) && is_wide_integer(b.dtype())) return differ(b, a);
+  if (!is_wide_integer(a.dtype()) || !is_float(b.dtype())) return a != b;
+  // The highest integer rounds up to a float, which saturates back to it.
+  const auto past_the_highest = static_cast<double>(highest_of(a.dtype()));
+  return (a != b) | (a != astype(b, a.dtype())) | (b >= past_the_highest);
+}
+
+Array excess(const Array& a, const Array& b) {
+  return astype(astype(a, uint64) - astype(b, uint64), float64);
+}
+
+Array distance(const Array& a, const Array& b) {
+  Array rough = abs(astype(a, float64) - astype(b, float64));
+  if (!is_wide_integer(a.dtype()) && !is_wide_integer(b.dtype())) return rough;
+  if (is_float(a.dtype()) || is_float(b.dtype())) {
+    const Array& integers = is_float(a.dtype()) ? b : a;
+    const Array rounded = astype(astype(integers, float64), integers.dtype());
+    return where(a == b, distance(integers, rounded), rough);
+  }
+  return where(rough < 0x1p63, where(a > b, excess(a, b), excess(b, a)), rough);
+}
+
+Dims index_at(int64_t position, const Dims& shape) {
+  Dims index = shape;
+  for (int64_t axis = std::ssize(shape) - 1; axis >= 0; --axis) {
+    index[axis] = position % shape[axis];
+    position /= shape[axis];
+  }
+  return index;
+}
+
+Array element_at(const Array& x, const Dims& index) {
+  return slice(x, {index.begin(), index.end()});
+}
+
+}  // namespace lx::cli

@@ -1,0 +1,189 @@
+// The array is cut into bands of whole lines. A band that fits in memory is read once. A longer one
+// is read for its moments and a sample, and then once or twice for its quartiles.
+#include "summary.h"
+
+#include <algorithm>
+
+#include "blocks.h"
+#include "elements.h"
+#include "meter.h"
+#include "moments.h"
+#include "rank_search.h"
+
+namespace lx::cli {
+namespace {
+
+constexpr int64_t quartiles = 3;
+/// The first sample, one for each quartile, and one that is being sorted.
+constexpr int64_t samples_held = quartiles + 2;
+
+struct BandSummary {
+  Moments moments;
+  Array neighbours;
+};
+
+/// How bands of one shape are read.
+struct Plan {
+  int passes;
+  int64_t sample_size;
+
+  Plan(int64_t lines, int64_t length, DType dtype) {
+    const int64_t element_of_each = std::max<int64_t>(lines, 1) * item_bytes(dtype);
+    const int64_t modest = std::min<int64_t>(256 << 20, memory_limit() / 8) / element_of_each;
+    const int64_t affordable = memory_limit() / 2 / element_of_each;
+    const int64_t for_two_passes = RankSearch::sample_size(length, 1);
+    const int64_t for_three_passes = RankSearch::sample_size(length, 2);
+    if (length <= std::max(modest, std::min(samples_held * for_three_passes, affordable))) {
+      passes = 1;
+      sample_size = 0;
+    } else if (samples_held * for_two_passes <= 2 * modest) {
+      passes = 2;
+      sample_size = for_two_passes;
+    } else {
+      passes = 3;
+      sample_size =
+          std::clamp(affordable / samples_held, RankSearch::sample_size(0, 2), for_three_passes);
+    }
+  }
+};
+
+class Band {
+ public:
+  Band(Array x, const Dims& kept, Meter& meter)
+      : x_(std::move(x)),
+        order_(kept),
+        lines_(product_of(picked(x_.shape(), kept))),
+        meter_(meter) {
+    for (const int64_t axis : axes_in_storage_order(x_)) {
+      if (std::ranges::count(kept, axis) == 0) along_.push_back(axis);
+    }
+    order_.insert(order_.end(), along_.begin(), along_.end());
+  }
+
+  BandSummary summarize(const Plan& plan) const {
+    return plan.passes == 1 ? in_memory() : in_passes(plan);
+  }
+
+ private:
+  /// In memory, with a row for each line.
+  Array read(const Array& part) const {
+    Array rows = reshape(as_numbers(copy(transpose(part, {.axes = order_}))), {lines_, -1});
+    meter_.advance(bytes_of(part));
+    return rows;
+  }
+
+  void pass(const std::function<void(const Array&)>& visit) const {
+    // What is done for each line of a part must not outweigh what is done for its elements.
+    const int64_t long_enough =
+        std::min(lines_ * 1024, memory_limit() / 8 / item_bytes(x_.dtype()));
+    Blocks(x_, along_, std::max(usual_block_size(x_), long_enough))
+        .for_each([&](const Array& part, const auto&) { visit(read(part)); });
+  }
+
+  BandSummary in_memory() const {
+    const Array rows = read(x_);
+    const auto side = [&](QuantileMethod method) {
+      return transpose(quantile(rows, array({0.25, 0.5, 0.75}),
+                                {.axis = 1, .method = method, .skip = skip_of(rows)}));
+    };
+    return {Moments::of(rows),
+            stack({side(QuantileMethod::lower), side(QuantileMethod::higher)}, {.axis = 2})};
+  }
+
+  std::pair<Moments, Sample> first_pass(int64_t sample_size) const {
+    const int64_t length = x_.size() / lines_;
+    std::optional<Moments> moments;
+    Array drawn;
+    int64_t seen = 0;
+    const auto share_of_seen = [&] {
+      return static_cast<int64_t>(int128{sample_size} * seen / length);
+    };
+    pass([&](const Array& rows) {
+      if (!moments)
+        drawn = empty({lines_, sample_size}, {.dtype = rows.dtype()}).with_missing(rows.missing());
+      moments = moments ? merged(*moments, Moments::of(rows)) : Moments::of(rows);
+      const int64_t first = share_of_seen();
+      seen += rows.shape()[1];
+      const Array places = randint(share_of_seen() - first, 0, rows.shape()[1]);
+      take(rows, places, {.axis = 1, .out = drawn(whole, Range{first, share_of_seen()})});
+    });
+    const Array sizes =
+        sample_size - count_nonzero(is_missing(drawn), {.axis = 1, .keepdims = true});
+    where(is_missing(drawn), moments.value().max, drawn, {.out = drawn});
+    return {moments.value(), {sort(drawn), sizes}};
+  }
+
+  BandSummary in_passes(const Plan& plan) const {
+    const auto [moments, sample] = first_pass(plan.sample_size);
+    std::vector<RankSearch> searches;
+    searches.reserve(quartiles);
+    for (int64_t quarters = 1; quarters <= quartiles; ++quarters) {
+      const Array ranks = floor_divide((moments.count - 1) * quarters + array({0, 3}), 4);
+      searches.emplace_back(ranks, moments, sample);
+    }
+
+    int passes = 1;
+    for (; !std::ranges::all_of(searches, &RankSearch::is_done); ++passes) {
+      if (passes >= plan.passes) meter_.expect_more(bytes_of(x_));
+      std::vector<RankSearch*> open;
+      for (RankSearch& search : searches) {
+        if (!search.is_done()) open.push_back(&search);
+      }
+      pass([&, &max = moments.max](const Array& rows) {
+        if (rows.missing().code.has_value()) where(is_missing(rows), max, rows, {.out = rows});
+        for (RankSearch* search : open) search->add(rows);
+      });
+      for (RankSearch* search : open) search->end_pass();
+    }
+    meter_.expect_more(std::min(passes - plan.passes, 0) * bytes_of(x_));
+    return {moments,
+            stack({searches[0].found(), searches[1].found(), searches[2].found()}, {.axis = 1})};
+  }
+
+  Array x_;
+  Dims order_;
+  Dims along_;
+  int64_t lines_;
+  Meter& meter_;
+};
+
+Dims followed_by(Dims dims, const Dims& more) {
+  dims.insert(dims.end(), more.begin(), more.end());
+  return dims;
+}
+
+}  // namespace
+
+Summary summarize(const Array& x, const Dims& kept) {
+  seed(0);  // so that a file always takes the same passes
+  const Dims kept_shape = picked(x.shape(), kept);
+  const int64_t lines = product_of(kept_shape);
+  const DType dtype = x.dtype() == bool_ ? uint8 : x.dtype();
+  const auto column = [&](DType of) { return zeros(lines, {.dtype = of}); };
+  const Summary all{column(int64),   column(dtype),
+                    column(dtype),   column(float64),
+                    column(float64), zeros({lines, quartiles, 2}, {.dtype = dtype})};
+  if (x.size() == 0) return all;
+
+  const Blocks bands(x, kept, usual_block_size(x));
+  const Plan plan(product_of(picked(bands.shape(), kept)), x.size() / lines, dtype);
+  Meter meter("stats", plan.passes * bytes_of(x));
+  bands.for_each([&](const Array& band, const std::vector<Range>& ranges) {
+    std::vector<Subscript> place;
+    for (const int64_t axis : kept) place.emplace_back(ranges[axis]);
+    const auto store = [&](const Array& results, const Array& found, const Dims& each = {}) {
+      const Array target = slice(reshape(results, followed_by(kept_shape, each)), place);
+      assign(target, {}, reshape(found, target.shape()));
+    };
+    const auto [moments, neighbours] = Band(band, kept, meter).summarize(plan);
+    store(all.count, moments.count);
+    store(all.min, moments.min);
+    store(all.max, moments.max);
+    store(all.mean, moments.mean);
+    store(all.spread, moments.spread);
+    store(all.neighbours, neighbours, {quartiles, 2});
+  });
+  return all;
+}
+
+}  // namespace lx::cli
