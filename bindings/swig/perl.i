@@ -178,7 +178,7 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 
 %exception {
   lxp_call call;
-  lxp_begin(&call);
+  lxp_begin(aTHX_ &call);
   for (int i = 0; i < items; ++i) call.in_characters |= SvUTF8(ST(i)) != 0;
   $action
   lxp_end(aTHX_ &call, result);

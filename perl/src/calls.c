@@ -57,16 +57,17 @@ static bool deliver_signals(void* context, const char* name, double fraction) {
   return call->exception || call->jump;
 }
 
-void lxp_begin(lxp_call* call) {
+void lxp_begin(pTHX_ lxp_call* call) {
   *call = (lxp_call){0};
-  lx_progress(&call->outer_callback, &call->outer_context);
-  lx_set_progress(deliver_signals, call);
+  lxp_check(aTHX_ lx_progress(&call->outer_callback, &call->outer_context));
+  lxp_check(aTHX_ lx_set_progress(deliver_signals, call));
 }
 
 void lxp_end(pTHX_ lxp_call* call, lx_status status) {
-  lx_set_progress(call->outer_callback, call->outer_context);
+  const lx_status restored = lx_set_progress(call->outer_callback, call->outer_context);
   if (call->pinned) sv_2mortal((SV*)call->pinned);
   if (call->jump) JMPENV_JUMP(call->jump);
   if (call->exception) croak_sv(sv_2mortal(call->exception));
   if (status != LX_OK) lxp_fail(aTHX_ status, call->in_characters);
+  lxp_check(aTHX_ restored);
 }

@@ -13,7 +13,7 @@ typedef struct lxp_call {
   bool in_characters; /* whether a message may quote an argument that is a character string */
 } lxp_call;
 
-void lxp_begin(lxp_call* call);
+void lxp_begin(pTHX_ lxp_call* call);
 void lxp_end(pTHX_ lxp_call* call, lx_status status);
 
 #endif

@@ -2,12 +2,13 @@
  * forge nor copy it. Unlike DESTROY, magic is told of every copy that a new thread makes. */
 #include "objects.h"
 
+#include "errors.h"
+
 /* A second handle to the same elements, or NULL. It is not tracked, since as a recorded view it
  * would be an input that earlier results do not depend on, and get zeros from grad. */
 static lx_array share(lx_array x) {
   lx_array view = NULL;
-  lx_detach(x, NULL, &view);
-  return view;
+  return lx_detach(x, NULL, &view) == LX_OK ? view : NULL;
 }
 
 static int on_free(pTHX_ SV* referent, MAGIC* magic) {
@@ -51,4 +52,8 @@ lx_array lxp_find_array(pTHX_ SV* value) {
   return magic ? (lx_array)magic->mg_ptr : NULL;
 }
 
-void lxp_share_with(pTHX_ SV* referent, lx_array x) { give_handle(aTHX_ referent, share(x)); }
+void lxp_share_with(pTHX_ SV* referent, lx_array x) {
+  lx_array view = NULL;
+  lxp_check(aTHX_ lx_detach(x, NULL, &view));
+  give_handle(aTHX_ referent, view);
+}

@@ -39,7 +39,7 @@ SV* lxp_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count) {
                (IV)length, (IV)limit);
   }
   lxp_call call;
-  lxp_begin(&call);
+  lxp_begin(aTHX_ &call);
   lxp_end(aTHX_ &call, lx_read(x, order, offset, count, SvPVX(packed)));
   return packed;
 }
@@ -54,6 +54,6 @@ void lxp_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, SV* 
                (IV)available);
   }
   lxp_call call;
-  lxp_begin(&call);
+  lxp_begin(aTHX_ &call);
   lxp_end(aTHX_ &call, lx_write(x, order, offset, count, SvPVX(bytes)));
 }
