@@ -39,8 +39,10 @@ WriteMakefile(
     META_MERGE       => {
         'meta-spec' => { version => 2 },
         prereqs     => { runtime => { suggests => { PDL => '2.081' } } },
-        no_index    =>
-            { package => [ map { "LongAxis::$_" } qw(C Call DTypes Elements Overloads PDL Pause) ] },
+        no_index    => {
+            package =>
+                [ map { "LongAxis::$_" } qw(C Call DTypes Elements Lvalue Overloads PDL Pause) ]
+        },
     },
 
     INC    => pkg_config('--cflags'),

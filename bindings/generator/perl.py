@@ -1,7 +1,7 @@
 """Emits the Perl module's operator table with its POD, and the examples as a test."""
 
 from . import dtypes, perl_examples, perl_pod
-from .perl_signature import is_method, perl_type, positional_options
+from .perl_signature import is_lvalue, is_method, perl_type, positional_options
 from .table import NOTICE, Argument, Operator, Table
 
 
@@ -23,6 +23,7 @@ def _entry(operator: Operator) -> str:
         optional   => {_parameters(operator, operator.optional)},
         positional => {len(positional_options(operator))},
         is_method  => {int(is_method(operator))},
+        is_lvalue  => {int(is_lvalue(operator))},
     }},
 """
 

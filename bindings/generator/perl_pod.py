@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from .perl_examples import example_lines, expectations, spelled
-from .perl_signature import is_method, positional_options
+from .perl_signature import is_lvalue, is_method, positional_options
 from .table import Argument, Operator
 
 OPENING = """\
@@ -74,6 +74,8 @@ def _section(operator: Operator) -> str:
         facts = f"Result dtype: {operator.result_dtype_doc} {facts}"
     if operator.gives_list:
         facts = f"Returns a list of arrays. {facts}"
+    if is_lvalue(operator):
+        facts = f"An lvalue, if the view is writable. {facts}"
     paragraphs = [
         f"=head2 {operator.name}",
         _verbatim(_usage(operator)),

@@ -28,6 +28,13 @@ def is_method(operator: Operator) -> bool:
     return any(first.type in ("array", "operand", "indices") for first in operator.required[:1])
 
 
+def is_lvalue(operator: Operator) -> bool:
+    """Whether its one result can be a view, which += and .= write through."""
+    if operator.name in ("reshape", "ravel"):  # views where the strides allow
+        return True
+    return operator.scratch == "none: a view" and not operator.gives_list
+
+
 def positional_options(operator: Operator) -> list[Argument]:
     """The leading options that are numbers, which may go without their names: arange(2, 9, 3)."""
     return list(takewhile(lambda each: each.type in ("scalar", "operand"), operator.optional))

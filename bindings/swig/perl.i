@@ -205,8 +205,6 @@ XS_EXTERNAL(boot_LongAxis) { SWIG_init(aTHX_ cv); }
 %rename("$ignore", regextarget=1) "^lx_scope_";
 %ignore lx_set;
 %ignore lx_set_progress;
-%ignore lx_shares_storage;
-%ignore lx_array_offset;
 %ignore lx_array_stored;
 %ignore lx_array_reads_stored;
 %ignore lx_status_name;

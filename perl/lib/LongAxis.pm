@@ -14,7 +14,7 @@ use LongAxis::Pause     ();
 use Symbol              qw(qualify_to_ref);
 
 our @EXPORT_OK = qw(
-    array from_packed from_pdl from_dlpack
+    array from_packed from_pdl from_dlpack range
     load load_all load_raw load_labels load_metadata members save save_all create_file
     no_grad is_recording
     live_bytes spilled_bytes memory_limit set_memory_limit spill_directory set_spill_directory
@@ -67,6 +67,13 @@ sub from_dlpack ( $address, @options ) {
     return $legacy
         ? LongAxis::C::lx_from_dlpack_legacy($address)
         : LongAxis::C::lx_from_dlpack($address);
+}
+
+sub range ( $start, $stop, $step = undef ) {
+    my %given = ( start => $start, stop => $stop, step => $step );
+    my @parts = map { defined $given{$_} ? LongAxis::C::lxp_integer( $given{$_}, $_ ) : q{} }
+        qw(start stop step);
+    return join( q{:}, @parts ) =~ s/:\z//r;
 }
 
 # The options of every call that reads, in the order of the C library's.
@@ -234,11 +241,15 @@ A list reference, as in C<stack([$x, $y])> and C<< $m->index_select([$rows, $col
 =item Subscripts
 
 One for each leading axis: an integer, a range, C<'newaxis'>, or C<'...'> for the axes left over. A
-range is C<'start:stop:step'>, in which each part may be left out. As in NumPy, and unlike PDL, it
-ends before C<stop>. Subscripts are a list reference, but C<slice> needs no brackets:
+range is C<'start:stop:step'>, in which each part may be left out, or is made from numbers by
+L</range>. As in NumPy, and unlike PDL, it ends before C<stop>. Subscripts are a list reference, but
+C<slice> needs no brackets:
 
     $m->slice( 0, '::-1' );
+    $m->slice( range( $first, $last + 1 ) );
     $m->assign( [ '1:', '...' ], 0 );
+
+So C<< $m->slice([1, 3]) >> is the element in row 1 and column 3, and not a range as in PDL.
 
 =item Dtypes
 
@@ -285,6 +296,17 @@ errors.
 Adopts the C<DLManagedTensorVersioned> at an address, or with C<legacy> the C<DLManagedTensor>,
 without a copy. Its deleter runs when the last view is gone; if the call dies, the tensor is still
 yours. Nothing can check an address: a wrong one, or one adopted twice, crashes the process.
+
+=head1 RANGES
+
+=head2 range
+
+    range( $start, $stop )
+    range( $start, $stop, $step )
+
+The positions from C<$start> to before C<$stop>, for C<slice>, C<assign>, C<insert> and C<delete>.
+Each part is an exact integer, or C<undef> to leave it out: C<range(-3, undef)> is the last three,
+and C<range(undef, undef, -1)> is all in reverse. The result is a string such as C<'-3:'>.
 
 =head1 FILES
 

@@ -23,6 +23,9 @@ void lxp_set(lx_array x, lx_dims index, SV* value);
 SV* lxp_read(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count);
 void lxp_write(lx_array x, lx_order order, lx_dim_t offset, lx_dim_t count, SV* packed);
 
+/* Whether the call of the running Perl sub is the left side of an assignment, such as = or +=. */
+bool lxp_is_assigned_to(void);
+
 /* Lets the overload of x see a left operand in parentheses, in code that is compiled later. */
 void lxp_watch_repetition(void);
 

@@ -49,7 +49,9 @@ bool lxp_read_range(pTHX_ SV* value, lx_range* range) {
 
 static lx_subscript to_subscript(pTHX_ SV* value, const char* name) {
   lx_subscript subscript = {LX_SUBSCRIPT_INDEX, {0, 0, 0}};
-  if (!lxp_is_text(aTHX_ value)) {
+  if (lxp_find_list(value)) {
+    lxp_refuse_value(aTHX_ name, value, "an integer or a range, such as range($start, $stop)");
+  } else if (!lxp_is_text(aTHX_ value)) {
     subscript.range.start = lxp_to_int64(aTHX_ value, name);
   } else if (lxp_read_range(aTHX_ value, &subscript.range)) {
     subscript.kind = LX_SUBSCRIPT_RANGE;

@@ -267,8 +267,7 @@ Change the elements in place, so every alias and view sees it. The dtype stays.
 
 =item C<.=>
 
-Assigns to every element: C<$row .= 0>. A method's result is not an lvalue, so keep a view in a
-variable, or write C<< $m->assign( 0, $values ) >>.
+Assigns to every element: C<$row .= 0>.
 
 =item As a string
 
@@ -281,6 +280,20 @@ The only element. Any other size dies, so test for an array with C<defined>, and
 with C<any> or C<all>.
 
 =back
+
+=head1 WRITING THROUGH A VIEW
+
+    $m->slice( ':', 0 ) += 1;
+    $m->diagonal .= 0;
+    LongAxis::flip($row) *= [ 1, 10 ];
+
+C<slice> and the other operators that give one view are lvalues, so C<.=>, C<++>, C<+=> and its kin
+work on the call itself. A plain C<=> there dies, since it would change no element. C<reshape> and
+C<ravel> die there if they have to copy.
+
+C<take>, C<mask_select> and the like give copies, so Perl refuses to modify a call of them. Write with
+C<scatter>, C<scatter_add> or C<mask_assign>. A view of a copy, as in C<< $x->take($i)->slice(0) >>,
+changes only that copy.
 
 =head1 THREADS, FORK AND STORABLE
 

@@ -6,6 +6,7 @@ use v5.36;
 use Exporter            qw(import);
 use List::Util          qw(pairkeys);
 use LongAxis::C         ();
+use LongAxis::Lvalue    ();
 use LongAxis::Operators ();
 use Scalar::Util        qw(looks_like_number);
 use Sub::Util           qw(set_subname);
@@ -52,6 +53,8 @@ sub _make_sub ($entry) {
         push @given, [ splice @given, $#$required ]
             if $gathers && @given >= $#$required && ref $given[$#$required] ne 'ARRAY';
         refuse("$required->[@given][0] is missing") if @given < @$required;
+        refuse('a list holds all the subscripts; write a range as range($start, $stop)')
+            if $gathers && ref $given[@$required] eq 'ARRAY';
 
         my @arguments = map { ( @$_, shift @given ) } @$required;
         refuse('the extents of a shape go in brackets, as in [2, 3]')
@@ -69,9 +72,12 @@ sub _make_sub ($entry) {
     };
 }
 
-my %SUBS =
-    map { $_->{name} => set_subname( "LongAxis::$_->{name}", _make_sub($_) ) }
-    LongAxis::Operators::table();
+my %SUBS;
+for my $entry ( LongAxis::Operators::table() ) {
+    my ( $name, $sub ) = ( $entry->{name}, _make_sub($entry) );
+    $sub = LongAxis::Lvalue::wrap( $name, $sub ) if $entry->{is_lvalue};
+    $SUBS{$name} = set_subname( "LongAxis::$name", $sub );
+}
 
 # The sub of the operator of this name, or undef.
 sub operator ($name) {
