@@ -3,10 +3,13 @@ use v5.36;
 
 use Getopt::Long                  qw(GetOptions :config no_ignore_case);
 use IO::Uncompress::AnyUncompress qw($AnyUncompressError);
-use LongAxis                      qw(from_packed full where zeros);
+use LongAxis                      qw(from_packed full range where zeros);
 use Pod::Usage                    qw(pod2usage);
 
 my $BLOCK_BYTES = 1 << 20;
+
+# Bases, ambiguity codes and gaps, as the inside of a character class.
+my $LETTERS = 'ACGTUNRYSWKMBDHVXacgtunryswkmbdhvx.*-';
 
 my $NOT_A_BASE = 4;
 my $DIGIT_OF   = full( 256, $NOT_A_BASE, dtype => 'uint32' );
@@ -16,40 +19,107 @@ sub quoted ($byte) {
     return $byte =~ /[[:graph:]]/ax ? "'$byte'" : sprintf 'the byte 0x%02X', ord $byte;
 }
 
-# Calls $visit with each block of a file, which may be compressed.
-sub read_blocks ( $path, $visit ) {
+# A sub that gives the next block of a file, which may be compressed, or undef at its end.
+sub block_reader ($path) {
     die "$path is a directory\n" if -d $path;
     my $file = IO::Uncompress::AnyUncompress->new( $path, MultiStream => 1, Strict => 1 )
         or die "$path: $AnyUncompressError\n";
-    while ( my $status = $file->read( my $block, $BLOCK_BYTES ) ) {
+    my $is_utf16;
+    return sub () {
+        my $status = $file->read( my $block, $BLOCK_BYTES ) or return;
         die "$path: $AnyUncompressError\n" if $status < 0;
-        $visit->($block);
-    }
-    return;
-}
-
-# Calls $visit with the letters of each block of a file, in which a header is only its ">".
-sub read_fasta ( $path, $visit ) {
-    my ( $is_utf16, $has_begun, $in_header );
-    return read_blocks $path, sub ($block) {
         $is_utf16 //= $block =~ s/\A (?: \xFF\xFE | \xFE\xFF )//x;
         $block =~ tr/\0//d if $is_utf16;
+        $block =~ tr/ \t\cZ\xEF\xBB\xBF//d;    # spaces, DOS's end mark, and UTF-8's BOM
+        return $block;
+    };
+}
+
+sub read_fasta ( $path, $block, $next_block, $visit ) {
+    my $in_header;
+    for ( ; defined $block; $block = $next_block->() ) {
         $block     = ">$block" if $in_header;
         $in_header = 0;
 
         # A header may begin within a line, where cat has joined a file with no final newline.
         $block =~ s{ [>;] [^\r\n]* (\z)? }{ $in_header = defined $1; '>' }gex;
-        $block =~ tr/ \t\r\n\cZ\xEF\xBB\xBF//d;    # white space, DOS's end mark, and UTF-8's BOM
-        return if $block eq q{};
-
-        if ( !$has_begun++ && $block =~ /\A([^>])/x ) {
-            die "$path is not FASTA: it begins with ${\ quoted($1) }, and not with '>'\n";
-        }
-        if ( $block =~ /([^>ACGTUNRYSWKMBDHVXacgtunryswkmbdhvx.*-])/x ) {
+        $block =~ tr/\r\n//d;
+        if ( $block =~ /([^>$LETTERS])/x ) {
             die "$path is not DNA or RNA: a sequence holds ${\ quoted($1) }\n";
         }
         $visit->($block);
+    }
+    return;
+}
+
+# Calls $visit with a list of the lines that end in each block.
+sub read_lines ( $text, $next_block, $visit ) {
+    while ( defined( my $block = $next_block->() ) ) {
+        $text .= $block;
+        my $half_of_crlf = $text =~ s/\r\z//x ? "\r" : q{};
+        my @lines        = split /\n/x, $text =~ s/\r\n?/\n/grx, -1;
+        $text = ( pop @lines // q{} ) . $half_of_crlf;
+        $visit->( \@lines );
+    }
+    return $visit->( [ split /\r\n?|\n/x, $text ] );
+}
+
+# A quality line may begin with "@", "+" or ">", so only its place and length tell it from others.
+sub read_fastq ( $path, $block, $next_block, $visit ) {
+    my ( $part, $number ) = ( 'header', 0 );
+    my ( $header_number, $unscored, $sequence_lines );
+    my $refuse = sub ($cause) {
+        die "$path line $number: the record from line $header_number $cause\n";
     };
+    read_lines $block, $next_block, sub ($lines) {
+        my $letters = q{};
+        for my $line (@$lines) {
+            ++$number;
+            next if $line eq q{};
+            if ( $part eq 'header' ) {
+                if ( $line =~ /\A([^@])/x ) {
+                    die "$path line $number: a record begins with ${\ quoted($1) }, not '\@'\n";
+                }
+                ( $part, $header_number, $unscored, $sequence_lines ) =
+                    ( 'sequence', $number, 0, 0 );
+                $letters .= '>';
+                next;
+            }
+            if ( $part eq 'quality' ) {
+                $unscored -= length $line;
+                $refuse->('does not have one quality score for each base')
+                    if $unscored < 0 || $unscored && $sequence_lines == 1;
+            }
+            elsif ( ord $line != ord '+' ) {
+                if ( $line =~ /([^$LETTERS])/ox ) {
+                    $refuse->(
+                        $1 eq '@'
+                        ? "has no '+' line"
+                        : "is not DNA or RNA: it holds ${\ quoted($1) }"
+                    );
+                }
+                $letters .= $line;
+                $unscored += length $line;
+                ++$sequence_lines;
+                next;
+            }
+            $part = $unscored ? 'quality' : 'header';
+        }
+        $visit->($letters);
+    };
+    $refuse->('is cut short by the end of the file') if $part ne 'header';
+    return;
+}
+
+# Calls $visit with the letters of each block of a file, in which a header is only a ">".
+sub read_sequences ( $path, $visit ) {
+    my $next_block = block_reader($path);
+    my $opening    = q{};
+    $opening .= $next_block->() // return until $opening =~ /[^\r\n]/x;
+    my ($mark) = $opening =~ /([^\r\n])/x;
+    return read_fasta( $path, $opening, $next_block, $visit ) if $mark =~ /[>;]/x;
+    return read_fastq( $path, $opening, $next_block, $visit ) if $mark eq '@';
+    die "$path is not FASTA or FASTQ: it begins with ${\ quoted($mark) }, not '>' or '\@'\n";
 }
 
 # Each run of $k digits as a number in base 4. Joining halves takes about log2($k) passes.
@@ -59,8 +129,8 @@ sub window_codes ( $digits, $k ) {
     my $head_length = $k - $tail_length;
     my $heads       = window_codes( $digits, $head_length );
     my $tails       = $k % 2 ? $digits : $heads;
-    my $codes       = $heads->slice(":-$tail_length") * 4**$tail_length;
-    return $codes += $tails->slice("$head_length:");
+    my $codes       = $heads->slice( range( 0, -$tail_length ) ) * 4**$tail_length;
+    return $codes += $tails->slice( range( $head_length, undef ) );
 }
 
 # The code of each k-mer that has only A, C, G and T.
@@ -75,12 +145,13 @@ sub kmer_codes ( $letters, $k, $canonical ) {
 
     my $gaps_before = zeros( $digits->size + 1, dtype => 'uint32' );
     ( $digits == $NOT_A_BASE )->cumsum( out => $gaps_before->slice('1:') );
-    return $codes->mask_select( $gaps_before->slice("$k:") == $gaps_before->slice(":-$k") );
+    return $codes->mask_select(
+        $gaps_before->slice( range( $k, undef ) ) == $gaps_before->slice( range( 0, -$k ) ) );
 }
 
 sub count_kmers ( $counts, $path, $k, $canonical ) {
     my $letters = q{};
-    return read_fasta $path, sub ($block) {
+    return read_sequences $path, sub ($block) {
         $letters .= $block;
         return if length $letters < $k;
         $counts->scatter_add( kmer_codes( $letters, $k, $canonical ), 1, saturate => 1 );
@@ -105,7 +176,7 @@ sub print_commonest ( $counts, $top, $k, $bits ) {
 my %option = ( k => 16, top => 20, bits => 8 );
 GetOptions( \%option, qw(k=i top=i bits=i canonical help) ) or pod2usage();
 pod2usage( -verbose => 1 )               if $option{help};
-pod2usage('Name a FASTA file.')          if !@ARGV;
+pod2usage('Name a FASTA or FASTQ file.') if !@ARGV;
 pod2usage('-k must be from 1 to 16.')    if $option{k} < 1 || $option{k} > 16;
 pod2usage('--top must be 1 or more.')    if $option{top} < 1;
 pod2usage('--bits must be 8, 16 or 32.') if !grep { $_ == $option{bits} } 8, 16, 32;
@@ -118,7 +189,7 @@ __END__
 
 =head1 NAME
 
-count_kmers.pl - print the commonest k-mers of FASTA files
+count_kmers.pl - print the commonest k-mers of FASTA and FASTQ files
 
 =head1 SYNOPSIS
 
@@ -132,6 +203,9 @@ files. It prints a k-mer and its count to a line, commonest first, and ties in a
 A file may be compressed with gzip, bgzip, bzip2 or zip, and C<-> is standard input. Case, line
 breaks and a byte-order mark do not matter, and U counts as T. No k-mer spans two records, a gap, or
 an ambiguity code such as N.
+
+A file's first character tells its format. FASTQ's quality scores are not used, but a record that is
+cut short, or has more or fewer scores than bases, is an error that names its line.
 
 =head1 OPTIONS
 
