@@ -53,11 +53,12 @@ sub failures_in ($rounds) {
 
 failures_in(1000);
 my ( $live, $data ) = ( live_bytes(), data_bytes() );
-my $rounds = 1e6 / ( @good + @bad );
-is failures_in($rounds), 500_000, 'half of a million calls fail';
+my $rounds = 20_000;
+is failures_in($rounds), $rounds * @bad, 'every bad call fails';
 is live_bytes(),         $live,   'no array is left';
 
-# The least that one of these could leak is a scalar of 24 bytes a round.
+# The least that one of these could leak is a scalar of 24 bytes a round. In all, that passes the
+# bound by more than the 128 KiB that malloc keeps in hand.
 cmp_ok data_bytes() - $data, '<', 8 * $rounds, 'nor is anything else';
 
 done_testing;
