@@ -6,6 +6,7 @@ use Checks   qw(error_of refuses run_perl);
 use LongAxis qw(array live_bytes no_grad ones slice zeros);
 use Test::More;
 
+## no critic (ProhibitMismatchedOperators)
 sub matrix () { return array( [ [ 1, 2 ], [ 3, 4 ] ] ) }
 
 subtest 'a slice changes as a Perl number does' => sub {
