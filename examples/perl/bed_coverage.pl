@@ -1,5 +1,6 @@
 #!/usr/bin/env perl
 use v5.36;
+no feature 'unicode_strings';    # or split would take the bytes \x85 and \xA0 for spaces
 
 use File::Temp             qw(tempfile);
 use Getopt::Long           qw(GetOptions :config no_ignore_case);
@@ -41,7 +42,7 @@ sub read_fields ( $path, $visit ) {
 }
 
 sub refuse_number ( $place, $field, $text ) {
-    die "$place: the $field is missing; tabs or spaces must part the columns\n" if !defined $text;
+    die "$place: the $field is missing; tabs or spaces must part the columns\n" if !length $text;
     die "$place: the $field is '$text', but must be only digits; a header must begin with '#'\n";
 }
 
@@ -51,7 +52,7 @@ sub read_genome ($path) {
     my $size = 0;
     read_fields $path, sub ( $number, $name, $length, $ ) {
         my $place = "$path line $number";
-        refuse_number( $place, 'length', $length ) if !defined $length || $length =~ tr/0-9//c;
+        refuse_number( $place, 'length', $length ) if !length $length || $length =~ tr/0-9//c;
         die "$place: $name is listed twice\n"      if $named{$name};
         push @chromosomes, $named{$name} = { name => $name, offset => $size, length => $length };
         $size += $length + 1;
@@ -65,8 +66,8 @@ sub read_intervals ( $path, $genome, $visit ) {
     my $batch = q{};
     read_fields $path, sub ( $number, $name, $start, $end ) {
         refuse_number( "$path line $number", 'start', $start )
-            if !defined $start || $start =~ tr/0-9//c;
-        refuse_number( "$path line $number", 'end', $end ) if !defined $end || $end =~ tr/0-9//c;
+            if !length $start || $start =~ tr/0-9//c;
+        refuse_number( "$path line $number", 'end', $end ) if !length $end || $end =~ tr/0-9//c;
         my $chromosome = $genome->{named}{$name}
             // die "$path line $number: $genome->{path} has no chromosome '$name'\n";
         die "$path line $number: the start, $start, is after the end, $end\n" if $start > $end;
