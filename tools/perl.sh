@@ -29,7 +29,7 @@ test_perl() (
   cd "$perl_stage" || exit
   prove --jobs "$(nproc)" t
   # One at a time, since each takes gigabytes.
-  prove xt
+  prove xt :: "$root/docs/perl.md"
 )
 
 # package_perl FOLDER
