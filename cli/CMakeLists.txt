@@ -12,3 +12,5 @@ set_target_properties(longaxis_command PROPERTIES
 
 install(TARGETS longaxis_command)
 install(FILES longaxis.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES /usr/share/doc/libcli11-dev/copyright OPTIONAL
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/longaxis RENAME CLI11-copyright)

@@ -49,14 +49,16 @@ Array excess(const Array& a, const Array& b) {
 }
 
 Array distance(const Array& a, const Array& b) {
+  if (is_float(a.dtype()) && is_wide_integer(b.dtype())) return distance(b, a);
   Array rough = abs(astype(a, float64) - astype(b, float64));
   if (!is_wide_integer(a.dtype()) && !is_wide_integer(b.dtype())) return rough;
-  if (is_float(a.dtype()) || is_float(b.dtype())) {
-    const Array& integers = is_float(a.dtype()) ? b : a;
-    const Array rounded = astype(astype(integers, float64), integers.dtype());
-    return where(a == b, distance(integers, rounded), rough);
+  const Array whole_b = is_float(b.dtype()) ? astype(b, a.dtype()) : b;
+  Array gap = where(a > whole_b, excess(a, whole_b), -excess(whole_b, a));
+  if (is_float(b.dtype())) {
+    const Array was_rounded_up = whole_b == scalar_of(highest_of(a.dtype()));
+    gap = gap - (astype(b, float64) - astype(whole_b, float64) + was_rounded_up);
   }
-  return where(rough < 0x1p63, where(a > b, excess(a, b), excess(b, a)), rough);
+  return where(rough < 0x1p63, abs(gap), rough);
 }
 
 Dims index_at(int64_t position, const Dims& shape) {

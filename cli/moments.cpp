@@ -20,6 +20,8 @@ Moments Moments::of(const Array& lines) {
       .mean = lx::mean(lines, {.axis = 1, .dtype = float64, .keepdims = true, .skip = skip}),
       .spread = lx::std(precise, {.axis = 1, .keepdims = true, .skip = skip}),
   };
+  // Rounding could take the mean of equal elements away from them.
+  clip(found.mean, {.min = found.min, .max = found.max, .out = found.mean});
   if (is_wide_integer(lines.dtype())) {
     const Array above = where(is_missing(lines), 0, excess(lines, found.min));
     found.mean_excess = sum(above, {.axis = 1, .keepdims = true}) / found.count;

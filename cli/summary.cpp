@@ -22,6 +22,17 @@ struct BandSummary {
   Array neighbours;
 };
 
+/// For each line, the ranks on the two sides of each quartile.
+Array quartile_ranks(const Array& counts) {
+  const Array quarters = maximum(counts - 1, 0) * array({1, 1, 2, 2, 3, 3});
+  return floor_divide(quarters + array({0, 3, 0, 3, 0, 3}), 4);
+}
+
+/// So that they sort last, as NaN does.
+void move_missing_to(const Array& max, const Array& rows) {
+  if (rows.missing().code.has_value()) where(is_missing(rows), max, rows, {.out = rows});
+}
+
 /// How bands of one shape are read.
 struct Plan {
   int passes;
@@ -82,12 +93,9 @@ class Band {
 
   BandSummary in_memory() const {
     const Array rows = read(x_);
-    const auto side = [&](QuantileMethod method) {
-      return transpose(quantile(rows, array({0.25, 0.5, 0.75}),
-                                {.axis = 1, .method = method, .skip = skip_of(rows)}));
-    };
-    return {Moments::of(rows),
-            stack({side(QuantileMethod::lower), side(QuantileMethod::higher)}, {.axis = 2})};
+    const Moments moments = Moments::of(rows);
+    move_missing_to(moments.max, rows);
+    return {moments, take_along_axis(sort(rows), quartile_ranks(moments.count))};
   }
 
   std::pair<Moments, Sample> first_pass(int64_t sample_size) const {
@@ -109,7 +117,7 @@ class Band {
     });
     const Array sizes =
         sample_size - count_nonzero(is_missing(drawn), {.axis = 1, .keepdims = true});
-    where(is_missing(drawn), moments.value().max, drawn, {.out = drawn});
+    move_missing_to(moments.value().max, drawn);
     return {moments.value(), {sort(drawn), sizes}};
   }
 
@@ -117,10 +125,8 @@ class Band {
     const auto [moments, sample] = first_pass(plan.sample_size);
     std::vector<RankSearch> searches;
     searches.reserve(quartiles);
-    for (int64_t quarters = 1; quarters <= quartiles; ++quarters) {
-      const Array ranks = floor_divide((moments.count - 1) * quarters + array({0, 3}), 4);
+    for (const Array& ranks : split(quartile_ranks(moments.count), quartiles, {.axis = 1}))
       searches.emplace_back(ranks, moments, sample);
-    }
 
     int passes = 1;
     for (; !std::ranges::all_of(searches, &RankSearch::is_done); ++passes) {
@@ -130,14 +136,14 @@ class Band {
         if (!search.is_done()) open.push_back(&search);
       }
       pass([&, &max = moments.max](const Array& rows) {
-        if (rows.missing().code.has_value()) where(is_missing(rows), max, rows, {.out = rows});
+        move_missing_to(max, rows);
         for (RankSearch* search : open) search->add(rows);
       });
       for (RankSearch* search : open) search->end_pass();
     }
     meter_.expect_more(std::min(passes - plan.passes, 0) * bytes_of(x_));
     return {moments,
-            stack({searches[0].found(), searches[1].found(), searches[2].found()}, {.axis = 1})};
+            concat({searches[0].found(), searches[1].found(), searches[2].found()}, {.axis = 1})};
   }
 
   Array x_;

@@ -49,6 +49,8 @@ std::string printable(std::string_view text) {
 }
 
 int64_t width_of(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
+    return std::ssize(text);
   int64_t width = 0;
   for_each_character(
       text, [&](wchar_t character, std::string_view) { width += std::max(wcwidth(character), 0); });

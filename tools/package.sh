@@ -50,7 +50,7 @@ search_paths() {
   local name
   local -A folders=(
     [PKG_CONFIG_PATH]=lib/pkgconfig [LD_LIBRARY_PATH]=lib [R_LIBS]=lib/R/site-library
-    [PERL5LIB]=lib/perl5
+    [PERL5LIB]=lib/perl5 [PATH]=bin
   )
   for name in "${!folders[@]}"; do
     printf "export %s=%q\${%s:+:\$%s}\n" "$name" "$1/${folders[$name]}" "$name" "$name"
@@ -66,6 +66,7 @@ use_prefix() {
 }
 
 forget_build_tree() {
+  PATH=${PATH#"$build/bin:"}
   unset PYTHONPATH LD_LIBRARY_PATH PKG_CONFIG_PATH CLASSPATH R_LIBS PERL5LIB
 }
 

@@ -124,6 +124,11 @@ test_under_tsan() (
   ctest --test-dir "$build/tsan" --output-on-failure
 )
 
+test_command() {
+  say "The longaxis command"
+  "${pytest[@]}" "$root/tests/python/command"
+}
+
 test_samples() {
   say "The manual's samples"
   local compiler
@@ -142,6 +147,7 @@ test_large() {
 
 test_library() {
   test_abi
+  test_command
   test_best_target
   test_seams
   test_emulated_table

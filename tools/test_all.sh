@@ -29,6 +29,7 @@ install_for_all() {
 large_stages() {
   timed "The emulated device, past 2^32 elements" test_emulated_large
   timed "The C ABI and its hosts" test_abi
+  timed "The command" test_command
   timed "Past 2^32 elements" test_large -m "main_job or primitive"
   timed "R" test_r
   timed "Perl" test_perl

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Tries what ./dev package and ./dev install make, as a user would.
 
-# expect_first PROGRAM: that of examples/first.c.
+# expect_first PROGRAM: that of examples/first.c or first.cpp.
 expect_first() {
   local printed
   printed=$("$1")
@@ -18,8 +18,20 @@ try_with_cmake() {
   cmake -S "$root/tests/consumer" -B consumer -G Ninja --log-level=WARNING "$@" >/dev/null
   cmake --build consumer --parallel "$(nproc)" >/dev/null
   expect_first consumer/first
+  expect_first consumer/first_cpp
   rm -r consumer
 }
+
+# try_command PREFIX: it finds its library and the plug-ins by itself.
+try_command() (
+  unset LD_LIBRARY_PATH
+  ls "$1"/share/man/man1/longaxis.1* >/dev/null
+  local copy=copy.zarr
+  if has_hdf5; then copy=copy.h5; fi
+  printf 'dose\n1\n2\n7\n' >doses.csv
+  "$1/bin/longaxis" convert --force doses.csv "$copy"
+  [[ $("$1/bin/longaxis" stats "$copy") == *"median   2"* ]] || fail "$1/bin/longaxis is wrong"
+)
 
 try_library_packages() {
   local package prefix
@@ -33,6 +45,7 @@ try_library_packages() {
     use_prefix "$prefix"
     ls "$prefix"/{lib/liblongaxis_{cuda,lapack}.so,share/doc/longaxis/{LICENSE,NOTICE}} >/dev/null
     if has_hdf5; then ls "$prefix/lib/liblongaxis_hdf5.so" >/dev/null; fi
+    try_command "$prefix"
     try_with_pkg_config
     try_with_cmake -DCMAKE_PREFIX_PATH="$prefix"
   done
@@ -47,6 +60,7 @@ try_from_git() {
   rm -rf clone
   (
     use_prefix "$PWD/prefix"
+    try_command "$PWD/prefix"
     try_with_pkg_config
     java --enable-native-access=ALL-UNNAMED "$root/examples/java/BestScores.java" >best.txt
     expect_best_scores

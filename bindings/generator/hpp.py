@@ -98,7 +98,8 @@ def emit_dtypes(every: list[dtypes.DType]) -> str:
         "".join(f"inline constexpr DType {name} = DType::{name};\n" for name in names),
         f"inline constexpr DType dtypes[] = {{{', '.join(names)}}};\n",
         f"enum class Kind {{ {kinds} }};\n",
-        f"constexpr Kind kind_of(DType dtype) {{\n  constexpr Kind kinds[] = {{\n{kind_of_each}  }};\n"
+        "constexpr Kind kind_of(DType dtype) {\n"
+        f"  constexpr Kind kinds[] = {{\n{kind_of_each}  }};\n"
         "  return kinds[static_cast<lx_dtype>(dtype)];\n}\n",
     ]
     return _header("dtypes", dtypes.NOTICE, "longaxis.h", parts)
@@ -114,7 +115,8 @@ def _file_options(call: file_calls.FileCall) -> str:
     return (
         f"struct {struct_name(call.name, 'Options')} {{\n{fields}\n"
         f"  {c_struct} c(detail::Lender& lend) const {{\n"
-        f"    {c_struct} options = lx_{call.name}_defaults();\n{copies}    return options;\n  }}\n}};\n"
+        f"    {c_struct} options = lx_{call.name}_defaults();\n{copies}"
+        "    return options;\n  }\n};\n"
     )
 
 

@@ -32,7 +32,7 @@ def is_lvalue(operator: Operator) -> bool:
     """Whether its one result can be a view, which += and .= write through."""
     if operator.name in ("reshape", "ravel"):  # views where the strides allow
         return True
-    return operator.scratch == "none: a view" and not operator.gives_list
+    return operator.gives_views and not operator.gives_list
 
 
 def positional_options(operator: Operator) -> list[Argument]:

@@ -70,6 +70,7 @@ class Operator:
     result_dtype_doc: str
     accepts: str
     scratch: str
+    gives_views: bool  # always, and so takes no scratch
     gradient_keeps: str | None  # None if there is no gradient rule
     tracks: bool
     defers: bool  # whether its result may be deferred, or view what is
@@ -178,6 +179,7 @@ def _operator(name: str, family: str, entry: dict[str, Any], glossary: dict[str,
         result_dtype_doc=_phrase(glossary["result_dtypes"], entry["dtype"]),
         accepts=entry.get("accepts", "all"),
         scratch=_phrase(glossary["scratch"], entry.get("scratch", "tiles")),
+        gives_views=entry.get("scratch") == "none",
         gradient_keeps=entry.get("gradient_keeps"),
         tracks=entry.get("tracks", True),
         defers=entry.get("defers", False),

@@ -92,7 +92,7 @@ void ChunkBatch::decode() {
     const auto& [key, chunk] = wanted[index];
     key.chunks->decode(key.number, *chunk);
   });
-  for (const auto& [key, chunk] : wanted) chunk_cache::keep(key, chunk);
+  for (const auto& [key, chunk] : wanted) chunk_cache::keep(key, chunk, held_.at(key).is_used_up);
 }
 
 void ChunkBatch::recycle() {

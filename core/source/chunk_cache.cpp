@@ -18,6 +18,7 @@ struct Entry {
   int64_t bytes;
   /// Null once it has been evicted, and is only remembered.
   Chunk chunk;
+  bool is_used_up;
 
   bool is_in_use() const { return chunk.use_count() > 1; }
 };
@@ -40,9 +41,9 @@ class Cache {
     return nullptr;
   }
 
-  void keep(ChunkKey key, Chunk& chunk, Evicted& evicted) {
+  void keep(ChunkKey key, Chunk& chunk, bool is_used_up, Evicted& evicted) {
     if (places_.contains(key)) return;
-    std::list<Entry> added{{key, key.bytes() + entry_overhead, chunk}};
+    std::list<Entry> added{{key, key.bytes() + entry_overhead, chunk, is_used_up}};
     places_.emplace(key, added.begin());
     held_bytes_ += added.front().bytes;
     held_.splice(held_.end(), added);
@@ -85,6 +86,7 @@ class Cache {
       held_bytes_ -= entry->bytes;
       gone_bytes_ += entry->bytes;
       gone_.splice(gone_.end(), held_, entry);
+      if (entry->is_used_up) erase(entry);
     }
   }
 
@@ -114,9 +116,9 @@ namespace chunk_cache {
 
 Chunk find(ChunkKey key) { return Shared<Cache>()->find(key); }
 
-void keep(ChunkKey key, Chunk chunk) {
+void keep(ChunkKey key, Chunk chunk, bool is_used_up) {
   Evicted evicted;
-  Shared<Cache>()->keep(key, chunk, evicted);
+  Shared<Cache>()->keep(key, chunk, is_used_up, evicted);
 }
 
 void forget(ChunkKey key) { forget_range(key, key); }

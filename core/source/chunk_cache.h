@@ -13,7 +13,8 @@ namespace lx::chunk_cache {
 
 /// Null if it is not there.
 Chunk find(ChunkKey key);
-void keep(ChunkKey key, Chunk chunk);
+/// One whose every element has been read never grows the cache, so nor does a second pass.
+void keep(ChunkKey key, Chunk chunk, bool is_used_up = false);
 /// For a chunk that has served its purpose.
 void forget(ChunkKey key);
 void forget(const Chunks& chunks);

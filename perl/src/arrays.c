@@ -26,7 +26,9 @@ void lxp_attach(SV* object, lx_array x) {
   if (!sv_isobject(object) || lxp_find_array(aTHX_ object)) {
     lxp_refuse_value(aTHX_ "the object", object, "a new one");
   }
-  lxp_share_with(aTHX_ SvRV(object), x);
+  lx_array view = NULL;
+  lxp_check(aTHX_ lx_detach(x, NULL, &view));
+  lxp_give_handle(aTHX_ SvRV(object), view);
 }
 
 void lxp_set(lx_array x, lx_dims index, SV* value) {

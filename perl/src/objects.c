@@ -2,8 +2,6 @@
  * forge nor copy it. Unlike DESTROY, magic is told of every copy that a new thread makes. */
 #include "objects.h"
 
-#include "errors.h"
-
 /* A second handle to the same elements, or NULL. It is not tracked, since as a recorded view it
  * would be an input that earlier results do not depend on, and get zeros from grad. */
 static lx_array share(lx_array x) {
@@ -35,14 +33,14 @@ static int on_local(pTHX_ SV* stand_in, MAGIC* magic) {
 
 static const MGVTBL owner = {.svt_free = on_free, .svt_dup = on_new_thread, .svt_local = on_local};
 
-static void give_handle(pTHX_ SV* referent, lx_array handle) {
+void lxp_give_handle(pTHX_ SV* referent, lx_array handle) {
   MAGIC* magic = sv_magicext(referent, NULL, PERL_MAGIC_ext, &owner, (const char*)handle, 0);
   magic->mg_flags |= MGf_DUP | MGf_LOCAL;
 }
 
 SV* lxp_new_object(pTHX_ lx_array handle) {
   SV* referent = newSV_type(SVt_PVMG);
-  give_handle(aTHX_ referent, handle);
+  lxp_give_handle(aTHX_ referent, handle);
   return sv_bless(sv_2mortal(newRV_noinc(referent)), gv_stashpvs("LongAxis::Array", GV_ADD));
 }
 
@@ -50,10 +48,4 @@ lx_array lxp_find_array(pTHX_ SV* value) {
   if (!SvROK(value) || SvTYPE(SvRV(value)) < SVt_PVMG) return NULL;
   const MAGIC* magic = mg_findext(SvRV(value), PERL_MAGIC_ext, &owner);
   return magic ? (lx_array)magic->mg_ptr : NULL;
-}
-
-void lxp_share_with(pTHX_ SV* referent, lx_array x) {
-  lx_array view = NULL;
-  lxp_check(aTHX_ lx_detach(x, NULL, &view));
-  give_handle(aTHX_ referent, view);
 }

@@ -9,7 +9,7 @@ SV* lxp_new_object(pTHX_ lx_array handle);
 /* The handle behind a settled value, or NULL. */
 lx_array lxp_find_array(pTHX_ SV* value);
 
-/* Makes a blessed scalar into a view of x. */
-void lxp_share_with(pTHX_ SV* referent, lx_array x);
+/* Makes a blessed scalar the owner of a handle. */
+void lxp_give_handle(pTHX_ SV* referent, lx_array handle);
 
 #endif

@@ -17,7 +17,7 @@ lx_array copy_for_writing(Array& x) {
     copy = x.is_variable ? call("track", call("copy", call("detach", x), LX_COLUMN_MAJOR))
                          : call("copy", x, LX_COLUMN_MAJOR);
   };
-  with_cleanup(record, [&] { lx_set_recording(was_recording); });
+  with_cleanup(record, [&] { static_cast<void>(lx_set_recording(was_recording)); });
   return copy;
 }
 

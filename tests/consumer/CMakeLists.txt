@@ -12,3 +12,7 @@ endif()
 
 add_executable(first ../../examples/first.c)
 target_link_libraries(first PRIVATE longaxis::longaxis)
+
+add_executable(first_cpp ../../examples/first.cpp)
+target_compile_features(first_cpp PRIVATE cxx_std_17)
+target_link_libraries(first_cpp PRIVATE longaxis::longaxis)

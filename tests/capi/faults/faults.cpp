@@ -13,6 +13,8 @@
 #define STAND_IN extern "C" __attribute__((visibility("default"), no_sanitize("address")))
 #define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
+#include "support.h"
+
 namespace lx::test {
 namespace {
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).parents[1] / "files"))
+sys.path += [str(Path(__file__).parents[1] / name) for name in ("files", "properties")]
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 import writers
+from memory import to_numpy
 from running import answer, empty_zarr, npy, refusal, run
 
 
@@ -87,7 +88,7 @@ def test_all_arrays_go_with_their_names_chunks_and_compression():
         )
     written = answer("convert", "o.h5", "o.zarr", "-m", "c", "-m", "/a")["members"]
     assert [each["name"] for each in written] == ["c", "a"]
-    assert np.asarray(lx.load("o.zarr", name="a")).sum() == 66
+    assert to_numpy(lx.load("o.zarr", name="a")).sum() == 66
     assert "--member" in refusal("convert", "x.npz", "o.npy")
     np.savez("words.npz", a=np.ones(2), words=np.array(["a"]))
     assert "'words'" in refusal("convert", "words.npz", "w.h5")

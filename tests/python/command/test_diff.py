@@ -32,6 +32,8 @@ def test_says_how_many_differ_the_first_and_the_largest():
         (2**53 + 1, 2.0**53, [], False),
         (2**53 + 1, 2.0**53, ["--atol", 0.5], False),
         (2**63 - 1, 2.0**63, ["--atol", 0.5], False),
+        (2.0**53 + 2, 2**53 + 1, ["--atol", 1], True),
+        (3, 2.25, ["--atol", 0.7], False),
         (2**62, 2**62 + 2, ["--atol", 1], False),
         (2**62, 2**62 + 2, ["--atol", 2], True),
         (np.int64(-1), np.uint64(2**64 - 1), ["--atol", 9], False),

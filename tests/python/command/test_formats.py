@@ -9,6 +9,7 @@ import netCDF4
 import numpy as np
 import pytest
 import writers
+from memory import to_numpy
 from running import answer, npy, number, refusal, run, zarr
 
 X = np.random.default_rng(0).integers(0, 3, (30, 7)).astype(np.int8)
@@ -70,8 +71,8 @@ def read_hdf5(path):
 READERS = {
     "o.npy": np.load,
     "o.npz": lambda path: np.load(path)["x"],
-    "o.safetensors": lambda path: np.asarray(lx.load(path, name="x")),
-    "o.zarr": lambda path: np.asarray(lx.load(path)),
+    "o.safetensors": lambda path: to_numpy(lx.load(path, name="x")),
+    "o.zarr": lambda path: to_numpy(lx.load(path)),
     "o.h5": read_hdf5,
     "o.csv": lambda path: np.loadtxt(path, delimiter=","),
     "o.tsv.gz": np.loadtxt,

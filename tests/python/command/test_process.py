@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import writers
 from running import COMMAND, answer, empty_zarr, npy, refusal, run
 
 HOSTILE = 'a\x1b]0;x\x07\x9b\x7f\u202e"\\\U0001f9ec\u00e9'
@@ -71,13 +72,14 @@ def test_output_that_cannot_be_written_is_an_error():
 
 
 def test_names_stay_text():
-    np.savez("x.npz", **{HOSTILE: np.ones(1)})
-    quoted = HOSTILE.replace('"', '""')
-    Path("t.csv").write_text(f',"{quoted}"\n"{quoted}",1.5\n', "utf-8")
-    assert answer("info", "x.npz")["members"][0]["name"] == HOSTILE
-    assert answer("top", "t.csv")["rows"][0]["column"] == HOSTILE
+    Path("x.safetensors").write_bytes(writers.safetensors({HOSTILE: np.ones(1)}))
+    writers.bed(Path("g.bed"), np.int8([[1]]))
+    Path("g.fam").write_text(f"f {HOSTILE} 0 0 1 -9\n", "utf-8")
+    Path("g.bim").write_text(f"1 {HOSTILE} 0 9 A C\n", "utf-8")
+    assert answer("info", "x.safetensors")["members"][0]["name"] == HOSTILE
+    assert answer("top", "g.bed")["rows"][0]["column"] == HOSTILE
     shown = r'a\x1b]0;x\x07\xc2\x9b\x7f\xe2\x80\xae"' + "\\\U0001f9ec\u00e9"
-    for arguments in (["info", "x.npz"], ["head", "t.csv"], ["stats", "t.csv", "-a", 0]):
+    for arguments in (["info", "x.safetensors"], ["head", "g.bed"], ["stats", "g.bed", "-a", 0]):
         assert shown in run(*arguments, env=os.environ | {"LC_ALL": "C"})
         assert run(*arguments, "--json").isascii()
     assert shown in refusal("info", HOSTILE)

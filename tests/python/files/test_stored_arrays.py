@@ -131,6 +131,17 @@ def test_a_loop_over_rows_finds_its_chunks_in_the_cache(stores):
     assert lx.decoded_chunks() - before <= 2 * 9
 
 
+def test_passes_by_blocks_of_whole_chunks_do_not_grow_the_cache(folder):
+    length = 1 << 20 if SCALE > 1 else 128  # so that the rows are half as much again as the cache
+    lx.save(folder / "x.zarr", lx.ones((96, length), lx.uint8), chunks=(1, length))
+    x = lx.load(folder / "x.zarr", "r")
+    held = []
+    for _ in range(2):
+        assert sum(lx.sum(x[row : row + 2]).item() for row in range(0, 96, 2)) == x.size
+        held.append(lx.live_bytes())
+    assert held[1] == held[0]
+
+
 def test_cached_chunks_make_way_and_go_with_their_array(stores):
     gc.collect()
     before = lx.live_bytes()

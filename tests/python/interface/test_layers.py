@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 BACK_ENDS = {"cpu", "cuda"}
+OUTSIDE_CORE = {"cli", "capi"}
 
 
 def includes(file):
@@ -23,11 +24,15 @@ def heights():
 
 
 HEIGHTS = heights()
-FOLDERS = {folder.name: folder for folder in [ROOT / "capi", *(ROOT / "core").iterdir()]}
+FOLDERS = {
+    folder.name: folder for folder in [ROOT / "cli", ROOT / "capi", *(ROOT / "core").iterdir()]
+}
 
 
 def may_include(folder, other):
-    """The operators reach a back end only through backend/devices."""
+    """The operators reach a back end only through backend/devices, and the command no folder."""
+    if folder == "cli":
+        return False
     return other == folder or (HEIGHTS[other] < HEIGHTS[folder] and other not in BACK_ENDS)
 
 
@@ -46,7 +51,11 @@ def test_a_folder_includes_only_those_below_it(folder):
     assert [
         f"{file} includes {name}"
         for file, name in found
-        if (not may_include(folder, name.split("/")[0]) if "/" in name else folder != "capi")
+        if (
+            not may_include(folder, name.split("/")[0])
+            if "/" in name
+            else folder not in OUTSIDE_CORE
+        )
     ] == []
 
 

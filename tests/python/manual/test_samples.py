@@ -4,43 +4,46 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[3]
+sys.path.append(str(ROOT / "tests/python/files"))
+from writers import bed  # noqa: E402
+
 SAMPLES = {}
 STUDY = ROOT / "docs/association.md"
 # The generator makes tests of the reference's examples, and tests/r runs the study.
 PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md", STUDY})
 for path in (ROOT / "README.md", *PAGES):
     for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
-        if language not in ("sh", "json", "text"):
+        if language not in ("sh", "json", "text", "console"):
             SAMPLES.setdefault((path.stem, language), []).append(code)
 
 # For samples that print nothing: what comes before them, what comes after, and what that prints.
 FRAMES = {
-    ("README", "c"): ("", "show(argmax);", ["4294967301"]),
     ("c", "c"): (
-        "lx_array x; lx_arange(lx_int(3), NULL, &x);",
-        "show(total);",
-        ["topk: k is 10, but axis 0 of shape (3) has 3 elements", "arr_0", "dose", "3"],
+        "lx_array x, result; LX_TRY(lx_arange(lx_int(3), NULL, &x));",
+        "show(total); show(result);",
+        ["topk: k is 10, but axis 0 of shape (3) has 3 elements", "arr_0", "dose", "3", "5"],
     ),
     ("cuda", "c"): (
         "const lx_dim_t size = 1000;",
-        "lx_array picked, same; lx_take(x, indices, NULL, &picked); show(on_host);"
-        "lx_equal(lx_array_value(picked), lx_array_value(values), NULL, &same);"
-        "lx_sum(same, NULL, &same); show(same);",
+        "lx_array picked, same; LX_TRY(lx_take(x, indices, NULL, &picked)); show(on_host);"
+        "LX_TRY(lx_equal(lx_array_value(picked), lx_array_value(values), NULL, &same));"
+        "LX_TRY(lx_sum(same, NULL, &same)); show(same);",
         ["\n10\n"],
     ),
     ("files", "c"): (
         "const lx_dim_t size = 3;",
-        'lx_load("sums.npy", NULL, &sums); show(sums);',
+        'LX_TRY(lx_load("sums.npy", NULL, &sums)); show(sums);',
         ["[ 3.0 12.0 16.0]"],
     ),
     ("gradients", "c"): (
-        "lx_array data; lx_arange(lx_float(3), NULL, &data);",
+        "lx_array data; LX_TRY(lx_arange(lx_float(3), NULL, &data));",
         "printf(\"errors: '%s'\", lx_last_error());",
         ["errors: ''"],
     ),
@@ -63,7 +66,7 @@ FRAMES = {
 
 C_START = """#include <longaxis.h>
 #include <stdio.h>
-void show(lx_array x) { const char* text = ""; lx_array_text(x, &text); puts(text); }
+void show(lx_array x) { const char* text; if (lx_array_text(x, &text) == LX_OK) puts(text); }
 """
 JAVA = ["java", "--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
 
@@ -72,12 +75,21 @@ def output_of(*command):
     return subprocess.check_output(command, text=True)
 
 
-def run_c(samples):
+def run_compiled(name, start, samples, *compiler):
     body = re.sub(r"#include.*", "", "\n".join(samples))
-    Path("sample.c").write_text(f"{C_START}int main(void) {{\n{body}\n}}\n")
+    Path(name).write_text(f"{start}int main(void) {{\n{body}\n}}\n")
     flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "longaxis"))
-    output_of("cc", "-std=c99", "-pedantic-errors", "sample.c", *flags)
+    output_of(*compiler, "-Werror=unused-result", name, *flags)
     return output_of("./a.out")
+
+
+def run_c(samples):
+    return run_compiled("sample.c", C_START, samples, "cc", "-std=c99", "-pedantic-errors")
+
+
+def run_cpp(samples):
+    start = "#include <iostream>\n#include <longaxis.hpp>\n"
+    return run_compiled("sample.cpp", start, samples, "c++", "-std=c++17")
 
 
 def run_java(samples):
@@ -109,9 +121,17 @@ def run_r(samples):
     return output_of("Rscript", "sample.R")
 
 
-RUNNERS = {"c": run_c, "java": run_java, "scala": run_scala, "perl": run_perl, "r": run_r}
+RUNNERS = {
+    "c": run_c,
+    "cpp": run_cpp,
+    "java": run_java,
+    "scala": run_scala,
+    "perl": run_perl,
+    "r": run_r,
+}
 # Lines that print, and end in a comment that says what.
 PROMISES = {
+    "cpp": r"std::cout.*// (.+)",
     "java": r"println.*// (.+)",
     "perl": r"^say .*  # (.+)",
     "r": r"  # (\d[\d.]*)",
@@ -127,6 +147,7 @@ def folder_with_data(tmp_path, monkeypatch):
     genotypes = np.zeros((200, 3), np.int8)
     genotypes[150], genotypes[0, 2] = 2, -1
     np.save("genotypes.npy", genotypes)
+    bed(Path("genotypes.bed"), genotypes)
 
 
 @pytest.mark.parametrize(("page", "language"), SAMPLES)
@@ -141,6 +162,22 @@ def test_samples_run_and_print_what_they_say(page, language, folder_with_data):
     assert wanted
     pattern = ".*".join(rf"(?<![\d.]){re.escape(each)}(?!\d)" for each in wanted)
     assert re.search(pattern, printed, re.DOTALL), f"{wanted} are not in {printed}"
+
+
+def test_the_commands_print_what_is_shown(folder_with_data):
+    page = (ROOT / "docs/command.md").read_text("utf-8")
+    steps = re.findall(r"^\$ (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
+    assert steps
+    for line, shown in steps:
+        done = subprocess.run(shlex.split(line), capture_output=True, encoding="utf-8")
+        assert done.stdout + done.stderr == shown
+
+
+def test_ignoring_a_status_is_warned_of(folder_with_data):
+    for compiler in (["cc", "-std=c99"], ["c++", "-std=c++11"], ["c++", "-std=c++17"]):
+        run_compiled("sample.c", C_START, ["lx_release(NULL);"], *compiler)
+        with pytest.raises(subprocess.CalledProcessError):
+            run_compiled("sample.c", C_START, ["lx_seed(1);"], *compiler)
 
 
 def test_the_study_is_listed_as_it_runs():
