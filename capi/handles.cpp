@@ -7,7 +7,6 @@
 #include "array/integers.h"
 #include "runtime/memory.h"
 #include "runtime/shared.h"
-#include "scopes.h"
 
 namespace lx::capi {
 namespace {
@@ -15,6 +14,7 @@ namespace {
 /// Apart from its slot, so that a release gives the memory back.
 struct Entry {
   Array array;
+  const Scope* owner;
   HeapCharge charge{sizeof(Entry)};
 };
 
@@ -34,14 +34,15 @@ class HandleTable {
     return uint64_t{slot.generation} << 32 | number;
   }
 
-  bool has(uint64_t handle) const {
+  /// Null if it has been released.
+  Entry* entry_of(uint64_t handle) const {
     const uint64_t number = handle & no_slot;
-    return number < slots_.size() && slots_[number].generation == handle >> 32 &&
-           slots_[number].entry;
+    const bool is_current = number < slots_.size() && slots_[number].generation == handle >> 32;
+    return is_current ? slots_[number].entry.get() : nullptr;
   }
 
-  const Array& find(uint64_t handle, const char* name) const {
-    if (has(handle)) return slots_[handle & no_slot].entry->array;
+  Entry& find(uint64_t handle, const char* name) const {
+    if (Entry* entry = entry_of(handle)) return *entry;
     fail(Status::bad_handle, name, " is handle ", handle,
          ", which has been released or was never made");
   }
@@ -72,20 +73,27 @@ class HandleTable {
 }  // namespace
 
 lx_array new_handle(const Array& x) {
-  std::unique_ptr<Entry> entry(new Entry{x});
-  make_room_in_scope();
+  Scope* scope = scope_for_new_handle();
+  std::unique_ptr<Entry> entry(new Entry{x, scope});
   const auto handle = std::bit_cast<lx_array>(Shared<HandleTable>()->add(std::move(entry)));
-  add_to_scope(handle);
+  if (scope) scope->push_back(handle);
   return handle;
 }
 
-bool is_live(lx_array handle) {
-  return Shared<HandleTable>()->has(std::bit_cast<uint64_t>(handle));
+const Scope* owner_of(lx_array handle) {
+  const Shared<HandleTable> table;
+  const Entry* entry = table->entry_of(std::bit_cast<uint64_t>(handle));
+  return entry ? entry->owner : nullptr;
+}
+
+void give_to(Scope* scope, lx_array handle) {
+  Shared<HandleTable>()->find(std::bit_cast<uint64_t>(handle), "x").owner = scope;
+  if (scope) scope->push_back(handle);
 }
 
 Array lookup(lx_array handle, const char* name) {
   if (!handle) fail(Status::invalid_argument, name, " is null, but must be an array");
-  Array x = Shared<HandleTable>()->find(std::bit_cast<uint64_t>(handle), name);
+  Array x = Shared<HandleTable>()->find(std::bit_cast<uint64_t>(handle), name).array;
   x.storage().before_use();
   return x;
 }

@@ -1,8 +1,8 @@
-// A scope is its depth among those that its thread has open.
+// To its user, a scope is its depth among those that the thread has open.
 #include "scopes.h"
 
-#include <algorithm>
-#include <vector>
+#include <deque>
+#include <utility>
 
 #include "guard.h"
 #include "handles.h"
@@ -10,48 +10,26 @@
 namespace lx::capi {
 namespace {
 
-struct Scoped {
-  lx_array handle;
-  lx_scope scope;
-};
-
 thread_local lx_scope innermost = 0;
+/// Outermost first, as far as any has had a handle. It has no destructor, because a scope may be
+/// opened while a thread or the process exits.
+thread_local std::deque<Scope>* open_scopes = nullptr;
 
-/// Outer scopes first. A thread that opens none never makes the list.
-std::vector<Scoped>& scoped_handles() {
-  thread_local std::vector<Scoped> handles;
-  return handles;
-}
-
-std::vector<Scoped>::iterator start_of(lx_scope scope) {
-  return std::ranges::lower_bound(scoped_handles(), scope, {}, &Scoped::scope);
-}
-
-/// Takes a handle off the list, if it is in `scope` or one within that.
-bool remove_from(lx_scope scope, lx_array handle) {
-  lookup(handle, "x");
-  if (innermost == 0) return false;
-  std::vector<Scoped>& handles = scoped_handles();
-  const auto end = std::reverse_iterator(start_of(scope));
-  const auto found = std::ranges::find(handles.rbegin(), end, handle, &Scoped::handle);
-  if (found != end) handles.erase(std::prev(found.base()));
-  return found != end;
+/// Handles that have left go first, so that a long loop in a scope takes no memory.
+Scope& scope_with_room(lx_scope depth) {
+  if (!open_scopes) open_scopes = new std::deque<Scope>;
+  while (std::ssize(*open_scopes) < depth) open_scopes->emplace_back();
+  Scope& scope = (*open_scopes)[depth - 1];
+  if (scope.size() == scope.capacity()) {
+    std::erase_if(scope, [&](lx_array handle) { return owner_of(handle) != &scope; });
+    scope.reserve(2 * scope.size() + 16);
+  }
+  return scope;
 }
 
 }  // namespace
 
-/// Handles that were released by hand go first, so that a long loop in a scope takes no memory.
-void make_room_in_scope() {
-  if (innermost == 0) return;
-  std::vector<Scoped>& handles = scoped_handles();
-  if (handles.size() < handles.capacity()) return;
-  std::erase_if(handles, [](const Scoped& each) { return !is_live(each.handle); });
-  handles.reserve(2 * handles.size() + 16);
-}
-
-void add_to_scope(lx_array handle) noexcept {
-  if (innermost > 0) scoped_handles().push_back({handle, innermost});
-}
+Scope* scope_for_new_handle() { return innermost > 0 ? &scope_with_room(innermost) : nullptr; }
 
 }  // namespace lx::capi
 
@@ -61,23 +39,32 @@ lx_scope lx_scope_open(void) { return ++innermost; }
 
 void lx_scope_close(lx_scope scope) {
   if (scope < 1 || scope > innermost) return;
-  // One at a time, since a release may run a deleter that calls the library.
-  std::vector<Scoped>& handles = scoped_handles();
-  while (!handles.empty() && handles.back().scope >= scope) {
-    lx_array handle = handles.back().handle;
-    handles.pop_back();
-    if (is_live(handle)) lx_release(handle);
+  // A step at a time, since a release may run a deleter that calls the library.
+  while (open_scopes && std::ssize(*open_scopes) >= scope) {
+    Scope& last = open_scopes->back();
+    if (last.empty()) {
+      open_scopes->pop_back();
+      continue;
+    }
+    lx_array handle = last.back();
+    last.pop_back();
+    if (owner_of(handle) == &last) lx_release(handle);
   }
   innermost = scope - 1;
+  if (innermost == 0) delete std::exchange(open_scopes, nullptr);
 }
 
 lx_status lx_scope_keep(lx_array x) {
   return guarded("scope_keep", [&] {
-    if (remove_from(innermost, x) && innermost > 1)
-      scoped_handles().insert(start_of(innermost), {x, innermost - 1});
+    lookup(x, "x");
+    if (innermost == 0 || owner_of(x) != &scope_with_room(innermost)) return;
+    give_to(innermost > 1 ? &scope_with_room(innermost - 1) : nullptr, x);
   });
 }
 
 lx_status lx_scope_forget(lx_array x) {
-  return guarded("scope_forget", [&] { remove_from(1, x); });
+  return guarded("scope_forget", [&] {
+    lookup(x, "x");
+    give_to(nullptr, x);
+  });
 }

@@ -2,11 +2,14 @@
 
 #include <longaxis.h>
 
+#include <vector>
+
 namespace lx::capi {
 
-/// Comes before each `add_to_scope`, which then cannot fail.
-void make_room_in_scope();
-/// Gives a new handle to this thread's innermost scope, if it has one.
-void add_to_scope(lx_array handle) noexcept;
+/// The handles that a scope was given. Those that still name it as their owner are its to release.
+using Scope = std::vector<lx_array>;
+
+/// This thread's innermost one, with room for one more handle, or null.
+Scope* scope_for_new_handle();
 
 }  // namespace lx::capi

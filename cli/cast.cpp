@@ -23,7 +23,7 @@ std::optional<int128> code_in(DType dtype, const Array& x) {
 /// Where `astype` would wrap an integer round, this stops at the end of the dtype.
 Array clamped(const Array& x, DType dtype) {
   Array result = astype(x, dtype);
-  if (is_float(x.dtype()) || is_float(dtype) || dtype == bool_ || holds_all(dtype, x.dtype()))
+  if (is_float(x.dtype()) || is_float(dtype) || dtype == bool_ || can_hold(dtype, x.dtype()))
     return result;
   const Scalar lowest = scalar_of(lowest_of(dtype));
   const Scalar highest = scalar_of(highest_of(dtype));
@@ -46,7 +46,7 @@ Array cast(const Input& input, DType dtype, bool lossy) {
   const Array& x = input.array();
   if (x.dtype() == dtype) return x;
   const std::optional<int128> code = code_in(dtype, x);
-  if (lossy || holds_all(dtype, x.dtype()) || x.size() == 0) return converted(x, dtype, code);
+  if (lossy || can_hold(dtype, x.dtype()) || x.size() == 0) return converted(x, dtype, code);
 
   // Each use has its own expression, since one that is read again may be stored.
   const auto changes = [&] { return differ(x, converted(x, dtype, code)) & !is_missing(x); };

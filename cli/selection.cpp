@@ -49,12 +49,13 @@ std::vector<Subscript> parse_slice(std::string_view text) {
 
 Selection::Selection(const std::vector<Subscript>& slice, const Dims& shape) {
   std::vector<Subscript> each = slice;
-  auto gap = std::ranges::find(each, LX_SUBSCRIPT_ELLIPSIS, [](Subscript s) { return s.c().kind; });
+  auto gap =
+      std::ranges::find(each, LX_SUBSCRIPT_ELLIPSIS, [](Subscript s) { return s.to_c().kind; });
   if (gap != each.end()) gap = each.erase(gap);
   each.insert(gap, shape.size() - each.size(), whole);
 
   for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
-    const auto [kind, range] = each[axis].c();
+    const auto [kind, range] = each[axis].to_c();
     const int64_t last = std::max<int64_t>(shape[axis] - 1, 0);
     const int64_t step = range.step == LX_NONE ? 1 : range.step;
     const int64_t start = range.start == LX_NONE ? (step > 0 ? 0 : last)

@@ -69,6 +69,7 @@ foreach(language c cpp)
   target_link_libraries(${language}_examples PRIVATE longaxis m)
   longaxis_test(examples.table.${language} ${language}_examples)
 endforeach()
+target_compile_options(cpp_examples PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Werror=sign-conversion>)
 
 # Programs that open the library themselves, and so must not be linked to it.
 set(includes $<TARGET_PROPERTY:longaxis,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -18,8 +18,8 @@ TYPES = {
     "shape": "Dims",
     "axes": "Dims",
     "counts": "Dims",
-    "axis": "int64_t",
-    "count": "int64_t",
+    "axis": "Integer",
+    "count": "Integer",
     "bool": "bool",
     "dtype": "DType",
     "order": "Order",
@@ -32,12 +32,12 @@ BY_REFERENCE = ("Array", "Operand", "Positions", "Dims", "std::vector")
 FILE_OPTIONS = {
     ("bool", "false"): ("bool", "false"),
     ("const char*", "NULL"): ("std::optional<std::string>", ""),
-    ("lx_dim_t", "0"): ("int64_t", "0"),
-    ("lx_dim_t", "LX_NONE"): ("std::optional<int64_t>", ""),
+    ("lx_dim_t", "0"): ("Integer", "0"),
+    ("lx_dim_t", "LX_NONE"): ("std::optional<Integer>", ""),
     ("lx_dims", "lx_dims_of(NULL, LX_NONE)"): ("OptionalDims", ""),
     ("lx_dtype", "LX_NO_DTYPE"): ("std::optional<DType>", ""),
     ("lx_load_mode", "LX_LOAD_COPY"): ("LoadMode", "LoadMode::copy"),
-    ("lx_metadata", "lx_carried_metadata()"): ("std::optional<Metadata>", ""),
+    ("lx_metadata", "lx_carried_metadata()"): ("OptionalMetadata", ""),
     ("lx_missing", "lx_no_missing()"): ("Missing", ""),
     ("lx_order", "LX_ROW_MAJOR"): ("Order", "Order::row_major"),
     ("lx_presence", "LX_DETECT"): ("std::optional<bool>", ""),
@@ -50,7 +50,7 @@ def identifier(name: str) -> str:
 
 
 def struct_name(call: str, role: str) -> str:
-    return call.title().replace("_", "") + role
+    return "".join(word.capitalize() for word in call.split("_")) + role
 
 
 def type_of(argument: Argument) -> str:
@@ -85,7 +85,8 @@ inline namespace v1 {{
 
 
 def _field(option: Option) -> str:
-    return f"{_comment([option.doc], '  ')}  {option.type} {option.name}{{{option.default}}};\n"
+    default = f" = {option.default}" if option.default else "{}"
+    return f"{_comment([option.doc], '  ')}  {option.type} {option.name}{default};\n"
 
 
 def emit_dtypes(every: list[dtypes.DType]) -> str:
@@ -110,11 +111,11 @@ def _file_options(call: file_calls.FileCall) -> str:
     for option in call.options:
         cpp_type, default = FILE_OPTIONS[option.type, option.default]
         fields += _field(option._replace(type=cpp_type, default=default))
-        copies += f"    options.{option.name} = lend({option.name});\n"
+        copies += f"    options.{option.name} = c_form({option.name});\n"
     c_struct = f"lx_{call.name}_options"
     return (
         f"struct {struct_name(call.name, 'Options')} {{\n{fields}\n"
-        f"  {c_struct} c(detail::Lender& lend) const {{\n"
+        f"  {c_struct} to_c(detail::CForms& c_form) const {{\n"
         f"    {c_struct} options = lx_{call.name}_defaults();\n{copies}"
         "    return options;\n  }\n};\n"
     )
@@ -143,33 +144,47 @@ def _parameter(argument: Argument) -> str:
     return f"const {spelled}& " if spelled.startswith(BY_REFERENCE) else f"{spelled} "
 
 
-def _operator(operator: Operator) -> str:
-    parameters = [_parameter(argument) + argument.name for argument in operator.required]
-    passed = [argument.name for argument in operator.required]
-    text = ""
-    if operator.optional:
-        options = struct_name(operator.name, "Options")
-        fields = "".join(_field(_option(argument)) for argument in operator.optional)
-        text += f"struct {options} {{\n{fields}}};\n\n"
-        parameters.append(f"const {options}& options = {{}}")
-        passed += [f"options.{argument.name}" for argument in operator.optional]
-
-    call = f'detail::invoke("{operator.name}", {{{", ".join(passed)}}})'
+def _result(operator: Operator, call: str) -> tuple[str, str]:
+    """Its type, and the statements that make it of the call's list."""
     if operator.gives_list:
-        result, body = "std::vector<Array>", f"return {call};"
-    elif len(operator.results) > 1:
-        result = struct_name(operator.name, "Result")
-        fields = "".join(f"  Array {each.name};\n" for each in operator.results)
-        text += f"struct {result} {{\n{fields}}};\n\n"
+        return "std::vector<Array>", f"return {call};"
+    if len(operator.results) > 1:
         each = ", ".join(f"results[{place}]" for place in range(len(operator.results)))
         body = f"const std::vector<Array> results = {call};\n  return {{{each}}};"
-    else:
-        result, body = ("Array", f"return {call}[0];") if operator.results else ("void", f"{call};")
+        return struct_name(operator.name, "Result"), body
+    if operator.gives_views:
+        return "View", f"return View({call}[0]);"
+    return ("Array", f"return {call}[0];") if operator.results else ("void", f"{call};")
 
+
+def _operator(operator: Operator) -> str:
+    name, options = identifier(operator.name), struct_name(operator.name, "Options")
+    parameters = [_parameter(argument) + argument.name for argument in operator.required]
+    required = [argument.name for argument in operator.required]
+    passed = required + [f"options.{argument.name}" for argument in operator.optional]
+    result, body = _result(operator, f'detail::invoke("{operator.name}", {{{", ".join(passed)}}})')
+    has_only_a_result = operator.results and name != "evaluate"
+
+    def function(more: list[str], statements: str, may_write: bool) -> str:
+        marks = "[[nodiscard]] inline" if has_only_a_result and not may_write else "inline"
+        return f"{marks} {result} {name}({', '.join(parameters + more)}) {{\n  {statements}\n}}\n"
+
+    text = ""
+    if operator.optional:
+        fields = "".join(_field(_option(argument)) for argument in operator.optional)
+        text += f"struct {options} {{\n{fields}}};\n\n"
+    if len(operator.results) > 1:
+        fields = "".join(f"  Array {each.name};\n" for each in operator.results)
+        text += f"struct {result} {{\n{fields}}};\n\n"
     docs = [operator.doc, *(f"{each.name}: {each.doc}" for each in operator.required)]
     docs += [f"Result dtype: {operator.result_dtype_doc}"] if operator.results else []
-    signature = f"{result} {identifier(operator.name)}({', '.join(parameters)})"
-    return f"{text}{_comment(docs)}inline {signature} {{\n  {body}\n}}\n"
+    text += _comment(docs)
+    if not operator.optional:
+        return text + function([], body, may_write=False)
+    # Two functions, since only one with `out` may be called for its effect.
+    with_defaults = f"return {name}({', '.join([*required, f'{options}()'])});"
+    text += function([f"const {options}& options"], body, may_write=bool(operator.targets))
+    return text + function([], with_defaults, may_write=False)
 
 
 def emit_operators(operators: list[Operator]) -> str:

@@ -174,15 +174,16 @@ LX_API void lx_scope_close(lx_scope scope);
  * outside that scope stays as it is. */
 LX_CHECKED lx_status lx_scope_keep(lx_array x);
 
-/* Takes x out of all this thread's scopes, for a handle that is stored for later. */
+/* Takes x from whichever scope owns it, for a handle that is stored for later. */
 LX_CHECKED lx_status lx_scope_forget(lx_array x);
 
 static inline void lx_scope_close_at(const lx_scope* scope) { lx_scope_close(*scope); }
 
-/* Opens a scope that closes when the block is left, by any way but longjmp. */
-#define LX_SCOPE                                                                      \
-  const lx_scope lx_block_scope __attribute__((cleanup(lx_scope_close_at), unused)) = \
-      lx_scope_open()
+/* Opens a scope that closes when the block is left, unless by longjmp or pthread_exit. */
+#define LX_SCOPE LX_SCOPE_ON(__LINE__)
+#define LX_SCOPE_ON(line) LX_SCOPE_NAMED(lx_scope_, line)
+#define LX_SCOPE_NAMED(prefix, line) \
+  const lx_scope prefix##line __attribute__((cleanup(lx_scope_close_at), unused)) = lx_scope_open()
 
 /* Returns the status of a call that fails. */
 #define LX_TRY(call)                        \

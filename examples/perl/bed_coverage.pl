@@ -35,6 +35,8 @@ sub read_fields ( $path, $visit ) {
             ++$number;
             my ( $name, $first, $next ) = split q{ }, $line;
             next if !defined $name || $name =~ /\A (?: [#] | track \z | browser \z )/x;
+            die "$path line $number: one of the first three fields is empty\n"
+                if index( $line, "\t\t" ) >= 0 && $line =~ /\A (?: \S+ \t ){1,2} \t+ \S/x;
             $visit->( $number, $name, $first, $next );
         }
     }

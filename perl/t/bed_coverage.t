@@ -100,6 +100,7 @@ my @refused = (
     [ $sizes,         "X 1 1e+02\n",     q{reads.bed line 1: the end is '1e+02'} ],
     [ $sizes,         "X 1 2\nX 1",      'reads.bed line 2: the end is missing' ],
     [ $sizes,         "X\t0\t\n",        'reads.bed line 1: the end is missing' ],
+    [ $sizes,         "X\t1\t\t2\n",     'reads.bed line 1: one of the first three fields is empty' ],
     [ $sizes,         "X 0 1\xA0000\n",  "reads.bed line 1: the end is '1\xA0000'" ],
     [ "X\t\n",        $clean,            'sizes line 1: the length is missing' ],
     [ $sizes,         "X\0 \0",          'reads.bed is not ASCII or UTF-8 text' ],

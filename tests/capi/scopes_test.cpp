@@ -81,6 +81,35 @@ TEST_CASE("a scope passes over the handles that were released by hand") {
   CHECK(live_bytes() == before);
 }
 
+TEST_CASE("a scope works while its thread exits") {
+  static const auto work = [](void* x) {
+    *static_cast<Array*>(x) = call(sum_of_squares, counting({3}), 0);
+  };
+  pthread_key_t key{};
+  REQUIRE(pthread_key_create(&key, [](void* x) { work(x); }) == 0);
+  Array early, late;
+  std::thread([&] {
+    work(&early);
+    pthread_setspecific(key, &late);
+  }).join();
+  pthread_key_delete(key);
+  CHECK(total(early) + total(late) == 10);
+}
+
+TEST_CASE("a deleter that a closing scope runs may use scopes") {
+  const lx_dim_t before = live_bytes();
+  int64_t element = 2;
+  {
+    LX_SCOPE;
+    const auto deleter = [](void* context) {
+      *static_cast<int64_t*>(context) = total(call(sum_of_squares, unowned_handle(), 0));
+    };
+    lx_array wrapped = nullptr;
+    ok(lx_wrap(&element, LX_INT64, {}, nullptr, lx_cpu(), true, deleter, &element, &wrapped));
+  }
+  CHECK((element == 5 && live_bytes() == before));
+}
+
 TEST_CASE("a scope does not own what another thread makes") {
   Array theirs;
   const lx_scope scope = lx_scope_open();

@@ -91,6 +91,42 @@ TEST_CASE("assigning to a view writes its elements") {
   CHECK(longs(x) == Longs{-1, 9, 9, -1, 9, 9});
 }
 
+template <class Target>
+constexpr bool can_be_written = requires(Target (*make)()) {
+  make() += 1;
+} || requires(Target (*make)()) { make() = 1; } || requires(Target (*make)()) { make()[0] = 1; };
+
+TEST_CASE("a temporary can be written to only if it is a view") {
+  const lx::Array x = matrix();
+  STATIC_REQUIRE(!can_be_written<decltype(lx::mask_select(x, x > 2))>);
+  STATIC_REQUIRE(!can_be_written<decltype(lx::ravel(x))>);
+  STATIC_REQUIRE(!can_be_written<decltype((x + 1)[0])>);
+  lx::transpose(x)[2][1] = 7;
+  lx::diagonal(x) += 10;
+  x[0](lx::Range{1}) = {-1, -2};
+  auto row = x[0];
+  row = x[1];
+  row = row * 2;
+  CHECK(longs(x) == Longs{10, -1, -2, 3, 14, 7});
+  CHECK(longs(row) == Longs{6, 28, 14});
+}
+
+TEST_CASE("a count is any integer that int64_t holds, and no float") {
+  STATIC_REQUIRE(!std::is_convertible_v<double, lx::Integer>);
+  CHECK(lx::zeros(std::vector<size_t>{2, 3}).size() == 6);
+  CHECK_THROWS_AS(lx::cumsum(matrix(), {.axis = size_t{0} - 1}), lx::Overflow);
+  CHECK(longs(lx::arange(2, 9, 3)) == Longs{2, 5, 8});
+}
+
+TEST_CASE("any option that may be none takes std::nullopt") {
+  const lx::Array x = matrix();
+  CHECK(lx::sum(x, {.axis = std::nullopt, .skip = std::nullopt, .out = std::nullopt}).rank() == 0);
+  CHECK(lx::sum(x, {.axis = std::optional<int64_t>(0)}).size() == 3);
+  CHECK(longs(lx::clip(x[1], {.min = std::nullopt, .max = 4})) == Longs{3, 4, 4});
+  const lx::SaveOptions names{.row_names = {{"a", "b"}}, .column_names = std::nullopt};
+  CHECK((names.row_names == std::vector<std::string>{"a", "b"} && !names.column_names));
+}
+
 TEST_CASE("options go by name, and no axes are not all of them") {
   const lx::Array x = matrix();
   CHECK(lx::sum(x).item<int64_t>() == 15);
@@ -160,7 +196,7 @@ TEST_CASE("an error has the type of its status, and the library's message") {
 TEST_CASE("arrays, shapes and dtypes print") {
   CHECK(printed(matrix()) == "[[0 1 2]\n [3 4 5]]");
   CHECK(printed(matrix().shape()) == "(2, 3)");
-  CHECK(printed(lx::bool_) == "bool");
+  CHECK(printed(lx::bool_) + printed(lx::cpu) + printed(lx::cuda(1)) == "boolcpucuda:1");
 }
 
 TEST_CASE("what a progress callback throws stops the call") {
@@ -177,7 +213,9 @@ TEST_CASE("gradients are recorded, but not under NoGrad") {
     const lx::NoGrad paused;
     CHECK(!(x * x).is_tracked());
   }
-  CHECK((x * x).is_tracked());
+  lx::Array loss = lx::zeros(1);
+  loss += x * x;
+  CHECK(lx::grad(loss, {x})[0].item<double>() == 6);
 }
 
 TEST_CASE("a file's members, labels, metadata and missing-value code come back") {
@@ -197,7 +235,7 @@ TEST_CASE("a file's members, labels, metadata and missing-value code come back")
   CHECK(longs(lx::load(folder / "t.csv", {.header = true, .named_columns = {"c"}})) == Longs{2, 5});
 
   const lx::Metadata metadata{{"unit", "cm"}};
-  lx::save(folder / "s.safetensors", coded, {.metadata = metadata});
+  lx::save(folder / "s.safetensors", coded, {.metadata = {{"unit", "cm"}}});
   CHECK(lx::load_metadata(folder / "s.safetensors") == metadata);
 
   const lx::Array created = lx::create_file(folder / "n.npy", 2, {.dtype = lx::uint8});

@@ -10,6 +10,7 @@ namespace lx {
 inline namespace v1 {
 
 class Operand;
+class View;
 
 /// Copies share their elements, as variables do in NumPy and PyTorch, and the last one releases
 /// them. lx::copy makes new elements.
@@ -17,12 +18,11 @@ class Array {
  public:
   /// No array, as for an option that is left out.
   Array() = default;
+  Array(std::nullopt_t) {}
   Array(const Array&) = default;
   Array(Array&&) = default;
   Array& operator=(const Array&) & = default;
   Array& operator=(Array&&) & = default;
-  /// Writes to the elements of a view, as in `x(0, lx::whole) = 1`.
-  void operator=(const Operand& values) &&;
 
   /// Takes over a handle from the C interface, and from any scope that has it.
   static Array adopt(lx_array handle) {
@@ -35,43 +35,44 @@ class Array {
   /// For the C interface. It is valid while this array or a copy lives.
   lx_array handle() const noexcept { return handle_.get(); }
 
-  DType dtype() const { return static_cast<DType>(property<lx_dtype>(lx_array_dtype)); }
-  Device device() const { return {property<lx_device>(lx_array_device)}; }
-  int64_t rank() const { return property<int64_t>(lx_array_rank); }
-  int64_t size() const { return property<int64_t>(lx_array_size); }
+  DType dtype() const { return static_cast<DType>(ask<lx_dtype>(lx_array_dtype)); }
+  Device device() const { return {ask<lx_device>(lx_array_device)}; }
+  int64_t rank() const { return ask<int64_t>(lx_array_rank); }
+  int64_t size() const { return ask<int64_t>(lx_array_size); }
   Dims shape() const { return per_axis(lx_array_shape); }
   /// In elements.
   Dims strides() const { return per_axis(lx_array_strides); }
-  bool is_read_only() const { return property<bool>(lx_array_read_only); }
-  bool is_tracked() const { return property<bool>(lx_array_tracked); }
+  bool is_read_only() const { return ask<bool>(lx_array_read_only); }
+  bool is_tracked() const { return ask<bool>(lx_array_tracked); }
   /// Whether it views a file whose chunks are decoded as they are read.
-  bool is_stored() const { return property<bool>(lx_array_stored); }
+  bool is_stored() const { return ask<bool>(lx_array_stored); }
   /// How many positions along an axis, from this one on, lie in the same chunk; with none, 1.
   int64_t chunk_run(int64_t axis, int64_t position) const {
-    return property<int64_t>(lx_array_chunk_run, axis, position);
+    return ask<int64_t>(lx_array_chunk_run, axis, position);
   }
 
   Missing missing() const {
-    const auto found = property<lx_missing>(lx_array_missing);
+    const auto found = ask<lx_missing>(lx_array_missing);
     return {Scalar(found.code), found.logical};
   }
   /// The same elements, with that code or with none.
   Array with_missing(const Missing& missing) const {
-    return adopt(property<lx_array>(lx_with_missing, missing.c()));
+    return adopt(ask<lx_array>(lx_with_missing, missing.to_c()));
   }
 
-  /// A view, by a Subscript for each of the first axes.
+  /// A view, by a Subscript for each of the first axes. That of a temporary cannot be assigned to.
   template <class... Subscripts>
-  Array operator()(const Subscripts&... subscripts) const {
-    return view({Subscript(subscripts)...});
-  }
-  Array operator[](const Subscript& subscript) const { return view({subscript}); }
+  [[nodiscard]] View operator()(const Subscripts&... subscripts) const&;
+  template <class... Subscripts>
+  [[nodiscard]] Array operator()(const Subscripts&... subscripts) const&&;
+  [[nodiscard]] View operator[](const Subscript& subscript) const&;
+  [[nodiscard]] Array operator[](const Subscript& subscript) const&&;
 
   /// One element, as a type that holds every value of the dtype.
   template <class T>
   T at(const Dims& index) const {
-    if (!holds_all(dtype_of<T>(), dtype())) refuse(dtype_of<T>());
-    const auto value = property<lx_value>(lx_get, index.c());
+    if (!can_hold(dtype_of<T>(), dtype())) refuse(dtype_of<T>());
+    const auto value = ask<lx_value>(lx_get, index.to_c());
     if (value.kind == LX_KIND_FLOAT) return static_cast<T>(value.as.real);
     if (value.kind == LX_KIND_UINT) return static_cast<T>(value.as.unsigned_integer);
     return static_cast<T>(value.as.integer);
@@ -85,7 +86,7 @@ class Array {
 
   /// Whether the only element is nonzero.
   explicit operator bool() const {
-    const auto value = property<lx_value>(lx_get, only_index().c());
+    const auto value = ask<lx_value>(lx_get, only_index().to_c());
     return value.kind == LX_KIND_FLOAT ? value.as.real != 0 : value.as.integer != 0;
   }
 
@@ -110,11 +111,11 @@ class Array {
     const int64_t count = size();
     if (dtype() != dtype_of<T>()) refuse(dtype_of<T>());
     if constexpr (std::is_same_v<T, bool>) {
-      const auto truths = std::make_unique<bool[]>(count);
+      const auto truths = std::make_unique<bool[]>(static_cast<size_t>(count));
       read(truths.get(), count);
       return std::vector<bool>(truths.get(), truths.get() + count);
     } else {
-      std::vector<T> elements(count);
+      std::vector<T> elements(static_cast<size_t>(count));
       read(elements.data(), count);
       return elements;
     }
@@ -122,18 +123,18 @@ class Array {
 
   /// As NumPy prints it, with only the ends of long axes.
   friend std::ostream& operator<<(std::ostream& out, const Array& x) {
-    return out << x.property<const char*>(lx_array_text);
+    return out << x.ask<const char*>(lx_array_text);
   }
 
  private:
   template <class Result, class Function, class... Arguments>
-  Result property(Function function, const Arguments&... arguments) const {
+  Result ask(Function function, const Arguments&... arguments) const {
     return detail::result_of<Result>(function, handle(), arguments...);
   }
 
   Dims per_axis(lx_status (*function)(lx_array, lx_dim_t*, lx_dim_t)) const {
     const int64_t axes = rank();
-    Dims numbers = std::vector<int64_t>(axes);
+    Dims numbers = std::vector<int64_t>(static_cast<size_t>(axes));
     check(function(handle(), numbers.data(), axes));
     return numbers;
   }
@@ -141,7 +142,7 @@ class Array {
   Dims only_index() const {
     if (size() != 1)
       throw InvalidArgument("the array has " + std::to_string(size()) + " elements, not one");
-    return std::vector<int64_t>(rank());
+    return std::vector<int64_t>(static_cast<size_t>(rank()));
   }
 
   [[noreturn]] void refuse(DType wanted) const {
@@ -149,19 +150,42 @@ class Array {
                           "; convert it with astype");
   }
 
-  Array view(const std::vector<Subscript>& subscripts) const;
-
   std::shared_ptr<lx_array_handle> handle_;
 };
 
-/// An array, a number, or none.
+/// What a slice gives, and each operator that never copies. Only such a temporary can be written
+/// to, as in `x[0] = 1` and `x[0] += 1`, since a write to any other could be lost.
+class View : public Array {
+ public:
+  explicit View(Array array) : Array(std::move(array)) {}
+  View(const View&) = default;
+  View(View&&) = default;
+  using Array::operator=;
+  View& operator=(const View&) & = default;
+  View& operator=(View&&) & = default;
+  void operator=(const Operand& values) &&;
+
+  template <class... Subscripts>
+  [[nodiscard]] View operator()(const Subscripts&... subscripts) const {
+    return Array::operator()(subscripts...);
+  }
+  [[nodiscard]] View operator[](const Subscript& subscript) const { return (*this)(subscript); }
+};
+
+template <class T>
+Array array(std::initializer_list<T> elements);
+
+/// An array, a number, a list of numbers, or none.
 class Operand {
  public:
   Operand() = default;
+  Operand(std::nullopt_t) {}
   Operand(Array array) : array_(std::move(array)), value_(lx_array_value(array_.handle())) {}
   Operand(Scalar number) : value_(number.value()) {}
   template <class T, detail::IfNumber<T> = true>
   Operand(T number) : Operand(Scalar(number)) {}
+  template <class T, detail::IfNumber<T> = true>
+  Operand(std::initializer_list<T> numbers) : Operand(array(numbers)) {}
 
   lx_value value() const { return value_; }
 
@@ -177,7 +201,7 @@ class Operand {
 class Positions : public Operand {
  public:
   using Operand::Operand;
-  Positions(const Range& range) : Operand(lx_range_value(range.c())) {}
+  Positions(const Range& range) : Operand(lx_range_value(range.to_c())) {}
 };
 
 /// A copy of some numbers, as a vector of their dtype.
@@ -199,7 +223,7 @@ template <class T>
 Array array(const std::vector<T>& elements) {
   const auto count = static_cast<int64_t>(elements.size());
   if constexpr (std::is_same_v<T, bool>) {
-    const auto truths = std::make_unique<bool[]>(count);
+    const auto truths = std::make_unique<bool[]>(static_cast<size_t>(count));
     std::copy(elements.begin(), elements.end(), truths.get());
     return array(truths.get(), count);
   } else {
@@ -210,11 +234,11 @@ Array array(const std::vector<T>& elements) {
 /// Views your row-major elements, which must outlive every view of them. It is read-only if they
 /// are const.
 template <class T>
-Array wrap(T* elements, const Dims& shape) {
+View wrap(T* elements, const Dims& shape) {
   using Element = std::remove_const_t<T>;
-  return Array::adopt(detail::result_of<lx_array>(
+  return View(Array::adopt(detail::result_of<lx_array>(
       lx_wrap, const_cast<Element*>(elements), static_cast<lx_dtype>(dtype_of<Element>()),
-      shape.c(), nullptr, lx_cpu(), std::is_const_v<T>, nullptr, nullptr));
+      shape.to_c(), nullptr, lx_cpu(), std::is_const_v<T>, nullptr, nullptr)));
 }
 
 }  // namespace v1

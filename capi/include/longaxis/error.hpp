@@ -43,7 +43,7 @@ using InternalError = ErrorOf<LX_INTERNAL_ERROR>;
 namespace detail {
 
 /// What a progress callback threw, which cancelled the call that is about to return.
-inline thread_local std::exception_ptr thrown_by_callback;
+LX_API inline thread_local std::exception_ptr thrown_by_callback;
 
 template <lx_status Candidate = LX_INVALID_ARGUMENT>
 [[noreturn]] void raise(lx_status status) {

@@ -30,17 +30,23 @@ struct MemberInfo {
   std::optional<std::string> refusal{};
 };
 
-/// A list of texts that may be left out.
-struct OptionalTexts : std::optional<std::vector<std::string>> {
-  OptionalTexts() = default;
-  OptionalTexts(std::initializer_list<std::string> texts) : optional(std::in_place, texts) {}
-  OptionalTexts(std::vector<std::string> texts) : optional(std::move(texts)) {}
+namespace detail {
+
+/// Unlike std::string, it does not take two texts in braces for the ends of one.
+struct Text : std::string {
+  Text(const char* text) : std::string(text) {}
+  Text(std::string text) : std::string(std::move(text)) {}
 };
+
+}  // namespace detail
+
+using OptionalTexts = detail::OptionalList<std::vector<std::string>, detail::Text>;
+using OptionalMetadata = detail::OptionalList<Metadata, Metadata::value_type>;
 
 namespace detail {
 
 /// Gives options their C forms, which are valid while it and the options live.
-class Lender {
+class CForms {
  public:
   const char* operator()(const std::string& text) {
     if (text.find('\0') != std::string::npos) throw InvalidArgument("a text holds a null byte");
@@ -50,10 +56,12 @@ class Lender {
     return text ? (*this)(*text) : nullptr;
   }
   bool operator()(bool truth) { return truth; }
-  lx_dim_t operator()(int64_t number) { return number; }
-  lx_dim_t operator()(std::optional<int64_t> number) { return number.value_or(LX_NONE); }
-  lx_dims operator()(const OptionalDims& dims) { return dims.c(); }
-  lx_missing operator()(const Missing& missing) { return missing.c(); }
+  lx_dim_t operator()(Integer number) { return number; }
+  lx_dim_t operator()(std::optional<Integer> number) { return number.value_or(LX_NONE); }
+  lx_dims operator()(const OptionalDims& dims) {
+    return dims ? dims->to_c() : lx_dims_of(nullptr, LX_NONE);
+  }
+  lx_missing operator()(const Missing& missing) { return missing.to_c(); }
   lx_order operator()(Order order) { return static_cast<lx_order>(order); }
   lx_load_mode operator()(LoadMode mode) { return static_cast<lx_load_mode>(mode); }
   lx_dtype operator()(std::optional<DType> dtype) {
@@ -70,7 +78,7 @@ class Lender {
     return lx_texts_of(items.data(), static_cast<lx_dim_t>(items.size()));
   }
 
-  lx_metadata operator()(const std::optional<Metadata>& metadata) {
+  lx_metadata operator()(const OptionalMetadata& metadata) {
     if (!metadata) return lx_carried_metadata();
     for (const auto& [key, value] : *metadata) entries_.push_back({(*this)(key), (*this)(value)});
     return {entries_.data(), static_cast<lx_dim_t>(entries_.size())};

@@ -14,10 +14,8 @@ class Argument {
   Argument(const Array& x) : value_(lx_array_value(x.handle())) {}
   Argument(const Operand& operand) : value_(operand.value()) {}
   Argument(const Scalar& number) : value_(number.value()) {}
-  Argument(const Dims& dims) : value_(lx_dims_value(dims.c())) {}
-  Argument(const OptionalDims& dims)
-      : value_(dims.c().count == LX_NONE ? lx_none() : lx_dims_value(dims.c())) {}
-  Argument(int64_t number) : value_(lx_int(number)) {}
+  Argument(const Dims& dims) : value_(lx_dims_value(dims.to_c())) {}
+  Argument(Integer number) : value_(lx_int(number)) {}
   Argument(bool truth) : value_(lx_bool(truth)) {}
   Argument(Device device) : value_(lx_device_value(device)) {}
   template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, bool> = true>
@@ -30,7 +28,7 @@ class Argument {
     value_ = lx_arrays_value({handles_.data(), static_cast<lx_dim_t>(arrays.size())});
   }
   Argument(const std::vector<Subscript>& index) {
-    for (const Subscript& each : index) subscripts_.push_back(each.c());
+    for (const Subscript& each : index) subscripts_.push_back(each.to_c());
     value_ = lx_subscripts_value({subscripts_.data(), static_cast<lx_dim_t>(index.size())});
   }
   Argument(const Argument&) = delete;

@@ -9,12 +9,18 @@ namespace lx {
 inline namespace v1 {
 
 inline std::string version() { return lx_version(); }
+inline std::string simd_target() { return detail::result_of<const char*>(lx_simd_target); }
 inline int64_t threads() { return detail::result_of<int64_t>(lx_threads); }
 inline void set_threads(int64_t count) { check(lx_set_threads(count)); }
 inline int64_t live_bytes() { return detail::result_of<int64_t>(lx_live_bytes); }
+inline int64_t spilled_bytes() { return detail::result_of<int64_t>(lx_spilled_bytes); }
+inline void reclaim_memory() { check(lx_reclaim_memory()); }
 inline int64_t memory_limit() { return detail::result_of<int64_t>(lx_memory_limit); }
 inline void set_memory_limit(int64_t bytes) { check(lx_set_memory_limit(bytes)); }
 inline void seed(uint64_t value) { check(lx_seed(value)); }
+inline int64_t device_count(lx_device_kind kind) {
+  return detail::result_of<int64_t>(lx_device_count, kind);
+}
 inline void synchronize(Device device) { check(lx_synchronize(device)); }
 
 inline std::optional<std::string> spill_directory() {
@@ -29,7 +35,7 @@ inline void set_spill_directory(const std::optional<std::string>& path) {
 /// While it lives, this thread records no gradients.
 class NoGrad {
  public:
-  NoGrad() { check(lx_set_recording(false)); }
+  [[nodiscard]] NoGrad() { check(lx_set_recording(false)); }
   NoGrad(const NoGrad&) = delete;
   NoGrad& operator=(const NoGrad&) = delete;
   ~NoGrad() { static_cast<void>(lx_set_recording(was_recording_)); }
@@ -44,7 +50,7 @@ class Progress {
  public:
   using Callback = std::function<void(const char* name, double fraction)>;
 
-  explicit Progress(Callback callback) : callback_(std::move(callback)) {
+  [[nodiscard]] explicit Progress(Callback callback) : callback_(std::move(callback)) {
     check(lx_progress(&outer_, &outer_context_));
     check(lx_set_progress(report, this));
   }

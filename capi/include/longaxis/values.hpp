@@ -21,25 +21,34 @@ using IfNumber = std::enable_if_t<std::is_arithmetic_v<T>, bool>;
 template <class T>
 using IfInteger = std::enable_if_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, bool>;
 
-/// A size_t that has wrapped round must not become an index from the end.
-template <class Integer>
-int64_t to_dim(Integer value) {
-  if constexpr (std::is_unsigned_v<Integer>) {
-    if (uint64_t{value} > uint64_t{INT64_MAX})
-      throw Overflow(std::to_string(value) + " is more than 2^63 - 1");
+/// A list that may be left out, which is not the same as an empty one. Unlike std::optional, it
+/// takes items in braces.
+template <class List, class Item>
+struct OptionalList : std::optional<List> {
+  using std::optional<List>::optional;
+  OptionalList() = default;
+  OptionalList(std::optional<List> list) : std::optional<List>(std::move(list)) {}
+  OptionalList(std::initializer_list<Item> items) : std::optional<List>(std::in_place) {
+    for (const Item& item : items) (*this)->push_back(item);
   }
-  return static_cast<int64_t>(value);
-}
-
-/// An int64_t from any integer, so that a list in braces may mix their types.
-struct Dim {
-  template <class Integer, IfInteger<Integer> = true>
-  Dim(Integer given) : value(to_dim(given)) {}
-  operator int64_t() const { return value; }
-  int64_t value;
 };
 
 }  // namespace detail
+
+/// An extent, an index, an axis or a count. It takes any integer type, but no float, and no size_t
+/// that has wrapped round and would count from the end.
+class Integer {
+ public:
+  template <class T, detail::IfInteger<T> = true>
+  Integer(T value) : value_(static_cast<int64_t>(value)) {
+    if (std::is_unsigned_v<T> && value_ < 0)
+      throw Overflow(std::to_string(value) + " is more than 2^63 - 1");
+  }
+  operator int64_t() const { return value_; }
+
+ private:
+  int64_t value_;
+};
 
 inline std::string name_of(DType dtype) {
   const char* name = nullptr;
@@ -54,7 +63,7 @@ inline int64_t item_bytes(DType dtype) {
 inline std::ostream& operator<<(std::ostream& out, DType dtype) { return out << name_of(dtype); }
 
 /// Whether every value of one dtype is also one of the other.
-inline bool holds_all(DType wide, DType narrow) {
+inline bool can_hold(DType wide, DType narrow) {
   const Kind kind = kind_of(wide);
   if (wide == narrow || narrow == bool_) return true;
   return item_bytes(wide) > item_bytes(narrow) &&
@@ -78,6 +87,9 @@ enum class Order : lx_order { row_major = LX_ROW_MAJOR, column_major = LX_COLUMN
 struct Device : lx_device {
   friend bool operator==(Device a, Device b) { return a.kind == b.kind && a.index == b.index; }
   friend bool operator!=(Device a, Device b) { return !(a == b); }
+  friend std::ostream& operator<<(std::ostream& out, Device device) {
+    return out << (device.kind == LX_CPU ? "cpu" : "cuda:" + std::to_string(device.index));
+  }
 };
 
 inline constexpr Device cpu{{LX_CPU, 0}};
@@ -87,6 +99,7 @@ constexpr Device cuda(int32_t index = 0) { return {{LX_CUDA, index}}; }
 class Scalar {
  public:
   Scalar() = default;
+  Scalar(std::nullopt_t) {}
   explicit Scalar(lx_value value) : value_(value) {}
 
   template <class T, detail::IfNumber<T> = true>
@@ -113,12 +126,15 @@ class Scalar {
 class Dims : public std::vector<int64_t> {
  public:
   Dims() = default;
-  Dims(std::initializer_list<detail::Dim> items) : vector(items.begin(), items.end()) {}
-  Dims(std::vector<int64_t> items) : vector(std::move(items)) {}
-  template <class Integer, detail::IfInteger<Integer> = true>
-  Dims(Integer only) : vector{detail::to_dim(only)} {}
+  Dims(std::initializer_list<Integer> items) : vector(items.begin(), items.end()) {}
+  template <class T, detail::IfInteger<T> = true>
+  Dims(T only) : Dims({Integer(only)}) {}
+  template <class T, detail::IfInteger<T> = true>
+  Dims(const std::vector<T>& items) {
+    for (const Integer each : items) push_back(each);
+  }
 
-  lx_dims c() const { return lx_dims_of(data(), static_cast<lx_dim_t>(size())); }
+  lx_dims to_c() const { return lx_dims_of(data(), static_cast<lx_dim_t>(size())); }
 
   friend std::ostream& operator<<(std::ostream& out, const Dims& dims) {
     std::string text;
@@ -127,29 +143,15 @@ class Dims : public std::vector<int64_t> {
   }
 };
 
-/// Dims that may be left out, which is not the same as an empty list.
-class OptionalDims {
- public:
-  OptionalDims() = default;
-  OptionalDims(std::nullopt_t) {}
-  OptionalDims(std::initializer_list<detail::Dim> items) : dims_(std::in_place, items) {}
-  OptionalDims(std::vector<int64_t> items) : dims_(std::move(items)) {}
-  template <class Integer, detail::IfInteger<Integer> = true>
-  OptionalDims(Integer only) : dims_(only) {}
-
-  lx_dims c() const { return dims_ ? dims_->c() : lx_dims_of(nullptr, LX_NONE); }
-
- private:
-  std::optional<Dims> dims_;
-};
+using OptionalDims = detail::OptionalList<Dims, Integer>;
 
 /// Python's start:stop:step, each of which may be left out.
 struct Range {
-  std::optional<detail::Dim> start{};
-  std::optional<detail::Dim> stop{};
-  std::optional<detail::Dim> step{};
+  std::optional<Integer> start{};
+  std::optional<Integer> stop{};
+  std::optional<Integer> step{};
 
-  lx_range c() const {
+  lx_range to_c() const {
     return {start.value_or(LX_NONE), stop.value_or(LX_NONE), step.value_or(LX_NONE)};
   }
 };
@@ -158,11 +160,11 @@ struct Range {
 class Subscript {
  public:
   constexpr explicit Subscript(lx_subscript subscript) : subscript_(subscript) {}
-  Subscript(const Range& range) : subscript_{LX_SUBSCRIPT_RANGE, range.c()} {}
-  template <class Integer, detail::IfInteger<Integer> = true>
-  Subscript(Integer index) : subscript_{LX_SUBSCRIPT_INDEX, Range{index}.c()} {}
+  Subscript(const Range& range) : subscript_{LX_SUBSCRIPT_RANGE, range.to_c()} {}
+  template <class T, detail::IfInteger<T> = true>
+  Subscript(T index) : subscript_{LX_SUBSCRIPT_INDEX, Range{index}.to_c()} {}
 
-  lx_subscript c() const { return subscript_; }
+  lx_subscript to_c() const { return subscript_; }
 
  private:
   lx_subscript subscript_;
@@ -179,7 +181,7 @@ struct Missing {
   /// Whether the other elements are truth values.
   bool logical = false;
 
-  lx_missing c() const { return {code.value(), logical}; }
+  lx_missing to_c() const { return {code.value(), logical}; }
 };
 
 }  // namespace v1

@@ -292,8 +292,8 @@ work on the call itself. A plain C<=> there dies, since it would change no eleme
 C<ravel> die there if they have to copy.
 
 C<take>, C<mask_select> and the like give copies, so Perl refuses to modify a call of them. Write with
-C<scatter>, C<scatter_add> or C<mask_assign>. A view of a copy, as in C<< $x->take($i)->slice(0) >>,
-changes only that copy.
+C<scatter>, C<scatter_add> or C<mask_assign>. A view of a copy, as in C<< $x->take($i)->slice(0) >> or
+C<< $m->transpose->ravel->slice(0) >>, changes only that copy.
 
 =head1 THREADS, FORK AND STORABLE
 
