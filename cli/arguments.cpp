@@ -1,14 +1,13 @@
 // The command line.
 #include "arguments.h"
 
-#include <unistd.h>
-
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
 #include <cmath>
 
+#include "budget.h"
 #include "commands.h"
 #include "output.h"
 
@@ -42,6 +41,21 @@ Number number_in(const std::string& text, Number least = std::numeric_limits<Num
   if (number < least)
     throw CLI::ValidationError(text + " is less than " + std::to_string(std::llround(least)));
   return number;
+}
+
+int64_t budget_in(const std::string& text) {
+  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const size_t power =
+      digits < text.size()
+          ? std::string_view(" KMGT").find(static_cast<char>(std::toupper(text[digits])))
+          : 0;
+  const std::string rest = text.substr(std::min(digits + 1, text.size()));
+  if (digits == 0 || power == std::string::npos || !(rest.empty() || rest == "B" || rest == "iB"))
+    throw CLI::ValidationError("'" + text + "' is not a size, such as 500M or 1.5G");
+  const double bytes =
+      std::ldexp(number_in<double>(text.substr(0, digits)), 10 * static_cast<int>(power));
+  if (bytes < 0x1p26) throw CLI::ValidationError(text + " is less than 64M");
+  return static_cast<int64_t>(std::min(bytes, 0x1p62));
 }
 
 void add_count(Command& command, const std::string& names, const std::string& help, int64_t& count,
@@ -106,13 +120,6 @@ void add_reading_options(Command& command, Reading& reading) {
     option->group("Text files");
 }
 
-/// What does not fit in the budget goes to a disk, which /tmp often is not.
-void allow_spilling() {
-  const char* chosen = std::getenv("TMPDIR");
-  const char* folder = chosen ? chosen : "/var/tmp";
-  if (!spill_directory() && access(folder, W_OK) == 0) set_spill_directory(folder);
-}
-
 class CommandLine {
  public:
   CommandLine() {
@@ -129,6 +136,9 @@ class CommandLine {
   }
 
   int run(int count, const char* const* arguments) {
+    if (count > 1 && arguments[1][0] != '-' && !has_command(arguments[1]))
+      throw InvalidArgument("there is no command '" + std::string(arguments[1]) +
+                            "'; see 'longaxis --help'");
     try {
       app_.parse(count, arguments);
     } catch (const CLI::Success& request) {
@@ -146,6 +156,11 @@ class CommandLine {
   }
 
  private:
+  bool has_command(const std::string& name) const {
+    return !app_.get_subcommands([&](const Command* each) { return each->check_name(name); })
+                .empty();
+  }
+
   Command& add(const std::string& name, const std::string& help, const std::string& file,
                const std::function<void()>& action) {
     Command& command = *app_.add_subcommand(name, help);
@@ -153,10 +168,11 @@ class CommandLine {
     command.add_option(file, source_.path)->type_name("")->required();
     command.add_flag_callback("--json", [this] { style_ = Style::json; }, "Print JSON");
     add_value(command, "--threads", "N", "The most threads to use",
-              [this](const std::string& text) { threads_ = number_in<int64_t>(text, 1); });
-    command.add_option("--memory", memory_, "The most memory to use, such as 2G")
-        ->transform(CLI::AsSizeValue(false).description(""))
-        ->type_name("SIZE");
+              [this](const std::string& text) {
+                threads_ = std::min<int64_t>(number_in<int64_t>(text, 1), 1024);
+              });
+    add_value(command, "--memory", "SIZE", "The most memory to use, such as 2G",
+              [this](const std::string& text) { memory_ = budget_in(text); });
     add_reading_options(command, source_.reading);
     return command;
   }

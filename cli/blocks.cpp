@@ -1,8 +1,8 @@
 #include "blocks.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "dims.h"
 #include "elements.h"
 
 namespace lx::cli {
@@ -36,26 +36,32 @@ Dims run_shape_of(const Array& x, const Dims& fastest_first) {
 
 Dims axes_in_storage_order(const Array& x) {
   const Dims strides = x.strides();
-  Dims axes = strides;
-  std::iota(axes.begin(), axes.end(), 0);
+  Dims axes = first_axes(x.rank());
   std::ranges::stable_sort(axes, std::greater(),
                            [&](int64_t axis) { return std::abs(strides[axis]); });
   return axes;
 }
 
-int64_t usual_block_size(const Array& x) {
-  const int64_t bytes = std::min(std::max<int64_t>(threads(), 4) * 4 * mib, memory_limit() / 16);
-  return std::max<int64_t>(bytes / item_bytes(x.dtype()), 1);
+int64_t largest_block_size(const Array& x) {
+  return std::max<int64_t>(memory_limit() / 32 / std::max<int64_t>(item_bytes(x.dtype()), 2), 1);
 }
 
-Blocks::Blocks(Array x, const Dims& axes, int64_t size)
+int64_t usual_block_size(const Array& x) {
+  const int64_t bytes = std::max<int64_t>(threads(), 4) * 4 * mib;
+  return std::min(bytes / item_bytes(x.dtype()), largest_block_size(x));
+}
+
+Blocks::Blocks(Array x, const Dims& axes, int64_t size, Cuts cuts)
     : x_(std::move(x)),
+      follows_chunks_(x_.is_stored() && cuts == Cuts::between_chunks),
       extents_(x_.shape()),
       fastest_first_(axes_in_storage_order(x_)),
       shape_(extents_) {
   if (x_.size() == 0) return;
   std::ranges::reverse(fastest_first_);
-  unit_ = x_.is_stored() ? chunk_shape_of(x_) : run_shape_of(x_, fastest_first_);
+  unit_ = follows_chunks_          ? chunk_shape_of(x_)
+          : cuts == Cuts::anywhere ? Dims(std::vector<int64_t>(extents_.size(), 1))
+                                   : run_shape_of(x_, fastest_first_);
   std::erase_if(fastest_first_, [&](int64_t axis) { return std::ranges::count(axes, axis) == 0; });
   for (const int64_t axis : fastest_first_) shape_[axis] = unit_[axis];
   for (const int64_t axis : fastest_first_) {
@@ -66,7 +72,7 @@ Blocks::Blocks(Array x, const Dims& axes, int64_t size)
 
 int64_t Blocks::end_of_block(int64_t axis, int64_t start) const {
   if (shape_[axis] >= extents_[axis] - start) return extents_[axis];
-  if (!x_.is_stored()) return start + shape_[axis];
+  if (!follows_chunks_) return start + shape_[axis];
   const int64_t in_last_chunk = start + shape_[axis] - unit_[axis];
   return in_last_chunk + x_.chunk_run(axis, in_last_chunk);
 }
@@ -77,26 +83,19 @@ void Blocks::for_each(
   Dims starts = std::vector<int64_t>(extents_.size());
   Dims ends = extents_;
   for (const int64_t axis : fastest_first_) ends[axis] = end_of_block(axis, 0);
-  const auto carries_on = [&](int64_t axis) {
-    starts[axis] = ends[axis] % extents_[axis];
-    ends[axis] = end_of_block(axis, starts[axis]);
-    return starts[axis] > 0;
+  const auto move_on = [&] {
+    for (const int64_t axis : fastest_first_) {
+      starts[axis] = ends[axis] % extents_[axis];
+      ends[axis] = end_of_block(axis, starts[axis]);
+      if (starts[axis] > 0) return true;
+    }
+    return false;
   };
   do {
     std::vector<Range> ranges(starts.size());
     for (size_t axis = 0; axis < starts.size(); ++axis) ranges[axis] = {starts[axis], ends[axis]};
     visit(slice(x_, {ranges.begin(), ranges.end()}), ranges);
-  } while (std::ranges::find_if(fastest_first_, carries_on) != fastest_first_.end());
-}
-
-int64_t product_of(const Dims& dims) {
-  return std::reduce(dims.begin(), dims.end(), int64_t{1}, std::multiplies());
-}
-
-Dims picked(const Dims& dims, const Dims& axes) {
-  Dims some;
-  for (const int64_t axis : axes) some.push_back(dims[axis]);
-  return some;
+  } while (move_on());
 }
 
 }  // namespace lx::cli

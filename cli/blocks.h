@@ -11,11 +11,15 @@ Dims axes_in_storage_order(const Array& x);
 
 /// Enough elements to keep the threads busy, and few enough to stay in the cache.
 int64_t usual_block_size(const Array& x);
+/// The budget has room for some copies of so many elements, and for their positions.
+int64_t largest_block_size(const Array& x);
 
 class Blocks {
  public:
-  /// It cuts only `axes`. A block has about `size` elements, or more if its chunks have.
-  Blocks(Array x, const Dims& axes, int64_t size);
+  enum class Cuts : uint8_t { between_chunks, anywhere };
+
+  /// It cuts only `axes`. A block has about `size` elements, or more if it cannot be cut smaller.
+  Blocks(Array x, const Dims& axes, int64_t size, Cuts cuts = Cuts::between_chunks);
   explicit Blocks(const Array& x) : Blocks(x, axes_in_storage_order(x), usual_block_size(x)) {}
 
   /// That of the largest block.
@@ -28,14 +32,12 @@ class Blocks {
   int64_t end_of_block(int64_t axis, int64_t start) const;
 
   Array x_;
+  bool follows_chunks_;
   Dims extents_;
   Dims fastest_first_;
   /// The least that is worth reading at once.
   Dims unit_;
   Dims shape_;
 };
-
-int64_t product_of(const Dims& dims);
-Dims picked(const Dims& dims, const Dims& axes);
 
 }  // namespace lx::cli

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cells.h"
+#include "dims.h"
 #include "meter.h"
 
 namespace lx::cli {

@@ -57,10 +57,17 @@ Cell float_cell(double number, DType dtype) {
   return number_cell(digits.data());
 }
 
-Cell statistic_cell(double number) {
+Cell rounded_cell(double number, int digits) {
   Cell cell = float_cell(number);
-  if (std::isfinite(number)) cell.text = formatted("%.7g", number);
+  const double rounded = std::strtod(formatted("%.*g", digits, number).c_str(), nullptr);
+  if (std::isfinite(rounded)) cell.text = float_cell(rounded).text;
   return cell;
+}
+
+Cell statistic_cell(double number) {
+  const double size = std::abs(number);
+  return rounded_cell(number,
+                      size >= 1e6 && size < 1e16 ? static_cast<int>(std::log10(size)) + 2 : 7);
 }
 
 Cell shape_cell(const Dims& shape) {

@@ -25,7 +25,9 @@ Cell truth_cell(bool truth);
 Cell integer_cell(int128 number);
 /// With the fewest digits that tell it from the other values of its dtype.
 Cell float_cell(double number, DType dtype = float64);
-/// Rounded for people, and whole in JSON.
+/// For people it has so many significant digits, and in JSON all.
+Cell rounded_cell(double number, int digits);
+/// With 7 digits, or as many as reach past the point.
 Cell statistic_cell(double number);
 Cell shape_cell(const Dims& shape);
 /// It reads as a slice does.

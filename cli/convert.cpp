@@ -41,8 +41,13 @@ std::vector<NamedInput> open_members(Source source, const std::vector<std::strin
 
 OptionalTexts labels_along(const Input& input, int64_t axis) {
   const Dims shape = input.array().shape();
-  if (axis >= std::ssize(shape)) return {};
   const Selection& selection = input.selection();
+  if (axis == 1 && shape.size() == 1 &&
+      selection.file_rank() == 2) {  // one row or column of a table
+    const int64_t other = 1 - selection.file_axis(0);
+    if (input.has_labels(other)) return {input.label(other, selection.file_index({0})[other])};
+  }
+  if (axis >= std::ssize(shape)) return {};
   if (!input.has_labels(selection.file_axis(axis))) return {};
   std::vector<std::string> labels(shape[axis]);
   for (int64_t i = 0; i < shape[axis]; ++i)
@@ -58,6 +63,7 @@ void convert(const Source& source, const ConvertRequest& request, Style style) {
     if (!request.force && exists(std::filesystem::symlink_status(target)))
       throw IoError("'" + target + "' exists; pass --force to replace it");
   };
+  if (target == "-") throw InvalidArgument("OUT must be a file, and not standard output");
   refuse_to_overwrite();
   const std::vector<NamedInput> inputs = open_members(source, request.members);
   // One array is the whole of a Zarr, as its other readers expect.

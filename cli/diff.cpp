@@ -1,5 +1,6 @@
 // Arrays that agree are read once. Each further fact about those that do not takes a pass.
 #include "commands.h"
+#include "dims.h"
 #include "meter.h"
 #include "output.h"
 
@@ -50,10 +51,16 @@ Fields differences(const Input& a, const Input& b, Tolerance tolerance) {
   if (count == 0) return {};
 
   Fields fields{{"elements", integer_cell(a.array().size())}, {"different", integer_cell(count)}};
+  const auto value_in = [&](const Input& input, const Dims& index) {
+    const Array value = element_at(input.array(), index);
+    // 0.1 in float32 is not 0.1 in float64, and must not look it.
+    const bool needs_all_digits = is_float(value.dtype()) && a.array().dtype() != b.array().dtype();
+    return cells_of(needs_all_digits ? astype(value, float64) : value)[0];
+  };
   const auto describe = [&](const std::string& which, const Dims& index) {
     fields.push_back({which + "_position", position_cell(a.selection().file_index(index))});
-    fields.push_back({which + "_a", cells_of(element_at(a.array(), index))[0]});
-    fields.push_back({which + "_b", cells_of(element_at(b.array(), index))[0]});
+    fields.push_back({which + "_a", value_in(a, index)});
+    fields.push_back({which + "_b", value_in(b, index)});
   };
   describe("first", index_at(watching("finding the first",
                                       [&] { return argmax(comparison.disagreements()); }),

@@ -61,15 +61,6 @@ Array distance(const Array& a, const Array& b) {
   return where(rough < 0x1p63, abs(gap), rough);
 }
 
-Dims index_at(int64_t position, const Dims& shape) {
-  Dims index = shape;
-  for (int64_t axis = std::ssize(shape) - 1; axis >= 0; --axis) {
-    index[axis] = position % shape[axis];
-    position /= shape[axis];
-  }
-  return index;
-}
-
 Array element_at(const Array& x, const Dims& index) {
   return slice(x, {index.begin(), index.end()});
 }

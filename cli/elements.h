@@ -20,7 +20,8 @@ Scalar scalar_of(int128 integer);
 std::optional<int128> code_of(const Missing& missing);
 
 double bytes_of(const Array& x);
-/// With 0 and 1 for bools.
+/// Bools count as 0 and 1.
+inline DType number_dtype(DType dtype) { return dtype == bool_ ? uint8 : dtype; }
 Array as_numbers(const Array& x);
 
 /// NaN for floats, and for integers their code or none.
@@ -34,8 +35,6 @@ Array excess(const Array& a, const Array& b);
 /// |a - b| as float64, for any dtypes.
 Array distance(const Array& a, const Array& b);
 
-/// The index of the element at a position in row-major order.
-Dims index_at(int64_t position, const Dims& shape);
 /// The element at an index, with x's code.
 Array element_at(const Array& x, const Dims& index);
 

@@ -1,9 +1,8 @@
 // The last axis runs across, and each position on the others is a row. A vector is one column.
 #include <algorithm>
-#include <numeric>
 
-#include "blocks.h"
 #include "commands.h"
+#include "dims.h"
 #include "output.h"
 #include "positions.h"
 
@@ -37,7 +36,7 @@ std::pair<std::vector<std::string>, Cell> column_names(const Input& input, int64
   Cells cells;
   for (int64_t i = 0; i < count; ++i) {
     const int64_t position = input.selection().file_position(axis, i);
-    const bool is_named = input.has_labels(file_axis);
+    const bool is_named = input.has_labels_to_show(file_axis);
     names.push_back(is_named ? input.label(file_axis, position) : std::to_string(position));
     cells.push_back(is_named ? text_cell(names.back()) : integer_cell(position));
   }
@@ -49,8 +48,7 @@ class Corner {
  public:
   Corner(const Input& input, int64_t rows, int64_t width) : input_(input), shown_(input.array()) {
     const int64_t rank = shown_.rank();
-    down_.resize(rank < 2 ? rank : rank - 1);
-    std::iota(down_.begin(), down_.end(), 0);
+    down_ = first_axes(rank < 2 ? rank : rank - 1);
     while (shown_.rank() < 2) shown_ = shown_(ellipsis, new_axis);
     const int64_t all_rows = product_of(picked(shown_.shape(), down_));
     is_everything_ = rows >= all_rows && width >= shown_.shape().back();

@@ -6,12 +6,11 @@
 #include "commands.h"
 #include "meter.h"
 #include "output.h"
-#include "text.h"
 
 namespace lx::cli {
 namespace {
 
-constexpr int64_t most_bins = 1'000'000;
+constexpr int64_t most_bins = 10'000;
 
 /// Visits the elements that are not missing, some at a time and in any order.
 void for_each_present(const Array& x, Meter& meter,
@@ -45,6 +44,13 @@ Interval finite_range_of(const Array& x, Meter& meter) {
              std::max(range.high, value_of(max(values)))};
   });
   return range;
+}
+
+/// An end that is given may lie beyond all the elements, and there may be no finite ones.
+Interval with_given_ends(Interval range, const HistRequest& request) {
+  if (request.low) range = {*request.low, std::max(range.high, *request.low)};
+  if (request.high) range = {std::min(range.low, *request.high), *request.high};
+  return range.low <= range.high ? range : Interval{0, 0};
 }
 
 /// Each has its start. The last has its end too, as do all bins of integers.
@@ -92,10 +98,7 @@ Bins float_bins(Interval range, int64_t most) {
   const double scale = std::max(std::abs(edges.front()), std::abs(high)) / (edges[1] - edges[0]);
   const int digits = scale < 1e14 ? std::max(static_cast<int>(std::log10(scale)), 0) + 4 : 17;
   Cells cells;
-  for (const double edge : edges) {
-    cells.push_back(float_cell(edge));
-    if (high > edges.front()) cells.back().text = formatted("%.*g", digits, edge);
-  }
+  for (const double edge : edges) cells.push_back(rounded_cell(edge, digits));
   return {array(edges), {cells.begin(), cells.end() - 1}, {cells.begin() + 1, cells.end()}};
 }
 
@@ -121,14 +124,9 @@ struct Histogram {
 Histogram histogram_of(const Array& x, const HistRequest& request) {
   const bool is_given = request.low && request.high;
   Meter meter("hist", (is_given ? 1 : 2) * bytes_of(x));
-  Interval range = is_given ? Interval() : finite_range_of(x, meter);
-  // An end that is given may lie beyond all the elements, and there may be no finite ones.
-  if (range.low > range.high)
-    range.low = range.high = request.low.value_or(request.high.value_or(0));
-  range = {request.low.value_or(std::min(range.low, request.high.value_or(range.low))),
-           request.high.value_or(std::max(range.high, request.low.value_or(range.high)))};
-
-  const DType dtype = x.dtype() == bool_ ? uint8 : x.dtype();
+  const Interval range =
+      with_given_ends(is_given ? Interval() : finite_range_of(x, meter), request);
+  const DType dtype = number_dtype(x.dtype());
   Histogram found{
       is_float(dtype) ? float_bins(range, request.bins) : integer_bins(dtype, range, request.bins),
       {}};
@@ -151,7 +149,8 @@ Histogram histogram_of(const Array& x, const HistRequest& request) {
 }  // namespace
 
 void hist(const Input& input, const HistRequest& request, Style style) {
-  if (request.bins > most_bins) throw InvalidArgument("--bins may be at most 1000000");
+  if (request.bins > most_bins)
+    throw InvalidArgument("--bins may be at most " + std::to_string(most_bins));
   if (request.low && request.high && *request.low > *request.high)
     throw InvalidArgument("--low is above --high");
   const auto [bins, counts, below, above, missing] = histogram_of(input.array(), request);

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "blocks.h"
 #include "commands.h"
+#include "dims.h"
 #include "output.h"
 #include "text.h"
 

@@ -1,7 +1,9 @@
 #include "input.h"
 
+#include <cstring>
 #include <filesystem>
 
+#include "budget.h"
 #include "meter.h"
 
 namespace lx::cli {
@@ -22,7 +24,12 @@ auto read_with(const Source& source, Options options, const Call& call) {
   if (!given.named_columns.empty()) options.named_columns = given.named_columns;
   if (!given.missing_words.empty()) options.missing_words = given.missing_words;
   const auto bytes = static_cast<double>(file_bytes(source.path).value_or(0));
-  return Meter::watching("reading", bytes, [&] { return call(source.path, options); });
+  try {
+    return Meter::watching("reading", bytes, [&] { return call(source.path, options); });
+  } catch (const FormatError& error) {
+    if (!std::strstr(error.what(), "pass ")) throw;
+    throw FormatError(error.what() + std::string(" (see 'Text files' in --help)"));
+  }
 }
 
 template <class Options, class Call>
@@ -31,6 +38,7 @@ auto map_or_read(const Source& source, Options options, const Call& call) {
     options.mode = LoadMode::map;
     return read_with(source, options, call);
   } catch (const Unsupported&) {
+    const BudgetShare share(1.0 / 2);
     options.mode = LoadMode::copy;
     return read_with(source, options, call);
   }
@@ -73,6 +81,13 @@ bool Input::has_labels(int64_t file_axis) const {
     });
   }
   return !labels->empty();
+}
+
+bool Input::has_labels_to_show(int64_t file_axis) const try {
+  return has_labels(file_axis);
+} catch (const OutOfMemory&) {
+  labels_[file_axis].emplace();
+  return false;
 }
 
 const std::string& Input::label(int64_t file_axis, int64_t position) const {

@@ -53,6 +53,8 @@ class Input {
   /// The name of a position on an axis of the file, where `has_labels`.
   const std::string& label(int64_t file_axis, int64_t position) const;
   bool has_labels(int64_t file_axis) const;
+  /// False too if they do not fit in the budget, since positions will do.
+  bool has_labels_to_show(int64_t file_axis) const;
 
  private:
   Source source_;

@@ -1,8 +1,6 @@
 #include "positions.h"
 
-#include <numeric>
-
-#include "blocks.h"
+#include "dims.h"
 
 namespace lx::cli {
 namespace {
@@ -13,7 +11,7 @@ Table with_indices(const Input& input, const Dims& file_axes, Table table,
   std::vector<std::string> columns{"position"};
   std::vector<size_t> named;
   for (size_t i = 0; i < file_axes.size(); ++i) {
-    if (!input.has_labels(file_axes[i])) continue;
+    if (!input.has_labels_to_show(file_axes[i])) continue;
     named.push_back(i);
     columns.emplace_back(file_axes[i] == 0 ? "row" : "column");
   }
@@ -49,8 +47,7 @@ Table with_positions(const Input& input, const Dims& axes, Table table) {
 }
 
 Table with_element_positions(const Input& input, std::vector<int64_t> positions, Table table) {
-  Dims file_axes = input.selection().file_index({});
-  std::iota(file_axes.begin(), file_axes.end(), 0);
+  const Dims file_axes = first_axes(input.selection().file_rank());
   return with_indices(
       input, file_axes, std::move(table),
       [&input, all = std::move(positions), shape = input.array().shape()](int64_t row) {

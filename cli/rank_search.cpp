@@ -17,11 +17,11 @@ Array count_along_rows(const Array& mask) {
 }  // namespace
 
 /// A sample of s elements narrows a line by a factor of standard_errors / sqrt(s).
-int64_t RankSearch::sample_size(int64_t length, int passes) {
+int64_t RankSearch::sample_size(int64_t length, int narrowings) {
   constexpr double least = 256;
   const double room = static_cast<double>(length) * standard_errors / planned_fill;
   const double size =
-      passes == 1 ? std::cbrt(room * room) : std::sqrt(room * standard_errors / planned_fill);
+      narrowings == 1 ? std::cbrt(room * room) : std::sqrt(room * standard_errors / planned_fill);
   return static_cast<int64_t>(std::max(size * 1.05, least));
 }
 

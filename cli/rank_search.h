@@ -19,8 +19,8 @@ struct Sample {
 
 class RankSearch {
  public:
-  /// How large the samples of lines of a length must be for one pass to do, or for two.
-  static int64_t sample_size(int64_t length, int passes);
+  /// How large the samples of lines of a length must be for it to end after 1 or 2 passes.
+  static int64_t sample_size(int64_t length, int narrowings);
 
   /// `ranks` has a row for each line, with two that are equal or neighbours.
   RankSearch(Array ranks, Moments moments, const Sample& sample);

@@ -27,7 +27,8 @@ Subscript parse_subscript(std::string_view text) {
   };
   std::vector<std::optional<int64_t>> numbers;
   for (const std::string_view part : parts_of(text, ':')) {
-    if (numbers.emplace_back(); part.empty()) continue;
+    numbers.emplace_back();
+    if (part.empty()) continue;
     int64_t& number = numbers.back().emplace();
     const auto [end, error] = std::from_chars(part.begin(), part.end(), number);
     if (error != std::errc() || end != part.end() || number == LX_NONE) throw refusal();

@@ -15,6 +15,7 @@ class Selection {
   /// The slice is one that the library has accepted for this shape.
   Selection(const std::vector<Subscript>& slice, const Dims& shape);
 
+  int64_t file_rank() const { return std::ssize(first_); }
   int64_t file_axis(int64_t axis) const { return file_axes_[axis]; }
   int64_t file_position(int64_t axis, int64_t position) const {
     return first_[file_axis(axis)] + position * steps_[axis];

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "blocks.h"
 #include "commands.h"
+#include "dims.h"
 #include "output.h"
 #include "positions.h"
 #include "summary.h"
@@ -15,8 +15,7 @@ const std::vector<std::string> statistic_names{"count", "missing", "mean", "std"
 
 Dims axes_left_by(const std::vector<int64_t>& reduced, const Dims& shape) {
   const int64_t rank = std::ssize(shape);
-  Dims kept;
-  for (int64_t axis = 0; axis < rank && !reduced.empty(); ++axis) kept.push_back(axis);
+  Dims kept = first_axes(reduced.empty() ? 0 : rank);
   for (const int64_t axis : reduced) {
     if (axis < -rank || axis >= rank) {
       throw OutOfRange("--axis is " + std::to_string(axis) + ", but the shape is " +
@@ -52,7 +51,7 @@ Cells quartile_cells(const Array& neighbours, const std::vector<int64_t>& counts
   Cells cells;
   for (const int64_t count : counts) {
     for (int64_t quartile = 1; quartile <= 3; ++quartile) {
-      const int64_t quarters = (count + 3) % 4 * quartile % 4;
+      const int64_t quarters = std::max<int64_t>(count - 1, 0) * quartile % 4;
       const size_t low = 2 * cells.size();
       cells.push_back(is_float(dtype)
                           ? quarters_between(reals[low], reals[low + 1], quarters, dtype)

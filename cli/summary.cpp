@@ -5,17 +5,18 @@
 #include <algorithm>
 
 #include "blocks.h"
+#include "budget.h"
+#include "dims.h"
 #include "elements.h"
 #include "meter.h"
 #include "moments.h"
+#include "plan.h"
 #include "rank_search.h"
 
 namespace lx::cli {
 namespace {
 
 constexpr int64_t quartiles = 3;
-/// The first sample, one for each quartile, and one that is being sorted.
-constexpr int64_t samples_held = quartiles + 2;
 
 struct BandSummary {
   Moments moments;
@@ -33,42 +34,14 @@ void move_missing_to(const Array& max, const Array& rows) {
   if (rows.missing().code.has_value()) where(is_missing(rows), max, rows, {.out = rows});
 }
 
-/// How bands of one shape are read.
-struct Plan {
-  int passes;
-  int64_t sample_size;
-
-  Plan(int64_t lines, int64_t length, DType dtype) {
-    const int64_t element_of_each = std::max<int64_t>(lines, 1) * item_bytes(dtype);
-    const int64_t modest = std::min<int64_t>(256 << 20, memory_limit() / 8) / element_of_each;
-    const int64_t affordable = memory_limit() / 2 / element_of_each;
-    const int64_t for_two_passes = RankSearch::sample_size(length, 1);
-    const int64_t for_three_passes = RankSearch::sample_size(length, 2);
-    if (length <= std::max(modest, std::min(samples_held * for_three_passes, affordable))) {
-      passes = 1;
-      sample_size = 0;
-    } else if (samples_held * for_two_passes <= 2 * modest) {
-      passes = 2;
-      sample_size = for_two_passes;
-    } else {
-      passes = 3;
-      sample_size =
-          std::clamp(affordable / samples_held, RankSearch::sample_size(0, 2), for_three_passes);
-    }
-  }
-};
-
 class Band {
  public:
   Band(Array x, const Dims& kept, Meter& meter)
-      : x_(std::move(x)),
-        order_(kept),
-        lines_(product_of(picked(x_.shape(), kept))),
-        meter_(meter) {
+      : x_(std::move(x)), lines_(product_of(picked(x_.shape(), kept))), meter_(meter) {
     for (const int64_t axis : axes_in_storage_order(x_)) {
       if (std::ranges::count(kept, axis) == 0) along_.push_back(axis);
     }
-    order_.insert(order_.end(), along_.begin(), along_.end());
+    order_ = followed_by(kept, along_);
   }
 
   BandSummary summarize(const Plan& plan) const {
@@ -85,8 +58,7 @@ class Band {
 
   void pass(const std::function<void(const Array&)>& visit) const {
     // What is done for each line of a part must not outweigh what is done for its elements.
-    const int64_t long_enough =
-        std::min(lines_ * 1024, memory_limit() / 8 / item_bytes(x_.dtype()));
+    const int64_t long_enough = std::min(lines_ * 1024, largest_block_size(x_));
     Blocks(x_, along_, std::max(usual_block_size(x_), long_enough))
         .for_each([&](const Array& part, const auto&) { visit(read(part)); });
   }
@@ -153,9 +125,12 @@ class Band {
   Meter& meter_;
 };
 
-Dims followed_by(Dims dims, const Dims& more) {
-  dims.insert(dims.end(), more.begin(), more.end());
-  return dims;
+/// Of zeros. It may be long, and lives while chunks are decoded.
+Summary blank_summary(int64_t lines, DType dtype) {
+  const BudgetShare share(1.0 / 8);
+  const auto column = [&](DType of) { return zeros(lines, {.dtype = of}); };
+  return {column(int64),   column(dtype),   column(dtype),
+          column(float64), column(float64), zeros({lines, quartiles, 2}, {.dtype = dtype})};
 }
 
 }  // namespace
@@ -164,15 +139,15 @@ Summary summarize(const Array& x, const Dims& kept) {
   seed(0);  // so that a file always takes the same passes
   const Dims kept_shape = picked(x.shape(), kept);
   const int64_t lines = product_of(kept_shape);
-  const DType dtype = x.dtype() == bool_ ? uint8 : x.dtype();
-  const auto column = [&](DType of) { return zeros(lines, {.dtype = of}); };
-  const Summary all{column(int64),   column(dtype),
-                    column(dtype),   column(float64),
-                    column(float64), zeros({lines, quartiles, 2}, {.dtype = dtype})};
+  const Summary all = blank_summary(lines, number_dtype(x.dtype()));
   if (x.size() == 0) return all;
 
-  const Blocks bands(x, kept, usual_block_size(x));
-  const Plan plan(product_of(picked(bands.shape(), kept)), x.size() / lines, dtype);
+  const int64_t length = x.size() / lines;
+  Blocks bands(x, kept, usual_block_size(x));
+  const int64_t sharing_chunks = product_of(picked(bands.shape(), kept));
+  const Plan plan = plan_for(sharing_chunks, length, x.dtype());
+  if (plan.lines_at_once < sharing_chunks)
+    bands = Blocks(x, kept, plan.lines_at_once * length, Blocks::Cuts::anywhere);
   Meter meter("stats", plan.passes * bytes_of(x));
   bands.for_each([&](const Array& band, const std::vector<Range>& ranges) {
     std::vector<Subscript> place;

@@ -72,8 +72,10 @@ test_emulated_races() {
     "${pytest[@]}" --capture=sys
   )
   local plugin=$build/lib/liblongaxis_emulated_tsan.so
+  local cases=$device_small_cases
+  if is_exhaustive; then cases=$device_table; fi
   say "The emulated device: under TSan, default limits"
-  emulated "$plugin" "${run[@]}" "$device_table"
+  emulated "$plugin" "${run[@]}" "$cases"
   say "The emulated device: under TSan, shrunken limits"
   emulated "$plugin" "${shrunken[@]}" "${run[@]}" "$device_small_cases"
 }

@@ -13,13 +13,20 @@ import writers
 COMMAND = str(Path(lx.__file__).parents[2] / "bin/longaxis")
 
 
-def run(*arguments, status=0, **options):
-    done = subprocess.run(
-        [COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
-    )
+def run(*arguments, status=0):
+    """An argument such as NAME=value goes to the environment."""
+    words = [str(each) for each in arguments]
+    variables = [word for word in words if re.match(r"[A-Z_]+=", word)]
+    line = ["env", *variables, COMMAND, *(word for word in words if word not in variables)]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=300)
     assert done.returncode == status, done.stderr
     assert (done.stdout if status == 2 else done.stderr) == ""
     return done.stderr if status == 2 else done.stdout
+
+
+def budget(size):
+    """It may be smaller than --memory allows, so that small files pass it."""
+    return f"LONGAXIS_MEMORY_LIMIT={size}"
 
 
 def answer(*arguments, status=0):

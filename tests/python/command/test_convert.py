@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import writers
 from memory import to_numpy
-from running import answer, empty_zarr, npy, refusal, run
+from running import answer, budget, empty_zarr, npy, refusal, run
 
 
 def values_in(path):
@@ -98,6 +98,8 @@ def test_names_and_metadata_are_kept_where_they_have_a_place():
     writers.bed(Path("g.bed"), np.int8([[0, 1, -1], [2, 2, 0]]))
     run("convert", "g.bed", "g.csv", "--slice", "::-1,1:")
     assert Path("g.csv").read_text().replace('"', "") == ",rs1,rs2\np1,2,0\np0,1,NA\n"
+    run("convert", "g.bed", "one.csv", "--slice", ":,1")
+    assert answer("head", "one.csv")["columns"] == ["rs1"]
     tensors = writers.safetensors({"w": np.ones(2)}, __metadata__={"unit": "cm"})
     Path("w.safetensors").write_bytes(tensors)
     run("convert", "w.safetensors", "o.safetensors", "--dtype", "bfloat16")
@@ -106,9 +108,9 @@ def test_names_and_metadata_are_kept_where_they_have_a_place():
 
 def test_a_file_larger_than_the_budget():
     path = empty_zarr((4000, 2000), (100, 2000), "f8", fill_value=3)
-    run("convert", path, "o.npy", "--dtype", "int32", "--memory", "16M")
+    run("convert", path, "o.npy", "--dtype", "int32", budget("16M"))
     x = np.load("o.npy")
     assert (x.dtype, x.shape, x.min(), x.max()) == ("i4", (4000, 2000), 3, 3)
     np.savez_compressed("deflated.npz", x[:2000])
-    run("convert", "deflated.npz", "again.npy", "--memory", "8M")
-    assert run("diff", "again.npy", "o.npy", "--slice", ":2000", "--memory", "8M") == ""
+    run("convert", "deflated.npz", "again.npy", budget("8M"))
+    assert run("diff", "again.npy", "o.npy", "--slice", ":2000", budget("8M")) == ""

@@ -47,6 +47,11 @@ def test_compares_values_exactly_or_within_a_tolerance(a, b, options, agree):
     assert found["same"] == agree
 
 
+def test_values_that_differ_look_different():
+    found = answer("diff", npy(np.float32([0.1])), npy([0.1], "b.npy"), status=1)
+    assert [float(found["first_a"]), float(found["first_b"])] == [float(np.float32(0.1)), 0.1]
+
+
 def test_missing_equals_missing_whatever_marks_it():
     coded = npy(np.int8([1, -1]), missing=-1)
     assert run("diff", coded, npy([1, np.nan], "b.npy")) == ""

@@ -7,7 +7,7 @@ from running import answer, run
 
 SIZE = 2**32 + 9
 MARKS = {3: -5, 2**31: 5, SIZE - 4: 7, SIZE - 1: -128}
-BUDGET = ["--memory", "512M"]
+BUDGET = ["--memory", "0.5G"]
 
 
 def test_each_command_past_2_to_the_32():

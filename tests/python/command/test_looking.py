@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import answer, npy, refusal, run, zarr
+from running import answer, budget, npy, refusal, run, zarr
 
 CUBE = np.arange(60).reshape(3, 4, 5)
 
@@ -38,6 +38,14 @@ def test_head_shows_names_missing_values_and_what_it_leaves_out():
     assert [row["values"] for row in answer("head", flags)["rows"]] == [[True], [None], [False]]
 
 
+def test_names_that_pass_the_budget_are_left_out():
+    Path("t.csv").write_text("".join(f"{'x' * 200}{i},{i}.5\n" for i in range(50_000)))
+    assert answer("top", "t.csv", "-n", 1, budget("8M"))["rows"] == [
+        {"position": [49_999, 0], "value": 49_999.5}
+    ]
+    assert "names" in refusal("convert", "t.csv", "o.csv", budget("8M"))
+
+
 def test_head_shows_the_columns_that_fit():
     lines = run("head", npy(np.full((1, 100), 123456789))).splitlines()
     assert (len(lines[1]), lines[1].count("123456789")) == (8 + 6 * 11, 6)
@@ -62,7 +70,7 @@ def test_hist_of_floats_is_numpys():
     finite = x[np.isfinite(x)].astype("f8")
     path = zarr(x, (500, 30))
     for options, limits in [([], None), (["--low", "-1", "--high", "2.5"], (-1, 2.5))]:
-        found = answer("hist", path, "--bins", 7, "--memory", "4M", *options)
+        found = answer("hist", path, "--bins", 7, budget("4M"), *options)
         counts, edges = np.histogram(finite, 7, limits)
         assert [each["count"] for each in found["bins"]] == counts.tolist()
         assert [float(each["from"]) for each in found["bins"]] == pytest.approx(edges[:-1])

@@ -80,7 +80,7 @@ def test_names_stay_text():
     assert answer("top", "g.bed")["rows"][0]["column"] == HOSTILE
     shown = r'a\x1b]0;x\x07\xc2\x9b\x7f\xe2\x80\xae"' + "\\\U0001f9ec\u00e9"
     for arguments in (["info", "x.safetensors"], ["head", "g.bed"], ["stats", "g.bed", "-a", 0]):
-        assert shown in run(*arguments, env=os.environ | {"LC_ALL": "C"})
+        assert shown in run(*arguments, "LC_ALL=C")
         assert run(*arguments, "--json").isascii()
     assert shown in refusal("info", HOSTILE)
     assert r"'\xff\x0a'" in refusal("info", os.fsdecode(b"\xff\n"))
@@ -90,7 +90,10 @@ def test_names_stay_text():
     ("arguments", "cause"),
     [
         ([], "a command is needed"),
-        (["sum", "x.npy"], "sum"),
+        (["sum", "x.npy"], "no command 'sum'"),
+        (["stats", "x.npy", "--memory", "0.05G"], "less than 64M"),
+        (["stats", "x.npy", "--memory", "2Q"], "not a size"),
+        (["convert", "x.npy", "-"], "standard output"),
         (["stats"], "FILE"),
         (["stats", "absent.npy"], "No such file"),
         (["stats", "x.npy", "--axis", "1"], "the shape is (2)"),

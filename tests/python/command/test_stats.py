@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import answer, npy, number, refusal, run, zarr
+from running import answer, budget, npy, number, refusal, run, zarr
 
 NAMES = ["count", "missing", "mean", "std", "min", "q1", "median", "q3", "max"]
 # It makes a line of some thousands of elements too long to hold.
-TIGHT = ["--memory", "1M"]
+TIGHT = [budget("1M")]
 
 
 def by_numpy(x, axis):
@@ -112,13 +112,27 @@ def test_reads_a_file_at_most_three_times(kind, axis, memory, most_passes):
     x = draw(kind, (100_000, 20))
     path = zarr(x, (1000, 20))
     before = bytes_read_by_children()
-    found = by_command(
-        path, axis, "--memory", memory, "--slice", "500:1500" if axis == 1 else "500:"
-    )
+    found = by_command(path, axis, budget(memory), "--slice", "500:1500" if axis == 1 else "500:")
     passes = (bytes_read_by_children() - before) / x.nbytes
     selected = x[500:1500] if axis == 1 else x[500:]
     assert len(selected) / len(x) <= passes < most_passes + 0.05
     np.testing.assert_allclose(found, by_numpy(selected, axis), rtol=1e-12)
+
+
+@pytest.mark.parametrize("megabytes", [4, 6, 8, 12, 16, 24])
+def test_lines_that_the_budget_cannot_hold_at_once_go_in_groups(megabytes):
+    x = np.random.default_rng(3).normal(size=(1000, 1000))
+    path = zarr(x, (10, 1000))
+    before = bytes_read_by_children()
+    scaled_down = [budget(f"{megabytes}M"), "LONGAXIS_CHUNK_BYTES=128K"]
+    rows = answer("stats", path, "-a", 0, *scaled_down)["rows"]
+    groups = math.ceil(2.1 * x.nbytes / (megabytes << 19))  # two copies, in half of the budget
+    assert bytes_read_by_children() - before < (groups + 0.2) * x.nbytes
+    assert [float(row["median"]) for row in rows] == pytest.approx(np.median(x, 0), rel=1e-14)
+
+
+def test_a_large_mean_shows_its_fraction():
+    assert "mean     1700000004.5\n" in run("stats", npy(1.7e9 + np.arange(10)))
 
 
 def test_nothing_has_a_count_of_zero():

@@ -123,6 +123,7 @@ def test_topk_gives_far_indices_and_breaks_ties_by_them(x):
     assert indices.tolist() == [HALF - 1, EDGE, N - 2, EDGE - 1, 7, HALF, 250, 501]
 
 
+@pytest.mark.exhaustive
 def test_a_deferred_result_is_ranked_past_the_edge(x):
     with planted(x, FAR, PEAKS):
         values, indices = lx.topk(x * -0.5, 4, largest=False)
