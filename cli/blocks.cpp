@@ -37,8 +37,8 @@ Dims run_shape_of(const Array& x, const Dims& fastest_first) {
 Dims axes_in_storage_order(const Array& x) {
   const Dims strides = x.strides();
   Dims axes = first_axes(x.rank());
-  std::ranges::stable_sort(axes, std::greater(),
-                           [&](int64_t axis) { return std::abs(strides[axis]); });
+  std::ranges::sort(axes, {},
+                    [&](int64_t axis) { return std::pair(-std::abs(strides[axis]), axis); });
   return axes;
 }
 

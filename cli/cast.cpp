@@ -32,7 +32,7 @@ Array clamped(const Array& x, DType dtype) {
 }
 
 Array converted(const Array& x, DType dtype, std::optional<int128> code) {
-  const Array values = clamped(x, dtype);
+  Array values = clamped(x, dtype);
   if (is_float(dtype) && code_of(x.missing())) return where(is_missing(x), NAN, values);
   if (!code) return values;
   const Scalar marker = scalar_of(*code);

@@ -84,6 +84,7 @@ Bins integer_bins(DType dtype, Interval range, int64_t most) {
 
 Bins float_bins(Interval range, int64_t most) {
   std::vector<double> edges;
+  edges.reserve(most + 1);
   for (int64_t i = 0; i < most; ++i) {
     edges.push_back(
         static_cast<double>(range.low + (range.high - range.low) * static_cast<long double>(i) /

@@ -73,25 +73,25 @@ Input::Input(Source source, const Array& all)
       selection_(source_.slice, all.shape()) {}
 
 bool Input::has_labels(int64_t file_axis) const {
-  if (file_axis >= std::ssize(labels_)) return false;
-  auto& labels = labels_[file_axis];
-  if (!labels) {
-    labels = read_with(source_, LoadLabelsOptions(), [&](const auto& path, const auto& options) {
-      return load_labels(path, file_axis, options);
-    });
+  if (file_axis > 1) return false;
+  if (!labels_.contains(file_axis)) {
+    labels_[file_axis] =
+        read_with(source_, LoadLabelsOptions(), [&](const auto& path, const auto& options) {
+          return load_labels(path, file_axis, options);
+        });
   }
-  return !labels->empty();
+  return !labels_[file_axis].empty();
 }
 
 bool Input::has_labels_to_show(int64_t file_axis) const try {
   return has_labels(file_axis);
 } catch (const OutOfMemory&) {
-  labels_[file_axis].emplace();
+  labels_[file_axis].clear();
   return false;
 }
 
 const std::string& Input::label(int64_t file_axis, int64_t position) const {
-  return labels_.at(file_axis).value().at(position);
+  return labels_.at(file_axis).at(position);
 }
 
 std::vector<Member> open_all(const Source& source) {

@@ -1,8 +1,8 @@
 // The array that a command works on.
 #pragma once
 
-#include <array>
 #include <longaxis.hpp>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,8 +60,8 @@ class Input {
   Source source_;
   Array array_;
   Selection selection_;
-  /// Read when they are first needed.
-  mutable std::array<std::optional<std::vector<std::string>>, 2> labels_;
+  /// By the file's axis, read when they are first needed.
+  mutable std::map<int64_t, std::vector<std::string>> labels_;
 };
 
 /// Every array of a file, in one opening of it.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "commands.h"
@@ -10,8 +11,8 @@
 namespace lx::cli {
 namespace {
 
-const std::vector<std::string> statistic_names{"count", "missing", "mean", "std", "min",
-                                               "q1",    "median",  "q3",   "max"};
+constexpr std::array statistic_names{"count", "missing", "mean", "std", "min",
+                                     "q1",    "median",  "q3",   "max"};
 
 Dims axes_left_by(const std::vector<int64_t>& reduced, const Dims& shape) {
   const int64_t rank = std::ssize(shape);
@@ -97,10 +98,11 @@ void stats(const Input& input, const std::vector<int64_t>& axes, Style style) {
     for (size_t i = 0; i < row.size(); ++i) fields.push_back({statistic_names[i], row[i]});
     return style == Style::json ? print_json(fields) : print(fields);
   }
-  const Table table =
-      with_positions(input, kept, {statistic_names, lines, [&](int64_t first, int64_t count) {
-                                     return statistic_rows(summary, {first, first + count}, length);
-                                   }});
+  const Table table = with_positions(
+      input, kept,
+      {{statistic_names.begin(), statistic_names.end()}, lines, [&](int64_t first, int64_t count) {
+         return statistic_rows(summary, {first, first + count}, length);
+       }});
   style == Style::json ? print_json({}, "rows", table) : print(table);
 }
 

@@ -72,16 +72,16 @@ class Band {
 
   std::pair<Moments, Sample> first_pass(int64_t sample_size) const {
     const int64_t length = x_.size() / lines_;
-    std::optional<Moments> moments;
+    Moments moments;
     Array drawn;
     int64_t seen = 0;
     const auto share_of_seen = [&] {
       return static_cast<int64_t>(int128{sample_size} * seen / length);
     };
     pass([&](const Array& rows) {
-      if (!moments)
+      if (seen == 0)
         drawn = empty({lines_, sample_size}, {.dtype = rows.dtype()}).with_missing(rows.missing());
-      moments = moments ? merged(*moments, Moments::of(rows)) : Moments::of(rows);
+      moments = seen == 0 ? Moments::of(rows) : merged(moments, Moments::of(rows));
       const int64_t first = share_of_seen();
       seen += rows.shape()[1];
       const Array places = randint(share_of_seen() - first, 0, rows.shape()[1]);
@@ -89,8 +89,8 @@ class Band {
     });
     const Array sizes =
         sample_size - count_nonzero(is_missing(drawn), {.axis = 1, .keepdims = true});
-    move_missing_to(moments.value().max, drawn);
-    return {moments.value(), {sort(drawn), sizes}};
+    move_missing_to(moments.max, drawn);
+    return {moments, {sort(drawn), sizes}};
   }
 
   BandSummary in_passes(const Plan& plan) const {

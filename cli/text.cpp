@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
@@ -60,7 +61,7 @@ int64_t width_of(std::string_view text) {
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
   for_each_character(text, [&](wchar_t character, std::string_view bytes) {
-    const auto code = static_cast<unsigned>(character);
+    const auto code = std::bit_cast<uint32_t>(character);
     if (code > 0xFFFF) {
       quoted += formatted("\\u%04x\\u%04x", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
     } else if (code < ' ' || code > '~' || code == '"' || code == '\\') {
@@ -83,9 +84,8 @@ std::string formatted(const char* format, ...) {
 
 std::string size_text(double bytes) {
   if (bytes < 999.5) return formatted("%.0f B", bytes);
-  const char* prefix = "kMGTPE";
-  for (bytes /= 1000; bytes >= 999.95 && prefix[1] != '\0'; bytes /= 1000) ++prefix;
-  return formatted("%.1f %cB", bytes, *prefix);
+  const int thousands = std::clamp(static_cast<int>(std::log10(bytes / 0.99995) / 3), 1, 6);
+  return formatted("%.1f %cB", bytes / std::pow(1000, thousands), " kMGTPE"[thousands]);
 }
 
 std::string duration_text(double seconds) {

@@ -28,7 +28,7 @@ constexpr lx_dim_t most_read = 4096;
 struct Folder {
   Folder() {
     std::filesystem::create_directories(path);
-    lx_set_memory_limit(budget);
+    require(lx_set_memory_limit(budget) == LX_OK, "a plain call fails");
   }
   ~Folder() {
     std::error_code ignored;
@@ -52,8 +52,8 @@ std::optional<std::vector<uint64_t>> tail_of(const std::string& path, const lx_m
   lx_dtype dtype = LX_NO_DTYPE;
   lx_dim_t size = 0;
   std::vector<lx_dim_t> shape(info.shape.count);
-  lx_array_dtype(x, &dtype);
-  lx_array_size(x, &size);
+  require(lx_array_dtype(x, &dtype) == LX_OK, "a plain call fails");
+  require(lx_array_size(x, &size) == LX_OK, "a plain call fails");
   require(lx_array_shape(x, shape.data(), info.shape.count) == LX_OK && dtype == info.dtype &&
               std::ranges::equal(shape, std::span(info.shape.items, info.shape.count)),
           "the listing differs from the array");

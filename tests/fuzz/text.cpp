@@ -54,8 +54,8 @@ std::optional<Table> load(const std::string& path, lx_load_mode mode, uint8_t ch
   lx_array x = nullptr;
   if (!succeeds(lx_load(path.c_str(), &options, &x))) return std::nullopt;
   Table table;
-  lx_array_dtype(x, &table.dtype);
-  lx_array_shape(x, table.shape.data(), 2);
+  require(lx_array_dtype(x, &table.dtype) == LX_OK, "a plain call fails");
+  require(lx_array_shape(x, table.shape.data(), 2) == LX_OK, "a plain call fails");
   table.elements.resize(table.shape[0] * table.shape[1]);
   require(lx_read(x, LX_ROW_MAJOR, 0, ssize(table.elements), table.elements.data()) == LX_OK,
           "a table that has opened cannot be read");

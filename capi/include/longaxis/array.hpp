@@ -169,6 +169,7 @@ class View : public Array {
   [[nodiscard]] View operator()(const Subscripts&... subscripts) const {
     return Array::operator()(subscripts...);
   }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a temporary gives a View too
   [[nodiscard]] View operator[](const Subscript& subscript) const { return (*this)(subscript); }
 };
 
