@@ -1,92 +1,16 @@
-// The command line.
+// The commands and their options.
 #include "arguments.h"
 
-#include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
-#include <cmath>
 
 #include "budget.h"
 #include "commands.h"
+#include "options.h"
 #include "output.h"
 
 namespace lx::cli {
 namespace {
-
-using Command = CLI::App;
-
-/// Calls `take` with each value of an option. CLI11's own conversions read 010 as 8.
-CLI::Option* add_value(Command& command, const std::string& names, const std::string& type,
-                       const std::string& help,
-                       const std::function<void(const std::string&)>& take) {
-  return command.add_option(names, CLI::callback_t(), help)->type_name(type)->each(take);
-}
-
-/// The same for an option that may be repeated.
-CLI::Option* add_values(Command& command, const std::string& names, const std::string& type,
-                        const std::string& help,
-                        const std::function<void(const std::string&)>& take) {
-  return add_value(command, names, type, help, take)->take_all();
-}
-
-template <class Number>
-Number number_in(const std::string& text, Number least = std::numeric_limits<Number>::lowest()) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0' || !std::isfinite(number)) {
-    throw CLI::ValidationError("'" + text + "' is not a " +
-                               (std::is_integral_v<Number> ? "whole" : "finite") + " number");
-  }
-  if (number < least)
-    throw CLI::ValidationError(text + " is less than " + std::to_string(std::llround(least)));
-  return number;
-}
-
-int64_t budget_in(const std::string& text) {
-  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-  const size_t power =
-      digits < text.size()
-          ? std::string_view(" KMGT").find(static_cast<char>(std::toupper(text[digits])))
-          : 0;
-  const std::string rest = text.substr(std::min(digits + 1, text.size()));
-  if (digits == 0 || power == std::string::npos || !(rest.empty() || rest == "B" || rest == "iB"))
-    throw CLI::ValidationError("'" + text + "' is not a size, such as 500M or 1.5G");
-  const double bytes =
-      std::ldexp(number_in<double>(text.substr(0, digits)), 10 * static_cast<int>(power));
-  if (bytes < 0x1p26) throw CLI::ValidationError(text + " is less than 64M");
-  return static_cast<int64_t>(std::min(bytes, 0x1p62));
-}
-
-void add_count(Command& command, const std::string& names, const std::string& help, int64_t& count,
-               int64_t least = 0) {
-  add_value(command, names, "N", help + " (" + std::to_string(count) + ")",
-            [&count, least](const std::string& text) { count = number_in(text, least); });
-}
-
-CLI::Option* add_integers(Command& command, const std::string& names, const std::string& help,
-                          std::vector<int64_t>& list) {
-  return add_values(command, names, "N,...", help,
-                    [&list](const std::string& text) { list.push_back(number_in<int64_t>(text)); })
-      ->delimiter(',');
-}
-
-CLI::Option* add_text(Command& command, const std::string& names, const std::string& type,
-                      const std::string& help, std::optional<std::string>& place) {
-  return add_value(command, names, type, help, [&place](const std::string& text) { place = text; });
-}
-
-CLI::Option* add_dtype(Command& command, const std::string& names, const std::string& help,
-                       std::optional<DType>& place) {
-  return add_value(command, names, "DTYPE", help, [&place](const std::string& text) {
-    std::string known;
-    for (const DType dtype : dtypes) {
-      if (name_of(dtype) == text) return void(place = dtype);
-      known += " " + name_of(dtype);
-    }
-    throw CLI::ValidationError("'" + text + "' is not one of" + known);
-  });
-}
 
 void add_reading_options(Command& command, Reading& reading) {
   command.add_flag("--follow-external", reading.follow_external,

@@ -42,8 +42,8 @@ std::vector<NamedInput> open_members(Source source, const std::vector<std::strin
 OptionalTexts labels_along(const Input& input, int64_t axis) {
   const Dims shape = input.array().shape();
   const Selection& selection = input.selection();
-  if (axis == 1 && shape.size() == 1 &&
-      selection.file_rank() == 2) {  // one row or column of a table
+  const bool is_line_of_table = shape.size() == 1 && selection.file_rank() == 2;
+  if (is_line_of_table && axis == 1) {
     const int64_t other = 1 - selection.file_axis(0);
     if (input.has_labels(other)) return {input.label(other, selection.file_index({0})[other])};
   }

@@ -23,8 +23,8 @@ std::array<Method, 3> methods_for(int64_t length, DType dtype) {
            for_counts_and_moments;
   };
   const auto by_samples = [&](int narrowings) {
-    constexpr int64_t samples =
-        5;  // the first, one for each quartile, and one that is being sorted
+    // The first, one for each quartile, and one that is being sorted.
+    constexpr int64_t samples = 5;
     const int64_t size = RankSearch::sample_size(length, narrowings);
     return Method{1 + narrowings, size, bytes_for(samples, size)};
   };

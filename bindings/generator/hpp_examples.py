@@ -51,7 +51,8 @@ def _example(operator: Operator) -> str:
         if argument.name in operator.example
     }
     lines = []
-    for changed in operator.targets[: not operator.results]:
+    if not operator.results:
+        changed = operator.targets[0]
         lines.append(f"const lx::Array {changed.name} = {given[changed.name]};")
         given[changed.name] = changed.name
     passed = [given[argument.name] for argument in operator.required]

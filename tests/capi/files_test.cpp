@@ -229,7 +229,7 @@ TEST_CASE("options that end before those for reading leave them at their default
   ok(lx_save(path.c_str(), counting({3}), nullptr));
   auto options = lx_load_defaults();
   options.header = LX_ABSENT;
-  CHECK_REFUSED(lx_load(path.c_str(), &options, result), LX_INVALID_ARGUMENT, "header", "text");
+  CHECK_REFUSED(lx_load(path.c_str(), &options, result), LX_UNSUPPORTED, "header", "text");
   options.struct_size = offsetof(lx_load_options, follow_external);
   CHECK(total(call(lx_load, path.c_str(), &options)) == 3);
 }

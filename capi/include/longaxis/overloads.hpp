@@ -1,5 +1,5 @@
-// C++'s operators, which work on each element. `/` is true division, and `%` has the divisor's
-// sign.
+// Subscripts, and C++'s operators, which work on each element. `/` is true division, and `%` has
+// the divisor's sign.
 #ifndef LONGAXIS_OVERLOADS_HPP
 #define LONGAXIS_OVERLOADS_HPP
 

@@ -93,6 +93,7 @@ def test_names_stay_text():
         (["sum", "x.npy"], "no command 'sum'"),
         (["stats", "x.npy", "--memory", "0.05G"], "less than 64M"),
         (["stats", "x.npy", "--memory", "2Q"], "not a size"),
+        (["hist", "x.npy", "--high", "1e400"], "not a finite number"),
         (["convert", "x.npy", "-"], "standard output"),
         (["stats"], "FILE"),
         (["stats", "absent.npy"], "No such file"),

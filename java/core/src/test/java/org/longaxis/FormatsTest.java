@@ -19,7 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.longaxis.LongaxisException.InvalidArgument;
 import org.longaxis.LongaxisException.OutOfRange;
 import org.longaxis.LongaxisException.Unsupported;
 
@@ -134,6 +133,6 @@ class FormatsTest {
     assertEquals(List.of(), ArrayFiles.loadLabels(file, 0));
     ReadOptions options = new ReadOptions().header(false);
     assertRefused(
-        InvalidArgument.class, "header", () -> ArrayFiles.loadAll(file, LoadMode.COPY, options));
+        Unsupported.class, "header", () -> ArrayFiles.loadAll(file, LoadMode.COPY, options));
   }
 }
