@@ -120,8 +120,10 @@ def test_a_slice_decodes_only_the_chunks_that_it_touches(stores):
             with decoding(chunks):
                 assert_matches(read(x[where]), np.asarray(X[where]))
     x, rows = lx.load(stores["rows"], "r"), np.array([-1, 0, SHAPE[0] - 1, 1])
+    # Without `out`, shrunken limits would defer it, and two threads may then decode one chunk.
+    out = lx.empty((len(rows), SHAPE[1]), x.dtype)
     with decoding(2):
-        assert_matches(lx.take(x, to_longaxis(rows), axis=0), X[rows])
+        assert_matches(lx.take(x, to_longaxis(rows), axis=0, out=out), X[rows])
 
 
 def test_a_loop_over_rows_finds_its_chunks_in_the_cache(stores):
