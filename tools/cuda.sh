@@ -90,7 +90,8 @@ test_emulated_bounds() {
     if [[ $file != "$expressions" ]] || is_exhaustive; then suite+=("$file"); fi
   done
   say "The emulated device: sanitized, default limits"
-  emulated "${run[@]}" "${tests[@]}" "${suite[@]}"
+  # That one checks a budget, as it has without ASan, under which it takes a minute.
+  emulated "${run[@]}" "${tests[@]}" "${suite[@]}" -k "not a_reduction_keeps_to_its_scratch"
   say "The emulated device: sanitized, shrunken limits"
   local cases=$device_small_cases
   if is_exhaustive; then cases=$device_table; fi
