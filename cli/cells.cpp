@@ -9,8 +9,6 @@
 namespace lx::cli {
 namespace {
 
-Cell number_cell(const std::string& digits) { return {digits, digits, true}; }
-
 template <class Items, class Text>
 std::string joined(const Items& items, std::string_view separator, const Text& text_of) {
   std::string text;
@@ -30,6 +28,7 @@ std::vector<int128> integers_through(const Array& x) {
 
 }  // namespace
 
+Cell number_cell(const std::string& digits) { return {digits, digits, true}; }
 Cell missing_cell() { return {"NA", "null", true}; }
 Cell empty_cell() { return {"", "null"}; }
 Cell text_cell(std::string_view text) { return {printable(text), json_string(text)}; }

@@ -17,6 +17,7 @@ struct Cell {
 
 using Cells = std::vector<Cell>;
 
+Cell number_cell(const std::string& digits);
 Cell missing_cell();
 /// For what does not apply.
 Cell empty_cell();

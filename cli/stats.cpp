@@ -32,14 +32,13 @@ Cell quarters_between(int128 low, int128 high, int64_t quarters) {
   const int128 all = 4 * low + quarters * (high - low);
   const int128 magnitude = all < 0 ? -all : all;
   constexpr const char* fractions[] = {"", ".25", ".5", ".75"};
-  const std::string digits =
-      (all < 0 ? "-" : "") + integer_cell(magnitude / 4).text + fractions[magnitude % 4];
-  return {digits, digits, true};
+  return number_cell((all < 0 ? "-" : "") + integer_cell(magnitude / 4).text +
+                     fractions[magnitude % 4]);
 }
 
 Cell quarters_between(double low, double high, int64_t quarters, DType dtype) {
-  const long double share =
-      static_cast<long double>(quarters) / 4;  // it neither overflows nor rounds
+  // In long double, the sum does not overflow.
+  const long double share = static_cast<long double>(quarters) / 4;
   const long double point = low == high ? low : low * (1 - share) + high * share;
   return float_cell(static_cast<double>(point) + 0.0, dtype);  // no -0
 }

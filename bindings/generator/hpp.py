@@ -4,27 +4,9 @@ import textwrap
 
 from . import dtypes, file_calls, table
 from .c_text import Option
+from .c_types import spelling
 from .table import Argument, Choice, Operator, choices
 
-TYPES = {
-    "array": "Array",
-    "indices": "Array",
-    "arrays": "std::vector<Array>",
-    "index_arrays": "std::vector<Array>",
-    "operand": "Operand",
-    "scalar": "Scalar",
-    "positions": "Positions",
-    "subscripts": "std::vector<Subscript>",
-    "shape": "Dims",
-    "axes": "Dims",
-    "counts": "Dims",
-    "axis": "Integer",
-    "count": "Integer",
-    "bool": "bool",
-    "dtype": "DType",
-    "order": "Order",
-    "device": "Device",
-}
 # What stands for a type that may be left out, where std::optional will not do.
 OPTIONAL = {"Array": "Array", "Operand": "Operand", "Scalar": "Scalar", "Dims": "OptionalDims"}
 BY_REFERENCE = ("Array", "Operand", "Positions", "Dims", "std::vector")
@@ -54,7 +36,8 @@ def struct_name(call: str, role: str) -> str:
 
 
 def type_of(argument: Argument) -> str:
-    plain = argument.choice.class_name if argument.choice else TYPES[argument.type]
+    """The core's name for it, but with integers checked."""
+    plain = spelling(argument).cpp.replace("int64_t", "Integer")
     return OPTIONAL.get(plain, f"std::optional<{plain}>") if argument.nullable else plain
 
 

@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from .c_examples import ELEMENT_TYPES
-from .hpp import TYPES, identifier, struct_name, type_of
+from .c_types import spelling
+from .hpp import identifier, struct_name, type_of
 from .table import NOTICE, Argument, Operator, literal
 
 
@@ -31,7 +32,7 @@ def _plain(value: Any) -> str:
 def _value(argument: Argument, value: Any) -> str:
     if argument.choice or argument.type == "order":
         return f"lx::{type_of(argument)}::{value}"
-    match TYPES[argument.type]:
+    match spelling(argument).cpp:
         case "Array":
             return _array(value)
         case "std::vector<Array>":
