@@ -15,6 +15,11 @@ void CpuBackend::generate(const Generator& generator, const Array& out) const {
       tiling, out, item,
       [&](Arena& arena) { return Writer(arena, grid, kernel.result, tiling.tile_size()); },
       [&](const Tile& tile, Writer& writer) {
+        if (tile.rows.count == 1) {
+          return writer.produce_row(tile, [&](Span part, std::byte* values) {
+            kernel.run(generator, tiling.flat_position(tile, 0) + part.first, part.count, values);
+          });
+        }
         writer.produce(tile, [&](const Block& block) {
           for (int64_t r = 0; r < block.rows; ++r) {
             kernel.run(generator, tiling.flat_position(tile, r), block.columns,

@@ -19,13 +19,18 @@ template <class T>
 inline constexpr auto normal_draw =
     sizeof(T) == 4 ? philox::Draw::normal32 : philox::Draw::normal64;
 
+/// In [0, 1), and exact.
+template <std::floating_point T>
+constexpr T unit_value(Bits<T> word) {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  constexpr T unit = 1 / static_cast<T>(uint64_t{1} << digits);
+  const auto steps = static_cast<std::make_signed_t<Bits<T>>>(word >> (8 * sizeof(T) - digits));
+  return static_cast<T>(steps) * unit;
+}
+
 template <std::floating_point T>
 constexpr T uniform_value(const Uniform& uniform, Bits<T> word) {
-  constexpr int digits = std::numeric_limits<T>::digits;
-  constexpr double unit = 1.0 / static_cast<double>(uint64_t{1} << digits);
-  const auto steps = static_cast<std::make_signed_t<Bits<T>>>(word >> (8 * sizeof(T) - digits));
-  const auto value =
-      static_cast<T>(uniform.low + static_cast<double>(steps) * unit * uniform.width);
+  const auto value = static_cast<T>(uniform.low + double{unit_value<T>(word)} * uniform.width);
   const auto least = static_cast<T>(uniform.least);
   const auto greatest = static_cast<T>(uniform.greatest);
   const T raised = value < least ? least : value;

@@ -6,6 +6,7 @@
 
 #include "array/integers.h"
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/compress.cpp"
@@ -65,6 +66,7 @@ int64_t compress(const Bool* mask, const void* elements, int64_t count, void* ke
     const hn::ScalableTag<std::conditional_t<sizeof(K) == 8, uint64_t, uint32_t>> d;
     for (constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d)); i + lanes <= count;
          i += lanes) {
+      prefetch_beyond(source + i);
       found += keep_lanes(d, load_wide(d, source + i), mask + i, target + found);
     }
   }

@@ -3,7 +3,9 @@
 #include "cpu/kernels/generate.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/unaligned.h"
@@ -18,6 +20,8 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
+#include "cpu/kernels/exp_log-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
@@ -25,19 +29,22 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using philox::Draw;
 
+template <class T>
 void integer_steps(const Generator& generator, int64_t first, int64_t count, void* out) {
   const auto steps = std::get<IntegerSteps>(generator);
-  uint64_t value = steps.start + first * steps.step;
-  for (int64_t i = 0; i < count; ++i, value += steps.step) static_cast<uint64_t*>(out)[i] = value;
+  const auto step = static_cast<T>(steps.step);
+  auto value = static_cast<T>(steps.start + first * steps.step);
+  for (int64_t i = 0; i < count; ++i, value += step) static_cast<T*>(out)[i] = value;
 }
 
+template <class T>
 void real_steps(const Generator& generator, int64_t first, int64_t count, void* out) {
   const auto steps = std::get<RealSteps>(generator);
   // AVX2 converts only 32-bit integers to doubles.
   const auto base = static_cast<double>(first);
   const auto length = narrow<int32_t>(count);
   for (int32_t i = 0; i < length; ++i)
-    static_cast<double*>(out)[i] = std::fma(base + i, steps.step, steps.start);
+    static_cast<T*>(out)[i] = static_cast<T>(std::fma(base + i, steps.step, steps.start));
 }
 
 /// Consecutive Philox blocks, with each 128 bits seen as words of any width.
@@ -58,12 +65,16 @@ class Batch {
     const hn::Repartition<uint32_t, decltype(d)> halves;
     constexpr auto lanes = static_cast<int64_t>(hn::MaxLanes(d));
     constexpr int64_t chains = 4;  // hides the latency of the multiplications
+    // The even lanes come first, since that is how the last step interleaves them.
+    const auto lane = hn::Iota(d, 0);
+    const auto places = hn::ShiftRight<1>(lane) +
+                        hn::IfThenElseZero(hn::TestBit(lane, hn::Set(d, 1)), hn::Set(d, lanes / 2));
     for (int64_t done = 0; done < round_up(count, group); done += chains * lanes) {
       // Only the low half of a lane matters; the multiplication ignores the rest.
       hn::Vec<decltype(d)> state[chains][4];
       for (int64_t chain = 0; chain < chains; ++chain) {
         auto* w = state[chain];
-        w[0] = hn::Iota(d, 0) + hn::Set(d, first_block + done + chain * lanes);
+        w[0] = places + hn::Set(d, first_block + done + chain * lanes);
         w[1] = hn::ShiftRight<32>(w[0]);
         w[2] = hn::Set(d, static_cast<uint64_t>(draw));
         w[3] = hn::Zero(d);
@@ -84,12 +95,15 @@ class Batch {
         key[0] += philox::key_step0;
         key[1] += philox::key_step1;
       }
-      const auto low = hn::Set(d, UINT32_MAX);
+      const auto joined = [&](auto low, auto high) HWY_ATTR {
+        return hn::BitCast(
+            d, hn::OddEven(hn::BitCast(halves, hn::ShiftLeft<32>(high)), hn::BitCast(halves, low)));
+      };
       for (int64_t chain = 0; chain < chains; ++chain) {
         const auto* w = state[chain];
-        hn::StoreInterleaved2(hn::OrAnd(hn::ShiftLeft<32>(w[1]), w[0], low),
-                              hn::OrAnd(hn::ShiftLeft<32>(w[3]), w[2], low), d,
-                              words_ + 2 * (done + chain * lanes));
+        uint64_t* to = words_ + 2 * (done + chain * lanes);
+        hn::Store(hn::InterleaveLower(d, joined(w[0], w[1]), joined(w[2], w[3])), d, to);
+        hn::Store(hn::InterleaveUpper(d, joined(w[0], w[1]), joined(w[2], w[3])), d, to + lanes);
       }
     }
 #endif
@@ -126,12 +140,63 @@ struct UniformShape {
 
   static void apply(const Uniform& uniform, const Batch& batch, uint64_t, Span wanted,
                     T* __restrict out) {
-    for (int64_t i = 0; i < wanted.count; ++i)
-      out[i] = uniform_value<T>(uniform, batch.word<Bits<T>>(wanted.first + i));
+    const auto word = [&](int64_t i) { return batch.word<Bits<T>>(wanted.first + i); };
+    if (uniform.low == 0 && uniform.width == 1) {  // which round nothing, so T itself will do
+      const auto greatest = static_cast<T>(uniform.greatest);
+      for (int64_t i = 0; i < wanted.count; ++i)
+        out[i] = std::min(unit_value<T>(word(i)), greatest);
+    } else {
+      for (int64_t i = 0; i < wanted.count; ++i) out[i] = uniform_value<T>(uniform, word(i));
+    }
   }
 };
 
-/// The Box-Muller transform. Its arguments stay inside the domains of Highway's Log, Sin and Cos.
+/// 1 / first! - square / (first + 2)! + square^2 / (first + 4)! ..., up to the term of `last`.
+template <int first, int last, class D>
+HWY_INLINE hn::Vec<D> alternating_series(D d, hn::Vec<D> square) {
+  constexpr auto coefficient = [] {
+    double factorial = 1;
+    for (int factor = 2; factor <= first; ++factor) factorial *= factor;
+    return static_cast<hn::TFromD<D>>(1 / factorial);
+  }();
+  if constexpr (first == last) {
+    return hn::Set(d, coefficient);
+  } else {
+    return hn::NegMulAdd(square, alternating_series<first + 2, last>(d, square),
+                         hn::Set(d, coefficient));
+  }
+}
+
+/// The cosine and sine of an angle in [-pi, pi], from Taylor's series in the nearest quarter turn.
+template <class D, class T = hn::TFromD<D>>
+HWY_INLINE std::array<hn::Vec<D>, 2> cos_and_sin(D d, hn::Vec<D> angle) {
+  constexpr int degree = sizeof(T) == 4 ? 8 : 16;
+  constexpr T quarter = std::numbers::pi_v<T> / 2;
+  constexpr auto quarter_lost =
+      static_cast<T>(std::numbers::pi / 2 - double{quarter} + 6.123233995736766e-17);
+  const auto turns = hn::Round(angle * hn::Set(d, 1 / quarter));
+  // At most two turns, so both products are exact.
+  const auto rest = hn::NegMulAdd(turns, hn::Set(d, quarter_lost),
+                                  hn::NegMulAdd(turns, hn::Set(d, quarter), angle));
+  const auto cosine = alternating_series<0, degree>(d, rest * rest);
+  const auto sine = rest * alternating_series<1, degree + 1>(d, rest * rest);
+  // The cosine and sine of the turns are 0, 1 or -1.
+  const auto along = hn::Set(d, 1) - hn::Abs(turns);
+  const auto across = hn::NegMulAdd(turns, hn::Abs(turns), turns + turns);
+  return {hn::NegMulAdd(sine, across, cosine * along), hn::MulAdd(cosine, across, sine * along)};
+}
+
+/// Of positive, normal numbers.
+template <class D>
+HWY_INLINE hn::Vec<D> logarithm(D d, hn::Vec<D> x) {
+  if constexpr (exp_log::is_own<hn::TFromD<D>>) {
+    return exp_log::log(x);
+  } else {
+    return hn::Log(d, x);
+  }
+}
+
+/// The Box-Muller transform.
 template <class T>
 struct NormalShape {
   using Parameters = Normal;
@@ -142,7 +207,8 @@ struct NormalShape {
     const int64_t pairs = round_up(ceil_div(wanted.end(), 2), Batch::group);
     alignas(64) T uniforms[most_pairs];
     alignas(64) T angles[most_pairs];
-    alignas(64) T values[2 * most_pairs];
+    alignas(64) T spare[2 * most_pairs];
+    T* values = wanted.first == 0 && wanted.count == 2 * pairs ? out : spare;
     for (int64_t pair = 0; pair < pairs; ++pair) {
       const Polar<T> polar =
           polar_of(batch.word<Bits<T>>(2 * pair), batch.word<Bits<T>>(2 * pair + 1));
@@ -153,13 +219,16 @@ struct NormalShape {
     const hn::ScalableTag<T> d;
     const auto mean = hn::Set(d, static_cast<T>(normal.mean));
     const auto deviation = hn::Set(d, static_cast<T>(normal.deviation));
+    // In short loops, a core overlaps the long chains of more vectors.
+    for (int64_t pair = 0; pair < pairs; pair += hn::Lanes(d))
+      hn::Store(logarithm(d, hn::Load(d, uniforms + pair)), d, uniforms + pair);
     for (int64_t pair = 0; pair < pairs; pair += hn::Lanes(d)) {
-      const auto radius = hn::Sqrt(hn::Set(d, T{-2}) * hn::Log(d, hn::Load(d, uniforms + pair)));
-      const auto angle = hn::Load(d, angles + pair);
-      hn::StoreInterleaved2(mean + deviation * (radius * hn::Cos(d, angle)),
-                            mean + deviation * (radius * hn::Sin(d, angle)), d, values + 2 * pair);
+      const auto radius = hn::Sqrt(hn::Set(d, T{-2}) * hn::Load(d, uniforms + pair));
+      const auto [cosine, sine] = cos_and_sin(d, hn::Load(d, angles + pair));
+      hn::StoreInterleaved2(mean + deviation * (radius * cosine),
+                            mean + deviation * (radius * sine), d, values + 2 * pair);
     }
-    std::copy_n(values + wanted.first, wanted.count, out);
+    if (values != out) std::copy_n(values + wanted.first, wanted.count, out);
   }
 };
 
@@ -169,8 +238,26 @@ struct IntegerShape {
 
   static void apply(const RandomIntegers& integers, const Batch& batch, uint64_t start, Span wanted,
                     uint64_t* __restrict out) {
+    if (integers.choices > 0 && integers.choices <= UINT32_MAX &&
+        scale_all(integers, batch, wanted, out))
+      return;
     for (int64_t i = wanted.first; i < wanted.end(); ++i)
       *out++ = random_integer(integers, start + i, batch.word<uint64_t>(i));
+  }
+
+  /// First attempts among fewer than 2^32 choices, in vectors. False if one may need a retry.
+  static bool scale_all(const RandomIntegers& integers, const Batch& batch, Span wanted,
+                        uint64_t* __restrict out) {
+    const uint64_t choices = philox::low_word(integers.choices);
+    const uint64_t low = integers.low;
+    uint32_t least_middle = UINT32_MAX;
+    for (int64_t i = 0; i < wanted.count; ++i) {
+      const auto word = batch.word<uint64_t>(wanted.first + i);
+      const uint64_t upper = (word >> 32) * choices + (philox::low_word(word) * choices >> 32);
+      least_middle = std::min(least_middle, philox::low_word(upper));
+      out[i] = low + (upper >> 32);
+    }
+    return least_middle > 0;
   }
 };
 
@@ -350,9 +437,13 @@ GenerateKernel double_draw() {
 
 GenerateKernel find_generate(const Generator& generator, DType wanted) {
   if (const auto* steps = std::get_if<IntegerSteps>(&generator)) {
-    return {integer_steps, steps->is_signed ? DType::int64 : DType::uint64};
+    if (is_integer(wanted) && item_bytes(wanted) == 4) return {integer_steps<uint32_t>, wanted};
+    return {integer_steps<uint64_t>, steps->is_signed ? DType::int64 : DType::uint64};
   }
-  if (std::holds_alternative<RealSteps>(generator)) return {real_steps, DType::float64};
+  if (std::holds_alternative<RealSteps>(generator)) {
+    if (wanted == DType::float32) return {real_steps<float>, wanted};
+    return {real_steps<double>, DType::float64};
+  }
   if (std::holds_alternative<Uniform>(generator)) return float_draw<UniformShape>(wanted);
   if (std::holds_alternative<Normal>(generator)) return float_draw<NormalShape>(wanted);
   if (std::holds_alternative<Bernoulli>(generator))

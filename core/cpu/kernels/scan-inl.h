@@ -49,6 +49,22 @@ inline constexpr int64_t step_vectors =
 /// The vectors that are worked on side by side, to hide the latency of their shuffles.
 inline constexpr int64_t batch_vectors = 8;
 
+/// AVX2 is slow to look lanes up across its two blocks, and four lanes can do without that.
+template <class D>
+inline constexpr bool is_two_by_two = hn::MaxLanes(D()) == 4 && sizeof(hn::TFromD<D>) == 8;
+
+/// Of each 2 * `half` lanes, the upper half gets the last of the lower half.
+template <class D, class Place>
+HWY_INLINE hn::Vec<D> last_of_lower_half(D d, hn::Vec<D> values, Place half) {
+  if constexpr (is_two_by_two<D>) {
+    return half == 1 ? DupEven(values) : ConcatLowerLower(d, DupOdd(values), DupOdd(values));
+  } else {
+    const hn::RebindToSigned<D> places;
+    const auto first = hn::AndNot(hn::Set(places, half), hn::Iota(places, 0));
+    return hn::TableLookupLanes(values, hn::IndicesFromVec(d, first | hn::Set(places, half - 1)));
+  }
+}
+
 /// Scans each vector on its own.
 template <class Op, class D, size_t count>
 HWY_INLINE void scan_lanes(D d, hn::Vec<D> (&vectors)[count]) {
@@ -59,19 +75,16 @@ HWY_INLINE void scan_lanes(D d, hn::Vec<D> (&vectors)[count]) {
     const auto place = hn::Iota(places, 0);
 #pragma GCC unroll 4
     for (Place half = 1; half < lanes; half *= 2) {
-      // Each block's upper half takes the last lane of its lower half.
-      const auto bit = hn::Set(places, half);
-      const auto upper = hn::RebindMask(d, hn::TestBit(place, bit));
-      const auto sources =
-          hn::IndicesFromVec(d, hn::AndNot(bit, place) | hn::Set(places, half - 1));
+      const auto upper = hn::RebindMask(d, hn::TestBit(place, hn::Set(places, half)));
 #pragma GCC unroll 8
       for (auto& own : vectors)
-        own = hn::IfThenElse(upper, Op::combine(hn::TableLookupLanes(own, sources), own), own);
+        own = hn::IfThenElse(upper, Op::combine(last_of_lower_half(d, own, half), own), own);
     }
   }
 }
 
-/// Joins each `count` neighbours by the tree of scan_lanes, with a fraction of its shuffles.
+/// Joins each `count` neighbours by the tree of scan_lanes, with a fraction of its shuffles. The
+/// results are in order once `count` is a whole vector.
 template <class Op, int64_t count, class D, class T>
 HWY_INLINE hn::Vec<D> join_neighbours(D d, const T* in) {
   if constexpr (count == 1) {
@@ -80,7 +93,13 @@ HWY_INLINE hn::Vec<D> join_neighbours(D d, const T* in) {
     const auto lower = join_neighbours<Op, count / 2>(d, in);
     const auto upper = join_neighbours<Op, count / 2>(d, in + count / 2 * hn::MaxLanes(d));
     // Unqualified, since HWY_SCALAR lacks them.
-    return Op::combine(ConcatEven(d, upper, lower), ConcatOdd(d, upper, lower));
+    if constexpr (!is_two_by_two<D>) {
+      return Op::combine(ConcatEven(d, upper, lower), ConcatOdd(d, upper, lower));
+    } else if constexpr (count == 2) {
+      return Op::combine(InterleaveLower(d, lower, upper), InterleaveUpper(d, lower, upper));
+    } else {
+      return Op::combine(ConcatLowerLower(d, upper, lower), ConcatUpperUpper(d, upper, lower));
+    }
   }
 }
 
@@ -88,6 +107,8 @@ template <class D>
 HWY_INLINE hn::Vec<D> broadcast_last(D d, hn::Vec<D> values) {
   if constexpr (hn::MaxLanes(d) == 1) {
     return values;
+  } else if constexpr (is_two_by_two<D>) {
+    return ConcatUpperUpper(d, DupOdd(values), DupOdd(values));
   } else {
     const hn::RebindToSigned<D> places;
     constexpr auto last = static_cast<hn::TFromD<decltype(places)>>(hn::MaxLanes(d) - 1);

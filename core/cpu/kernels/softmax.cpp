@@ -12,6 +12,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/exp_log-inl.h"
 #include "cpu/kernels/strips-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,7 +34,7 @@ HWY_INLINE void transform(const T* in, T* out, int64_t count, const Function& fu
 
 template <bool logarithm, class V>
 HWY_INLINE V normalized(V x, V peak, V normalizer) {
-  return logarithm ? (x - peak) + normalizer : sleef::exp(x - peak) * normalizer;
+  return logarithm ? (x - peak) + normalizer : exp_log::exp(x - peak) * normalizer;
 }
 
 template <class T, bool logarithm>
@@ -55,7 +56,7 @@ HWY_INLINE double sum_exponentials(const T* in, T* kept, int64_t count, Vector<T
     TieredSum<T> sum;
     int64_t at = part.first;
     row.for_each(splat<T>(Fold::stand_in()), [&](Vector<T> x) HWY_ATTR {
-      const Vector<T> terms = sleef::exp(x - peak);
+      const Vector<T> terms = exp_log::exp(x - peak);
       sum.add(terms);
       if (kept) store_some(terms, kept + at, std::min(lanes_of<T>, count - at));
       at += lanes_of<T>;

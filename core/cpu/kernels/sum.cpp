@@ -3,7 +3,6 @@
 #include "cpu/kernels/reducer.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
@@ -42,29 +41,48 @@ HWY_INLINE V sum_by_pairs(const V* vectors) {
   }
 }
 
-/// Of integers. Bytes are added in 16 bits, two to a lane, which needs no shuffles.
+/// Of integers and bools.
 template <int64_t count, class T>
 HWY_INLINE Subtotal<T> sum_run(const T* elements) {
-  Subtotal<T> total = 0;
-  if constexpr (std::integral<T> && sizeof(T) == 1) {
-    using Pair = std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>;
-    constexpr int64_t lanes = 32;
-    static_assert(count / lanes <= 256);
-    Pair sums[lanes] = {};
-    for (int64_t at = 0; at < count; at += 2 * lanes) {
-#pragma omp simd
-      for (int64_t lane = 0; lane < lanes; ++lane) {
-        Pair pair;
-        std::memcpy(&pair, elements + at + 2 * lane, sizeof pair);
-        sums[lane] =
-            static_cast<Pair>(sums[lane] + (pair >> 8) + (static_cast<Pair>(pair << 8) >> 8));
-      }
+  if constexpr (sizeof(T) == 1) {
+    // One instruction adds each eight bytes, but only unsigned ones.
+    constexpr uint8_t bias = std::is_signed_v<T> ? 128 : 0;
+    const hn::ScalableTag<uint8_t> d;
+    const hn::ScalableTag<uint64_t> wide;
+    auto sums = hn::Zero(wide);
+    for (int64_t at = 0; at < count; at += hn::Lanes(d)) {
+      const auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(elements) + at);
+      sums += hn::SumsOf8(std::same_as<T, Bool> ? hn::Min(bytes, hn::Set(d, 1))
+                                                : bytes ^ hn::Set(d, bias));
     }
-    for (const Pair sum : sums) total += sum;
+    return static_cast<int32_t>(hn::GetLane(hn::SumOfLanes(wide, sums)) - bias * count);
   } else {
+    Subtotal<T> total = 0;
     for (int64_t at = 0; at < count; ++at) total += term(elements[at]);
+    return total;
   }
-  return total;
+}
+
+/// The compiler may not reorder float additions, so this many independent chains are spelled out.
+constexpr int64_t chains = 32;
+
+/// Of a multiple of `chains` floats, whose equal parts are read side by side.
+template <int64_t streams, class T>
+HWY_INLINE double sum_floats(const T* row, int64_t count, double scale) {
+  const hn::ScalableTag<double> d;
+  constexpr int64_t lanes = hn::MaxLanes(d);
+  constexpr int64_t step = chains / streams;
+  const int64_t part = count / streams;
+  const auto terms = [&](int64_t chain, int64_t at) HWY_ATTR {
+    if (streams == 1 && chain == 0) prefetch_beyond(row + at, chains);
+    return load_wide(d, row + chain / step * part + chain % step + at) * hn::Set(d, scale);
+  };
+  hn::Vec<decltype(d)> totals[chains / lanes];
+  for (int64_t v = 0; v < chains / lanes; ++v) totals[v] = terms(v * lanes, 0);
+  for (int64_t at = step; at < part; at += step) {
+    for (int64_t v = 0; v < chains / lanes; ++v) totals[v] += terms(v * lanes, at);
+  }
+  return hn::GetLane(hn::SumOfLanes(d, sum_by_pairs<chains / lanes>(totals)));
 }
 
 /// Floats are first multiplied by `scale`.
@@ -73,24 +91,10 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
   Subtotal<T> total = 0;
   int64_t i = 0;
   if constexpr (Floating<T>) {
-    // The compiler may not reorder float additions, so the independent chains are spelled out.
-    constexpr int64_t chains = 32;
-    if (count >= chains) {
-      const hn::ScalableTag<double> d;
-      constexpr int64_t lanes = hn::MaxLanes(d);
-      constexpr int64_t vectors = chains / lanes;
-      const auto terms = [&](int64_t v) HWY_ATTR {
-        return load_wide(d, row + i + v * lanes) * hn::Set(d, scale);
-      };
-      hn::Vec<decltype(d)> totals[vectors];
-      prefetch_beyond(row, chains);
-      for (int64_t v = 0; v < vectors; ++v) totals[v] = terms(v);
-      for (i = chains; i + chains <= count; i += chains) {
-        prefetch_beyond(row + i, chains);
-        for (int64_t v = 0; v < vectors; ++v) totals[v] += terms(v);
-      }
-      total += hn::GetLane(hn::SumOfLanes(d, sum_by_pairs<vectors>(totals)));
-    }
+    // A core draws more from memory in four streams than in one, if each has a page to itself.
+    constexpr int64_t page = 4096 / bytes_of<T>;
+    i = count / chains * chains;
+    if (i > 0) total += i >= 4 * page ? sum_floats<4>(row, i, scale) : sum_floats<1>(row, i, scale);
   } else {
     for (constexpr int64_t run = prefetched_run<T>; i + run <= count; i += run) {
       prefetch_beyond(row + i, run);
