@@ -5,6 +5,7 @@
 
 #include "lapack/fortran.h"
 #include "lapack/openblas.h"
+#include "lapack/small_lu.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): Fortran's names
 extern "C" lx::lapack::Fortran dgemm_, dgeqrf_, dgeqrt_, dgesdd_, dgetrf_, dgetrf2_, dlaswp_,
@@ -55,11 +56,13 @@ class OpenBlasRoutines final : public Routines {
   }
 
   void lu(Matrix a, int64_t* pivots) const override {
+    if (is_small(a)) return small_lu(a, pivots);
     const bool in_one_go = a.rows <= most_order_in_one_go && !has_tiny_element(a);
     succeeds(in_one_go ? dgetrf_ : dgetrf2_, a.rows, a.columns, a.data, a.pitch, pivots);
   }
 
   void substitute(Matrix b, Matrix factors, const int64_t* pivots) const override {
+    if (is_small(b)) return small_substitute(b, factors, pivots);
     call(dlaswp_, b.columns, b.data, b.pitch, int64_t{1}, b.rows, pivots, int64_t{1});
     for (const auto& [triangle, diagonal] : {std::pair('L', 'U'), std::pair('U', 'N')}) {
       call(dtrsm_, 'L', triangle, 'N', diagonal, b.rows, b.columns, 1.0, factors.data,
