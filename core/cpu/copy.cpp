@@ -70,7 +70,7 @@ void CpuBackend::copy(const Array& x, const Array& out) const {
         return std::pair{Reader(arena, source, between, tiling.tile_size()),
                          Writer(arena, target, between, tiling.tile_size())};
       },
-      [](const Tile& tile, auto& worker) { worker.second.write(tile, worker.first.read(tile)); });
+      [](const Tile& tile, auto& worker) { worker.first.pass_on(tile, worker.second); });
 }
 
 }  // namespace lx::cpu

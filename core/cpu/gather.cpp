@@ -52,7 +52,7 @@ void CpuBackend::gather_each(const Lines& x, const Lines& indices, const Lines& 
   const LineTiling& tiling = plan.tiling;
   const Grid target = tiling.grid(out);
   const RowAccess rows = RowAccess::gathering({plan.x_grid, x, out.length()});
-  const auto fetch = [&](const LaneGroup& group, int64_t* offsets, const Block& block) {
+  const auto fetch = [&](const LaneGroup& group, const int64_t* offsets, const Block& block) {
     rows.run_at(group, offsets, block);
   };
   for_each_tile(

@@ -1,6 +1,9 @@
 #include "cpu/gather_plan.h"
 
 #include <cstdlib>
+#include <utility>
+
+#include "cpu/kernels/offsets.h"
 
 namespace lx::cpu {
 namespace {
@@ -19,10 +22,6 @@ Span spread(Span reach, const Layout& axes) {
   return reach;
 }
 
-int64_t indices_per_tile(const GatherPlan& plan) {
-  return plan.whole_rows ? plan.tiling.tile_length() : plan.tiling.tile_size();
-}
-
 }  // namespace
 
 GatherPlan::GatherPlan(const Lines& x, const Lines& indices, int64_t item_bytes)
@@ -39,13 +38,14 @@ Span GatherPlan::reach() const {
 
 OffsetReader::OffsetReader(Arena& arena, const GatherPlan& plan)
     : plan_(&plan),
-      indices_(arena, plan.index_grid, DType::int64, indices_per_tile(plan)),
-      offsets_(arena.take<int64_t>(indices_per_tile(plan))),
+      indices_(arena, plan.index_grid, DType::int64, plan.indices_per_tile()),
+      offsets_(arena.take<int64_t>(plan.indices_per_tile())),
       lane_offsets_(arena.take<int64_t>(plan.whole_rows ? 0 : plan.tiling.tile_lanes())) {}
 
 void OffsetReader::pair(const LaneGroup& group, Span which, const Block& values, Visitor visit) {
   if (plan_->whole_rows) {
-    read_offsets(Grid::line_tile(0, which));
+    if (std::exchange(first_held_, which.first) != which.first)
+      read_offsets(Grid::line_tile(0, which));
     return visit(group, offsets_, values);
   }
   const Tile tile = plan_->tiling.tile(group, which);
@@ -63,24 +63,14 @@ void OffsetReader::pair(const LaneGroup& group, Span which, const Block& values,
 void OffsetReader::read_offsets(const Tile& tile) {
   const Block block = indices_.read(tile);
   const int64_t run = block.is_packed() ? tile.size() : block.columns;
-  const auto length = static_cast<uint64_t>(plan_->line_length);
-  const auto convert = [&](const auto& offset_of) {
-    for (int64_t r = 0; r * run < tile.size(); ++r) {
-      const auto* __restrict indices = block.row<const int64_t>(r);
-      int64_t* __restrict offsets = offsets_ + r * run;
-      for (int64_t i = 0; i < run; ++i) {
-        // The indices were checked, but another thread could have written to them since.
-        const uint64_t position = indices[i] + (indices[i] < 0 ? length : 0);
-        offsets[i] = offset_of(static_cast<int64_t>(std::min(position, length - 1)));
-      }
-    }
-  };
   const Layout& line = plan_->x_grid.rows();
-  if (line.is_even()) {
-    convert([step = line.step()](int64_t position) { return position * step; });
-  } else {
-    convert([&](int64_t position) { return line.offset(position); });
+  for (int64_t r = 0; r * run < tile.size(); ++r) {
+    // The indices were checked, but another thread could have written to them since.
+    indices_to_offsets(block.row<const int64_t>(r), run, plan_->line_length,
+                       line.is_even() ? line.step() : 1, offsets_ + r * run);
   }
+  if (line.is_even()) return;
+  for (int64_t i = 0; i < tile.size(); ++i) offsets_[i] = line.offset(offsets_[i]);
 }
 
 void OffsetReader::add_lane_offsets(const Tile& tile) {

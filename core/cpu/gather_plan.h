@@ -17,6 +17,9 @@ struct GatherPlan {
 
   /// The offsets that a `OffsetReader` can give.
   Span reach() const;
+  int64_t indices_per_tile() const {
+    return whole_rows ? tiling.tile_length() : tiling.tile_size();
+  }
 
   bool whole_rows;
   int64_t line_length;
@@ -30,8 +33,8 @@ class OffsetReader {
  public:
   OffsetReader(Arena& arena, const GatherPlan& plan);
 
-  /// Takes what `RowAccess::run_at` does, and may overwrite the offsets.
-  using Visitor = FunctionRef<void(const LaneGroup&, int64_t*, const Block&)>;
+  /// Takes what `RowAccess::run_at` does.
+  using Visitor = FunctionRef<void(const LaneGroup&, const int64_t*, const Block&)>;
   /// Pairs `values`, the tile at the indices `which` of a lane group, with their places in x, in
   /// order.
   void pair(const LaneGroup& group, Span which, const Block& values, Visitor visit);
@@ -44,6 +47,8 @@ class OffsetReader {
   Reader indices_;
   int64_t* offsets_;
   int64_t* lane_offsets_;
+  /// The first of the indices whose offsets are held, which one line after another may ask for.
+  int64_t first_held_ = -1;
 };
 
 }  // namespace lx::cpu

@@ -11,6 +11,10 @@ namespace {
 
 /// Fewer elements than this in a row leave a vector loop nothing to do.
 constexpr int64_t short_row = 16;
+/// Shorter runs are quicker to pack into one than to work on one by one.
+constexpr int64_t short_run_bytes = 256;
+/// Last axes with no more elements than this make a record, which is too small to be a tile.
+constexpr int64_t most_fields = 128;
 
 int64_t square_side(int64_t elements) {
   return int64_t{1} << (std::bit_width(static_cast<uint64_t>(elements)) / 2);
@@ -28,15 +32,21 @@ bool is_paged(const Array& x) {
 }
 
 Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
-               const Dims& column_axes, int64_t item_bytes)
+               const Dims& column_axes, int64_t item_bytes, Cut cut)
     : stack_axes_(stack_axes),
       row_axes_(row_axes),
       column_axes_(column_axes),
       matrices_(shape.pick(stack_axes).product()) {
   const int64_t rows = shape.pick(row_axes).product();
   const int64_t columns = shape.pick(column_axes).product();
-  const int64_t area =
-      tile_elements(item_bytes) * (std::min(rows, columns) < short_row ? 1 : panel_tiles);
+  const int64_t tile = tile_elements(item_bytes);
+  if (cut == Cut::bands) {
+    columns_ = Partition(columns, tile);
+    // A single row goes to memory while it is computed, which is worth a smaller tile.
+    rows_ = Partition(rows, 2 * columns < tile ? tile / columns_.size() : 1);
+    return;
+  }
+  const int64_t area = tile * (std::min(rows, columns) < short_row ? 1 : panel_tiles);
   const int64_t side = square_side(area);
   columns_ = Partition(columns, std::max(side, area / std::max<int64_t>(rows, 1)));
   rows_ = Partition(rows, area / columns_.size());
@@ -44,14 +54,36 @@ Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
 
 Tiling Tiling::for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
   const Dims axes = slowest_first(out, out.rank());
+  const auto size_from = [&](int64_t place) {
+    return out.shape().pick(axes.from(place)).product();
+  };
+  const auto bands_from = [&](int64_t place) {
+    return Tiling(out.shape(), {}, axes.first(place), axes.from(place), item_bytes, Cut::bands);
+  };
+  // However the elements of a record lie, each of its fields is evenly spaced down the rows.
+  int64_t record = 0;
+  while (size_from(record) > most_fields) ++record;
+
   for (const Array* input : inputs) {
     if (axes.size() < 2) break;
     const int64_t fastest = fastest_axis(*input, axes.back());
     if (fastest == axes.back()) continue;
     const int64_t place = std::ranges::find(axes, fastest) - axes.begin();
+    if (place >= record) return bands_from(record);
     return {out.shape(), axes.first(place), {fastest}, axes.from(place + 1), item_bytes};
   }
-  return {out.shape(), {}, {}, axes, item_bytes};
+
+  const auto levels_from = [&](int64_t place) {
+    int64_t levels = Layout(out, axes.from(place)).extents().size();
+    for (const Array* input : inputs)
+      levels = std::max(levels, Layout(*input, axes.from(place)).extents().size());
+    return levels;
+  };
+  int64_t run = 0;
+  while (levels_from(run) > 1) ++run;
+  if (size_from(run) * item_bytes >= short_run_bytes) return bands_from(run);
+  // Short runs that are evenly spaced are packed many at a time.
+  return bands_from(run > 0 && levels_from(std::max<int64_t>(record - 1, 0)) > 2 ? record : 0);
 }
 
 Tiling Tiling::by_position(const Array& out, int64_t item_bytes) {
@@ -81,7 +113,9 @@ LineTiling::LineTiling(const Lines& lead, int64_t length, int64_t item_bytes, bo
   const Array& x = lead.array;
   const auto [slower, faster] = batch_axes(lead);
   const int64_t inner = x.shape().pick(faster).product();
-  const bool tiny_matrices = !slower.empty() && saturating_product(length, inner) < 2 * short_row;
+  // Without the choice of going along, each matrix would be a tile, which has a fixed cost.
+  const int64_t tiny = may_go_along || inner >= short_row ? 2 * short_row : 16 * short_row;
+  const bool tiny_matrices = !slower.empty() && saturating_product(length, inner) < tiny;
   if (may_go_along && !tiny_matrices && inner < short_row) direction_ = Direction::along;
   // Many lines then share a tile, so that its fixed cost is spread.
   whole_lines_ = tiny_matrices || (direction_ == Direction::along && inner == 1);

@@ -30,6 +30,7 @@ bool is_paged(const Array& x);
 class Tiling {
  public:
   /// Follows the memory of `out`. If an input runs another way, tiles are squares that serve both.
+  /// If an operand has gaps or repeats, they are whole runs, which can be used where they lie.
   static Tiling for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes);
   /// Tiles in which `flat_position` holds.
   static Tiling by_position(const Array& out, int64_t item_bytes);
@@ -46,8 +47,9 @@ class Tiling {
   }
 
  private:
+  enum class Cut : uint8_t { squares, bands };
   Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes,
-         int64_t item_bytes);
+         int64_t item_bytes, Cut cut = Cut::squares);
 
   Dims stack_axes_;
   Dims row_axes_;

@@ -39,10 +39,12 @@ void access(std::byte* base, const int64_t* offsets, int64_t step, const Block& 
   const auto each_row = [&](const auto& visit) {
     for (int64_t r = 0; r < std::min(lookahead, block.rows); ++r)
       __builtin_prefetch(base + offsets[r], 0, 2);
-    for (int64_t r = 0; r < block.rows; ++r) {
-      if (r + lookahead < block.rows) __builtin_prefetch(base + offsets[r + lookahead], 0, 2);
+    int64_t r = 0;
+    for (; r + lookahead < block.rows; ++r) {
+      __builtin_prefetch(base + offsets[r + lookahead], 0, 2);
       visit(base + offsets[r], block.row<T>(r));
     }
+    for (; r < block.rows; ++r) visit(base + offsets[r], block.row<T>(r));
   };
   if (block.columns == 1) {
     each_row([](std::byte* elements, T* values) { Op::apply(elements, *values); });

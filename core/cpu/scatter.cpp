@@ -10,15 +10,17 @@
 namespace lx::cpu {
 namespace {
 
-/// Moves the offsets that lie in `owned`, and their rows of `values`, to the front.
+/// Copies the offsets that lie in `owned` to `kept_offsets`, and their rows of `values` to
+/// `buffer`.
 template <class K>
-Block sift(Span owned, int64_t* offsets, const Block values, std::byte* buffer) {
+Block sift(Span owned, const int64_t* offsets, const Block values, int64_t* kept_offsets,
+           std::byte* buffer) {
   Block kept{buffer, 0, values.columns, values.columns};
   for (int64_t r = 0; r < values.rows; ++r) {
     const int64_t offset = offsets[r];
     const bool is_owned =
         static_cast<uint64_t>(offset - owned.first) < static_cast<uint64_t>(owned.count);
-    offsets[kept.rows] = offset;
+    kept_offsets[kept.rows] = offset;
     if (values.columns == 1) {
       *kept.row<K>(kept.rows) = *values.row<K>(r);
     } else if (is_owned) {
@@ -57,21 +59,25 @@ void CpuBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& in
   struct Worker {
     OffsetReader offsets;
     Reader values;
+    int64_t* sifted_offsets;
     std::byte* sifted;
   };
   const Scratch workers(team.size(), [&](Arena& arena) {
     return Worker{OffsetReader(arena, plan), Reader(arena, source, x.dtype(), tiling.tile_size()),
+                  arena.take<int64_t>(ranges.count() > 1 ? plan.indices_per_tile() : 0),
                   arena.take<std::byte>(tiling.tile_size() * item)};
   });
   expect_work(values.array.size(), narrow<int>(ranges.count()));
   const int64_t task_bytes = saturating_product(values.length() * tiling.tile_lanes(), item);
   team.for_each(tiling.lane_groups() * ranges.count(), task_bytes, [&](int64_t task, int64_t w) {
     Worker& worker = workers[w];
-    const auto store_owned = [&](const LaneGroup& lanes, int64_t* offsets, Block block) {
+    const auto store_owned = [&](const LaneGroup& lanes, const int64_t* offsets, Block block) {
       if (ranges.count() > 1) {
         block = with_bits(x.dtype(), [&]<class K>(K) {
-          return sift<K>(ranges[task % ranges.count()], offsets, block, worker.sifted);
+          return sift<K>(ranges[task % ranges.count()], offsets, block, worker.sifted_offsets,
+                         worker.sifted);
         });
+        offsets = worker.sifted_offsets;
       }
       rows.run_at(lanes, offsets, block);
     };

@@ -29,6 +29,7 @@ void fetch(const Grid& grid, const Tile& tile, const Block& block);
 void store(const Block& block, const Grid& grid, const Tile& tile);
 
 class Evaluator;
+class Writer;
 
 /// Reads tiles of up to `capacity` elements as dtype `as`. One belongs to each worker.
 class Reader {
@@ -44,8 +45,11 @@ class Reader {
   /// `count` copies of the first element of a tile, as the grid's dtype.
   const std::byte* repeated(const Tile& tile, int64_t count);
 
-  /// The two halves of a read, for tiles that are read twice but should be computed once. A
-  /// deferred tile goes to `buffer`, packed and of the grid's dtype.
+  /// Writes what `read` would give, without a buffer between where none is needed.
+  void pass_on(const Tile& tile, Writer& writer);
+
+  /// The two halves of a read, for tiles that are read twice but should be computed once. A tile
+  /// that cannot be used where it lies goes to `buffer`, if given, packed and of the grid's dtype.
   Block elements_of(const Tile& tile, std::byte* buffer);
   Block converted(const Block& elements);
 
@@ -75,10 +79,15 @@ class Writer {
  public:
   Writer(Arena& arena, const Grid& grid, DType as, int64_t capacity);
 
+  /// The place of a tile, if its values may simply be put there.
+  std::optional<Block> in_place(const Tile& tile) const {
+    return convert_ || stream_ ? std::nullopt : grid_->in_place(tile);
+  }
+
   /// Calls `fill(Block)` for the values of a tile.
   template <class Fill>
   void produce(const Tile& tile, const Fill& fill) {
-    const auto place = convert_ || stream_ ? std::nullopt : grid_->in_place(tile);
+    const auto place = in_place(tile);
     const Block block = place.value_or(Block::packed(staged_, tile));
     fill(block);
     if (!place) write(tile, block);

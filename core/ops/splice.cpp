@@ -143,10 +143,13 @@ Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axi
   const SortedPositions positions = plan_removal(where, along);
   const ResultSpec spec = resized(x, axis, along.length() - positions.count());
   return produce(out, spec, {&x}, [&](const Array& result) {
-    // The kernel would walk through a gap, however little is left around it.
-    const bool one_gap = !positions.list && positions.progression.step == 1;
-    if (one_gap && (axis || x.rank() == 1) && positions.count() > along.length() / 2)
-      return copy_around(x, along.first(), positions.progression, result);
+    // The kernel would walk through a gap, however little is left around it. One at an end leaves
+    // a plain copy.
+    const Progression gap = positions.progression;
+    const bool one_gap = !positions.list && gap.step == 1 && (axis || x.rank() == 1);
+    const bool at_an_end = gap.start == 0 || gap.start + gap.count == along.length();
+    if (one_gap && (at_an_end || gap.count > along.length() / 2))
+      return copy_around(x, along.first(), gap, result);
     backend(x).remove(along.lines_of(x), positions, along.lines_of(result));
   });
 }

@@ -1,5 +1,7 @@
 """The generator, the distributions and the process-wide stream."""
 
+from fractions import Fraction
+
 import longaxis as lx
 import numpy as np
 import philox
@@ -82,6 +84,16 @@ def test_uniform_stays_finite_past_the_range_of_its_dtype(draw):
 @pytest.mark.parametrize(("low", "high"), [(0, 2**63 + 1), (5, 3 * 2**62), (0, 2.0**64)], ids=str)
 def test_randint_retries_in_its_own_counter_word(draw, low, high):
     check(draw, "randint", shape=(999,), low=low, high=high, dtype=UINT64, seed=9, offset=1)
+
+
+def test_randint_retries_among_few_choices(draw):
+    # That is once in 2^32 draws or less, so the choices are fitted to a word.
+    words = philox.randint((20,), 0, 2**64, UINT64, seed=9).tolist()
+    fitted = [(w, Fraction(w, 2**64).limit_denominator(2**32 - 1).denominator) for w in words]
+    retried = [choices for word, choices in fitted if word * choices % 2**64 < 2**64 % choices]
+    assert retried
+    for choices in retried:
+        check(draw, "randint", shape=(20,), low=-5, high=choices - 5, seed=9)
 
 
 @pytest.mark.parametrize("make", DRAWS.values(), ids=DRAWS)
