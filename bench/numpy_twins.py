@@ -126,7 +126,7 @@ def scatter_add_along_axis(x: Any, indices: Any, values: Any) -> None:
 
 
 def one_hot(indices: Any, depth: int) -> Any:
-    return np.eye(depth, dtype=np.float32)[indices]
+    return np.eye(depth)[indices]
 
 
 def reduce_by(x: Any, keys: Any, op: str) -> Any:

@@ -20,7 +20,7 @@ import numpy_twins  # noqa: E402
 import sweep_inputs  # noqa: E402
 from generator.table import Operator, read_table  # noqa: E402
 from sweep_calls import calls_of  # noqa: E402
-from sweep_inputs import Input, Operands  # noqa: E402
+from sweep_inputs import DTYPES, FLOATS, Input, Operands  # noqa: E402
 
 OPERATORS = {each.name: each for each in read_table(ROOT).operators if calls_of(each)}
 NUMPY = vars(np.linalg) | vars(np) | vars(numpy_twins) | {"outer": np.outer}
@@ -63,14 +63,9 @@ def _timing(call: str, given: Input, operands: Operands) -> Timing | None:
     theirs = partial(eval, code, NUMPY, names)
     ours = partial(eval, code, LONGAXIS, {name: _in_longaxis(x) for name, x in names.items()})
     try:
-        numpy = _seconds(theirs)
-    except (TypeError, ValueError, IndexError, OverflowError):
+        best = Timing(call, given, _seconds(ours), _seconds(theirs))
+    except (lx.Error, TypeError, ValueError, IndexError, OverflowError):
         return None  # the call does not suit this input
-    try:
-        best = Timing(call, given, _seconds(ours), numpy)
-    except lx.Error as error:
-        print(f"{call} on {given} is refused: {error}", file=sys.stderr)
-        return None
     # A first call pays for fresh pages, so only a wide lead is taken on trust.
     for round_ in range(ROUNDS):
         if 3 * best.ours < best.numpy or (round_ and not best.is_slower) or best.ours > 1:
@@ -82,7 +77,11 @@ def _timing(call: str, given: Input, operands: Operands) -> Timing | None:
 
 def _inputs(operator: Operator) -> Iterator[Input]:
     is_linalg = operator.family == "linalg" or operator.name == "lstsq"
-    return sweep_inputs.matrices() if is_linalg else sweep_inputs.arrays(operator.accepts)
+    if is_linalg:
+        return sweep_inputs.matrices()
+    # Large integers would only overflow the functions of real numbers.
+    dtypes = (*FLOATS, "int8") if operator.family == "math" else DTYPES[operator.accepts]
+    return sweep_inputs.arrays(dtypes)
 
 
 def timings(names: list[str]) -> Iterator[Timing]:

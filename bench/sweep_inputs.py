@@ -11,7 +11,7 @@ import numpy as np
 SIZE = 2**22
 SIDE = math.isqrt(SIZE)
 SHAPES = ((SIZE,), (SIZE // 100, 100), (SIZE // 4, 4), (4, SIZE // 4), (SIZE, 1))
-MATRICES = ((512, 512), (2**8, 32, 32), (2**14, 3, 3))
+MATRICES = ((512, 512), (2**14, 32), (2**8, 32, 32), (2**14, 3, 3))
 LAYOUTS = ("column-major", "strided", "flipped")
 
 FLOATS = ("float32", "float64", "float16")
@@ -36,12 +36,13 @@ class Input:
         return f"{self.layout} {self.dtype} {self.shape}".removeprefix("row-major ")
 
 
-def arrays(accepts: str) -> Iterator[Input]:
+def arrays(dtypes: tuple[str, ...]) -> Iterator[Input]:
     """A square in each dtype, and then one thing changed at a time."""
-    squares = [Input(dtype) for dtype in DTYPES[accepts]]
+    squares = [Input(dtype) for dtype in dtypes]
     yield from squares
     yield from (replace(squares[0], shape=shape) for shape in SHAPES)
     yield from (replace(squares[0], layout=layout) for layout in LAYOUTS)
+    yield replace(squares[0], shape=(SIZE // 16, 4, 4), layout="transposed")
 
 
 def matrices() -> Iterator[Input]:
@@ -70,6 +71,8 @@ class Operands:
     def _laid_out(self, values: Any) -> Any:
         if self._layout == "column-major":
             return np.asfortranarray(values)
+        if self._layout == "transposed":
+            return np.swapaxes(np.swapaxes(values, -1, -2).copy(), -1, -2)
         if self._layout == "strided":
             return np.repeat(values, 2, axis=-1)[..., ::2]
         return np.flip(np.flip(values).copy()) if self._layout == "flipped" else values
@@ -138,7 +141,7 @@ class Operands:
 
     @cached_property
     def definite(self) -> Any:
-        product = self.x @ np.swapaxes(self.x, -1, -2)
+        product = np.swapaxes(self.x, -1, -2) @ self.x
         return self._laid_out(product + np.eye(self.shape[-1], dtype=self.dtype))
 
     @cached_property
