@@ -43,13 +43,13 @@ ReadAhead::ReadAhead(Arena& arena, const Grid& grid, bool for_rows) {
   band_ = {arena.take_extra(most_rows_ * pitch * item), 0, length, pitch};
 }
 
-bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* to) {
+std::byte* ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* to) {
   const int64_t width = grid.columns().size();
-  if (tile.rows.count > 1 && tile.columns.count < width) return false;
+  if (tile.rows.count > 1 && tile.columns.count < width) return nullptr;
   const Span positions{tile.rows.first * width + tile.columns.first, tile.size()};
   const int64_t length = band_.columns;
   const bool in_order = std::exchange(next_position_, positions.end()) == positions.first;
-  if (!in_order && !holds(tile.matrix, positions.first / length)) return false;
+  if (!in_order && !holds(tile.matrix, positions.first / length)) return nullptr;
 
   const int64_t item = item_bytes(grid.dtype());
   for (int64_t at = positions.first; at < positions.end();) {
@@ -61,11 +61,12 @@ bool ReadAhead::serve_from_band(const Grid& grid, const Tile& tile, std::byte* t
       fetch(folded, held_, band_);
     }
     const int64_t count = std::min(length - at % length, positions.end() - at);
-    std::memcpy(to + (at - positions.first) * item,
-                band_.row(row - held_.rows.first, grid.dtype()) + at % length * item, count * item);
+    std::byte* run = band_.row(row - held_.rows.first, grid.dtype()) + at % length * item;
+    if (count == positions.count) return run;
+    std::memcpy(to + (at - positions.first) * item, run, count * item);
     at += count;
   }
-  return true;
+  return to;
 }
 
 }  // namespace lx::cpu

@@ -19,13 +19,14 @@ class ReadAhead {
   /// How many elements a thread should read in a row, to use all that it transposes.
   static int64_t band_length(const Grid& grid);
 
-  /// Packs a tile into `to`. False if the tile is better fetched on its own.
-  bool serve(const Grid& grid, const Tile& tile, std::byte* to) {
-    return most_rows_ > 0 && serve_from_band(grid, tile, to);
+  /// A tile's elements, packed: where they are held, or else in `to`. Null if the tile is better
+  /// fetched on its own.
+  std::byte* serve(const Grid& grid, const Tile& tile, std::byte* to) {
+    return most_rows_ > 0 ? serve_from_band(grid, tile, to) : nullptr;
   }
 
  private:
-  bool serve_from_band(const Grid& grid, const Tile& tile, std::byte* to);
+  std::byte* serve_from_band(const Grid& grid, const Tile& tile, std::byte* to);
   bool holds(int64_t matrix, int64_t row) const {
     return matrix == held_.matrix && row >= held_.rows.first && row < held_.rows.end();
   }

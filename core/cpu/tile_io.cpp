@@ -89,7 +89,7 @@ const std::byte* Reader::repeated(const Tile& tile, int64_t count) {
 }
 
 void Reader::pass_on(const Tile& tile, Writer& writer) {
-  const auto place = convert_ || blank_ || constant_ ? std::nullopt : writer.in_place(tile);
+  const auto place = convert_ || blank_ ? std::nullopt : writer.in_place(tile);
   if (!place || !place->is_packed()) return writer.write(tile, read(tile));
   const Block elements = elements_of(tile, place->data);
   if (elements.data != place->data) writer.write(tile, elements);
@@ -105,7 +105,8 @@ Block Reader::elements_of(const Tile& tile, std::byte* buffer) {
     if (const auto place = grid_->stored() ? in_held_chunk(*grid_, tile) : grid_->in_place(tile))
       return *place;
   }
-  if (!ahead_.serve(*grid_, tile, buffer)) fetch(*grid_, tile, Block::packed(buffer, tile));
+  if (std::byte* served = ahead_.serve(*grid_, tile, buffer)) return Block::packed(served, tile);
+  fetch(*grid_, tile, Block::packed(buffer, tile));
   return Block::packed(buffer, tile);
 }
 

@@ -66,6 +66,14 @@ Array distinct(const Array& sorted) {
   return sorted.size() < 2 ? sorted : mask_select(sorted, run_starts(sorted), {});
 }
 
+Array all_but(const Array& positions, const Axis& along, Device device) {
+  const Preparation preparation;
+  const Array checked = checked_positions(positions, along, false);
+  Array mask = ones({along.length()}, DType::boolean, Order::row_major, device, {});
+  scatter(mask, checked, Scalar(false), 0);
+  return mask;
+}
+
 void copy_around(const Array& x, int64_t axis, Progression gap, const Array& result) {
   const WorkEstimate estimate(result.size());
   assign(sliced(result, axis, 0, gap.start), {}, sliced(x, axis, 0, gap.start));
@@ -140,6 +148,9 @@ Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axi
     }
     return compacted(x, along, equal(*mask, Scalar(false), {}), out);
   }
+  // A mask is quicker to make than so many positions are to sort, and is no larger.
+  if (const auto* list = std::get_if<Array>(&where); list && list->size() > along.length() / 8)
+    return compacted(x, along, all_but(*list, along, x.device()), out);
   const SortedPositions positions = plan_removal(where, along);
   const ResultSpec spec = resized(x, axis, along.length() - positions.count());
   return produce(out, spec, {&x}, [&](const Array& result) {

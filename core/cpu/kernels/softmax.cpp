@@ -24,12 +24,13 @@ using Fold = folds::SumOfExponentials;
 /// The total of a prepared state is the line's normalizer.
 using State = Fold::State;
 
-template <class T, class Function>
-HWY_INLINE void transform(const T* in, T* out, int64_t count, const Function& function) {
-  for (int64_t i = 0; i < count; i += lanes_of<T>) {
-    const int64_t some = std::min(lanes_of<T>, count - i);
-    store_some(function(load_some<T>(in + i, some)), out + i, some);
-  }
+template <class T, class Function, class... Inputs>
+HWY_INLINE void transform(T* out, int64_t count, const Function& function, const Inputs*... in) {
+  const sleef::Tag<T> d;
+  int64_t i = 0;
+  for (; i + lanes_of<T> <= count; i += lanes_of<T>)
+    hn::StoreU(function(hn::LoadU(d, in + i)...), d, out + i);
+  if (i < count) store_some(function(load_some<T>(in + i, count - i)...), out + i, count - i);
 }
 
 template <bool logarithm, class V>
@@ -41,8 +42,9 @@ template <class T, bool logarithm>
 HWY_INLINE void normalize_row(const T* in, T* out, int64_t count, State prepared) {
   const Vector<T> peak = splat<T>(prepared.peak);
   const Vector<T> normalizer = splat<T>(prepared.total);
-  transform(in, out, count,
-            [&](Vector<T> x) HWY_ATTR { return normalized<logarithm>(x, peak, normalizer); });
+  transform(
+      out, count, [&](Vector<T> x) HWY_ATTR { return normalized<logarithm>(x, peak, normalizer); },
+      in);
 }
 
 /// The sum of exp(x - peak). The terms go to `kept`, unless that is null.
@@ -82,7 +84,7 @@ void rows(const Block& in, const Block& out) {
       normalize_row<T, true>(row.data, results, row.length, line);
     } else {
       const V factor = splat<T>(line.total);
-      transform(results, results, row.length, [&](V terms) HWY_ATTR { return terms * factor; });
+      transform(results, row.length, [&](V terms) HWY_ATTR { return terms * factor; }, results);
     }
   }
 }
@@ -103,20 +105,22 @@ void along(const Block& in, const Block& out, const void* prepared) {
 
 template <class T, bool logarithm>
 void across(const Block& in, const Block& out, const void* prepared) {
-  for (const Span lines : Partition(in.columns, lanes_of<T>)) {
-    T peaks[lanes_of<T>] = {};
-    T normalizers[lanes_of<T>] = {};
+  constexpr int64_t strip = 512;
+  T peaks[strip];
+  T normalizers[strip];
+  for (const Span lines : Partition(in.columns, strip)) {
     for (int64_t lane = 0; lane < lines.count; ++lane) {
       const State line = static_cast<const State*>(prepared)[lines.first + lane];
       peaks[lane] = static_cast<T>(line.peak);
       normalizers[lane] = static_cast<T>(line.total);
     }
-    const Vector<T> peak = hn::LoadU(sleef::Tag<T>(), peaks);
-    const Vector<T> normalizer = hn::LoadU(sleef::Tag<T>(), normalizers);
     for (int64_t r = 0; r < in.rows; ++r) {
-      const Vector<T> x = load_some<T>(in.row<T>(r) + lines.first, lines.count);
-      store_some(normalized<logarithm>(x, peak, normalizer), out.row<T>(r) + lines.first,
-                 lines.count);
+      const T* row = in.row<T>(r) + lines.first;
+      transform(
+          out.row<T>(r) + lines.first, lines.count,
+          [&](Vector<T> x, Vector<T> peak, Vector<T> normalizer)
+              HWY_ATTR { return normalized<logarithm>(x, peak, normalizer); },
+          row, peaks, normalizers);
     }
   }
 }
