@@ -27,7 +27,7 @@ NUMPY = vars(np.linalg) | vars(np) | vars(numpy_twins) | {"outer": np.outer}
 LONGAXIS = dict(vars(lx))
 NOISE = 1.1
 CALL_SECONDS = 1e-4  # allowed for the ctypes layer
-ROUNDS = 5
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,9 @@ def _timing(call: str, given: Input, operands: Operands) -> Timing | None:
     for round_ in range(ROUNDS):
         if 3 * best.ours < best.numpy or (round_ and not best.is_slower) or best.ours > 1:
             break
-        numpy = min(best.numpy, _seconds(theirs))
-        best = Timing(call, given, min(best.ours, _seconds(ours)), numpy)
+        # The second of two calls finds its memory in the cache.
+        numpy = min(best.numpy, _seconds(theirs), _seconds(theirs))
+        best = Timing(call, given, min(best.ours, _seconds(ours), _seconds(ours)), numpy)
     return best
 
 
