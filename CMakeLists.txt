@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(longaxis VERSION 1.0.0 LANGUAGES C CXX)
+project(longaxis VERSION 1.1.0 LANGUAGES C CXX)
 
 option(LONGAXIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LONGAXIS_COMMAND "Build the longaxis command, which needs CLI11" ${PROJECT_IS_TOP_LEVEL})

@@ -4,7 +4,7 @@
 
   <groupId>org.longaxis</groupId>
   <artifactId>longaxis-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>N-dimensional arrays with 64-bit shapes</description>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.longaxis</groupId>
     <artifactId>longaxis-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>longaxis</artifactId>
   <description>The Java API of longaxis, with its native libraries</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.longaxis</groupId>
     <artifactId>longaxis-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>longaxis-scala</artifactId>
   <description>The Scala API of longaxis, for Scala 2.13 and 3</description>

@@ -5,7 +5,7 @@
 
   <groupId>org.longaxis</groupId>
   <artifactId>longaxis-scala3-check</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <dependencies>

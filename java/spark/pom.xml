@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.longaxis</groupId>
     <artifactId>longaxis-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>longaxis-spark</artifactId>
   <description>Arrays that are sharded over an Apache Spark cluster</description>

@@ -2,7 +2,7 @@ package LongAxis;
 
 use v5.36;
 
-our $VERSION = 'v1.0.0';
+our $VERSION = 'v1.1.0';
 
 use Exporter            ();
 use LongAxis::Array     ();
