@@ -19,6 +19,7 @@ namespace lx::io {
 namespace {
 
 constexpr std::string_view suffix = ".npy";
+constexpr std::string_view sparse_format = "format";
 
 /// macOS keeps a file's attributes in a twin of almost the same name.
 bool is_litter(std::string_view entry) { return entry.starts_with("__MACOSX/"); }
@@ -47,15 +48,18 @@ StoredArray read_header(ZipReader& zip, int64_t entry) {
   return stored;
 }
 
+bool may_name_sparse_format(const Member& member) {
+  return member.refusal && member.name.ends_with(sparse_format);
+}
+
 /// SciPy and MXNet save one as its parts, beside its shape and a string that names its format.
 void check_not_sparse(const std::vector<Member>& members) {
-  constexpr std::string_view format = "format";
   constexpr std::array position_parts{"indices", "row", "coords", "offsets"};
   std::set<std::string_view> names;
   for (const Member& member : members) names.insert(member.name);
   for (const Member& member : members) {
-    if (!member.refusal || !member.name.ends_with(format)) continue;
-    const std::string prefix = member.name.substr(0, member.name.size() - format.size());
+    if (!may_name_sparse_format(member)) continue;
+    const std::string prefix = member.name.substr(0, member.name.size() - sparse_format.size());
     const auto has = [&](const char* part) { return names.contains(prefix + part); };
     if (has("shape") && has("data") && std::ranges::any_of(position_parts, has))
       fail(Status::unsupported, "it holds a sparse array");
@@ -74,34 +78,57 @@ void check_deflated_room(AtomicFile& file, std::span<const NamedArray> arrays) {
                         });
 }
 
-std::vector<Member> list_npz(ZipReader& zip) {
-  check_member_count(zip.entries());
-  std::vector<Member> members;
-  for (int64_t entry = 0; entry < zip.entries(); ++entry) {
-    Member member{.name = zip.name(entry), .entry = entry};
-    if (is_litter(member.name)) continue;
-    const bool has_suffix = member.name.ends_with(suffix);
-    if (has_suffix) member.name.resize(member.name.size() - suffix.size());
-    try {
-      if (!has_suffix && !starts_like_npy(zip, entry)) continue;
-      member.stored = read_header(zip, entry);
-    } catch (const Error& error) {
-      if (error.status() == Status::cancelled) throw;
-      member.refusal = about(member, error);
-    }
-    members.push_back(std::move(member));
+std::string_view name_of_array(std::string_view entry) {
+  return entry.substr(0, entry.size() - (entry.ends_with(suffix) ? suffix.size() : 0));
+}
+
+/// None for an entry that is no array.
+std::optional<Member> member_at(ZipReader& zip, int64_t entry) {
+  const std::string name = zip.name(entry);
+  if (is_litter(name)) return std::nullopt;
+  Member member{.name = std::string(name_of_array(name)), .entry = entry};
+  try {
+    if (!name.ends_with(suffix) && !starts_like_npy(zip, entry)) return std::nullopt;
+    member.stored = read_header(zip, entry);
+  } catch (const Error& error) {
+    if (error.status() == Status::cancelled) throw;
+    member.refusal = about(member, error);
   }
-  if (members.empty() && zip.entries() > 0)
-    fail(Status::format_error, "it is a zip archive with no .npy file in it");
-  check_not_sparse(members);
-  return members;
+  return member;
 }
 
 class NpzFile final : public FlatFile {
  public:
-  using FlatFile::FlatFile;
+  NpzFile(const std::string& path, LoadMode mode) : FlatFile(path, mode) {
+    check_member_count(zip_.entries());
+  }
 
-  std::vector<Member> list() override { return list_npz(zip_); }
+  std::vector<Member> list() override {
+    std::vector<Member> members;
+    for (int64_t entry = 0; entry < zip_.entries(); ++entry) {
+      if (std::optional<Member> member = member_at(zip_, entry))
+        members.push_back(std::move(*member));
+    }
+    if (members.empty() && zip_.entries() > 0)
+      fail(Status::format_error, "it is a zip archive with no .npy file in it");
+    check_not_sparse(members);
+    return members;
+  }
+
+  /// Goes by the directory, since each header costs a seek, and perhaps a decompressor.
+  std::optional<Member> find(const std::string& name) override {
+    std::optional<Member> latest;
+    for (int64_t entry = 0; entry < zip_.entries(); ++entry) {
+      const std::string entry_name = zip_.name(entry);
+      const std::string_view stem = name_of_array(entry_name);
+      if (stem != name && !stem.ends_with(sparse_format)) continue;
+      std::optional<Member> member = member_at(zip_, entry);
+      if (!member) continue;
+      if (may_name_sparse_format(*member)) return std::nullopt;
+      if (stem == name) latest = std::move(member);
+    }
+    return latest;
+  }
 
   std::string obstacle_to_mapping(const Member& member) const override {
     if (zip_.is_stored(member.entry)) return FlatFile::obstacle_to_mapping(member);

@@ -2,6 +2,7 @@
 
 #include <zip.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -11,6 +12,7 @@
 
 #include "array/integers.h"
 #include "io/zip_repair.h"
+#include "runtime/partition.h"
 #include "runtime/progress.h"
 
 namespace lx::io {
@@ -106,10 +108,36 @@ int64_t seek(std::span<std::byte> data, int64_t& position, int64_t size) {
   return 0;
 }
 
+/// libzip reads the directory and each header a field at a time, and a call of the system for each
+/// would take most of the time.
+class BufferedFile {
+ public:
+  explicit BufferedFile(const File& file) : file_(file) {}
+
+  void read(int64_t offset, std::span<std::byte> to) {
+    const int64_t end = offset + std::ssize(to);
+    if (to.empty() || to.size() >= buffer_.size() || end > size_) return file_.read(offset, to);
+    if (offset < held_.first || end > held_.end()) {
+      const int64_t count = std::min(std::ssize(buffer_), size_ - offset);
+      held_ = {};
+      file_.read(offset, std::span(buffer_).first(count));
+      held_ = {offset, count};
+    }
+    std::memcpy(to.data(), &buffer_[offset - held_.first], to.size());
+  }
+
+ private:
+  const File& file_;
+  int64_t size_ = file_.size();
+  Span held_{};
+  std::array<std::byte, 4096> buffer_{};
+};
+
 }  // namespace
 
 struct ZipReader::State {
   const File& file;
+  BufferedFile buffered{file};
   /// Stands in for the file's own.
   std::optional<ZipTail> tail = repaired_tail(file);
   int64_t size = tail ? tail->offset + std::ssize(tail->bytes) : file.size();
@@ -128,7 +156,7 @@ struct ZipReader::State {
     }
     poll();
     const int64_t own = tail ? std::clamp<int64_t>(tail->offset - position, 0, count) : count;
-    file.read(position, to.first(own));
+    buffered.read(position, to.first(own));
     if (tail && own < count)
       std::memcpy(&to[own], &tail->bytes[position + own - tail->offset], count - own);
     position += count;

@@ -94,6 +94,18 @@ def test_an_archive_does_not_record_when_it_was_saved(path):
 def test_an_appended_member_replaces_its_namesake(path):
     path.write_bytes(_zip([("x.npy", npy(np.zeros(2))), ("x.npy", npy(np.ones(3)))]))
     assert_matches(lx.load(path), np.load(path)["x"])
+    assert_matches(lx.load(path, name="x"), np.load(path)["x"])
+
+
+def test_a_name_finds_the_member_that_a_listing_has(path):
+    arrays = {"a": np.arange(3), "b.npy": np.ones(2), "format": np.zeros(1)}
+    entries = [("a", npy(arrays["a"])), ("b.npy.npy", npy(arrays["b.npy"]))]
+    others = [("format.npy", npy(arrays["format"])), ("format", "text"), ("__MACOSX/c.npy", "")]
+    path.write_bytes(_zip([*entries, *others]))
+    assert_same({name: lx.load(path, name=name) for name in arrays}, arrays)
+    for name in ["b", "a.npy", "__MACOSX/c"]:
+        with refused(lx.Status.INVALID_ARGUMENT, path, f"no array '{name}'"):
+            lx.load(path, name=name)
 
 
 def test_one_member_opens_beside_those_that_cannot(path):
@@ -139,6 +151,8 @@ def test_a_member_is_not_mapped_if_it_is_compressed_or_to_be_written(path):
 def test_a_sparse_matrix_is_refused(path):
     np.savez(path, indices=[0], indptr=[0, 1], format=b"csr", shape=(1, 1), data=[1.0])
     assert_refused(path, path.read_bytes(), lx.Status.UNSUPPORTED, "sparse")
+    with refused(lx.Status.UNSUPPORTED, path, "sparse"):
+        lx.load(path, name="data")
 
 
 def test_a_format_and_a_shape_do_not_make_an_array_sparse(path):
