@@ -16,10 +16,18 @@ from writers import bed  # noqa: E402
 
 SAMPLES = {}
 STUDY = ROOT / "docs/association.md"
+TUTORIALS = {name: ROOT / f"docs/tutorial-{name}.md" for name in ("r", "jvm", "shell")}
 # The generator makes tests of the reference's examples, and tests/r runs the study.
-PAGES = sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/operators.md", STUDY})
-for path in (ROOT / "README.md", *PAGES):
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
+TESTED_APART = {ROOT / "docs/operators.md", STUDY, *TUTORIALS.values()}
+
+
+def blocks_of(page):
+    """The language and the text of each."""
+    return re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+for path in (ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - TESTED_APART)):
+    for language, code in blocks_of(path):
         if language not in ("sh", "json", "text", "console"):
             SAMPLES.setdefault((path.stem, language), []).append(code)
 
@@ -164,13 +172,35 @@ def test_samples_run_and_print_what_they_say(page, language, folder_with_data):
     assert re.search(pattern, printed, re.DOTALL), f"{wanted} are not in {printed}"
 
 
-def test_the_commands_print_what_is_shown(folder_with_data):
-    page = (ROOT / "docs/command.md").read_text("utf-8")
-    steps = re.findall(r"^\$ (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
+def replay(transcript):
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$).*\n)*)", transcript, re.MULTILINE)
     assert steps
     for line, shown in steps:
         done = subprocess.run(shlex.split(line), capture_output=True, encoding="utf-8")
-        assert done.stdout + done.stderr == shown
+        assert done.stdout + done.stderr == shown, line
+
+
+def test_the_commands_print_what_is_shown(folder_with_data):
+    replay("".join(text for _, text in blocks_of(ROOT / "docs/command.md")))
+
+
+@pytest.mark.parametrize("page", ["jvm", "shell"])
+def test_a_tutorial_at_the_prompt_prints_what_is_shown(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for language, text in blocks_of(TUTORIALS[page]):
+        if language == "java":
+            Path(re.search(r"public class (\w+)", text)[1] + ".java").write_text(text)
+        elif language == "sh":
+            output_of("sh", "-ec", text)
+        else:
+            replay(text)
+
+
+def test_the_r_tutorial_prints_what_is_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    samples = [text for _, text in blocks_of(TUTORIALS["r"])]
+    shown = re.findall(r"^#> (.*)", "".join(samples), re.MULTILINE)
+    assert [line.rstrip() for line in run_r(samples).splitlines()] == shown
 
 
 def test_ignoring_a_status_is_warned_of(folder_with_data):
