@@ -30,8 +30,9 @@ The rules are those of \link[base]{Extract}, except that
 \itemize{
   \item a subscript out of range is an error, so an array never grows;
   \item the type changes only for a value that it cannot hold, and only if the
-    dtype is bool, int32 or one that a generic picked. Any other dtype, and that
-    of a file, stays, so such a value is an error.
+    dtype is bool or int32, or stands in for logicals or doubles, as the int16 of
+    \code{x * 100} does. Any other dtype, and that of a file, stays, so such a
+    value is an error.
 }
 Within R's own functions, such as \code{replace} and \code{ave}, neither
 exception applies.
