@@ -32,6 +32,16 @@ lx_dim_t nan_count(const Typed& x) {
 }
 
 lx_array lines_with_missing(const Typed& x, const Dims& axes) {
+  // A code usually lies beyond the data, and an extreme is found at the speed of memory, which is
+  // twice that of making a mask and reducing it. A wrong guess would decode a stored array again.
+  if (x.type.is_coded() && size_of(x.handle) > 0 && !reads_stored(x.handle)) {
+    const lx_value code = x.type.na_code;
+    const bool is_low = code.kind == LX_KIND_INT && code.as.integer < 0;
+    lx_array extremes = call(is_low ? "min" : "max", x, axes);
+    if (!any_true(call(is_low ? "less" : "greater", extremes, code))) {
+      return call("equal", extremes, code);
+    }
+  }
   return call("any", missing_mask(read_at_once(x)), axes);
 }
 

@@ -35,6 +35,15 @@ test_that("a product is NA in the lines that meet a code, and only there", {
   expect_identical(plain(tcrossprod(g, g[1:2, ])), tcrossprod(values, values[1:2, ]))
 })
 
+test_that("the lines with NA are found whether the code lies below, among or above the values", {
+  values <- replace(complete * 4L - 4L, c(3, 2^12 + 90, 2^21), NA)
+  for (code in c(-128, -5, -1, 1, 5, 127)) {
+    g <- as_longaxis(values, "int8", na_code = code)
+    expect_identical(plain(g %*% weights), values %*% weights, label = code)
+    expect_identical(plain(rep(1, nrow(g)) %*% g), t(colSums(values)), label = code)
+  }
+})
+
 test_that("a result keeps its values when its input is assigned to", {
   for (g in list(as_longaxis(genotypes, "int8", na_code = -1), mapped(genotypes, "map_writable"))) {
     results <- list(g * 2, g == 1, ifelse(g > 1, -1, g))
