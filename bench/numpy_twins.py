@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+_FOLDS: dict[str, Any] = {"sum": np.add, "max": np.maximum}
 _random = np.random.default_rng(1)
 
 
@@ -51,7 +52,7 @@ def rolling(x: Any, window: int, op: str, axis: int) -> Any:
 
 def argsort(x: Any, axis: int = -1) -> Any:
     """Ours is stable."""
-    return np.argsort(x, axis, stable=True)
+    return np.argsort(x, axis, kind="stable")
 
 
 def topk(x: Any, k: int, axis: int) -> Any:
@@ -131,12 +132,12 @@ def one_hot(indices: Any, depth: int) -> Any:
 
 def reduce_by(x: Any, keys: Any, op: str) -> Any:
     groups = np.zeros((keys.max() + 1, *x.shape[1:]), x.dtype)
-    {"sum": np.add, "max": np.maximum}[op].at(groups, keys, x)
+    _FOLDS[op].at(groups, keys, x)
     return groups
 
 
 def reduce_segments(x: Any, offsets: Any, op: str) -> Any:
-    return {"sum": np.add, "max": np.maximum}[op].reduceat(x, offsets[:-1])
+    return _FOLDS[op].reduceat(x, offsets[:-1])
 
 
 def cov(x: Any) -> Any:

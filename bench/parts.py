@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -17,6 +18,7 @@ from jobs import JOBS
 from measure import ROUNDS, Measurement, check, in_turns, measure, output_of
 from measure_chains import PEERS, REUSES, measure_chain
 from programs import call_microseconds, coded_milliseconds, memory_seconds
+from sweep import Timing
 from table import Cell, Table
 
 NOISE = 0.1
@@ -255,6 +257,34 @@ def cliffs(names: list[str]) -> Iterator[Table]:
     yield table
 
 
+def sweep(names: list[str]) -> Iterator[Table]:
+    script = str(Path(__file__).with_name("sweep.py"))
+    variables = {"LONGAXIS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    output = output_of(sys.executable, [script, *names], variables)
+    timings = [Timing(**fields) for fields in json.loads(output)]
+    slower = sorted((t for t in timings if t.is_slower), key=lambda t: -t.times_as_long)
+
+    columns = [
+        "operators",
+        "timings",
+        "slower",
+        "over twice as long",
+        "geometric mean of the ratios",
+    ]
+    table = Table("Beside NumPy, on one thread", columns)
+    counts = len(names), len(timings), len(slower), sum(t.times_as_long > 2 for t in slower)
+    table.add(*map(str, counts), 1 / statistics.geometric_mean(t.times_as_long for t in timings))
+    if slower:
+        table.misses.append(f"{len(slower)} of {len(timings)} timings are slower than NumPy's")
+    yield table
+
+    table = Table("Slower than NumPy, ms", ["call", "input", "longaxis", "NumPy", "times as long"])
+    for each in slower:
+        times = each.ours / MILLISECOND, each.numpy / MILLISECOND
+        table.add(each.call, each.input, *times, each.times_as_long)
+    yield table
+
+
 def calls(_: list[str]) -> Iterator[Table]:
     costs = call_microseconds()
     table = Table("One call, µs", ["call", *costs])
@@ -266,5 +296,5 @@ def calls(_: list[str]) -> Iterator[Table]:
 
 
 PARTS: dict[str, Callable[[list[str]], Iterator[Table]]] = {
-    part.__name__: part for part in (peers, chains, jobs, resources, sizes, cliffs, calls)
+    part.__name__: part for part in (peers, chains, jobs, resources, sizes, cliffs, sweep, calls)
 }

@@ -12,17 +12,21 @@ from cases import CASES
 from chains import CHAINS
 from jobs import JOBS
 from parts import PARTS
+from sweep_calls import OPERATORS
 from table import Table
+
+OWN_CASES = {"chains": list(CHAINS), "jobs": list(JOBS), "sweep": list(OPERATORS)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     known = [*CASES, *CHAINS, *JOBS]
-    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(known)}; all by default")
+    cases = f"any of {', '.join(known)}, or for the sweep any operator; all by default"
+    parser.add_argument("cases", nargs="*", help=cases)
     parser.add_argument("--part", action="append", choices=PARTS, help="all by default")
     parser.add_argument("--into", type=Path, required=True, help="the folder for the report")
     given = parser.parse_args()
-    if unknown := [name for name in given.cases if name not in known]:
+    if unknown := [name for name in given.cases if name not in [*known, *OPERATORS]]:
         parser.error(f"there is no case {unknown[0]}")
     given.into.mkdir(parents=True, exist_ok=True)
 
@@ -33,7 +37,7 @@ def main() -> None:
     print(setting)
     tables: list[Table] = []
     for part in given.part or PARTS:
-        own = {"chains": list(CHAINS), "jobs": list(JOBS)}.get(part, list(CASES))
+        own = OWN_CASES.get(part, list(CASES))
         if names := [name for name in given.cases or own if name in own]:
             tables += PARTS[part](names)
     misses = "".join(f"- {miss}\n" for table in tables for miss in table.misses)

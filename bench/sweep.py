@@ -1,31 +1,26 @@
-"""Times each operator of the table beside NumPy, on one thread, and finds where ours is slower."""
+"""sweep.py OPERATOR... times each beside NumPy on every input that suits it, and prints JSON.
 
-import os
+Times are those of the processor, so it is to be run on one thread.
+"""
+
+import json
 import sys
 import time
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "bindings"))
-os.environ["OMP_NUM_THREADS"] = "1"
+import longaxis as lx
+import numpy as np
+import numpy_twins
+from sweep_calls import OPERATORS, calls_of
+from sweep_inputs import Input, Operands, inputs_for
 
-import longaxis as lx  # noqa: E402
-import numpy as np  # noqa: E402
-import numpy_twins  # noqa: E402
-import sweep_inputs  # noqa: E402
-from generator.table import Operator, read_table  # noqa: E402
-from sweep_calls import calls_of  # noqa: E402
-from sweep_inputs import DTYPES, FLOATS, Input, Operands  # noqa: E402
-
-OPERATORS = {each.name: each for each in read_table(ROOT).operators if calls_of(each)}
-NUMPY = vars(np.linalg) | vars(np) | vars(numpy_twins) | {"outer": np.outer}
+NUMPY = vars(np.linalg) | vars(np) | vars(numpy_twins)
 LONGAXIS = dict(vars(lx))
-NOISE = 1.1
+NOISE = 0.1
 CALL_SECONDS = 1e-4  # allowed for the ctypes layer
 ROUNDS = 3
 
@@ -33,13 +28,17 @@ ROUNDS = 3
 @dataclass(frozen=True)
 class Timing:
     call: str
-    input: Input
+    input: str
     ours: float
     numpy: float
 
     @property
     def is_slower(self) -> bool:
-        return self.ours > NOISE * self.numpy + CALL_SECONDS
+        return self.ours > (1 + NOISE) * self.numpy + CALL_SECONDS
+
+    @property
+    def times_as_long(self) -> float:
+        return self.ours / self.numpy
 
 
 def _in_longaxis(operand: Any) -> Any:
@@ -49,7 +48,7 @@ def _in_longaxis(operand: Any) -> Any:
     return lx.from_dlpack(operand) if isinstance(operand, np.ndarray) else operand
 
 
-def _seconds(run: partial[Any]) -> float:
+def _seconds(run: Callable[[], Any]) -> float:
     start = time.process_time()
     result = run()
     if isinstance(result, lx.Array):
@@ -63,43 +62,39 @@ def _timing(call: str, given: Input, operands: Operands) -> Timing | None:
     theirs = partial(eval, code, NUMPY, names)
     ours = partial(eval, code, LONGAXIS, {name: _in_longaxis(x) for name, x in names.items()})
     try:
-        best = Timing(call, given, _seconds(ours), _seconds(theirs))
+        best = Timing(call, str(given), _seconds(ours), _seconds(theirs))
     except (lx.Error, TypeError, ValueError, IndexError, OverflowError):
         return None  # the call does not suit this input
     # A first call pays for fresh pages, so only a wide lead is taken on trust.
-    for round_ in range(ROUNDS):
-        if 3 * best.ours < best.numpy or (round_ and not best.is_slower) or best.ours > 1:
+    is_clear = 3 * best.ours < best.numpy
+    for _ in range(ROUNDS):
+        if is_clear:
             break
         # The second of two calls finds its memory in the cache.
-        numpy = min(best.numpy, _seconds(theirs), _seconds(theirs))
-        best = Timing(call, given, min(best.ours, _seconds(ours), _seconds(ours)), numpy)
+        best = replace(best, numpy=min(best.numpy, _seconds(theirs), _seconds(theirs)))
+        best = replace(best, ours=min(best.ours, _seconds(ours), _seconds(ours)))
+        is_clear = not best.is_slower
     return best
 
 
-def _inputs(operator: Operator) -> Iterator[Input]:
-    is_linalg = operator.family == "linalg" or operator.name == "lstsq"
-    if is_linalg:
-        return sweep_inputs.matrices()
-    # Large integers would only overflow the functions of real numbers.
-    dtypes = (*FLOATS, "int8") if operator.family == "math" else DTYPES[operator.accepts]
-    return sweep_inputs.arrays(dtypes)
-
-
-def timings(names: list[str]) -> Iterator[Timing]:
+def _timings(names: list[str]) -> Iterator[Timing]:
     by_input: dict[Input, list[str]] = {}
-    for name in names:
-        for given in _inputs(OPERATORS[name]):
-            by_input.setdefault(given, []).extend(calls_of(OPERATORS[name]))
+    for operator in (OPERATORS[name] for name in names):
+        for given in inputs_for(operator):
+            by_input.setdefault(given, []).extend(calls_of(operator))
     for given, calls in by_input.items():
         operands = Operands(given)
         yield from filter(None, (_timing(call, given, operands) for call in calls))
 
 
-if __name__ == "__main__":
+def main(names: list[str]) -> None:
     warnings.simplefilter("ignore")
-    count = 0
-    for each in timings(sys.argv[1:] or list(OPERATORS)):
-        count += 1
-        if each.is_slower:
-            print(f"{each.ours / each.numpy:7.1f} {each.call} | {each.input} | {each.ours * 1e3:.2f} {each.numpy * 1e3:.2f} ms", flush=True)
-    print(count, "calls")
+    timings = list(_timings(names))
+    calls = {call for name in names for call in calls_of(OPERATORS[name])}
+    if untimed := calls - {timing.call for timing in timings}:
+        sys.exit(f"no input suits {', '.join(sorted(untimed))}")
+    print(json.dumps([asdict(timing) for timing in timings]))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,6 +1,8 @@
 """The calls of the sweep: each is Python that means the same to longaxis and to NumPy."""
 
-from generator.table import Operator
+from pathlib import Path
+
+from generator.table import Operator, read_table
 
 _AXES = ("axis=0", "axis=-1")
 
@@ -92,7 +94,8 @@ MORE_ARGUMENTS = {
     "unique_values": ["small"],
 }
 
-WITHOUT_TWIN = {
+LEFT_OUT = {
+    # NumPy has nothing like these.
     *("add_ranges", "digamma", "erf", "lgamma", "nearest", "truncated_svd"),
     *("detach", "evaluate", "grad", "lazy", "to_device", "track"),
     # NumPy gives untouched pages, whose cost falls on their first use.
@@ -116,7 +119,12 @@ def _by_signature(operator: Operator) -> list[str]:
 
 def calls_of(operator: Operator) -> list[str]:
     name = operator.name
-    if operator.gives_views or name in WITHOUT_TWIN:
-        return []
     usual = ARGUMENTS.get(name) or _by_signature(operator)
     return [f"{name}({arguments})" for arguments in (*usual, *MORE_ARGUMENTS.get(name, []))]
+
+
+OPERATORS = {
+    operator.name: operator
+    for operator in read_table(Path(__file__).parents[1]).operators
+    if not operator.gives_views and operator.name not in LEFT_OUT
+}

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from generator.table import Operator
 
 SIZE = 2**22
 SIDE = math.isqrt(SIZE)
@@ -36,7 +37,7 @@ class Input:
         return f"{self.layout} {self.dtype} {self.shape}".removeprefix("row-major ")
 
 
-def arrays(dtypes: tuple[str, ...]) -> Iterator[Input]:
+def _arrays(dtypes: tuple[str, ...]) -> Iterator[Input]:
     """A square in each dtype, and then one thing changed at a time."""
     squares = [Input(dtype) for dtype in dtypes]
     yield from squares
@@ -45,10 +46,17 @@ def arrays(dtypes: tuple[str, ...]) -> Iterator[Input]:
     yield replace(squares[0], shape=(SIZE // 16, 4, 4), layout="transposed")
 
 
-def matrices() -> Iterator[Input]:
+def _matrices() -> Iterator[Input]:
     yield from (Input("float64", shape) for shape in MATRICES)
     yield Input("float32", MATRICES[0])
     yield Input("float64", MATRICES[0], "column-major")
+
+
+def inputs_for(operator: Operator) -> Iterator[Input]:
+    if operator.family == "linalg" or operator.name == "lstsq":
+        return _matrices()
+    # Large integers would only overflow the functions of real numbers.
+    return _arrays((*FLOATS, "int8") if operator.family == "math" else DTYPES[operator.accepts])
 
 
 class Operands:
