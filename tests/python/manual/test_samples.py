@@ -33,6 +33,7 @@ for path in (ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - TESTED_AP
 
 # For samples that print nothing: what comes before them, what comes after, and what that prints.
 FRAMES = {
+    ("README", "r"): ("", 'cat("person", which.max(abs(pca$x[, 1])))', ["person 151"]),
     ("c", "c"): (
         "lx_array x, result; LX_TRY(lx_arange(lx_int(3), NULL, &x));",
         "show(total); show(result);",
