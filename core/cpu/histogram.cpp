@@ -6,7 +6,7 @@
 #include "cpu/backend.h"
 #include "cpu/iterator.h"
 #include "cpu/kernels/even_bins.h"
-#include "cpu/kernels/search.h"
+#include "cpu/searcher.h"
 #include "cpu/tile_io.h"
 #include "math/bins.h"
 #include "runtime/progress.h"
@@ -19,8 +19,11 @@ namespace {
 /// Reads elements as their bins, before `Bins::lowest` is taken off.
 class BinReader {
  public:
-  BinReader(Arena& arena, const Grid& x, const Bins& bins, int64_t capacity)
+  /// `searcher` is for edges that are not evenly spaced.
+  BinReader(Arena& arena, const Grid& x, const Bins& bins, const Searcher* searcher,
+            int64_t capacity)
       : bins_(&bins),
+        searcher_(searcher),
         elements_(arena, x, bins.edges ? bins.edges->dtype() : DType::int64, capacity),
         found_(arena.take<int64_t>(bins.edges ? capacity : 0)) {}
 
@@ -39,18 +42,18 @@ class BinReader {
 
  private:
   void search_edges(const Array& edges, const Block& elements) const {
-    const KeyCodec codec(edges.dtype(), Preference::smallest);
-    const SortedLine line{edges.data(), edges.item_bytes(), edges.size(), codec};
-    search_kernel(edges.dtype())(line, true, elements.data, elements.columns, found_);
+    searcher_->find(0, true, elements.data, elements.columns, found_);
     with_bits(edges.dtype(), [&]<class K>(K) {
       const K last_edge = reinterpret_cast<const K*>(edges.data())[edges.size() - 1];
       const Match is_last = Match::equal_to(last_edge, edges.dtype());
-      for (int64_t i = 0; i < elements.columns; ++i)
-        found_[i] -= 1 + is_last.holds(elements.row<K>(0)[i]);
+      int64_t* bin = found_;
+      for (const K element : std::span(elements.row<K>(0), elements.columns))
+        *bin++ -= 1 + is_last.holds(element);
     });
   }
 
   const Bins* bins_;
+  const Searcher* searcher_;
   Reader elements_;
   int64_t* found_;
 };
@@ -97,8 +100,10 @@ void add_to_bins(const Array& x, const Bins& bins, const Array* weights, std::sp
       bin_count > chunk / 8 ? ceil_div(team.size(), pieces.count()) : 1, bin_count, 1);
   const Grid source = Grid::of_lines({x, x.rank()});
   const Grid weight_grid = Grid::of_lines({weights ? *weights : x, x.rank()});
+  std::optional<Searcher> searcher;
+  if (bins.edges && !bins.spacing) searcher.emplace(Lines{*bins.edges, 1}, x.size());
   const Scratch readers(team.size(), [&](Arena& arena) {
-    return std::pair{BinReader(arena, source, bins, tile),
+    return std::pair{BinReader(arena, source, bins, searcher ? &*searcher : nullptr, tile),
                      Reader(arena, weight_grid, dtype_of<T>(), weights ? tile : 0)};
   });
 

@@ -1,7 +1,6 @@
-#include "cpu/kernels/search.h"
-
 #include "cpu/backend.h"
 #include "cpu/iterator.h"
+#include "cpu/searcher.h"
 #include "cpu/tile_io.h"
 #include "runtime/progress.h"
 #include "runtime/threads.h"
@@ -12,9 +11,7 @@ void CpuBackend::search(const Lines& sorted, const Lines& values, bool after_equ
                         const Lines& out) const {
   sorted.array.storage().store();
   const DType dtype = sorted.dtype();
-  const SearchKernel kernel = search_kernel(dtype);
-  const KeyCodec codec(dtype, Preference::smallest);
-  const Grid lines = Grid::of_lines(sorted);
+  const Searcher searcher(sorted, out.length());
   const Grid source = Grid::of_lines(values);
   const Grid target = Grid::of_lines(out);
   const Partition tiles(out.length(), tile_elements(bytes_of<int64_t>));
@@ -30,11 +27,10 @@ void CpuBackend::search(const Lines& sorted, const Lines& values, bool after_equ
                 [&](int64_t index, int64_t worker) {
                   const Tile tile =
                       Grid::line_tile(index / tiles.count(), tiles[index % tiles.count()]);
-                  const SortedLine line{lines.matrix(tile.matrix), lines.columns().step(),
-                                        lines.columns().size(), codec};
                   const Block sought = workers[worker].first.read(tile);
                   workers[worker].second.produce(tile, [&](const Block& places) {
-                    kernel(line, after_equals, sought.data, tile.size(), places.row<int64_t>(0));
+                    searcher.find(tile.matrix, after_equals, sought.data, tile.size(),
+                                  places.row<int64_t>(0));
                   });
                   checkpoint(tile.size());
                 });
