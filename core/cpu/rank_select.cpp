@@ -12,35 +12,40 @@
 namespace lx::cpu {
 namespace {
 
-/// The intervals of a round share these, which stay in the L2 cache.
-int64_t counters_for(int64_t length) {
-  const int64_t affordable = std::min(length / 2, settings().chunk_bytes / 32);
-  return int64_t{1} << std::clamp(bit_width(affordable) - 1, 6, 16);
-}
-
 constexpr int least_bin_bits = 4;
+/// More than this are searched for each key, which then beats halving them.
+constexpr int64_t few_intervals = 16;
+
+/// The intervals of a round share these, which stay in the L2 cache unless the ranks are very many.
+int64_t counters_for(int64_t length, int64_t ranks) {
+  const int64_t affordable = std::min(length / 2, settings().chunk_bytes / 32);
+  return int64_t{1} << std::max(std::clamp(bit_width(affordable) - 1, 6, 16),
+                                bit_width(ranks - 1) + least_bin_bits);
+}
 
 }  // namespace
 
 template <class K>
-int64_t RankSelect<K>::most_ranks(int64_t length) {
-  return std::min(counters_for(length) >> least_bin_bits, tile_elements(bytes_of<int64_t>));
+int64_t RankSelect<K>::most_ranks() {
+  return std::clamp(settings().chunk_bytes / 64, 2 * few_intervals, GuideTable::longest);
 }
 
 template <class K>
 RankSelect<K>::Space::Space(Arena& arena, int64_t length, int64_t ranks)
     : tile(std::min(length, tile_elements(bytes_of<K>))),
-      levels(arena.take<K>(tile * (bit_width(ranks) + 2))),
+      levels(arena.take<K>(tile * (bit_width(std::min(ranks, few_intervals)) + 2))),
       spare(arena.take<K>(tile)),
       inside(arena.take<Bool>(tile)),
-      counts(arena.take<int64_t>(counters_for(length))),
-      seen(arena.take<KeyRange>(ranks)) {}
+      places(arena.take<int64_t>(ranks > few_intervals ? tile : 0)),
+      counts(arena.take<int64_t>(counters_for(length, std::min(ranks, most_ranks())))),
+      seen(arena.take<KeyRange>(std::min(ranks, most_ranks()))) {}
 
 template <class K>
 RankSelect<K>::Memory::Memory(Arena& arena, int64_t length, int64_t ranks)
     : wanted(arena.take<Wanted>(ranks)),
-      open(arena.take<Interval>(ranks)),
-      narrowed(arena.take<Interval>(ranks)),
+      open(arena.take<Interval>(std::min(ranks, most_ranks()))),
+      narrowed(arena.take<Interval>(std::min(ranks, most_ranks()))),
+      guide(arena, ranks > few_intervals ? std::min(ranks, most_ranks()) : 0),
       capacity(std::min(length, settings().chunk_bytes / bytes_of<K>)),
       kept(arena.take<K>(capacity)) {}
 
@@ -49,7 +54,13 @@ void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> r
   const int64_t rank_count = std::ssize(ranks);
   for (int64_t slot = 0; slot < rank_count; ++slot) line_.wanted[slot] = {ranks[slot], slot};
   std::ranges::sort(std::span(line_.wanted, rank_count), {}, &Wanted::rank);
-  line_.open[0] = {{0, std::numeric_limits<K>::max()}, source.count, {0, rank_count}};
+  // Neighbouring ranks go together, so that most keys are ruled out at once.
+  for (const Span wanted : Partition(rank_count, most_ranks())) find_together(source, wanted, keys);
+}
+
+template <class K>
+void RankSelect<K>::find_together(const ItemSource<K>& source, Span wanted, K* keys) {
+  line_.open[0] = {{0, std::numeric_limits<K>::max()}, source.count, wanted};
   open_count_ = 1;
   keeps_ = false;
 
@@ -64,9 +75,11 @@ void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> r
     for (const Interval& interval : std::span(line_.open, open_count_)) in_play += interval.count;
     keeps_ = reads_kept || in_play <= line_.capacity;
     kept_count_ = 0;
-    bin_bits_ =
-        std::clamp(bit_width(counters_for(std::min(in_play, source.count)) / open_count_) - 1,
-                   least_bin_bits, std::numeric_limits<K>::digits);
+    const int64_t counters = counters_for(std::min(in_play, source.count), wanted.count);
+    bin_bits_ = std::clamp(bit_width(counters / open_count_) - 1, least_bin_bits,
+                           std::numeric_limits<K>::digits);
+    if (open_count_ > few_intervals)
+      line_.guide.build(open_count_, [&](int64_t i) { return line_.open[i].keys.lowest; });
     for (const Space& space : spaces) {
       std::fill_n(space.counts, open_count_ << bin_bits_, 0);
       std::fill_n(space.seen, open_count_, KeyRange{});
@@ -86,7 +99,7 @@ void RankSelect<K>::find(const ItemSource<K>& source, std::span<const int64_t> r
   }
 }
 
-/// Hands each interval its keys, by halves, so that many intervals cost few vector passes.
+/// Hands each interval its keys, by halves, so that several intervals cost few vector passes.
 template <class K>
 void RankSelect<K>::sift(const Space& space, Keys keys, Span intervals, K* next_level) {
   const KeyRange hull{line_.open[intervals.first].keys.lowest,
@@ -99,6 +112,7 @@ void RankSelect<K>::sift(const Space& space, Keys keys, Span intervals, K* next_
     keys = {next_level, inside, key_kernels_.keys({}, space.spare, inside, next_level)};
   }
   if (intervals.count == 1) return count(space, keys, intervals.first);
+  if (intervals.count > few_intervals) return count_among_many(space, keys);
   for (const Span half : Partition(intervals, ceil_div(intervals.count, 2)))
     sift(space, keys, half, next_level + space.tile);
 }
@@ -114,10 +128,39 @@ void RankSelect<K>::count(const Space& space, const Keys& keys, int64_t interval
     for (const K key : std::span(keys.items, keys.count))
       ++counts[(key - bins.lowest) >> bins.shift];
   }
+  keep(std::span(keys.items, keys.count));
+}
+
+/// No key is below the first interval.
+template <class K>
+void RankSelect<K>::count_among_many(const Space& space, const Keys& keys) {
+  const Interval* open = line_.open;
+  int64_t* places = space.places;
+  line_.guide.search(std::span(keys.items, keys.count), true, places);
+  int64_t inside = 0;
+  for (int64_t i = 0; i < keys.count; ++i) {
+    const K key = keys.items[i];
+    const int64_t interval = places[i] - 1;
+    space.spare[inside] = key;
+    places[inside] = interval;
+    inside += key <= open[interval].keys.highest;
+  }
+  const int bits = bin_bits_;
+  for (int64_t i = 0; i < inside; ++i) {
+    const K key = space.spare[i];
+    const int64_t interval = places[i];
+    ++space.counts[(interval << bits) + KeyBins(open[interval].keys, bits).of(key)];
+    space.seen[interval].include({key, key});
+  }
+  keep(std::span<const K>(space.spare, inside));
+}
+
+template <class K>
+void RankSelect<K>::keep(std::span<const K> keys) {
   if (!keeps_) return;
   // Only if another thread is writing to the input can there be too many.
-  const int64_t first = std::min(kept_count_.fetch_add(keys.count), line_.capacity);
-  std::copy_n(keys.items, std::min(keys.count, line_.capacity - first), line_.kept + first);
+  const int64_t first = std::min(kept_count_.fetch_add(std::ssize(keys)), line_.capacity);
+  std::copy_n(keys.data(), std::min(std::ssize(keys), line_.capacity - first), line_.kept + first);
 }
 
 /// Gives a key to each rank that has only one left, and opens the bins of the others.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/guide_table.h"
 #include "cpu/items.h"
 #include "cpu/kernels/compress.h"
 #include "cpu/kernels/rank.h"
@@ -27,8 +28,8 @@ class RankSelect {
   };
 
  public:
-  /// How many ranks of lines of `length` can be sought together.
-  static int64_t most_ranks(int64_t length);
+  /// How many ranks share their reads.
+  static int64_t most_ranks();
 
   /// One thread's memory.
   struct Space {
@@ -38,6 +39,7 @@ class RankSelect {
     K* levels;  // a tile for each time that the intervals can be halved
     K* spare;
     Bool* inside;
+    int64_t* places;
     int64_t* counts;
     KeyRange* seen;
   };
@@ -49,6 +51,7 @@ class RankSelect {
     Wanted* wanted;
     Interval* open;
     Interval* narrowed;
+    GuideTable guide;  // to the open intervals, when those are many
     int64_t capacity;
     K* kept;
   };
@@ -73,8 +76,11 @@ class RankSelect {
     KeyRange present;
   };
 
+  void find_together(const ItemSource<K>& source, Span wanted, K* keys);
   void sift(const Space& space, Keys keys, Span intervals, K* next_level);
   void count(const Space& space, const Keys& keys, int64_t interval);
+  void count_among_many(const Space& space, const Keys& keys);
+  void keep(std::span<const K> keys);
   void narrow_down(std::span<const Space> spaces, K* keys);
 
   const KeyCodec& codec_;

@@ -1,6 +1,8 @@
 #include "cpu/backend.h"
 #include "cpu/line_work.h"
+#include "cpu/monotonic_sort.h"
 #include "cpu/radix_sort.h"
+#include "cpu/short_lines.h"
 
 namespace lx::cpu {
 namespace {
@@ -42,9 +44,13 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
     const auto read = [&](int64_t worker, Span tile) {
       return readers[first + worker].template read_run<K>(Grid::line_tile(line, tile));
     };
-    RadixSort<K>(codec, kernels, team, spaces.all().subspan(first, team.size()))
-        .sort({read, length}, {own.values.open(line), indices ? own.indices.open(line) : nullptr},
-              plans_spare ? &own.spare : nullptr);
+    const ItemSource<K> items{read, length};
+    const Items<K> sorted{own.values.open(line), indices ? own.indices.open(line) : nullptr};
+    if (!MonotonicSort<K>(codec, kernels, team, items)
+             .sort({values ? sorted.bits : nullptr, sorted.indices})) {
+      RadixSort<K>(codec, kernels, team, spaces.all().subspan(first, team.size()))
+          .sort(items, sorted, plans_spare ? &own.spare : nullptr);
+    }
     own.values.close(line);
     own.indices.close(line);
   });
@@ -54,6 +60,12 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
 
 void CpuBackend::sort(const Lines& x, const KeyCodec& codec, const Lines* values,
                       const Lines* indices) const {
+  if (x.length() == 1) {
+    if (values) copy(*reshaped(x.array, values->array.shape()), values->array);
+    if (indices) clear(indices->array);
+    return;
+  }
+  if (are_short_lines(x, indices)) return sort_short_lines(x, codec, values, indices);
   with_bits(x.dtype(), [&]<class K>(K) { sort_lines<K>(x, codec, values, indices); });
 }
 

@@ -2,6 +2,7 @@
 #include "cpu/line_work.h"
 #include "cpu/radix_select.h"
 #include "cpu/radix_sort.h"
+#include "cpu/short_lines.h"
 #include "cpu/topk_by_bands.h"
 #include "math/topk_groups.h"
 #include "source/storing.h"
@@ -106,20 +107,19 @@ void select_lines(const Lines& x, const KeyCodec& codec, const Lines& values,
 
 void CpuBackend::topk(const Lines& x, const KeyCodec& codec, const Lines& values,
                       const Lines& indices) const {
-  constexpr int64_t too_short_to_select = 24;
   constexpr int passes_without_filter = 3;
-  if (topk_group_size(x.length(), values.length()) == 0)
+  const bool is_short = are_short_lines(x, true);
+  if (!is_short && topk_group_size(x.length(), values.length()) == 0)
     expect_reads(x.array, passes_without_filter);
   if (const int64_t band = band_length(x, values.length()))
     return topk_by_bands(x, band, codec, values, indices);
-  if (x.length() <= too_short_to_select || values.length() > x.length() / 2) {
-    return sort(x, codec, &values, &indices);
-  }
+  if (is_short || values.length() > x.length() / 2) return sort(x, codec, &values, &indices);
   with_bits(x.dtype(), [&]<class K>(K) { select_lines<K>(x, codec, values, indices); });
 }
 
 void CpuBackend::topk_mask(const Lines& x, const KeyCodec& codec, int64_t k,
                            const Lines& mask) const {
+  if (are_short_lines(x, true)) return topk_mask_of_short_lines(x, codec, k, mask);
   const Grid target = Grid::of_lines(mask);
   with_bits(x.dtype(), [&]<class K>(K) {
     const LineSelector<K> selector(x, codec, k);

@@ -6,6 +6,7 @@
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/lowest_key.h"
 #include "cpu/kernels/prefetch.h"
+#include "math/key_element.h"
 #include "runtime/partition.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -34,6 +35,34 @@ KeyRange make_keys(const KeyCodec& given, const void* elements, int64_t count, v
     }
   }
   return {lowest, highest};
+}
+
+template <class K, bool floats>
+void make_elements(const KeyCodec& given, const void* keys, int64_t count, void* elements) {
+  const KeyCodec codec = given;
+  const auto* __restrict source = static_cast<const K*>(keys);
+  auto* __restrict target = static_cast<K*>(elements);
+  int64_t i = 0;
+  // GCC vectorizes this only where it knows that nothing is missing.
+  if (!codec.has_missing()) {
+    for (; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
+  }
+  for (; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
+}
+
+template <class K, bool floats>
+Trend trend(const KeyCodec& given, const void* elements, int64_t count) {
+  const KeyCodec codec = given;
+  const auto* source = static_cast<const K*>(elements);
+  K rises = 0;
+  K falls = 0;
+  for (int64_t i = 1; i < count; ++i) {
+    const K before = codec.key<floats>(source[i - 1]);
+    const K key = codec.key<floats>(source[i]);
+    rises |= K{before < key};
+    falls |= K{key < before};
+  }
+  return {rises != 0, falls != 0};
 }
 
 template <class K, bool floats>
@@ -114,7 +143,8 @@ bool repeat(const KeyCodec& given, KeyRange range, const uint32_t* counts, int64
 RankKernels find_rank(DType dtype) {
   return with_type(dtype, []<class T>(T) {
     using K = Bits<T>;
-    return RankKernels{make_keys<K, Floating<T>>, lowest_keys<K, Floating<T>>,
+    return RankKernels{make_keys<K, Floating<T>>, make_elements<K, Floating<T>>,
+                       trend<K, Floating<T>>,     lowest_keys<K, Floating<T>>,
                        compete<K, Floating<T>>,   within<K>,
                        element<K, Floating<T>>,   repeat<K, Floating<T>>};
   });

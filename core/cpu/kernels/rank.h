@@ -49,9 +49,19 @@ struct Top2 {
   uint32_t* rows;
 };
 
+/// Whether some key is above the one before it, and whether some is below.
+struct Trend {
+  bool rises;
+  bool falls;
+  bool is_mixed() const { return rises && falls; }
+};
+
 /// Keys have the width of the elements.
 struct RankKernels {
   KeyRange (*keys)(const KeyCodec& codec, const void* elements, int64_t count, void* keys);
+  /// The other way, as `element_with_key` goes.
+  void (*elements)(const KeyCodec& codec, const void* keys, int64_t count, void* elements);
+  Trend (*trend)(const KeyCodec& codec, const void* elements, int64_t count);
   /// The lowest key in each group of `group` elements.
   void (*lowest_keys)(const KeyCodec& codec, const void* elements, int64_t count, int64_t group,
                       void* lowest);
