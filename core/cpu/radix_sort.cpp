@@ -3,6 +3,7 @@
 // distribution. The third scatters the items, and each bucket is then sorted where it lies.
 #include "cpu/radix_sort.h"
 
+#include <array>
 #include <numeric>
 
 #include "cpu/iterator.h"
@@ -53,6 +54,22 @@ void append(T* place, T value) {
   __builtin_prefetch(reinterpret_cast<std::byte*>(place) + cache_line_bytes, 1, 2);
 }
 
+/// Calls `put(i, place)` for each item, with the next place of its bucket. Where a load must wait
+/// for the addresses of earlier stores, as in many virtual machines, going in batches halves the
+/// time.
+template <class Cursor, class BucketOf, class Put>
+void distribute(int64_t count, Cursor* cursors, const BucketOf bucket_of, const Put put) {
+  constexpr int64_t batch = 4;
+  int64_t i = 0;
+  for (; i + batch <= count; i += batch) {
+    std::array<int64_t, batch> places;
+    for (int64_t j = 0; j < batch; ++j) places[j] = bucket_of(i + j);
+    for (int64_t& place : places) place = cursors[place]++;
+    for (int64_t j = 0; j < batch; ++j) put(i + j, places[j]);
+  }
+  for (; i < count; ++i) put(i, cursors[bucket_of(i)]++);
+}
+
 /// Some bits of a key's distance from the lowest key.
 template <class K>
 struct Digit {
@@ -68,11 +85,14 @@ template <class K>
 void scatter_by_digit(Items<K> from, Items<K> to, int64_t count, const K* keys, Digit<K> digit,
                       uint32_t* counts) {
   std::exclusive_scan(counts, counts + digit.mask + 1, counts, 0U);
-  for (int64_t i = 0; i < count; ++i) {
-    const uint32_t place = counts[digit(keys[i])]++;
+  const auto digit_of = [=](int64_t i) { return digit(keys[i]); };
+  if (!from.indices)
+    return distribute(count, counts, digit_of,
+                      [=](int64_t i, int64_t place) { to.bits[place] = from.bits[i]; });
+  distribute(count, counts, digit_of, [=](int64_t i, int64_t place) {
     to.bits[place] = from.bits[i];
-    if (from.indices) to.indices[place] = from.indices[i];
-  }
+    to.indices[place] = from.indices[i];
+  });
 }
 
 }  // namespace
@@ -253,15 +273,19 @@ void RadixSort<K>::scatter(const ItemSource<K>& source, const Split& split, Item
         const uint16_t* bucket_of_bin = spaces_[0].bucket_of_bin;
         const K* keys = space.keys;
         const int64_t* indices = source.indices;
-        int64_t* cursors = space.cursors;
-        const int64_t last =
-            source.count - 1;  // a bound only for input that another thread changes
-        for (int64_t i = 0; i < tile.count; ++i) {
-          const int64_t place = std::min(cursors[bucket_of_bin[bins.of(keys[i])]]++, last);
-          append(target.bits + place, bits[i]);
-          if (!target.indices) continue;
-          append(target.indices + place, indices ? indices[tile.first + i] : tile.first + i);
+        // A bound only for input that another thread changes.
+        const int64_t last = source.count - 1;
+        const auto bucket_of = [=](int64_t i) { return bucket_of_bin[bins.of(keys[i])]; };
+        if (!target.indices) {
+          return distribute(tile.count, space.cursors, bucket_of, [=](int64_t i, int64_t place) {
+            append(target.bits + std::min(place, last), bits[i]);
+          });
         }
+        distribute(tile.count, space.cursors, bucket_of, [=](int64_t i, int64_t place) {
+          append(target.bits + std::min(place, last), bits[i]);
+          append(target.indices + std::min(place, last),
+                 indices ? indices[tile.first + i] : tile.first + i);
+        });
       });
 }
 
