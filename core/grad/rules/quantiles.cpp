@@ -18,6 +18,87 @@ struct QuantileOptions {
   std::optional<Scalar> skip;
 };
 
+/// Values that quantiles are made of, along a first axis, and the gradient that is due to each.
+struct Dues {
+  Array values;
+  Array gradients;
+};
+
+/// Compares each element with every value.
+Array shared_by_comparing(const Array& x, const Dues& low, const std::optional<Dues>& blended) {
+  const auto share = [&](const Dues& dues) {
+    ArrayMeta per_quantile(dues.values);
+    per_quantile.dtype = DType::float64;
+    const auto ties = [](const Array& a, const Array& b) { return equal(a, b, {}); };
+    return converted(dues.gradients / evaluate(per_quantile, ties, x, dues.values),
+                     unhalved(x.dtype()));
+  };
+  const Array low_share = share(low);
+  const Array high = blended ? blended->values : low.values;
+  const Array high_share = blended ? share(*blended) : zeros_for(ArrayMeta(low_share));
+
+  // Slabs keep the sum over the quantiles from needing all of x in float64.
+  const Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
+  for_each_slab(x, [&](const Slab& slab) {
+    const Slab stack = slab.extended(high.shape().first(1));
+    const auto formula = [](const Array& values, const Array& lows, const Array& to_low,
+                            const Array& highs, const Array& to_high) {
+      return only_where(equal(values, lows, {}), to_low) +
+             only_where(equal(values, highs, {}), to_high);
+    };
+    assign(slab.of(gradient), {},
+           evaluate(ArrayMeta(slab.of(x)), formula, slab.of(x), stack.of(low.values),
+                    stack.of(low_share), stack.of(high), stack.of(high_share)));
+  });
+  return gradient;
+}
+
+/// For each element of a matrix, the first place in that row of `table` that is not below it, or
+/// else the last.
+Array places_in(const Array& table, const Array& elements) {
+  Array places = allocate(elements.shape(), DType::int64, elements.device());
+  backend(table).search({sliced(table, 1, 0, table.shape()[1] - 1), 1}, {elements, 1}, false,
+                        {places, 1});
+  return places;
+}
+
+/// Looks each element up among the sorted values of its line: once to count the ties, and once to
+/// take its share.
+Array shared_by_searching(const Array& x, const Dims& axes, const Dues& dues) {
+  const auto by_line = [](const Array& stack) {
+    return permuted(reshape(stack, {stack.shape()[0], -1}, Order::row_major, {}), {1, 0});
+  };
+  const Array values = by_line(dues.values);
+  const Array table = sort(values, 1, false, {});
+  const Array shares = zeros(table.shape(), DType::float64, Order::row_major, x.device(), {});
+  scatter_add_along_axis(shares, places_in(table, values), by_line(dues.gradients), 1);
+
+  const Lines lines = Lines::along(x, axes);
+  const auto for_each_lookup = [&](const auto& visit) {
+    for_each_flat_slab(lines.array.shape(), slab_elements(x.device()) / 8, [&](const Slab& slab) {
+      const int64_t first = slab.first / lines.length();
+      const int64_t count = slab.shape.first(lines.batch_rank()).product();
+      const auto rows = [&](const Array& all) { return sliced(all, 0, first, first + count); };
+      const Array elements = reshape(slab.of(lines.array), {count, -1}, Order::row_major, {});
+      const Array places = places_in(rows(table), elements);
+      visit(slab, rows, places, equal(take_along_axis(rows(table), places, 1, {}), elements, {}));
+    });
+  };
+  const Array ties = zeros_for(ArrayMeta(shares));
+  for_each_lookup([&](const Slab&, const auto& rows, const Array& places, const Array& found) {
+    scatter_add_along_axis(rows(ties), places, found, 1);
+  });
+  divide(shares, ties, shares);
+
+  Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
+  const Array targets = Lines::along(gradient, axes).array;
+  for_each_lookup([&](const Slab& slab, const auto& rows, const Array& places, const Array& found) {
+    const Array own = only_where(found, take_along_axis(rows(shares), places, 1, {}));
+    assign(slab.of(targets), {}, reshape(own, slab.shape, Order::row_major, {}));
+  });
+  return gradient;
+}
+
 Array of_lines(const Array& x, const Operand& q, const QuantileOptions& asked, const Array& g) {
   const auto* given = std::get_if<Array>(&q);
   const Array fractions =
@@ -28,11 +109,6 @@ Array of_lines(const Array& x, const Operand& q, const QuantileOptions& asked, c
   const auto pick = [&](QuantileMethod method) {
     return quantile(x, fractions, asked.axis, method, true, asked.skip, {});
   };
-  const Array low = pick(blends ? QuantileMethod::lower : asked.method);
-  const Array high = blends ? pick(QuantileMethod::higher) : low;
-
-  ArrayMeta per_quantile(low);
-  per_quantile.dtype = DType::float64;
   const Array present = Reduced{x, asked.axis, asked.skip}.count();
   const Array places =
       reshape(fractions, Dims{-1} + Dims::filled(x.rank(), 1), Order::row_major, {}) *
@@ -41,28 +117,17 @@ Array of_lines(const Array& x, const Operand& q, const QuantileOptions& asked, c
                                                                 : Term(blends ? 0.5 : 0.0);
 
   const Array whole = only_where(greater(present, Scalar(0.0), {}), g);
-  const auto shared = [&](const Array& part, const Array& value) {
-    const auto ties = [](const Array& a, const Array& b) { return equal(a, b, {}); };
-    return converted(part / evaluate(per_quantile, ties, x, value), unhalved(x.dtype()));
-  };
   const Array of_high = whole * high_part;
-  const Array low_share = shared(whole - of_high, low);
-  const Array high_share = blends ? shared(of_high, high) : of_high;
+  const Dues low{pick(blends ? QuantileMethod::lower : asked.method), whole - of_high};
+  std::optional<Dues> high;
+  if (blends) high = {pick(QuantileMethod::higher), of_high};
 
-  // Slabs keep the sum over the quantiles from needing all of x in float64.
-  const Array gradient = allocate(x.shape(), x.dtype(), x.device(), x.axis_order());
-  for_each_slab(x, [&](const Slab& slab) {
-    const Slab stack = slab.extended(fractions.shape());
-    const auto formula = [](const Array& values, const Array& lows, const Array& to_low,
-                            const Array& highs, const Array& to_high) {
-      return only_where(equal(values, lows, {}), to_low) +
-             only_where(equal(values, highs, {}), to_high);
-    };
-    assign(slab.of(gradient), {},
-           evaluate(ArrayMeta(slab.of(x)), formula, slab.of(x), stack.of(low), stack.of(low_share),
-                    stack.of(high), stack.of(high_share)));
-  });
-  return gradient;
+  constexpr int64_t few_quantiles = 4;
+  if (fractions.size() <= few_quantiles) return shared_by_comparing(x, low, high);
+  return shared_by_searching(x, reduced_axes(asked.axis, x.shape()),
+                             high ? Dues{concat({low.values, high->values}, 0, {}),
+                                         concat({low.gradients, high->gradients}, 0, {})}
+                                  : low);
 }
 
 Array pull_back(const Array& x, const Operand& q, const QuantileOptions& asked, const Array& g) {
