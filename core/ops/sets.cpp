@@ -109,15 +109,48 @@ class Uniques {
   std::vector<Array> reserved_;
 };
 
+void mark_by_comparing(const Array& x, const Array& members, const Array& marks) {
+  equal(x, picked(members, 0, 0), marks);
+  for (int64_t i = 1; i < members.size(); ++i)
+    logical_or(marks, equal(x, picked(members, 0, i), {}), marks);
+}
+
+void mark_by_searching(const Array& x, const Array& members, const Array& marks) {
+  // Without the last, every place is that of a member.
+  const Array places = allocate(x.shape(), DType::int64, x.device());
+  searchsorted(sliced(members, 0, 0, members.size() - 1), x, SearchSide::left, {}, places);
+  equal(take(members, places, 0, {}), x, marks);
+}
+
 /// `members` is sorted, and not empty.
 void mark_members(const Array& x, const Array& members, bool invert, const Array& result) {
-  // Without the last, every place is that of a member.
-  const Array all_but_last = sliced(members, 0, 0, members.size() - 1);
+  constexpr int64_t few_members = 12;
   for_each_slab(reads_chunks(x) ? x : result, [&](const Slab& slab) {
-    const Array places = allocate(slab.shape, DType::int64, result.device());
-    searchsorted(all_but_last, slab.of(x), SearchSide::left, {}, places);
-    (invert ? not_equal : equal)(take(members, places, 0, {}), slab.of(x), slab.of(result));
+    const Array marks = slab.of(result);
+    (members.size() <= few_members ? mark_by_comparing : mark_by_searching)(slab.of(x), members,
+                                                                            marks);
+    if (invert) logical_not(marks, marks);
   });
+}
+
+/// The distinct candidates in rising order, though perhaps only those that occur in x. Where x is
+/// far the smaller, looking each candidate up in it beats sorting them.
+Array members_for(const Array& x, const Array& candidates) {
+  constexpr int64_t far = 64;
+  if (x.dtype() != candidates.dtype() || x.item_bytes() <= 2 ||
+      x.size() > std::min(candidates.size(), slab_elements(x.device())) / far)
+    return tally(candidates, false).values;
+  Array wanted = tally(x, false).values;
+  if (wanted.size() == 0) return wanted;
+  const Array occurs = zeros(wanted.shape(), DType::boolean, Order::row_major, x.device(), {});
+  for_each_slab(candidates, [&](const Slab& slab) {
+    const Array some = slab.of(candidates);
+    const Array marks = allocate(slab.shape, DType::boolean, x.device());
+    mark_members(some, wanted, false, marks);
+    scatter(occurs, searchsorted(wanted, mask_select(some, marks, {}), SearchSide::left, {}, {}),
+            Scalar(true), 0);
+  });
+  return mask_select(wanted, occurs, {});
 }
 
 }  // namespace
@@ -132,7 +165,7 @@ Array isin(const Operand& x, const Operand& values, bool invert, const std::opti
   const Array elements = comparable_with(candidates->dtype(), x, "x");
   return produce(out, {elements.shape(), DType::boolean, candidates->device()}, {&elements},
                  [&](const Array& result) {
-                   const Array members = tally(*candidates, false).values;
+                   const Array members = members_for(elements, *candidates);
                    if (members.size() == 0) return fill(result, Scalar(invert));
                    map_elements(elements, result, [&](const Array& some, const Array& marks) {
                      mark_members(some, members, invert, marks);

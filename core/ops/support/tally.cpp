@@ -97,7 +97,8 @@ Tally tally(const Array& x, bool with_counts) {
     const Tally patterns = tally(reinterpreted(x, bits_dtype(x.dtype())), true);
     return regrouped({reinterpreted(patterns.values, x.dtype()), patterns.counts});
   }
-  const std::optional<Tally> few = x.size() > slab ? by_slabs(x) : std::nullopt;
+  // A slab is sorted in vain if the numbers turn out to be many.
+  const std::optional<Tally> few = x.size() / 4 > slab ? by_slabs(x) : std::nullopt;
   return few ? *few : by_sorting(x, with_counts);
 }
 

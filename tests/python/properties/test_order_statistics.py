@@ -117,3 +117,92 @@ def test_few_values_in_a_long_array_are_tallied(draw, dtype):
 def test_ties_share_the_gradient_of_a_median():
     x = lx.track(on_device([2.0, 5, 1, 2, 7, 9]))
     assert lx.grad(lx.median(x), [x])[0].tolist() == [0.25, 0.5, 0, 0.25, 0, 0]
+
+
+@pytest.mark.parametrize("method", ["linear", "nearest", "midpoint"])
+@pytest.mark.parametrize(("shape", "axis"), [((701,), 0), ((5, 90), 1), ((90, 2, 3), 0)])
+def test_ties_share_the_gradients_of_many_quantiles(draw, method, shape, axis):
+    x = draw.numpy.integers(-30, 30, shape) * draw.numpy.choice([-1.0, 1], shape)
+    fractions, g = draw.numpy.random(9), draw.numpy.normal(size=(9, *np.delete(shape, axis)))
+    places = fractions * (shape[axis] - 1)
+    ordered, wanted = np.sort(x, axis), np.zeros(shape)
+    for place, weight in zip(places, g, strict=True):
+        part = {"linear": place % 1, "nearest": round(place % 1), "midpoint": 0.5}[method]
+        for rank, share in [(math.floor(place), 1 - part), (math.ceil(place), part)]:
+            ties = x == np.take(ordered, [rank], axis)
+            wanted += ties / ties.sum(axis, keepdims=True) * share * np.expand_dims(weight, axis)
+    tracked = lx.track(on_device(x))
+    y = lx.quantile(tracked, on_device(fractions), axis, method)
+    np.testing.assert_allclose(to_numpy(lx.grad(y, [tracked], on_device(g))[0]), wanted, 0, 1e-13)
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32", "float64"])
+@pytest.mark.parametrize(
+    ("shape", "count"),
+    [((20, 300), 40), ((3, 1500), 40), ((1, LONG // 2 + 1), 40_000 if AT_FULL_SPEED else 70)],
+)
+def test_many_quantiles_are_those_of_a_sort(draw, dtype, shape, count):
+    x = (draw.numpy.normal(size=shape) * 3000).astype(dtype)
+    x[:, ::5] = -0.0
+    q = draw.numpy.random(count)
+    found = to_numpy(lx.quantile(on_device(x), on_device(q), 1, "lower"))
+    wanted = np.sort(x)[:, (q * (shape[1] - 1)).astype(np.int64)].T + x.dtype.type(0)
+    assert found.tobytes() == wanted.tobytes()
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("count", [1, 5, 300])
+def test_few_values_are_found_through_a_sorter(draw, side, count):
+    x = draw.numpy.integers(-9000, 9000, 50_021).astype(np.float32)
+    x[::1000] = np.nan
+    values = np.array([x[1], np.nan, -np.inf, 9000, *x], np.float32)[:count]
+    order = np.argsort(x)
+    found = lx.searchsorted(on_device(x), on_device(values), side, on_device(order - x.size))
+    assert np.array_equal(to_numpy(found), np.searchsorted(x, values, side, order))
+
+
+@pytest.mark.parametrize("entry", [50_021, -50_022, 2**62])
+def test_a_search_refuses_the_bad_entries_of_a_sorter_that_it_meets(entry):
+    x, sorter, out = on_device(np.arange(50_021)), np.arange(50_021), on_device([5])
+    sorter[777] = entry
+    with refused(RANGE, "searchsorted", "sorter", entry):
+        lx.searchsorted(x, on_device([777]), sorter=on_device(sorter), out=out)
+    assert out.tolist() == [5]
+
+
+EDGES = {
+    "both_signs": lambda random: random.normal(size=300).astype(np.float32),
+    "logarithmic": lambda random: np.append(np.logspace(-300, 300, 99), [0, -0.0]),
+    "bunched": lambda random: np.append(1000 + random.random(50), [-np.inf, np.inf]),
+    "tied": lambda random: random.integers(-4, 4, 40).astype(np.int8),
+    "equal": lambda random: np.full(9, 3, np.int32),
+    "widest": lambda random: np.append(random.integers(-99, 99, 20), [-(2**63), 2**63 - 1]),
+}
+
+
+@pytest.mark.parametrize("kind", EDGES)
+def test_many_values_are_placed_among_uneven_edges(draw, kind):
+    edges = np.sort(EDGES[kind](draw.numpy))
+    if edges.dtype.kind == "f":
+        beside = [np.nextafter(edges, -np.inf), np.nextafter(edges, np.inf), -edges]
+    else:
+        beside = [edges - 1, edges + 1]
+    x = draw.numpy.choice(np.concatenate([edges, *beside]), 6000)
+    counts = lx.histogram(on_device(x), on_device(edges))[0]
+    assert np.array_equal(to_numpy(counts), np.histogram(x, edges)[0])
+    if edges.dtype.kind == "f":
+        x[0] = edges[-1] = np.nan
+    for side in ("left", "right"):
+        found = lx.searchsorted(on_device(edges), on_device(x), side)
+        assert np.array_equal(to_numpy(found), np.searchsorted(edges, x, side))
+
+
+@pytest.mark.parametrize("invert", [False, True])
+@pytest.mark.parametrize("count", [1, 4, 12, 13, 60])
+def test_few_elements_are_sought_among_many_and_many_among_few(draw, count, invert):
+    many = draw.numpy.integers(0, 3000, 4000).astype(np.float32)
+    many[:2] = np.nan, 0
+    few = np.append([-0.0, np.nan], draw.numpy.permutation(3000))[:count].astype(np.float32)
+    for x, values in [(few, many), (many, few)]:
+        found = lx.isin(on_device(x), on_device(values), invert)
+        assert np.array_equal(to_numpy(found), np.isin(x, values, invert=invert))
