@@ -36,10 +36,13 @@ void search_by_probing(const Array& x, const std::optional<Array>& sorter, const
                        SearchSide side, const Array& result) {
   constexpr int64_t probes_per_round = 256;
   for_each_slab(reads_chunks(values) ? values : result, [&](const Slab& slab) {
-    const Array sought = reshape(slab.of(values), {-1}, Order::row_major, {});
-    const int64_t parts = 2 + probes_per_round / sought.size();
+    const int64_t count = slab.shape.product();
+    const int64_t parts = 2 + probes_per_round / count;
+    // A host scalar must stay one.
+    const Array sought =
+        values.rank() == 0 ? values : reshape(slab.of(values), {count}, Order::row_major, {});
     Array last_passed =
-        full(sought.shape(), Scalar(int64_t{-1}), DType::int64, Order::row_major, x.device(), {});
+        full({count}, Scalar(int64_t{-1}), DType::int64, Order::row_major, x.device(), {});
     for (int64_t open = x.size(); open > 0;) {
       const int64_t step = open / parts + 1;
       const Array offsets = arange(Scalar(open % step + 1), Scalar(open + 1), Scalar(step),

@@ -110,14 +110,15 @@ class Uniques {
 };
 
 void mark_by_comparing(const Array& x, const Array& members, const Array& marks) {
-  equal(x, picked(members, 0, 0), marks);
+  const Array found = equal(x, picked(members, 0, 0), {});  // in the layout of x
   for (int64_t i = 1; i < members.size(); ++i)
-    logical_or(marks, equal(x, picked(members, 0, i), {}), marks);
+    logical_or(found, equal(x, picked(members, 0, i), {}), found);
+  backend(marks).copy(found, marks);
 }
 
 void mark_by_searching(const Array& x, const Array& members, const Array& marks) {
   // Without the last, every place is that of a member.
-  const Array places = allocate(x.shape(), DType::int64, x.device());
+  const Array places = allocate(x.shape(), DType::int64, marks.device());
   searchsorted(sliced(members, 0, 0, members.size() - 1), x, SearchSide::left, {}, places);
   equal(take(members, places, 0, {}), x, marks);
 }
@@ -137,7 +138,7 @@ void mark_members(const Array& x, const Array& members, bool invert, const Array
 /// far the smaller, looking each candidate up in it beats sorting them.
 Array members_for(const Array& x, const Array& candidates) {
   constexpr int64_t far = 64;
-  if (x.dtype() != candidates.dtype() || x.item_bytes() <= 2 ||
+  if (x.dtype() != candidates.dtype() || x.device() != candidates.device() || x.item_bytes() <= 2 ||
       x.size() > std::min(candidates.size(), slab_elements(x.device())) / far)
     return tally(candidates, false).values;
   Array wanted = tally(x, false).values;

@@ -159,6 +159,8 @@ def test_few_values_are_found_through_a_sorter(draw, side, count):
     order = np.argsort(x)
     found = lx.searchsorted(on_device(x), on_device(values), side, on_device(order - x.size))
     assert np.array_equal(to_numpy(found), np.searchsorted(x, values, side, order))
+    found = lx.searchsorted(on_device(x), 77, side, on_device(order))
+    assert found.item() == np.searchsorted(x, 77, side, order)
 
 
 @pytest.mark.parametrize("entry", [50_021, -50_022, 2**62])
