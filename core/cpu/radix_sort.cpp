@@ -70,6 +70,28 @@ void distribute(int64_t count, Cursor* cursors, const BucketOf bucket_of, const 
   for (; i < count; ++i) put(i, cursors[bucket_of(i)]++);
 }
 
+/// Where a space keeps a bin's count and element. The bins of round floats are a power of two
+/// apart, and would otherwise compete for one set of the cache. Each block of bins keeps its place.
+constexpr uint64_t slot_block = 256;
+uint64_t slot_of(uint64_t bin) { return bin ^ (bin / slot_block); }
+
+/// For a tile whose keys are in the space.
+template <class K>
+void count_in_bins(SortSpace<K>& space, const KeyBins bins, const K* bits, int64_t count) {
+  const K* keys = space.keys;
+  int64_t* counts = space.bin_counts;
+  const auto slot_at = [=](int64_t i) { return slot_of(bins.of(keys[i])); };
+  if (!space.bins_are_uniform) return distribute(count, counts, slot_at, [](int64_t, int64_t) {});
+  K* elements = space.bin_elements;
+  K differences = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    const uint64_t slot = slot_at(i);
+    if (counts[slot]++ == 0) elements[slot] = bits[i];
+    differences |= elements[slot] ^ bits[i];
+  }
+  space.bins_are_uniform = differences == 0;
+}
+
 /// Some bits of a key's distance from the lowest key.
 template <class K>
 struct Digit {
@@ -106,6 +128,7 @@ SortSpace<K>::SortSpace(Arena& arena, int64_t longest, bool with_indices) {
   const int64_t counted_keys = with_indices ? 0 : leaf;
   digit_counts = arena.take<uint32_t>(std::max<int64_t>(2 << digit_bits(leaf), counted_keys));
   bin_counts = arena.take<int64_t>(bins);
+  bin_elements = arena.take<K>(with_indices ? 0 : bins);
   bin_totals = arena.take<int64_t>(bins);
   bucket_of_bin = arena.take<uint16_t>(bins);
   cursors = arena.take<int64_t>(std::min(bins, max_buckets));
@@ -132,7 +155,7 @@ void RadixSort<K>::sort(const ItemSource<K>& source, Items<K> sorted, const Item
     return;
   }
 
-  const Split split = plan_split(source);
+  const Split split = plan_split(source, sorted.indices);
   if (write_from_histogram(split, sorted)) return;
   int64_t largest = 0;
   for (const Span bucket : split.unsorted) largest = std::max(largest, bucket.count);
@@ -163,7 +186,7 @@ void RadixSort<K>::for_each_keyed_tile(const ItemSource<K>& source, const Partit
 }
 
 template <class K>
-auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
+auto RadixSort<K>::plan_split(const ItemSource<K>& source, bool with_indices) const -> Split {
   const Partition pieces = Partition::at_most(team_.size(), source.count, 1);
   const auto spaces = spaces_.first(pieces.count());
 
@@ -176,12 +199,14 @@ auto RadixSort<K>::plan_split(const ItemSource<K>& source) const -> Split {
   const KeyBins bins(range, bin_bits(source.count));
   Split split{pieces, bins, {}};
 
-  for (SortSpace<K>& space : spaces) std::fill_n(space.bin_counts, bins.last + 1, 0);
-  for_each_keyed_tile(source, pieces, [bins](SortSpace<K>& space, Span tile, const K*, KeyRange) {
-    const K* keys = space.keys;
-    int64_t* counts = space.bin_counts;
-    for (int64_t i = 0; i < tile.count; ++i) ++counts[bins.of(keys[i])];
-  });
+  for (SortSpace<K>& space : spaces) {
+    std::fill_n(space.bin_counts, (bins.last / slot_block + 1) * slot_block, 0);
+    space.bins_are_uniform = !with_indices && !bins_tell_elements(bins);
+  }
+  for_each_keyed_tile(source, pieces,
+                      [bins](SortSpace<K>& space, Span tile, const K* bits, KeyRange) {
+                        count_in_bins(space, bins, bits, tile.count);
+                      });
 
   form_buckets(split, source.count);
   return split;
@@ -200,7 +225,7 @@ void RadixSort<K>::form_buckets(Split& split, int64_t count) const {
     std::fill_n(totals + share.first, share.count, 0);
     for (const SortSpace<K>& space : spaces) {
       for (int64_t bin = share.first; bin < share.end(); ++bin)
-        totals[bin] += space.bin_counts[bin];
+        totals[bin] += space.bin_counts[slot_of(bin)];
     }
   });
 
@@ -229,25 +254,50 @@ void RadixSort<K>::form_buckets(Split& split, int64_t count) const {
     const SortSpace<K>& space = spaces[piece];
     std::fill_n(space.cursors, buckets, 0);
     for (int64_t bin = 0; bin < bins; ++bin)
-      space.cursors[bucket_of_bin[bin]] += space.bin_counts[bin];
+      space.cursors[bucket_of_bin[bin]] += space.bin_counts[slot_of(bin)];
   });
   for (int64_t bucket = 0, cursor = 0; bucket < buckets; ++bucket) {
     for (SortSpace<K>& space : spaces) cursor += std::exchange(space.cursors[bucket], cursor);
   }
 }
 
+template <class K>
+bool RadixSort<K>::bins_tell_elements(const KeyBins& bins) const {
+  return bins.shift == 0 && !kernels_.shares_keys && !codec_.has_missing();
+}
+
+/// Brings the element of each bin to the first space. False if some bin has several.
+template <class K>
+bool RadixSort<K>::join_bin_elements(const Split& split) const {
+  const auto spaces = spaces_.first(split.pieces.count());
+  if (!std::ranges::all_of(spaces, &SortSpace<K>::bins_are_uniform)) return false;
+  K* elements = spaces[0].bin_elements;
+  for (const SortSpace<K>& other : spaces.subspan(1)) {
+    for (uint64_t bin = 0; bin <= split.bins.last; ++bin) {
+      const uint64_t slot = slot_of(bin);
+      if (other.bin_counts[slot] == 0) continue;
+      if (spaces[0].bin_counts[slot]++ > 0 && elements[slot] != other.bin_elements[slot])
+        return false;
+      elements[slot] = other.bin_elements[slot];
+    }
+  }
+  return true;
+}
+
 /// Nothing need be moved where each bin stands for one element. False where one does not.
 template <class K>
 bool RadixSort<K>::write_from_histogram(const Split& split, Items<K> to) const {
-  if (to.indices || split.bins.shift > 0) return false;
+  const bool decodes = bins_tell_elements(split.bins);
+  if (to.indices || !(decodes || join_bin_elements(split))) return false;
   const auto element = [&](int64_t bin) {
-    return kernels_.element(codec_, split.bins.lowest + bin);
+    if (!decodes) return spaces_[0].bin_elements[slot_of(bin)];
+    const auto key = static_cast<K>(split.bins.lowest + bin);
+    K bits = 0;
+    kernels_.elements(codec_, &key, 1, &bits);
+    return bits;
   };
-  const std::span totals(spaces_[0].bin_totals, split.bins.last + 1);
-  for (int64_t bin = 0; bin < std::ssize(totals); ++bin) {
-    if (totals[bin] > 0 && !element(bin)) return false;
-  }
 
+  const std::span totals(spaces_[0].bin_totals, split.bins.last + 1);
   const std::span ends = totals;
   std::inclusive_scan(totals.begin(), totals.end(), ends.begin());
   const Partition pieces(ends.back(), settings().chunk_bytes / bytes_of<K>);
@@ -256,7 +306,7 @@ bool RadixSort<K>::write_from_histogram(const Split& split, Items<K> to) const {
     int64_t bin = std::ranges::upper_bound(ends, piece.first) - ends.begin();
     for (int64_t at = piece.first; at < piece.end(); ++bin) {
       const int64_t end = std::min(ends[bin], piece.end());
-      std::fill(to.bits + at, to.bits + end, static_cast<K>(element(bin).value_or(0)));
+      if (at < end) std::fill(to.bits + at, to.bits + end, element(bin));
       at = end;
     }
     checkpoint(piece.count * (passes - splitting_passes + 1));
@@ -322,7 +372,7 @@ void RadixSort<K>::sort_in_place(Items<K> items, int64_t count, Spare spare) con
     return spare.items.bits + tile.first;
   };
   const ItemSource<K> source{read, count, spare.items.indices};
-  const Split split = plan_split(source);
+  const Split split = plan_split(source, items.indices);
   if (write_from_histogram(split, items)) return;
   scatter(source, split, items);
   sort_buckets(split.unsorted, items, spare);
@@ -339,6 +389,17 @@ bool RadixSort<K>::sort_by_counting(K* bits, int64_t count, const K* keys, KeyRa
   return kernels_.repeat(codec_, range, counts, count, bits);
 }
 
+template <class K>
+void RadixSort<K>::sort_by_one_digit(Items<K> items, int64_t count, const K* keys,
+                                     KeyRange range) const {
+  const Digit<K> digit{static_cast<K>(range.lowest), 0, (1U << range.bits()) - 1};
+  uint32_t* counts = spaces_[0].digit_counts;
+  std::fill_n(counts, digit.mask + 1, 0);
+  for (int64_t i = 0; i < count; ++i) ++counts[digit(keys[i])];
+  scatter_by_digit(items, spaces_[0].leaf_spare, count, keys, digit, counts);
+  spaces_[0].leaf_spare.copy_to(items, count);
+}
+
 /// Two counting passes sort by the top two digits. That leaves only short runs undecided, unless
 /// the keys cluster, and each such run is sorted in the same way.
 template <class K>
@@ -347,6 +408,8 @@ void RadixSort<K>::sort_leaf(Items<K> items, int64_t count, K* keys) const {
   if (count <= insertion_limit) return insertion_sort(items, count, keys);
   if (range.bits() == 0) return;
   if (!items.indices && sort_by_counting(items.bits, count, keys, range)) return;
+
+  if (range.bits() <= digit_bits(count)) return sort_by_one_digit(items, count, keys, range);
 
   const int sorted_bits = std::min(range.bits(), 2 * digit_bits(count));
   const int undecided_bits = range.bits() - sorted_bits;

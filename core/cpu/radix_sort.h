@@ -19,6 +19,9 @@ struct alignas(cache_line_bytes) SortSpace {
   Items<K> leaf_spare;
   uint32_t* digit_counts;
   int64_t* bin_counts;
+  /// The bit pattern in each bin, while none is known to have two. It is noted only where needed.
+  K* bin_elements;
+  bool bins_are_uniform;
   int64_t* cursors;
   KeyRange range;
   // The first space's serve the whole team:
@@ -62,13 +65,16 @@ class RadixSort {
   template <class Visitor>
   void for_each_keyed_tile(const ItemSource<K>& source, const Partition& pieces,
                            const Visitor& visit) const;
-  Split plan_split(const ItemSource<K>& source) const;
+  Split plan_split(const ItemSource<K>& source, bool with_indices) const;
   void form_buckets(Split& split, int64_t count) const;
+  bool bins_tell_elements(const KeyBins& bins) const;
+  bool join_bin_elements(const Split& split) const;
   bool write_from_histogram(const Split& split, Items<K> to) const;
   void scatter(const ItemSource<K>& source, const Split& split, Items<K> to) const;
   void sort_buckets(const std::vector<Span>& buckets, Items<K> items, Spare spare) const;
   void sort_in_place(Items<K> items, int64_t count, Spare spare) const;
   bool sort_by_counting(K* bits, int64_t count, const K* keys, KeyRange range) const;
+  void sort_by_one_digit(Items<K> items, int64_t count, const K* keys, KeyRange range) const;
   void sort_leaf(Items<K> items, int64_t count, K* keys) const;
 
   const KeyCodec& codec_;

@@ -42,12 +42,12 @@ void make_elements(const KeyCodec& given, const void* keys, int64_t count, void*
   const KeyCodec codec = given;
   const auto* __restrict source = static_cast<const K*>(keys);
   auto* __restrict target = static_cast<K*>(elements);
-  int64_t i = 0;
-  // GCC vectorizes this only where it knows that nothing is missing.
-  if (!codec.has_missing()) {
-    for (; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
+  // GCC vectorizes the loop only where it knows whether anything is missing.
+  if (codec.has_missing()) {
+    for (int64_t i = 0; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
+    return;
   }
-  for (; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
+  for (int64_t i = 0; i < count; ++i) target[i] = element_with_key<floats>(codec, source[i]);
 }
 
 template <class K, bool floats>
@@ -110,13 +110,6 @@ void within(KeyRange range, const void* keys, int64_t count, Bool* __restrict in
 }
 
 template <class K, bool floats>
-std::optional<uint64_t> element(const KeyCodec& codec, uint64_t key) {
-  K bits = 0;
-  if (!codec.recover<floats>(static_cast<K>(key), bits)) return std::nullopt;
-  return bits;
-}
-
-template <class K, bool floats>
 bool repeat(const KeyCodec& given, KeyRange range, const uint32_t* counts, int64_t total,
             void* elements) {
   const KeyCodec codec = given;
@@ -146,7 +139,7 @@ RankKernels find_rank(DType dtype) {
     return RankKernels{make_keys<K, Floating<T>>, make_elements<K, Floating<T>>,
                        trend<K, Floating<T>>,     lowest_keys<K, Floating<T>>,
                        compete<K, Floating<T>>,   within<K>,
-                       element<K, Floating<T>>,   repeat<K, Floating<T>>};
+                       repeat<K, Floating<T>>,    Floating<T>};
   });
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 
 #include "array/dtype.h"
 #include "backend/grid.h"
@@ -69,12 +68,12 @@ struct RankKernels {
   void (*compete)(const KeyCodec& codec, const Block& elements, uint32_t first_row, Top2 top2);
   /// Tells which keys lie in a range.
   void (*within)(KeyRange range, const void* keys, int64_t count, Bool* inside);
-  /// The bits of the element that has a key, unless several have it.
-  std::optional<uint64_t> (*element)(const KeyCodec& codec, uint64_t key);
   /// Writes the element of each key in a range as many times as `counts` says, `total` in all.
   /// False, with nothing written, if a key that occurs stands for several elements.
   bool (*repeat)(const KeyCodec& codec, KeyRange range, const uint32_t* counts, int64_t total,
                  void* elements);
+  /// Whether some elements share a key, as the zeros of floats do.
+  bool shares_keys;
 };
 
 RankKernels rank_kernels(DType dtype);
