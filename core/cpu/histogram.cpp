@@ -73,7 +73,14 @@ void add_in_turn(std::span<const int64_t> bins, uint64_t lowest, uint64_t count,
     const uint64_t inside = bin < count;
     bases[inside][bin & -inside] += weight(i);
   };
+  const bool leaves_cache = count > static_cast<uint64_t>(settings().chunk_bytes / bytes_of<T>);
   int64_t i = 0;
+  if (constexpr int64_t ahead = 32; leaves_cache) {
+    for (; i + ahead < std::ssize(bins); ++i) {
+      __builtin_prefetch(tables[0] + std::min(bins[i + ahead] - lowest, count - 1), 1);
+      add(i, 0);
+    }
+  }
   for (; i + turns <= std::ssize(bins); i += turns) {
     for (int64_t turn = 0; turn < turns; ++turn) add(i + turn, turn);
   }
