@@ -43,38 +43,63 @@ class LineSchedule {
 };
 
 /// Where one result of T goes for a line: straight into the array if that can hold all `capacity`
-/// items side by side, and otherwise into scratch, from which the array's share is copied.
+/// items side by side, and otherwise into scratch, from which the array's share is copied. Lines
+/// that interleave in the array wait there for each other, so as to write whole cache lines.
 template <class T>
 class ResultLine {
  public:
   /// With no grid, the result is only scratch.
   ResultLine(Arena& arena, const std::optional<Grid>& grid, int64_t capacity)
       : grid_(grid ? &*grid : nullptr),
+        capacity_(capacity),
         direct_(grid && grid->columns().size() == capacity &&
-                grid->in_place(Grid::line_tile(0, {0, capacity}))),
-        scratch_(arena.take<T>(direct_ ? 0 : capacity)) {}
+                grid->in_place({0, {0, 1}, {0, capacity}})),
+        most_waiting_(grid && !direct_ && grid->runs_down_columns() ? lines_abreast(*grid, capacity)
+                                                                    : 1),
+        scratch_(arena.take<T>(direct_ ? 0 : most_waiting_ * capacity)) {}
 
-  T* open(int64_t line) const {
-    return direct_ ? reinterpret_cast<T*>(grid_->matrix(line)) : scratch_;
+  T* open(int64_t line) {
+    if (direct_) return reinterpret_cast<T*>(grid_->data() + grid_->rows().offset(line));
+    if (line != waiting_.end()) flush();
+    if (waiting_.count == 0) waiting_.first = line;
+    return scratch_ + waiting_.count * capacity_;
   }
 
-  void close(int64_t line) const {
+  void close() {
     if (direct_ || !grid_) return;
+    if (++waiting_.count == most_waiting_) flush();
+  }
+
+  /// Must follow the last line.
+  void flush() {
+    if (waiting_.count == 0) return;
     for (const Span part : Partition(grid_->columns().size(), tile_elements(bytes_of<T>))) {
-      const Tile tile = Grid::line_tile(line, part);
-      store(Block::packed(scratch_ + part.first, tile), *grid_, tile);
-      checkpoint(part.count);
+      auto* first = reinterpret_cast<std::byte*>(scratch_ + part.first);
+      store({first, waiting_.count, part.count, capacity_}, *grid_, {0, waiting_, part});
+      checkpoint(waiting_.count * part.count);
     }
+    waiting_.count = 0;
   }
 
  private:
+  static int64_t lines_abreast(const Grid& grid, int64_t capacity) {
+    const int64_t affordable = 16 * tile_elements(bytes_of<T>) / capacity;
+    return std::clamp<int64_t>(affordable, 1,
+                               std::min(grid.rows().size(), cache_line_bytes / bytes_of<T>));
+  }
+
   const Grid* grid_;
+  int64_t capacity_;
   bool direct_;
+  int64_t most_waiting_;
   T* scratch_;
+  Span waiting_{0, 0};
 };
 
+/// With a row for each line.
 inline std::optional<Grid> grid_of(const Lines* lines) {
-  return lines ? std::optional(Grid::of_lines(*lines)) : std::nullopt;
+  if (!lines) return std::nullopt;
+  return Grid(lines->array, {}, Dims::counting(0, lines->batch_rank()), lines->line_axes());
 }
 
 }  // namespace lx::cpu

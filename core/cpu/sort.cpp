@@ -40,7 +40,7 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
 
   expect_work(x.array.size(), RadixSort<K>::passes);
   schedule.run([&](int64_t line, Team team, int64_t first) {
-    const SortScratch& own = lines[first];
+    SortScratch& own = lines[first];
     const auto read = [&](int64_t worker, Span tile) {
       return readers[first + worker].template read_run<K>(Grid::line_tile(line, tile));
     };
@@ -51,9 +51,19 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
       RadixSort<K>(codec, kernels, team, spaces.all().subspan(first, team.size()))
           .sort(items, sorted, plans_spare ? &own.spare : nullptr);
     }
-    own.values.close(line);
-    own.indices.close(line);
+    own.values.close();
+    own.indices.close();
   });
+  for (SortScratch& own : lines.all()) {
+    own.values.flush();
+    own.indices.flush();
+  }
+}
+
+Array first_of_each(const Lines& lines) {
+  Array firsts = lines.array;
+  while (firsts.rank() > lines.batch_rank()) firsts = picked(firsts, firsts.rank() - 1, 0);
+  return firsts;
 }
 
 }  // namespace
@@ -61,7 +71,7 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
 void CpuBackend::sort(const Lines& x, const KeyCodec& codec, const Lines* values,
                       const Lines* indices) const {
   if (x.length() == 1) {
-    if (values) copy(*reshaped(x.array, values->array.shape()), values->array);
+    if (values) copy(first_of_each(x), first_of_each(*values));
     if (indices) clear(indices->array);
     return;
   }

@@ -84,7 +84,7 @@ void select_lines(const Lines& x, const KeyCodec& codec, const Lines& values,
 
   expect_work(values.array.size(), RadixSort<K>::passes);
   selector.schedule.run([&](int64_t line, Team team, int64_t first) {
-    const TopkScratch& own = lines[first];
+    TopkScratch& own = lines[first];
     const Items<K> candidates = own.candidates;
     const int64_t count =
         selector.select(line, team, first, capacity, [&](int64_t slot, int64_t position, K bits) {
@@ -98,9 +98,13 @@ void select_lines(const Lines& x, const KeyCodec& codec, const Lines& values,
     RadixSort<K>(codec, selector.kernels, team, spaces.all().subspan(first, team.size()))
         .sort({read, count, candidates.indices}, {own.values.open(line), own.indices.open(line)},
               &candidates);
-    own.values.close(line);
-    own.indices.close(line);
+    own.values.close();
+    own.indices.close();
   });
+  for (TopkScratch& own : lines.all()) {
+    own.values.flush();
+    own.indices.flush();
+  }
 }
 
 }  // namespace

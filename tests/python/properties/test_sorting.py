@@ -1,4 +1,6 @@
-"""Sorts and top-k of many short lines, and of lines that are in order already."""
+"""Sorts and top-k of many short lines, of lines in order already, and of few distinct values."""
+
+import os
 
 import numpy as np
 import pytest
@@ -50,3 +52,24 @@ def test_one_step_out_of_order_is_seen_anywhere(draw, place):
     x[[place, place + 1]] = x[[place + 1, place]]
     for descending in (False, True):
         check(draw, "argsort", "row_major", x=x, descending=descending)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "rest"),
+    [(FLOAT16, -0.0), (FLOAT32, -np.nan), (FLOAT32, 77), (FLOAT64, 1.0001)],
+    ids=str,
+)
+def test_few_values_in_a_long_line_keep_their_exact_bits(draw, dtype, rest):
+    size = 3000 if "LONGAXIS_CHUNK_BYTES" in os.environ else 150_000
+    x = draw.numpy.choice(np.array([-2.5, 0.0, 1, np.nan], dtype), size)
+    x[2 * size // 3 :] = rest
+    check(draw, "sort", "row_major", x=x, descending=draw.chance())
+
+
+@pytest.mark.parametrize("dtype", [INT16, FLOAT64], ids=label_of)
+@pytest.mark.parametrize("shape", [(1100, 37), (2, 1100, 9)])
+def test_columns_are_written_several_at_a_time(draw, dtype, shape):
+    x = tied(draw, shape, dtype, 999)
+    for name in ("sort", "argsort"):
+        check(draw, name, "column_major", x=x, axis=-2)
+    check(draw, "topk", "row_major", x=x, k=5, axis=-2)
