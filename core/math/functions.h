@@ -71,10 +71,10 @@ constexpr Division<T> divided(T a, T b) {
   const T divisor = b == 0 || by_minus_one ? T{1} : b;
   const auto truncated = static_cast<T>(static_cast<Exact>(a) / static_cast<Exact>(divisor));
   const auto rest = static_cast<T>(a - truncated * divisor);
-  const bool rounded_up = rest != 0 && is_negative(rest) != is_negative(b);
+  const bool rounded_up = (rest != 0) & (is_negative(rest) != is_negative(b));
   const auto quotient = static_cast<T>(truncated - T{rounded_up});
   return {b == 0 ? T{0} : (by_minus_one ? negated(a) : quotient),
-          static_cast<T>(rounded_up ? rest + b : rest)};
+          static_cast<T>(rest + T{rounded_up} * b)};
 }
 
 /// Below this, a truncated quotient is within 1 of the true one, and what it leaves over is exact.
@@ -93,9 +93,15 @@ constexpr T floor_quotient(T a, T b) {
   return rounded_up && std::abs(quotient) < whole_limit<T> ? quotient - 1 : quotient;
 }
 
+/// What any rounded quotient leaves over is exact, so a large one takes a whole word of digits off
+/// the dividend, where fmod would take a bit at a time.
 template <std::floating_point T>
 constexpr T floor_remainder(T a, T b) {
-  const T quotient = std::trunc(a / b);
+  T quotient = std::trunc(a / b);
+  while (std::abs(quotient) >= whole_limit<T> && std::abs(quotient) < infinity<T>) {
+    a = std::fma(-quotient, b, a);
+    quotient = std::trunc(a / b);
+  }
   const bool quick = std::abs(quotient) < whole_limit<T> && std::abs(b) < infinity<T>;
   const T rest = quick ? std::fma(-quotient, b, a) : std::fmod(a, b);
   return std::copysign(signs_differ(rest, b) ? rest + b : rest, b);

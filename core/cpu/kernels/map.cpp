@@ -9,6 +9,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/integer_functions-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
@@ -16,8 +18,9 @@ namespace {
 template <MapOp op, class Result, class... Inputs>
 struct Loop {
   HWY_FLATTEN static void over(int64_t count, Result* results, const Inputs*... operands) {
+    const int64_t done = integers::compute_some(MapFunction<op>{}, count, results, operands...);
 #pragma omp simd
-    for (int64_t i = 0; i < count; ++i)
+    for (int64_t i = done; i < count; ++i)
       results[i] = cast<Result>(MapFunction<op>{}(operands[i]...));
   }
 

@@ -6,7 +6,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from draws import special_values
-from dtypes import FLOAT16, FLOAT32, FLOAT64, INT8, INT64, UINT8, bits, name_of
+from dtypes import FLOAT16, FLOAT32, FLOAT64, INT8, INT64, INTEGERS, UINT8, bits, limits, name_of
 from expectations import Computed, assert_matches, refused
 from harness import check
 from memory import to_longaxis, to_numpy
@@ -27,6 +27,28 @@ INTEGER_OPERATORS = [
 def test_every_pair_of_bytes_has_its_result(draw, name, dtype):
     values = np.arange(256).astype(dtype)
     check(draw, name, "row_major", a=values[:, None], b=values)
+    check(draw, name, "row_major", a=values, b=values[:, None])
+
+
+@pytest.mark.parametrize("dtype", INTEGERS, ids=name_of)
+def test_one_divisor_for_a_long_run_is_exact_beside_its_multiples(draw, dtype):
+    low, high = limits(dtype)
+    sizes = [2**k + step for k in range(65) for step in (-1, 0, 1)]
+    sizes += [7, 10, 641, *(draw.randint(1, high) for _ in range(20))]
+    for b in sorted({b for size in sizes for b in (size, -size) if low <= b <= high}):
+        multiples = [0, b, -b, low, high, *(end - end % (b or 1) for end in (low + abs(b), high))]
+        a = [each + step for each in multiples for step in (-1, 0, 1) if low <= each + step <= high]
+        a = np.concatenate([np.array(a, dtype), draw.values(70, dtype, "bits")])
+        assert_matches(lx.floor_divide(to_longaxis(a), b), a // dtype.type(b))
+        assert_matches(lx.remainder(to_longaxis(a), b), a % dtype.type(b))
+
+
+@pytest.mark.parametrize("name", INTEGER_OPERATORS)
+@pytest.mark.parametrize("dtype", INTEGERS, ids=name_of)
+def test_a_second_operand_may_change_in_the_middle_of_a_run(draw, name, dtype):
+    for values in ([3, 3, 7], [15, 0, 2], [1, -3, 5], [limits(dtype)[1], 16, 8]):
+        b = np.repeat(np.array(values).astype(dtype), 77)
+        check(draw, name, "row_major", a=draw.values(b.size, dtype, "bits"), b=b)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +84,12 @@ def test_floor_divide_is_exact_where_the_quotient_rounds_to_a_whole_number(draw,
     a = (b * np.rint(2 ** draw.numpy.uniform(0, np.finfo(dtype).nmant + 3, b.size))).astype(dtype)
     for name in ("floor_divide", "remainder"):
         check(draw, name, a=np.concatenate([a, -a]), b=np.tile(b, 2))
+
+
+@pytest.mark.parametrize("dtype", [FLOAT32, FLOAT64], ids=name_of)
+def test_remainder_is_exact_however_large_the_quotient(draw, dtype):
+    a, b = draw.values(5000, dtype, "bits"), draw.values(5000, dtype, "bits")
+    assert_matches(lx.remainder(to_longaxis(a), to_longaxis(b)), Computed(np.remainder(a, b)))
 
 
 @pytest.mark.parametrize("dtype", [FLOAT16, FLOAT32, FLOAT64], ids=name_of)
