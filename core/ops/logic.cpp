@@ -12,17 +12,22 @@ Array bitwise(MapOp op, MapOp logical, const Operand& a, const Operand& b, const
   return apply_as(dtype == DType::boolean ? logical : op, a, b, dtype, out);
 }
 
+Array always(bool answer, const Array& x, const Out& out) {
+  return constant_over(x, Scalar(answer), DType::boolean, out);
+}
+
 }  // namespace
 
-// Only NaN differs from itself, so for integers `equal` is always true and `not_equal` never.
-Array isnan(const Array& x, const Out& out) { return not_equal(x, x, out); }
+Array isnan(const Array& x, const Out& out) {
+  return is_float(x.dtype()) ? not_equal(x, x, out) : always(false, x, out);
+}
 
 Array isfinite(const Array& x, const Out& out) {
-  return is_float(x.dtype()) ? apply_as(MapOp::isfinite, x, x.dtype(), out) : ops::equal(x, x, out);
+  return is_float(x.dtype()) ? apply_as(MapOp::isfinite, x, x.dtype(), out) : always(true, x, out);
 }
 
 Array isinf(const Array& x, const Out& out) {
-  return is_float(x.dtype()) ? apply_as(MapOp::isinf, x, x.dtype(), out) : not_equal(x, x, out);
+  return is_float(x.dtype()) ? apply_as(MapOp::isinf, x, x.dtype(), out) : always(false, x, out);
 }
 
 Array signbit(const Array& x, const Out& out) {

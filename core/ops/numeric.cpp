@@ -81,8 +81,14 @@ Array remainder(const Operand& a, const Operand& b, const Out& out) {
 
 Array pow(const Operand& a, const Operand& b, const Out& out) {
   const DType dtype = promoted(a, b);
-  const auto* exponent = std::get_if<Scalar>(&b);
-  if (exponent && exponent->real() == 2) return apply_as(MapOp::multiply, a, a, dtype, out);
+  if (const auto* scalar = std::get_if<Scalar>(&b)) {
+    const double exponent = scalar->real();
+    const Scalar one(true);
+    if (exponent == 0) return constant_over(as_array(a, dtype, "a"), one, dtype, out);
+    if (exponent == 1) return apply_as(MapOp::multiply, a, one, dtype, out);
+    if (exponent == 2) return apply_as(MapOp::multiply, a, a, dtype, out);
+    if (exponent == -1 && is_float(dtype)) return apply_as(MapOp::divide, one, a, dtype, out);
+  }
   return apply_as(MapOp::pow, a, b, dtype, out);
 }
 

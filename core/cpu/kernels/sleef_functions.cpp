@@ -14,6 +14,7 @@
 #include <hwy/highway.h>
 
 #include "cpu/kernels/exp_log-inl.h"
+#include "cpu/kernels/pow-inl.h"
 #include "cpu/kernels/sleef-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -145,7 +146,7 @@ MapLoop find_typed(MapOp op) {
     case MapOp::atan2:     return of_two<T, MapOp::atan2, sleef::atan2>;
     case MapOp::hypot:     return of_two<T, MapOp::hypot, sleef::hypot>;
     case MapOp::logaddexp: return of_two<T, MapOp::logaddexp, logaddexp<Vector<T>>>;
-    case MapOp::pow:       return of_two<T, MapOp::pow, sleef::pow>;
+    case MapOp::pow:       return of_two<T, MapOp::pow, powers::pow<Vector<T>>>;
     default:               return nullptr;
   }
   // clang-format on

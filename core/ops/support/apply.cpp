@@ -72,6 +72,14 @@ Array copied_to(const ResultSpec& spec, const Array& x, const Out& out) {
   });
 }
 
+Array constant_over(const Array& x, const Scalar& value, DType dtype, const Out& out) {
+  const ResultSpec spec = result_of(std::array{&x}, dtype, out);
+  if (x.device() == Device{})
+    return converted_to(spec, broadcast(as_array(value, dtype, "value"), x.shape(), "value"), out);
+  // Deferred, it would be on the device of its only operand, which is the host.
+  return produce(out, spec, {&x}, [&](const Array& result) { fill(result, value); });
+}
+
 Array unchanged(const Array& x, const Out& out) {
   return converted_to(result_of(std::array{&x}, x.dtype(), out), x, out);
 }

@@ -36,6 +36,9 @@ Array apply_as(MapOp op, const Operand& a, const Operand& b, DType dtype, const 
 Array converted_to(const ResultSpec& spec, const Array& x, const Out& out);
 Array copied_to(const ResultSpec& spec, const Array& x, const Out& out);
 
+/// The result of a function that has one value for every element of x.
+Array constant_over(const Array& x, const Scalar& value, DType dtype, const Out& out);
+
 /// The result of a function that leaves the values of this dtype as they are.
 Array unchanged(const Array& x, const Out& out);
 

@@ -86,6 +86,24 @@ def test_pow_is_within_its_bound_up_to_overflow_and_underflow(draw, dtype):
         _check("pow", base, convert(power_of_two / np.log2(base.astype(FLOAT64)), dtype))
 
 
+@pytest.mark.parametrize("exponent", [-7, -3, -2, -1, 0, 0.5, 1, 2, 3, 4, 5, 6, 7, 8])
+@pytest.mark.parametrize("dtype", FLOATS, ids=name_of)
+def test_pow_is_within_its_bound_for_a_scalar_exponent(draw, dtype, exponent):
+    base = _samples(draw, dtype, 1000)
+    exact = WithinBound("pow", base, convert(np.array(exponent), dtype), on_cpu=TEST_DEVICE == CPU)
+    assert_matches(to_numpy(lx.pow(on_device(base), exponent)), exact)
+
+
+@pytest.mark.parametrize("dtype", [FLOAT32, FLOAT64], ids=name_of)
+def test_a_power_does_not_depend_on_the_exponents_beside_its_own(draw, dtype):
+    base = _samples(draw, dtype, 500)
+    exponent = np.sort(draw.numpy.integers(-18, 19, base.size) / 2).astype(dtype)
+    order = draw.numpy.permutation(base.size)
+    _check("pow", base[order], exponent[order])
+    sorted_powers = _call("pow", base, exponent)
+    assert_matches(_call("pow", base[order], exponent[order]), Computed(sorted_powers[order]))
+
+
 @pytest.mark.parametrize("name", ["exp", "digamma"])
 @pytest.mark.parametrize("dtype", HALVES, ids=name_of)
 def test_a_long_half_precision_array_gives_the_bits_of_a_short_one(name, dtype):
