@@ -1,5 +1,5 @@
 // What is large in every direction is packed in panels, and the rest is read about once. A matrix
-// meets a few vectors, or wide integers, tile by tile. Inner products advance in pairs of tiles,
+// meets a few vectors tile by tile. Inner products advance in pairs of tiles,
 // and tiny matrices are multiplied in registers, many to a tile.
 #include "cpu/backend.h"
 #include "cpu/iterator.h"

@@ -1,6 +1,6 @@
 // Each thread makes a tile of the result from panels of the factors, which it converts and packs.
-// Narrow integers are multiplied as floats, in runs so short that every sum is exact. Of a
-// symmetric result, only the upper triangle is multiplied.
+// Integers wrap in the width of the result, unless floats are quicker, in runs so short that every
+// sum is exact. Of a symmetric result, only the upper triangle is multiplied.
 #include "cpu/matmul_by_panels.h"
 
 #include "cpu/iterator.h"
@@ -27,17 +27,21 @@ std::optional<Arithmetic> arithmetic_for(const MatrixProduct& product) {
     const DType terms = product.float_terms();
     return Arithmetic{terms, terms == DType::float32 ? tile_elements(4) : INT64_MAX};
   }
-  // Any shorter, and turning the sums into integers would cost more than it saves.
+  // Any shorter, and packing would cost more than it saves.
   constexpr int64_t least_length = 16;
   constexpr int64_t least_run_bits = 8;
   if (product.length() < least_length) return std::nullopt;
+  const int64_t result_bytes = product.result.item_bytes();
+  // A bool tells whether the sum is 0, so that must not wrap.
+  const bool wraps = product.result.dtype() != DType::boolean;
+  if (wraps && result_bytes <= 2) return Arithmetic{DType::int16, INT64_MAX};
   const int64_t term_bits =
       magnitude_bits(product.rows.dtype()) + magnitude_bits(product.columns.dtype());
   for (const auto& [terms, digits] : {std::pair(DType::float32, 24), {DType::float64, 53}}) {
-    if (digits - term_bits >= least_run_bits)
+    if (digits - term_bits >= least_run_bits && (!wraps || item_bytes(terms) <= result_bytes))
       return Arithmetic{terms, int64_t{1} << (digits - term_bits)};
   }
-  return std::nullopt;
+  return Arithmetic{result_bytes == 4 ? DType::int32 : DType::int64, INT64_MAX};
 }
 
 /// Both panels are packed for each tile, so larger tiles are faster, and smaller ones busy more

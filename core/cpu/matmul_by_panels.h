@@ -4,7 +4,7 @@
 
 namespace lx::cpu {
 
-/// False, with nothing written, if the product is too small to gain, or floats cannot get it right.
+/// False, with nothing written, if the product is too small to gain.
 bool multiply_by_panels(const MatrixProduct& product);
 
 }  // namespace lx::cpu

@@ -13,11 +13,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/multiply_add-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Enough independent sums to hide the latency of an addition.
 constexpr int chains = 4;
@@ -38,15 +38,6 @@ HWY_INLINE hn::Vec<D> load_as(D d, const A* from) {
     } else {
       return hn::BitCast(d, wide);
     }
-  }
-}
-
-template <class V>
-HWY_INLINE V multiply_add(V a, V b, V sum) {
-  if constexpr (std::floating_point<hn::TFromV<V>>) {
-    return hn::MulAdd(a, b, sum);
-  } else {
-    return a * b + sum;
   }
 }
 
@@ -218,6 +209,7 @@ CarryKernel find_carry(DType sums, DType totals) {
     return sums == totals ? carry<double, double, double> : carry<float, double, double>;
   if (sums == DType::float32) return carry<float, int32_t, uint64_t>;
   if (sums == DType::float64) return carry<double, int64_t, uint64_t>;
+  if (sums == DType::int16) return carry<int16_t, int16_t, uint64_t>;
   return sums == totals ? carry<int64_t, int64_t, uint64_t> : carry<int32_t, int32_t, uint64_t>;
 }
 

@@ -16,11 +16,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/multiply_add-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// With two vectors to a row, the sums take three quarters of the registers.
 constexpr int patch_rows = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 12 : 6;
@@ -92,7 +92,7 @@ HWY_NOINLINE void multiply_patch(const T* rows, const T* columns, int64_t length
 #pragma GCC unroll 12
     for (int r = 0; r < height; ++r) {
       const auto weight = hn::Set(d, rows[r]);
-      for (int v = 0; v < width; ++v) held[r][v] = hn::MulAdd(weight, factors[v], held[r][v]);
+      for (int v = 0; v < width; ++v) held[r][v] = multiply_add(weight, factors[v], held[r][v]);
     }
   }
 #pragma GCC unroll 12
@@ -105,20 +105,28 @@ HWY_NOINLINE void multiply_patch(const T* rows, const T* columns, int64_t length
       } else if (count > 0) {
         T part[lanes<T>];
         hn::StoreU(held[r][v], d, part);
-        for (int64_t c = 0; c < count; ++c) place[c] += part[c];
+        for (int64_t c = 0; c < count; ++c) place[c] = static_cast<T>(place[c] + part[c]);
       }
     }
   }
 }
 
+/// Integers have only whole patches, which keeps the build short.
 template <class T, int width>
-void multiply_add(const std::byte* rows, const std::byte* columns, int64_t length,
-                  const Block& sums, int64_t lowest_diagonal) {
-  constexpr int third = patch_rows / 3;
+auto patch_kernel(int64_t height) {
+  if constexpr (std::floating_point<T>) {
+    constexpr int third = patch_rows / 3;
+    if (height <= third) return &multiply_patch<T, third, width>;
+    if (height <= 2 * third) return &multiply_patch<T, 2 * third, width>;
+  }
+  return &multiply_patch<T, patch_rows, width>;
+}
+
+template <class T, int width>
+void multiply_panels(const std::byte* rows, const std::byte* columns, int64_t length,
+                     const Block& sums, int64_t lowest_diagonal) {
   for (const Span down : Partition(sums.rows, patch_rows)) {
-    const auto multiply = down.count > 2 * third ? multiply_patch<T, patch_rows, width>
-                          : down.count > third   ? multiply_patch<T, 2 * third, width>
-                                                 : multiply_patch<T, third, width>;
+    const auto multiply = patch_kernel<T, width>(down.count);
     for (const Span along : Partition(sums.columns, width * lanes<T>)) {
       if (along.end() - down.first <= lowest_diagonal) continue;
       multiply(reinterpret_cast<const T*>(rows) + down.first * length,
@@ -132,9 +140,12 @@ void multiply_add(const std::byte* rows, const std::byte* columns, int64_t lengt
 template <class T, int width>
 constexpr GemmKernels kernels_of{{patch_rows, pack<T, patch_rows>},
                                  {width * lanes<T>, pack<T, width * lanes<T>>},
-                                 multiply_add<T, width>};
+                                 multiply_panels<T, width>};
 
 GemmKernels find_gemm(DType terms, int64_t width) {
+  if (terms == DType::int16) return kernels_of<uint16_t, 2>;
+  if (terms == DType::int32) return kernels_of<uint32_t, 2>;
+  if (terms == DType::int64) return kernels_of<uint64_t, 1>;
   const auto for_terms = [&]<class T>(T) {
     return width <= lanes<T> ? kernels_of<T, 1> : kernels_of<T, 2>;
   };

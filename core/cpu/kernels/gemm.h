@@ -32,7 +32,8 @@ struct GemmKernels {
                        const Block& sums, int64_t lowest_diagonal);
 };
 
-/// For float32 or float64. `width` is the most lines that the columns have.
+/// For float32 or float64, or int16, int32 or int64, which wrap. `width` is the most lines that the
+/// columns have.
 GemmKernels gemm_kernels(DType terms, int64_t width);
 
 }  // namespace lx::cpu

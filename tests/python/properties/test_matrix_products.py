@@ -69,6 +69,18 @@ def test_matmul_of_the_largest_integers_is_exact(draw, dtype, width):
     check(draw, "matmul", "row_major", a=a, b=a[:width].T, dtype=INT64)
 
 
+@pytest.mark.parametrize("dtype", [INT8, UINT8, INT16, UINT16, INT32, INT64], ids=name_of)
+@pytest.mark.parametrize("shapes", ["square", "long"])
+def test_matmul_of_integers_wraps_in_the_dtype_of_its_result(draw, shapes, dtype):
+    for source in (dtype, INT16, INT64):
+        a, b = (draw.values(np.prod(s), source, "bits").reshape(s) for s in SHAPES[shapes])
+        check(draw, "matmul", a=a, b=b, dtype=dtype)
+
+
+def test_matmul_of_bools_is_true_where_a_count_of_pairs_would_wrap(draw):
+    check(draw, "matmul", "row_major", a=np.ones((5, 2**16), BOOL), b=np.ones((2**16, 5), BOOL))
+
+
 @pytest.mark.parametrize("width", [1, 3, 16])
 @pytest.mark.parametrize("order", "CF")
 def test_matmul_carries_float32_sums_in_float64(width, order):
