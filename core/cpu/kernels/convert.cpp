@@ -1,6 +1,8 @@
 // Conversions on the way into and out of other kernels. One side is always in the cache.
 #include "cpu/kernels/convert.h"
 
+#include <limits>
+
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/prefetch.h"
 
@@ -61,6 +63,47 @@ void convert_float16(const void* from, void* to, int64_t count) {
   convert<From, To>(source + first, target + first, count - first);
 }
 
+/// The compiler would branch on a comparison.
+template <class To>
+void convert_bool(const void* from, void* to, int64_t count) {
+  const auto* __restrict source = static_cast<const uint8_t*>(from);
+  auto* __restrict target = static_cast<To*>(to);
+  for (int64_t i = 0; i < count; ++i) target[i] = static_cast<To>((source[i] + 0xff) >> 8);
+}
+
+/// Whether int32 and the float both hold every value of the integer.
+template <class From, class To>
+constexpr bool can_clamp = std::floating_point<From> && std::integral<To> &&
+                           std::numeric_limits<To>::digits <= (sizeof(From) == 8 ? 31 : 24);
+
+/// Saturates by minimum and maximum, where the compiler would compare and blend.
+template <class From, class To>
+void convert_clamped(const void* from, void* to, int64_t count) {
+  const hn::ScalableTag<From> floats;
+  const hn::Rebind<int32_t, decltype(floats)> wide;
+  const auto lowest = hn::Set(floats, std::numeric_limits<To>::min());
+  const auto highest = hn::Set(floats, std::numeric_limits<To>::max());
+  const auto* __restrict source = static_cast<const From*>(from);
+  auto* __restrict target = static_cast<To*>(to);
+
+  constexpr int64_t piece = 64;
+  int64_t first = 0;
+  for (; first + piece <= count; first += piece) {
+    HWY_ALIGN int32_t whole[piece];
+    for (int64_t i = 0; i < piece; i += hn::Lanes(floats)) {
+      const auto x = hn::LoadU(floats, source + first + i);
+      const auto clamped = hn::Clamp(hn::IfThenZeroElse(hn::IsNaN(x), x), lowest, highest);
+      if constexpr (std::same_as<From, float>) {
+        hn::Store(hn::ConvertTo(wide, clamped), wide, whole + i);
+      } else {
+        hn::Store(hn::DemoteTo(wide, clamped), wide, whole + i);
+      }
+    }
+    for (int64_t i = 0; i < piece; ++i) target[first + i] = static_cast<To>(whole[i]);
+  }
+  convert<From, To>(source + first, target + first, count - first);
+}
+
 template <class K, class V>
 void blank(const Match& match, uint64_t stand_in, const void* elements, const void* values,
            void* to, int64_t count) {
@@ -82,6 +125,10 @@ ConvertKernel find_convert(DType from, DType to) {
       constexpr bool wraps = std::integral<To> && !Floating<From>;
       if constexpr (has_float16 && std::same_as<From, Float16> != std::same_as<To, Float16>) {
         return convert_float16<From, To>;
+      } else if constexpr (std::same_as<From, Bool> && std::floating_point<To>) {
+        return convert_bool<To>;
+      } else if constexpr (HWY_TARGET != HWY_SCALAR && can_clamp<From, To>) {
+        return convert_clamped<From, To>;
       } else {
         return convert<From, std::conditional_t<wraps, Bits<To>, To>>;
       }

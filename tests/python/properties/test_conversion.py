@@ -68,6 +68,7 @@ def test_floats_beside_an_integer_limit_saturate(draw, source):
     x = convert(np.concatenate([sizes, -sizes]), source)
     for dtype in INTEGERS:
         check(draw, "astype", x=x, dtype=dtype)
+        check(draw, "astype", "row_major", x=np.tile(x, 3), dtype=dtype)  # in whole vectors
 
 
 @pytest.mark.parametrize(
