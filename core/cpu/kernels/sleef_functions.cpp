@@ -3,6 +3,7 @@
 // position.
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/map.h"
@@ -59,12 +60,16 @@ HWY_INLINE V logaddexp(V a, V b) {
 template <MapOp op, class V>
 HWY_INLINE auto doubtful(V x, V result) {
   using enum MapOp;
+  using T = hn::TFromV<V>;
   const hn::DFromV<V> d;
   if constexpr (op == lgamma) {
     return hn::Or(hn::IsInf(result), hn::Lt(x, hn::Zero(d)));
-  } else if constexpr (op == acosh || op == asinh || op == cosh || op == expm1 || op == pow ||
-                       op == sinh ||
-                       ((op == exp || op == log1p) && !exp_log::is_own<hn::TFromV<V>>)) {
+  } else if constexpr (op == cosh || op == expm1 || op == sinh ||
+                       (op == exp && !exp_log::is_own<T>)) {
+    constexpr auto surely_overflows = T{0.7f} * std::numeric_limits<T>::max_exponent;
+    return hn::And(hn::IsInf(result), hn::Abs(x) < hn::Set(d, surely_overflows));
+  } else if constexpr (op == acosh || op == asinh || op == pow ||
+                       (op == log1p && !exp_log::is_own<T>)) {
     return hn::IsInf(result);
   } else {
     return hn::FirstN(d, 0);
