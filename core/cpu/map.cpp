@@ -1,14 +1,29 @@
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "cpu/backend.h"
 #include "cpu/for_each_tile.h"
+#include "cpu/kernels/prefetch.h"
 #include "cpu/map_kernel.h"
 #include "cpu/tile_io.h"
 #include "math/map_op.h"
+#include "runtime/settings.h"
 
 namespace lx::cpu {
 namespace {
+
+/// The input that comes straight from memory, if there is just one. It is worth fetching ahead,
+/// strip by strip, whereas the processor's own fetches for several keep memory busy.
+std::optional<size_t> lone_stream(std::span<const MapInput> inputs) {
+  const auto is_stream = [](const MapInput& input) {
+    const Array& x = input.array;
+    return !x.is_deferred() && x.dtype() == input.as && x.reach() > settings().chunk_bytes;
+  };
+  if (std::ranges::count_if(inputs, is_stream) != 1) return std::nullopt;
+  return std::ranges::find_if(inputs, is_stream) - inputs.begin();
+}
 
 template <size_t... input>
 void map_inputs(const MapKernel& run, DType result, std::span<const MapInput> inputs,
@@ -30,24 +45,34 @@ void map_inputs(const MapKernel& run, DType result, std::span<const MapInput> in
         std::array{Reader(arena, sources[input], inputs[input].as, tiling.tile_size())...},
         Writer(arena, target, result, tiling.tile_size())};
   };
-  for_each_tile(tiling, out, widest * (1 + std::ssize(inputs)), plan,
-                [&](const Tile& tile, auto& worker) {
-                  const std::array blocks{worker.first[input].read(tile)...};
-                  if (tile.rows.count == 1) {
-                    const int64_t items[] = {item_bytes(inputs[input].as)...};
-                    return worker.second.produce_row(tile, [&](Span part, std::byte* results) {
-                      const void* parts[] = {blocks[input].data + part.first * items[input]...};
-                      run(parts, results, part.count);
-                    });
-                  }
-                  worker.second.produce(tile, [&](const Block& results) {
-                    const bool one_run = results.is_packed() && (blocks[input].is_packed() && ...);
-                    for (int64_t r = 0; r < (one_run ? 1 : results.rows); ++r) {
-                      const void* rows[] = {blocks[input].row(r, inputs[input].as)...};
-                      run(rows, results.row(r, result), one_run ? tile.size() : results.columns);
-                    }
-                  });
-                });
+  const int64_t result_bytes = item_bytes(result);
+  // Every strip reads the start of a constant's tile, which so stays in the L1 cache.
+  const int64_t steps[] = {sources[input].is_constant() ? 0 : item_bytes(inputs[input].as)...};
+  const std::optional<size_t> stream = lone_stream(inputs);
+  const int64_t strip = stream ? prefetched_run<std::byte> / widest : tiling.tile_size();
+  const auto run_strips = [&](const auto& blocks, int64_t row, Span columns, std::byte* results) {
+    const std::byte* rows[] = {blocks[input].data + row * blocks[input].pitch * steps[input]...};
+    for (const Span part : Partition(columns, strip)) {
+      const void* parts[] = {rows[input] + part.first * steps[input]...};
+      if (stream)
+        prefetch_beyond(static_cast<const std::byte*>(parts[*stream]), part.count * steps[*stream]);
+      run(parts, results + (part.first - columns.first) * result_bytes, part.count);
+    }
+  };
+  for_each_tile(
+      tiling, out, widest * (1 + std::ssize(inputs)), plan, [&](const Tile& tile, auto& worker) {
+        const std::array blocks{worker.first[input].read(tile)...};
+        if (tile.rows.count == 1) {
+          return worker.second.produce_row(
+              tile, [&](Span part, std::byte* results) { run_strips(blocks, 0, part, results); });
+        }
+        worker.second.produce(tile, [&](const Block& results) {
+          if (results.is_packed() && (blocks[input].is_packed() && ...))
+            return run_strips(blocks, 0, {0, tile.size()}, results.data);
+          for (int64_t r = 0; r < results.rows; ++r)
+            run_strips(blocks, r, {0, results.columns}, results.row(r, result));
+        });
+      });
 }
 
 }  // namespace
