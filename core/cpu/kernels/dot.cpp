@@ -41,29 +41,54 @@ HWY_INLINE hn::Vec<D> load_as(D d, const A* from) {
   }
 }
 
-/// The hardware cannot foresee the jump to another row. Only vector `v` of some needs to ask.
+/// From a page on, the hardware follows each row as a stream of its own.
+template <class A>
+constexpr int64_t long_row = 4096 / bytes_of<A>;
+
+/// How many elements on to prefetch, when `rows` are read side by side. The hardware cannot foresee
+/// the jump to the next rows, but if these are long, asking for those too only crowds memory.
+template <class A>
+HWY_INLINE int64_t lookahead(const Block& a, int64_t rows) {
+  return rows > 1 && a.columns >= long_row<A> ? long_row<A> / 8 : rows * a.pitch;
+}
+
+/// Only vector `v` of some needs to ask.
 template <class A, class D>
 HWY_INLINE void prefetch(D d, const A* element, int v, int64_t ahead) {
   if (v * hn::MaxLanes(d) * sizeof(A) % cache_line_bytes == 0)
     __builtin_prefetch(element + ahead, 0, 2);
 }
 
-/// Takes what it can of a row from `at` on, `width` vectors at a time, and moves `at` past that.
-template <int width, class D, class A, class T>
-HWY_INLINE hn::Vec<D> dot_part(D d, const A* a, const T* b, int64_t& at, int64_t count,
-                               int64_t ahead = 0) {
+/// For `height` rows from `first` on, the products in their first `count` columns, which are whole
+/// pairs of vectors. A row is added up in the same order whatever the height.
+template <class A, int height, class D, class T = hn::TFromD<D>>
+HWY_INLINE void dot_pairs(D d, const Block& a, const Block& b, int64_t first, int64_t count,
+                          hn::Vec<D>* totals) {
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  hn::Vec<D> sums[width];
-  for (auto& sum : sums) sum = hn::Zero(d);
-  for (; at + width * lanes <= count; at += width * lanes) {
-    for (int v = 0; v < width; ++v) {
-      const int64_t i = at + v * lanes;
-      if (width > 1) prefetch<A>(d, a + i, v, ahead);
-      sums[v] = multiply_add(load_as(d, a + i), hn::LoadU(d, b + i), sums[v]);
+  const int64_t ahead = lookahead<A>(a, height);
+  hn::Vec<D> sums[height][2];
+  for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(d);
+  for (int64_t at = 0; at < count; at += 2 * lanes) {
+    for (int r = 0; r < height; ++r) {
+      for (int v = 0; v < 2; ++v) {
+        const A* x = a.row<A>(first + r) + at + v * lanes;
+        const T* y = b.row<T>(first + r) + at + v * lanes;
+        prefetch<A>(d, x, v, ahead);
+        sums[r][v] = multiply_add(load_as(d, x), hn::LoadU(d, y), sums[r][v]);
+      }
     }
   }
-  for (int v = 1; v < width; ++v) sums[0] += sums[v];
-  return sums[0];
+  for (int r = 0; r < height; ++r) totals[r] = sums[r][0] + sums[r][1];
+}
+
+/// Adds the whole vectors of a row from `at` on to `sum`, and moves `at` past them.
+template <class D, class A, class T>
+HWY_INLINE hn::Vec<D> dot_rest(D d, const A* a, const T* b, int64_t& at, int64_t count,
+                               hn::Vec<D> sum) {
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  for (; at + lanes <= count; at += lanes)
+    sum = multiply_add(load_as(d, a + at), hn::LoadU(d, b + at), sum);
+  return sum;
 }
 
 /// With AVX-512, SumOfLanes adds integers as signed ones, which may not wrap.
@@ -79,32 +104,41 @@ HWY_INLINE hn::TFromD<D> total_of(D d, hn::Vec<D> parts) {
   }
 }
 
+/// A core draws more from memory through several long rows at once than through one.
 template <class A, class T>
 void along(const Block& a, const Block& b, void* sums) {
+  constexpr int band = 4;
   const hn::ScalableTag<T> d;
-  const int64_t count = a.columns;
+  const hn::CappedTag<T, 1> one;
+  const int64_t paired = a.columns - a.columns % (2 * int64_t{hn::MaxLanes(d)});
+  const int64_t banded = a.columns >= long_row<A> ? a.rows - a.rows % band : 0;
+  hn::Vec<decltype(d)> parts[band];
   for (int64_t r = 0; r < a.rows; ++r) {
-    const A* x = a.row<A>(r);
-    const T* y = b.row<T>(r);
-    int64_t at = 0;
-    auto sum = dot_part<chains>(d, x, y, at, count, a.pitch);
-    sum += dot_part<1>(d, x, y, at, count);
-    const T rest = hn::GetLane(dot_part<1>(hn::CappedTag<T, 1>(), x, y, at, count));
-    static_cast<T*>(sums)[r] += total_of(d, sum) + rest;
+    if (r >= banded) {
+      dot_pairs<A, 1>(d, a, b, r, paired, parts + r % band);
+    } else if (r % band == 0) {
+      dot_pairs<A, band>(d, a, b, r, paired, parts);
+    }
+    int64_t at = paired;
+    const auto sum = dot_rest(d, a.row<A>(r), b.row<T>(r), at, a.columns, parts[r % band]);
+    const auto rest = dot_rest(one, a.row<A>(r), b.row<T>(r), at, a.columns, hn::Zero(one));
+    static_cast<T*>(sums)[r] += total_of(d, sum) + hn::GetLane(rest);
   }
 }
 
-/// Takes what it can of the columns from `at` on, in the same way.
+/// Takes what it can of the columns from `at` on, `width` vectors at a time, and moves `at` past
+/// them.
 template <class A, bool weights, int width, class D, class T>
 HWY_INLINE void add_columns(D d, const Block a, const Block b, int64_t& at, T* sums) {
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t ahead = lookahead<A>(a, streams);
   for (; at + width * lanes <= a.columns; at += width * lanes) {
     hn::Vec<D> held[width];
     for (int v = 0; v < width; ++v) held[v] = hn::LoadU(d, sums + at + v * lanes);
     for (int64_t r = 0; r < a.rows; ++r) {
       for (int v = 0; v < width; ++v) {
         const int64_t c = at + v * lanes;
-        if (width > 1) prefetch<A>(d, a.row<A>(r) + c, v, streams * a.pitch);
+        if (width > 1) prefetch<A>(d, a.row<A>(r) + c, v, ahead);
         const auto factor = weights ? hn::Set(d, *b.row<T>(r)) : hn::LoadU(d, b.row<T>(r) + c);
         held[v] = multiply_add(load_as(d, a.row<A>(r) + c), factor, held[v]);
       }

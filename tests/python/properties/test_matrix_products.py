@@ -77,6 +77,14 @@ def test_matmul_of_integers_wraps_in_the_dtype_of_its_result(draw, shapes, dtype
         check(draw, "matmul", a=a, b=b, dtype=dtype)
 
 
+@pytest.mark.parametrize("length", [45, 1027])
+def test_equal_rows_have_equal_products_with_a_vector(draw, length):
+    row, vector = draw.numpy.normal(size=(2, length)).astype(FLOAT32)
+    rows = np.tile(row, (7, 1))
+    check(draw, "matmul", "row_major", a=rows, b=vector)
+    assert len(set(lx.matmul(to_longaxis(rows), to_longaxis(vector)).tolist())) == 1
+
+
 def test_matmul_of_bools_is_true_where_a_count_of_pairs_would_wrap(draw):
     check(draw, "matmul", "row_major", a=np.ones((5, 2**16), BOOL), b=np.ones((2**16, 5), BOOL))
 
