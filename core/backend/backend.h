@@ -145,6 +145,9 @@ class Backend {
                       const Lines& out) const = 0;
   /// Each line without the given positions, which are distinct.
   virtual void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const = 0;
+  /// Fills each line from ends[j - 1], or 0, to before ends[j] with x[first + j]. The ends are
+  /// contiguous int64 in our own memory, never fall, and finish at the length of `out`.
+  virtual void repeat(const Lines& x, int64_t first, const Array& ends, const Lines& out) const = 0;
 
   void clear(const Array& out) const {
     uint64_t zero = 0;

@@ -46,6 +46,12 @@ class SpliceOffsets {
     return {first, first_from(positions.end(), possible) - first};
   }
 
+  /// If each is the end of a run, those that cover the span, of which there is at least one.
+  constexpr Span runs_over(Span positions) const {
+    const int64_t first = first_from(positions.first + 1, {0, count_ - 1});
+    return {first, first_from(positions.end(), {first, count_ - 1 - first}) + 1 - first};
+  }
+
  private:
   const int64_t* list_;
   Progression progression_;

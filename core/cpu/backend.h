@@ -56,6 +56,7 @@ class CpuBackend : public Backend {
   void insert(const Lines& x, const SortedPositions& before, const Lines& values,
               const Lines& out) const override;
   void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const override;
+  void repeat(const Lines& x, int64_t first, const Array& ends, const Lines& out) const override;
 };
 
 }  // namespace lx::cpu

@@ -70,15 +70,9 @@ Array repeat(const Array& x, const Operand& repeats, std::optional<int64_t> axis
   const ResultSpec spec = resized(x, axis, checked_total(*counts));
   return produce(out, spec, {&x, counts}, [&](const Array& result) {
     const WorkEstimate estimate(result.size());
-    for_each_repeated(*counts, spec.shape[along.first()], [&](Span part, const Array& sources) {
-      const auto piece = [&](int64_t first, int64_t end) {
-        return sliced(result, along.first(), first, end);
-      };
-      // Of a single run, only the first element needs to be looked up.
-      const int64_t distinct = sources.strides()[0] == 0 ? 1 : part.count;
-      const Array picks = piece(part.first, part.first + distinct);
-      backend(x).gather(along.lines_of(x), sliced(sources, 0, 0, distinct), along.lines_of(picks));
-      replicate(picks, Repeated::whole, piece(part.first + distinct, part.end()));
+    for_each_slab_of_runs(*counts, spec.shape[along.first()], [&](const Runs& runs) {
+      const Array part = sliced(result, along.first(), runs.positions.first, runs.positions.end());
+      backend(x).repeat(along.lines_of(x), runs.first, runs.ends, along.lines_of(part));
     });
   });
 }

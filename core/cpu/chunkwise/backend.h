@@ -32,6 +32,7 @@ class ChunkwiseBackend final : public CpuBackend {
   void insert(const Lines& x, const SortedPositions& before, const Lines& values,
               const Lines& out) const override;
   void remove(const Lines& x, const SortedPositions& positions, const Lines& out) const override;
+  void repeat(const Lines& x, int64_t first, const Array& ends, const Lines& out) const override;
   void scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                     const Lines& x) const override;
 

@@ -102,6 +102,17 @@ void ChunkwiseBackend::remove(const Lines& x, const SortedPositions& positions,
   });
 }
 
+void ChunkwiseBackend::repeat(const Lines& x, int64_t first, const Array& ends,
+                              const Lines& out) const {
+  // Only the chunks of these positions are needed.
+  const bool slices = x.depth == 1;
+  const Lines part =
+      slices ? Lines{sliced(x.array, x.batch_rank(), first, first + ends.size()), 1} : x;
+  for_each_box_of_lines(part, [&](const Box& batch, const Lines& lines) {
+    CpuBackend::repeat(lines, slices ? 0 : first, ends, batch.lines_of(out));
+  });
+}
+
 void ChunkwiseBackend::scatter_each(ScatterOp op, const Lines& values, const Lines& indices,
                                     const Lines& x) const {
   const Lines positions = readable_in_order(indices);

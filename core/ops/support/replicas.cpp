@@ -16,6 +16,10 @@ Array unfolded(const Array& x, int64_t axis, int64_t length, Repeated repeated) 
   return reshape(x, shape, Order::row_major, false);
 }
 
+int64_t positions_in_a_slab(Device device) {
+  return ceil_div(slab_elements(device), bytes_of<int64_t>);
+}
+
 /// The sources of the positions from `first` on: as many as `buffer` holds, or the rest of a longer
 /// run. `ends` tells where the runs end, from that of `source` on.
 Array sources_from(int64_t first, int64_t source, const Array& ends, const Array& buffer) {
@@ -53,13 +57,11 @@ void replicate(const Array& x, Repeated repeated, const Array& target) {
     replicate(picked(x, shortest, i % x.shape()[shortest]), repeated, picked(target, shortest, i));
 }
 
-int64_t for_each_repeated(const Array& counts, int64_t room,
-                          FunctionRef<void(Span, const Array&)> visit) {
+int64_t for_each_slab_of_runs(const Array& counts, int64_t room,
+                              FunctionRef<void(const Runs&)> visit) {
   const Device device = counts.device();
-  const int64_t most = ceil_div(slab_elements(device), bytes_of<int64_t>);
-  const Partition slabs(counts.size(), most);
+  const Partition slabs(counts.size(), positions_in_a_slab(device));
   const Array all_ends = allocate({slabs.size()}, DType::int64, device);
-  const Array buffer = allocate({most}, DType::int64, device);
   int64_t done = 0;
   for (const Span slab : slabs) {
     const Array ends = sliced(all_ends, 0, 0, slab.count);
@@ -71,17 +73,27 @@ int64_t for_each_repeated(const Array& counts, int64_t room,
     // Foreign memory could have been written to since the counts were checked.
     if (total < 0 || total > room - done)
       fail(Status::invalid_argument, "repeats has changed since it was added up");
-    for (int64_t first = 0, source = slab.first; first < total;) {
-      const Array sources =
-          sources_from(first, source, sliced(ends, 0, source - slab.first, slab.count),
-                       sliced(buffer, 0, 0, std::min(most, total - first)));
-      visit({done + first, sources.size()}, sources);
-      first += sources.size();
-      source = integer_at(sources, {-1});
-    }
+    if (total > 0) visit({slab.first, {done, total}, ends});
     done += total;
   }
   return done;
+}
+
+int64_t for_each_repeated(const Array& counts, int64_t room,
+                          FunctionRef<void(Span, const Array&)> visit) {
+  const Array buffer =
+      allocate({positions_in_a_slab(counts.device())}, DType::int64, counts.device());
+  return for_each_slab_of_runs(counts, room, [&](const Runs& runs) {
+    const int64_t total = runs.positions.count;
+    for (int64_t first = 0, source = runs.first; first < total;) {
+      const Array sources =
+          sources_from(first, source, sliced(runs.ends, 0, source - runs.first, runs.ends.size()),
+                       sliced(buffer, 0, 0, std::min(buffer.size(), total - first)));
+      visit({runs.positions.first + first, sources.size()}, sources);
+      first += sources.size();
+      source = integer_at(sources, {-1});
+    }
+  });
 }
 
 Continuation continuation(PadMode mode, int64_t length) {

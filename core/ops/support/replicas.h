@@ -17,9 +17,22 @@ enum class Repeated : uint8_t { whole, each };
 /// interleave, but share no element.
 void replicate(const Array& x, Repeated repeated, const Array& target);
 
+/// The runs that some positions of a line make, from `first` on.
+struct Runs {
+  int64_t first;
+  /// In the result. There is at least one.
+  Span positions;
+  /// An int64 vector: where each run ends, counted from the first of those positions.
+  Array ends;
+};
+
 /// Walks the result of repeating position i of a line counts[i] times, and gives its length, which
-/// must be at most `room`. `visit` gets positions of the result, and an int64 vector with the
-/// source of each: a slab, or for a long run a broadcast.
+/// must be at most `room`.
+int64_t for_each_slab_of_runs(const Array& counts, int64_t room,
+                              FunctionRef<void(const Runs&)> visit);
+
+/// The same, where `visit` gets positions of the result, and an int64 vector with the source of
+/// each: a slab, or for a long run a broadcast.
 int64_t for_each_repeated(const Array& counts, int64_t room,
                           FunctionRef<void(Span, const Array&)> visit);
 

@@ -221,6 +221,13 @@ def test_insert_shifts_each_run_by_its_own_count(x):
     )
 
 
+@primitives("repeat")
+def test_repeat_fills_a_run_that_ends_past_2_to_the_32(x):
+    counts = [2, 0, N - 5, 3]
+    y = lx.repeat(x[1:5], vector(counts), out=blank((N,)))
+    assert_follows(y, lambda i: 1 + np.searchsorted(np.cumsum(counts), i, side="right"))
+
+
 @primitives("remove")
 def test_delete_shifts_each_run_by_its_own_count(x):
     y = lx.delete(x, vector(FAR[::-1]), out=blank((N - len(FAR),)))

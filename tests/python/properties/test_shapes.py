@@ -4,7 +4,7 @@ import longaxis as lx
 import numpy as np
 import pytest
 from devices import CPU
-from dtypes import INT32
+from dtypes import FLOAT64, INT32, UINT8, name_of
 from expectations import assert_matches, refused
 from harness import check, random_call
 from memory import address, to_longaxis, to_numpy
@@ -133,6 +133,17 @@ def test_a_flat_roll_carries_across_axes_that_cannot_merge(draw):
 def test_one_count_in_an_array_serves_every_position():
     for repeats in (ints(2), ints([2], lx.uint8)):
         assert lx.repeat(ints([4, 5]), repeats).tolist() == [4, 4, 5, 5]
+
+
+@pytest.mark.parametrize("dtype", [UINT8, INT32, FLOAT64], ids=name_of)
+@pytest.mark.parametrize(
+    ("shape", "axis"), [((150,), 0), ((3, 50), None), ((3, 150), 1), ((150, 17), 0)]
+)
+def test_repeat_fills_empty_short_and_long_runs(draw, dtype, shape, axis):
+    repeats = draw.numpy.choice([0, 1, 2, 5, 31, 33], 150)
+    repeats[20:100], repeats[[5, 120]] = 0, [300, 2500]
+    for layout in ("row_major", "column_major"):
+        check(draw, "repeat", layout, x=draw.array(shape, dtype), repeats=repeats, axis=axis)
 
 
 def test_a_cut_past_int64_is_at_the_end():
