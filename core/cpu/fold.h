@@ -19,11 +19,15 @@ struct States {
   std::byte* operator[](int64_t group) const { return data + group * group_bytes; }
 };
 
-/// Calls `visit(group, positions, place in the wave)` for each tile of a wave's lane groups.
-template <class Visitor>
-void for_each_abreast(const LineTiling& tiling, Span wave, Span positions, const Visitor& visit) {
+/// Calls `visit(group, positions, place in the wave)` for each tile of a wave's lane groups. It
+/// passes over the remaining positions once `is_done()`.
+template <class Visitor, class Predicate = std::false_type>
+void for_each_abreast(const LineTiling& tiling, Span wave, Span positions, const Visitor& visit,
+                      const Predicate& is_done = {}) {
   const LaneGroup first = tiling.group(wave.first);
   for (const Span part : Partition(positions, tiling.tile_length())) {
+    if (is_done())
+      return checkpoint(wave.count * first.lanes.count * (positions.end() - part.first));
     for (int64_t place = 0; place < wave.count; ++place) {
       const LaneGroup group = place == 0 ? first : tiling.group(wave.first + place);
       visit(group, part, place);
@@ -40,16 +44,6 @@ inline void fold_tile(const Reducer& reducer, const ReduceParams& params, const 
   } else {
     reducer.across(params, elements, first, states);
   }
-}
-
-/// Reduces some positions, one or more, of a wave's lane groups.
-inline void fold(const Reducer& reducer, const ReduceParams& params, const LineTiling& tiling,
-                 Reader& reader, Span wave, Span positions, States states) {
-  for_each_abreast(tiling, wave, positions, [&](const LaneGroup& group, Span part, int64_t place) {
-    if (part.first == positions.first) reducer.start(states[place], group.lanes.count);
-    const Block elements = reader.read(tiling.tile(group, part));
-    fold_tile(reducer, params, tiling, elements, part.first, states[place]);
-  });
 }
 
 /// How a reduction reads and folds its elements.

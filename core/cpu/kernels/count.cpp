@@ -22,29 +22,39 @@ HWY_INLINE bool counts_as_one(const Match& wanted, const Match& missing, K bits)
 }
 
 template <class K>
+HWY_INLINE int64_t count_row(const Match wanted, const Match missing, const K* row,
+                             int64_t length) {
+  constexpr int64_t lanes = cache_line_bytes / bytes_of<K>;
+  int64_t count = 0;
+  int64_t c = 0;
+  while (length - c >= 4 * lanes) {
+    K counts[lanes] = {};
+    const int64_t end = c + lanes * std::min<int64_t>((length - c) / lanes, UINT8_MAX);
+    for (; c < end; c += lanes) {
+      prefetch_beyond(row + c);
+#pragma omp simd
+      for (int64_t lane = 0; lane < lanes; ++lane)
+        counts[lane] = static_cast<K>(counts[lane] + counts_as_one(wanted, missing, row[c + lane]));
+    }
+    uint32_t all_lanes = 0;
+    for (const K part : counts) all_lanes += static_cast<uint32_t>(part);
+    count += all_lanes;
+  }
+  uint32_t rest = 0;
+  for (; c < length; ++c) rest += counts_as_one(wanted, missing, row[c]);
+  return count + rest;
+}
+
+template <class K>
 class Count final : public TotalReducer<int64_t> {
  public:
   void along(const ReduceParams& params, const Block& block, int64_t, void* states) const override {
-    const Match wanted = params.wanted;
-    const Match missing = params.missing;
+    const bool none_missing = params.missing.mask == Match::nothing().mask;
     for (int64_t r = 0; r < block.rows; ++r) {
       const K* row = block.row<K>(r);
-      uint32_t count = 0;
-      int64_t c = 0;
-      constexpr int64_t lanes = cache_line_bytes / bytes_of<K>;
-      while (sizeof(K) < sizeof(count) && block.columns - c >= 4 * lanes) {
-        K counts[lanes] = {};
-        const int64_t end = c + lanes * std::min<int64_t>((block.columns - c) / lanes, UINT8_MAX);
-        for (; c < end; c += lanes) {
-#pragma omp simd
-          for (int64_t lane = 0; lane < lanes; ++lane)
-            counts[lane] =
-                static_cast<K>(counts[lane] + counts_as_one(wanted, missing, row[c + lane]));
-        }
-        for (const K part : counts) count += static_cast<uint32_t>(part);
-      }
-      for (; c < block.columns; ++c) count += counts_as_one(wanted, missing, row[c]);
-      static_cast<int64_t*>(states)[r] += count;
+      static_cast<int64_t*>(states)[r] +=
+          none_missing ? count_row(params.wanted, Match::nothing(), row, block.columns)
+                       : count_row(params.wanted, params.missing, row, block.columns);
     }
   }
 
@@ -67,6 +77,11 @@ class Count final : public TotalReducer<int64_t> {
         for (int64_t c = 0; c < columns.count; ++c) totals[columns.first + c] += counts[c];
       }
     }
+  }
+
+  bool is_settled(const ReduceParams& params, const void* states, int64_t lanes) const override {
+    const auto* counts = static_cast<const int64_t*>(states);
+    return params.asks_whether && std::find(counts, counts + lanes, 0) == counts + lanes;
   }
 
   DType result_dtype(ReduceOp) const override { return DType::int64; }

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "backend/grid.h"
+#include "cpu/kernels/prefetch.h"
 #include "runtime/function_ref.h"
 
 namespace lx::cpu {
@@ -12,10 +13,29 @@ namespace lx::cpu {
 struct ReduceParams {
   ReduceOp op = ReduceOp::sum;
   int64_t length = 0;
-  KeyCodec codec{};                    // for extremes
   Match wanted = Match::everything();  // counts take what is wanted and not missing
   Match missing = Match::nothing();
+  bool asks_whether = false;  // all that matters of a count is whether it is 0
 };
+
+/// Kernels that go across take this many rows at once. More streams would evict each other where
+/// rows are a power of two apart.
+inline constexpr int64_t rows_at_once = 4;
+
+inline Block part_of(const Block& block, Span rows, Span columns, int64_t item_bytes) {
+  return {block.data + (rows.first * block.pitch + columns.first) * item_bytes, rows.count,
+          columns.count, block.pitch};
+}
+
+/// How far beyond the rows of a block the memory lies that is soon to be read. That is further down
+/// the columns, unless those are so short that the block's neighbour comes first.
+inline int64_t bytes_ahead(const ReduceParams& params, const Block& block, int64_t item_bytes,
+                           int64_t least_rows = rows_at_once) {
+  if (params.length <= block.rows && !block.is_packed()) return prefetch_distance;
+  const int64_t rows = std::max(least_rows, prefetch_distance / (block.columns * item_bytes));
+  // A little to the side, or with a pitch of 2^n it would evict the very lines that are being read.
+  return rows * block.pitch * item_bytes + 4 * cache_line_bytes;
+}
 
 /// Folds blocks into running states, one per lane. `first` is the position of a block on its lines.
 class Reducer {
@@ -32,10 +52,22 @@ class Reducer {
   /// For the states of a part whose positions count from its own start.
   virtual void renumber(void* /*states*/, int64_t /*lanes*/,
                         FunctionRef<int64_t(int64_t)> /*position_in_line*/) const {}
+  /// Whether nothing later on any of these lines can change its result.
+  virtual bool is_settled(const ReduceParams&, const void* /*states*/, int64_t /*lanes*/) const {
+    return false;
+  }
 
   virtual DType result_dtype(ReduceOp op) const = 0;
   virtual void finish(const ReduceParams& params, const void* states, int64_t lanes,
                       void* results) const = 0;
+
+  /// Gives the results of a block's columns, which are whole lines. It may use `states`.
+  virtual void whole_columns(const ReduceParams& params, const Block& block, void* states,
+                             void* results) const {
+    start(states, block.columns);
+    across(params, block, 0, states);
+    finish(params, states, block.columns, results);
+  }
 
   /// Gives the results of whole lines that lie one after another, with no states between.
   using ShortLines = void (*)(const void* elements, int64_t lines, void* results);
@@ -51,8 +83,12 @@ class Reducer {
 const Reducer& sum_reducer(DType dtype);
 /// For count, any and all.
 const Reducer& count_reducer(DType dtype);
-/// For min, max, argmin and argmax.
-const Reducer& extreme_reducer(DType dtype);
+/// For min, max, argmin and argmax. The reducer reads `input`, or with missing elements
+/// `ranked_as(input)`. `in_order` promises that no state will be renumbered.
+void with_extreme_reducer(ReduceOp op, DType input, Missing missing, bool in_order,
+                          FunctionRef<void(const Reducer&)> use);
+/// For any and all, into a bool and with no missing elements. The reducer reads `input`.
+void with_truth_reducer(ReduceOp op, DType input, FunctionRef<void(const Reducer&)> use);
 /// For integers, float32 and float64. A state is that of folds::Product.
 const Reducer& product_reducer(DType dtype);
 /// For folds::WideSum. The reducer reads `input`.
