@@ -1,5 +1,6 @@
-// Products and running products, in one read. A float is split into a fraction and an exponent;
-// along a line, a run of fractions is multiplied before the product is split again.
+// Products and running products, in one read. A product of floats is split into a fraction and an
+// exponent. A few factors at a time are multiplied in as they are, which rounds no differently, and
+// are split too only if that leaves the range of normal doubles.
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/reducer.h"
 #include "cpu/kernels/scan.h"
@@ -11,6 +12,7 @@
 #include <hwy/highway.h>
 
 #include "cpu/kernels/scan-inl.h"
+#include "cpu/kernels/widen-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lx::cpu::HWY_NAMESPACE {
@@ -31,27 +33,159 @@ HWY_INLINE State<T> multiply_run(State<T> product, const T* run, int64_t count) 
   return product;
 }
 
-template <std::floating_point T>
-HWY_INLINE Scaled multiply_run(Scaled product, const T* run, int64_t count) {
-  // The compiler may not reorder float products, so the independent chains are spelled out.
-  constexpr int64_t chains = 16;
-  double fractions[chains];
-  int64_t exponents[chains] = {};
-  std::fill_n(fractions, chains, 1.0);
-  for (int64_t i = 0; i < count; i += chains) {
-    const int64_t some = std::min(chains, count - i);
-#pragma omp simd
-    for (int64_t chain = 0; chain < some; ++chain) {
-      const Scaled factor = Scaled::of(run[i + chain]);
-      fractions[chain] *= factor.fraction;
-      exponents[chain] += factor.exponent;
+template <class T>
+HWY_INLINE void multiply_one_by_one(const Block block, State<T>* __restrict products) {
+  for (int64_t r = 0; r < block.rows; ++r) {
+    const T* row = block.row<T>(r);
+    for (int64_t c = 0; c < block.columns; ++c)
+      products[c] = Product<T>::combine(products[c], Product<T>::lift(row[c]));
+  }
+}
+
+constexpr hn::ScalableTag<double> doubles;
+using Doubles = hn::Vec<decltype(doubles)>;
+constexpr auto width = static_cast<int64_t>(hn::MaxLanes(doubles));
+constexpr double least_normal = std::numeric_limits<double>::min();
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Few products of so many factors leave the range.
+constexpr int64_t unsplit_rows = 8;
+/// Columns that advance together: whole cache lines, and enough to hide a product's latency.
+constexpr int64_t chains = 16;
+
+/// The plain products of `chains` columns, over at most `unsplit_rows`, from fractions on.
+template <class T>
+struct Unsplit {
+  static constexpr int64_t vectors = chains / width;
+
+  Doubles products[vectors];
+  Doubles least[vectors];  // the magnitudes that they came down to on the way
+
+  HWY_INLINE Unsplit() {
+    for (int64_t v = 0; v < vectors; ++v) products[v] = least[v] = hn::Set(doubles, 1);
+  }
+
+  HWY_INLINE void multiply(const Block& band, int64_t first_column, int64_t ahead) {
+    for (int64_t r = 0; r < band.rows; ++r) {
+      const T* row = band.row<T>(r) + first_column;
+      prefetch_beyond(row, chains, ahead);
+      for (int64_t v = 0; v < vectors; ++v) {
+        products[v] *= load_wide(doubles, row + v * width);
+        least[v] = hn::Min(least[v], hn::Abs(products[v]));
+      }
     }
   }
-  for (int64_t chain = 0; chain < chains; ++chain) {
-    product.fraction *= fractions[chain];
-    product.exponent += exponents[chain];
+
+  HWY_INLINE auto stayed_normal(int64_t v) const {
+    const Doubles size = hn::Abs(products[v]);
+    // It takes seven float32 factors to underflow, and an eighth gives back less than 2^128.
+    static_assert(unsplit_rows <= 8);
+    const auto stayed_high = std::same_as<T, float>
+                                 ? size > hn::Set(doubles, least_normal * 0x1p128)
+                                 : least[v] > hn::Set(doubles, least_normal);
+    return hn::And(stayed_high, size < hn::Set(doubles, infinity));
   }
-  return Scaled::of(product.fraction, product.exponent);
+};
+
+/// Multiplies `chains` states by the columns from `first_column` on. False, with no change, if one
+/// leaves the range.
+template <class T>
+HWY_INLINE bool multiply_unsplit(const Block& band, int64_t first_column, int64_t ahead,
+                                 Scaled* states) {
+  const hn::RebindToUnsigned<decltype(doubles)> words;
+  auto* pairs = reinterpret_cast<uint64_t*>(states);
+  hn::Vec<decltype(words)> fractions[Unsplit<T>::vectors];
+  hn::Vec<decltype(words)> exponents[Unsplit<T>::vectors];
+  Unsplit<T> unsplit;
+  for (int64_t v = 0; v < Unsplit<T>::vectors; ++v) {
+    hn::LoadInterleaved2(words, pairs + 2 * v * width, fractions[v], exponents[v]);
+    unsplit.products[v] = hn::BitCast(doubles, fractions[v]);
+  }
+  unsplit.multiply(band, first_column, ahead);
+
+  const Doubles field = hn::Set(doubles, infinity);
+  const Doubles one = hn::Set(doubles, 1);
+  auto are_lost = hn::FirstN(doubles, 0);
+  for (int64_t v = 0; v < Unsplit<T>::vectors; ++v) {
+    // Zero, infinity and NaN have no range to leave, and no exponent that matters.
+    const auto were_normal = hn::And(hn::BitCast(doubles, fractions[v]), field) == one;
+    const auto are_normal = unsplit.stayed_normal(v);
+    are_lost = hn::Or(are_lost, hn::AndNot(are_normal, were_normal));
+    const Doubles product = unsplit.products[v];
+    const Doubles fraction = hn::Or(hn::AndNot(field, product), one);
+    fractions[v] = hn::BitCast(words, hn::IfThenElse(are_normal, fraction, product));
+    exponents[v] +=
+        hn::ShiftRight<52>(hn::BitCast(words, hn::And(product, field))) - hn::Set(words, 1023);
+  }
+  if (!hn::AllFalse(doubles, are_lost)) return false;
+  for (int64_t v = 0; v < Unsplit<T>::vectors; ++v)
+    hn::StoreInterleaved2(fractions[v], exponents[v], words, pairs + 2 * v * width);
+  return true;
+}
+
+template <std::floating_point T>
+HWY_NOINLINE void multiply_columns(const Block block, int64_t ahead, Scaled* states) {
+  if (block.columns < chains) return multiply_one_by_one<T>(block, states);
+  // The last chains overlap those before, and so work on a copy of their states.
+  const int64_t rest = block.columns % chains;
+  Scaled last[chains];
+  if (rest > 0) std::copy_n(states + block.columns - chains, chains, last);
+  for (const Span rows : Partition(block.rows, unsplit_rows)) {
+    const Block band = part_of(block, rows, {0, block.columns}, bytes_of<T>);
+    for (int64_t next = 0; next < block.columns; next += chains) {
+      const int64_t first = std::min(next, block.columns - chains);
+      Scaled* own = first == next ? states + first : last;
+      if (HWY_UNLIKELY(!multiply_unsplit<T>(band, first, ahead, own)))
+        multiply_one_by_one<T>(part_of(block, rows, {first, chains}, bytes_of<T>), own);
+    }
+  }
+  std::copy_n(last + chains - rest, rest, states + block.columns - rest);
+}
+
+/// The results of whole columns. False if they are too long or too few, or if one leaves the range.
+template <std::floating_point T>
+bool multiply_whole_columns(const Block block, int64_t ahead, double* results) {
+  if (block.rows > unsplit_rows || block.columns < chains) return false;
+  // Not even the least float32, 2^-149, leaves the range of a double in six steps.
+  const bool is_safe = std::same_as<T, float> && block.rows <= 6;
+  for (int64_t next = 0; next < block.columns; next += chains) {
+    const int64_t first = std::min(next, block.columns - chains);
+    Unsplit<T> unsplit;
+    unsplit.multiply(block, first, ahead);
+    for (int64_t v = 0; v < Unsplit<T>::vectors; ++v) {
+      if (!is_safe && !hn::AllTrue(doubles, unsplit.stayed_normal(v))) return false;
+      hn::StoreU(unsplit.products[v], doubles, results + first + v * width);
+    }
+  }
+  return true;
+}
+
+/// For too few factors to fill the chains.
+template <std::floating_point T>
+HWY_INLINE Scaled multiply_in_order(Scaled state, const T* factors, int64_t count) {
+  double product = state.fraction;
+  double least = 1;
+  for (int64_t i = 0; i < count; ++i) {
+    product *= factors[i];
+    least = std::min(least, std::abs(product));
+  }
+  if (least > least_normal && std::isfinite(product)) return Scaled::of(product, state.exponent);
+  for (int64_t i = 0; i < count; ++i) state = state.times(Scaled::of(factors[i]));
+  return Scaled::of(state.fraction, state.exponent);
+}
+
+/// A run is dealt out to the chains, as if they were the columns of a matrix.
+template <std::floating_point T>
+HWY_INLINE Scaled multiply_run(Scaled state, T* run, int64_t count) {
+  const int64_t rows = count < 4 * chains ? 0 : count / chains;
+  if (rows > 0) {
+    Scaled parts[chains];
+    std::fill_n(parts, chains, Product<T>::identity());
+    multiply_columns<T>({reinterpret_cast<std::byte*>(run), rows, chains, chains},
+                        prefetch_distance, parts);
+    for (const Scaled part : parts) state = state.times(part);
+  }
+  return multiply_in_order(state, run + rows * chains, count - rows * chains);
 }
 
 template <Basis, Yield, std::integral T>
@@ -97,14 +231,23 @@ class Multiplier final : public FoldReducer<Product<T>> {
     }
   }
 
-  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
-    auto* __restrict products = static_cast<State<T>*>(states);
-    const int64_t columns = block.columns;
-    for (int64_t r = 0; r < block.rows; ++r) {
-      const T* row = block.row<T>(r);
-      for (int64_t c = 0; c < columns; ++c)
-        products[c] = Product<T>::combine(products[c], Product<T>::lift(row[c]));
+  void across(const ReduceParams& params, const Block& block, int64_t,
+              void* states) const override {
+    if constexpr (std::floating_point<T>) {
+      multiply_columns<T>(block, bytes_ahead(params, block, bytes_of<T>, unsplit_rows),
+                          static_cast<Scaled*>(states));
+    } else {
+      multiply_one_by_one<T>(block, static_cast<State<T>*>(states));
     }
+  }
+
+  void whole_columns(const ReduceParams& params, const Block& block, void* states,
+                     void* results) const override {
+    if constexpr (std::floating_point<T>) {
+      const int64_t ahead = bytes_ahead(params, block, bytes_of<T>);
+      if (multiply_whole_columns<T>(block, ahead, static_cast<double*>(results))) return;
+    }
+    Reducer::whole_columns(params, block, states, results);
   }
 };
 
