@@ -36,18 +36,18 @@ HWY_INLINE auto are_markers(Doubles x, Doubles marker) {
 template <class Strip>
 HWY_INLINE void tally(const MeanOfPresent& fold, const Strip& strip, MeanOfPresent::State* states) {
   const Doubles marker = splat<double>(fold.marker);
-  Doubles plain = splat<double>(0);
-  Doubles scaled = plain;
-  Doubles count = plain;
-  strip.for_each(marker, [&](Doubles x) HWY_ATTR {
-    const auto missing = are_markers(x, marker);
-    x = hn::IfThenZeroElse(missing, x);
-    plain += x;
-    scaled += x * splat<double>(MeanOfPresent::Sum::scale);
-    count += hn::IfThenZeroElse(missing, splat<double>(1));
-  });
-  join_lanes(fold, states, strip.lines, spill(strip.sum(plain)), spill(strip.sum(scaled)),
-             spill(strip.sum(count)));
+  const auto [plain, scaled, count] =
+      strip
+          .template sums<3>(marker,
+                            [&](Doubles x, Doubles* sums) HWY_ATTR {
+                              const auto missing = are_markers(x, marker);
+                              x = hn::IfThenZeroElse(missing, x);
+                              sums[0] += x;
+                              sums[1] += x * splat<double>(MeanOfPresent::Sum::scale);
+                              sums[2] += hn::IfThenZeroElse(missing, splat<double>(1));
+                            })
+          .of;
+  join_lanes(fold, states, strip.lines, spill(plain), spill(scaled), spill(count));
 }
 
 /// A state of a variance for each lane.
@@ -90,25 +90,21 @@ HWY_INLINE Moments moments_about(Doubles origin, const Strip& strip, Doubles mar
                                  const Scaling& scaling) {
   const Doubles zero = splat<double>(0);
   const Doubles one = splat<double>(1);
-  Doubles count = zero;
-  Doubles sum = zero;
-  Doubles squares = zero;
   Doubles any_distance = zero;
-  strip.for_each(skips ? marker : origin, [&](Doubles x) HWY_ATTR {
+  const auto add = [&](Doubles x, Doubles* sums) HWY_ATTR {
     Doubles distance = scaling(x) - origin;
     if constexpr (skips) {
       const auto missing = are_markers(x, marker);
       distance = hn::IfThenZeroElse(missing, distance);
-      count += hn::IfThenZeroElse(missing, one);
+      sums[2] += hn::IfThenZeroElse(missing, one);
     }
-    sum += distance;
-    squares = hn::MulAdd(distance, distance, squares);
+    sums[0] += distance;
+    sums[1] = hn::MulAdd(distance, distance, sums[1]);
     any_distance = hn::Or(any_distance, distance);
-  });
+  };
+  const auto [sum, squares, present] = strip.template sums<3>(skips ? marker : origin, add).of;
   const bool in_range = !Scaling::watches_range || are_plain(origin, squares, any_distance);
-  count = skips ? strip.sum(count) : splat<double>(static_cast<double>(strip.length));
-  sum = strip.sum(sum);
-  squares = strip.sum(squares);
+  const Doubles count = skips ? present : splat<double>(static_cast<double>(strip.length));
   const Doubles offset = sum / hn::Max(count, one);
   const Doubles central = squares - sum * offset;
   // A float32 result has bits to spare, but a double may lose only three of them.
@@ -146,6 +142,24 @@ HWY_INLINE void tally(const Variance& fold, const Strip& strip, Variance::State*
   const Moments moments = moments_of(fold, strip, Unwatched{});
   join_lanes(fold, states, strip.lines, spill(moments.count), spill(moments.origin),
              spill(moments.offset), spill(moments.squares));
+}
+
+/// These give the results of whole lines, with no states between. False if some need rescaling.
+template <class Strip, class Scaling = Unwatched>
+HWY_INLINE bool conclude(const Variance& fold, const Strip& strip, double* results,
+                         const Scaling& scaling = {}) {
+  const Moments moments = moments_of(fold, strip, scaling);
+  Doubles spreads = moments.squares / (moments.count - splat<double>(fold.correction));
+  if (fold.takes_root) spreads = hn::Sqrt(spreads);
+  const auto have_enough = moments.count > splat<double>(std::max(fold.correction, 0.0));
+  store_some(hn::IfThenElse(have_enough, spreads, splat<double>(not_a_number)), results,
+             strip.lines);
+  return moments.in_range;
+}
+
+template <class Strip>
+HWY_INLINE bool conclude(const WideVariance& fold, const Strip& strip, double* results) {
+  return conclude(fold.plain, strip, results, Watched{});
 }
 
 /// The rare way, on which each line is first scaled to suit its largest magnitude.
@@ -192,32 +206,45 @@ HWY_INLINE void tally(const WideVariance& fold, const Strip& strip, Variance::St
 
 template <class Strip>
 HWY_INLINE void tally(const SumOfMagnitudes& fold, const Strip& strip, double* states) {
-  Doubles sum = splat<double>(0);
-  strip.for_each(sum, [&](Doubles x) HWY_ATTR { sum += hn::Abs(x); });
-  join_lanes(fold, states, strip.lines, spill(strip.sum(sum)));
+  const auto add = [](Doubles x, Doubles* sum) HWY_ATTR { *sum += hn::Abs(x); };
+  join_lanes(fold, states, strip.lines, spill(strip.template sums<1>(splat<double>(0), add).of[0]));
 }
 
+/// The three parts of SumOfSquares.
 template <class Strip>
-HWY_INLINE void tally(const SumOfSquares& fold, const Strip& strip, SumOfSquares::State* states) {
-  const Doubles zero = splat<double>(0);
-  Doubles small = zero;
-  Doubles medium = zero;
-  Doubles large = zero;
-  strip.for_each(zero, [&](Doubles x) HWY_ATTR {
+HWY_INLINE Sums<double, 3> squares_of(const Strip& strip) {
+  const auto add = [](Doubles x, Doubles* sums) HWY_ATTR {
     if constexpr (std::same_as<typename Strip::Element, double>) {
       const auto is_small = hn::Abs(x) < splat<double>(SumOfSquares::least_medium);
       const auto is_large = hn::Abs(x) > splat<double>(SumOfSquares::greatest_medium);
       const Doubles raised = hn::IfThenElseZero(is_small, x) * splat<double>(SumOfSquares::scale);
       const Doubles lowered =
           hn::IfThenElseZero(is_large, x) * splat<double>(1 / SumOfSquares::scale);
-      small = hn::MulAdd(raised, raised, small);
-      large = hn::MulAdd(lowered, lowered, large);
+      sums[0] = hn::MulAdd(raised, raised, sums[0]);
+      sums[2] = hn::MulAdd(lowered, lowered, sums[2]);
       x = hn::IfThenZeroElse(hn::Or(is_small, is_large), x);
     }
-    medium = hn::MulAdd(x, x, medium);
-  });
-  join_lanes(fold, states, strip.lines, spill(strip.sum(small)), spill(strip.sum(medium)),
-             spill(strip.sum(large)));
+    sums[1] = hn::MulAdd(x, x, sums[1]);
+  };
+  return strip.template sums<3>(splat<double>(0), add);
+}
+
+template <class Strip>
+HWY_INLINE void tally(const SumOfSquares& fold, const Strip& strip, SumOfSquares::State* states) {
+  const auto [small, medium, large] = squares_of(strip).of;
+  if constexpr (std::same_as<typename Strip::Element, double>) {
+    join_lanes(fold, states, strip.lines, spill(small), spill(medium), spill(large));
+  } else {
+    const auto sums = spill(medium);
+    for (int64_t lane = 0; lane < strip.lines; ++lane) states[lane].medium += sums[lane];
+  }
+}
+
+template <class Strip>
+HWY_INLINE bool conclude(const SumOfSquares&, const Strip& strip, double* results) {
+  const auto [small, medium, large] = squares_of(strip).of;
+  store_some(hn::Sqrt(medium), results, strip.lines);
+  return hn::AllTrue(sleef::Tag<double>(), small + large == splat<double>(0));
 }
 
 /// NaN for a line that holds one, which a processor's maximum may pass over.
@@ -287,25 +314,78 @@ class Statistic final : public FoldReducer<Fold> {
 
   void along(const ReduceParams&, const Block& block, int64_t, void* states) const override {
     const Fold fold = this->fold_;
-    for (int64_t r = 0; r < block.rows; ++r)
-      tally(fold, Row<T, Lane>{block.row<T>(r), block.columns}, static_cast<State*>(states) + r);
-  }
-
-  void across(const ReduceParams&, const Block& block, int64_t, void* states) const override {
-    const Fold fold = this->fold_;
-    for (const Span lines : Partition(block.columns, lanes_of<Lane>)) {
-      for (const Span rows : Partition(block.rows, longest_chain)) {
-        const T* corner = block.row<T>(rows.first) + lines.first;
-        tally(fold, Columns<T, Lane>{corner, rows.count, block.pitch, lines.count},
-              static_cast<State*>(states) + lines.first);
+    for (int64_t r = 0; r < block.rows; ++r) {
+      for (const Span part : Partition(block.columns, longest_row)) {
+        tally(fold, Row<T, Lane>{block.row<T>(r) + part.first, part.count},
+              static_cast<State*>(states) + r);
       }
     }
+  }
+
+  void across(const ReduceParams& params, const Block& block, int64_t,
+              void* states) const override {
+    const Fold fold = this->fold_;
+    for (const Span rows : Partition(block.rows, longest_chain)) {
+      for_each_strip(params, part_of(block, rows, {0, block.columns}, bytes_of<T>),
+                     [&](const Columns<T, Lane>& strip, int64_t first_line) HWY_ATTR {
+                       tally(fold, strip, static_cast<State*>(states) + first_line);
+                     });
+    }
+  }
+
+  void whole_columns(const ReduceParams& params, const Block& block, void* states,
+                     void* results) const override {
+    if constexpr (requires(Columns<T, Lane> strip) { conclude(Fold{}, strip, nullptr); }) {
+      const Fold fold = this->fold_;
+      bool is_plain = block.rows <= longest_chain;
+      for_each_strip(
+          params, block, [&](const Columns<T, Lane>& strip, int64_t first_line) HWY_ATTR {
+            is_plain =
+                is_plain && conclude(fold, strip, static_cast<double*>(results) + first_line);
+          });
+      if (is_plain) return;
+    }
+    Reducer::whole_columns(params, block, states, results);
   }
 
  private:
   /// Exponentials of float32 are taken in float32, at twice the speed.
   using Lane = std::conditional_t<std::same_as<Fold, SumOfExponentials>, T, double>;
   static constexpr int64_t longest_chain = 256;
+  /// A mean is to round about as little as a plain sum, however narrow the vectors.
+  static constexpr int64_t longest_row =
+      std::same_as<Fold, MeanOfPresent> ? 512 * lanes_of<Lane> : INT64_MAX;
+
+  /// A strip takes only part of each cache line. Rows that are a large power of two apart would
+  /// evict the rest, so those are first copied closer together.
+  template <class Visitor>
+  HWY_INLINE static void for_each_strip(const ReduceParams& params, const Block block,
+                                        const Visitor& visit) {
+    constexpr int64_t most_rows = 32;
+    constexpr int64_t width = 4 * cache_line_bytes / bytes_of<T>;
+    T copies[most_rows * width];
+    const bool are_rivals = block.rows > rows_at_once && block.rows <= most_rows &&
+                            block.pitch * bytes_of<T> % 2048 == 0;
+    const int64_t ahead = bytes_ahead(params, block, bytes_of<T>, block.rows);
+    for (const Span columns : Partition(block.columns, are_rivals ? width : block.columns)) {
+      const T* corner = block.row<T>(0) + columns.first;
+      Columns<T, Lane> strip{corner, block.rows, block.pitch, 0, ahead};
+      if (are_rivals && columns.count == width) {
+        for (int64_t r = 0; r < block.rows; ++r) {
+          prefetch_beyond(corner + r * block.pitch, width, ahead);
+          for (int64_t c = 0; c < width; c += lanes_of<T>)
+            store_some(load_some<T>(corner + r * block.pitch + c, lanes_of<T>),
+                       copies + r * width + c, lanes_of<T>);
+        }
+        strip = {copies, block.rows, width, 0};
+      }
+      for (const Span lines : Partition(columns, lanes_of<Lane>)) {
+        strip.lines = lines.count;
+        visit(strip, lines.first);
+        strip.data += lines.count;
+      }
+    }
+  }
 };
 
 /// The variance of 64-bit integers. A part of a line goes into a buffer as its distances from one

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cpu/kernels/four_streams.h"
 #include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/sleef-inl.h"
 #include "cpu/kernels/widen-inl.h"
@@ -64,6 +65,16 @@ HWY_INLINE void store_some(Vector<T> values, T* to, int64_t count) {
 #endif
 }
 
+/// Running sums of several kinds of term.
+template <class Lane, size_t kinds>
+struct Sums {
+  Vector<Lane> of[kinds];
+
+  HWY_INLINE Sums() {
+    for (auto& sum : of) sum = splat<Lane>(0);
+  }
+};
+
 /// Part of one line, spread over all lanes.
 template <class T, class Lane>
 struct Row {
@@ -90,6 +101,27 @@ struct Row {
       visit(hn::IfThenElse(hn::FirstN(d, rest), load_some<Lane>(data + i, rest), padding));
   }
 
+  /// Calls `add(V, V* sums)` for the same vectors, and gives the sums of the line. Each of four
+  /// streams has its own, so that no addition waits for the last, and fewer roundings add up.
+  template <size_t kinds, class Adder>
+  HWY_INLINE Sums<Lane, kinds> sums(V padding, const Adder& add) const {
+    const auto [bulk, are_apart, gap, step, end] = FourStreams(length, lanes_of<Lane>, bytes_of<T>);
+    Sums<Lane, kinds> parts[4];
+    for (int64_t i = 0; i < end; i += step) {
+      if (!are_apart) prefetch_beyond(data + i, 4 * lanes_of<Lane>, bytes_ahead);
+#pragma GCC unroll 4
+      for (int64_t stream = 0; stream < 4; ++stream)
+        add(load_wide(sleef::Tag<Lane>(), data + i + stream * gap), parts[stream].of);
+    }
+    Sums<Lane, kinds> all;
+    for (size_t k = 0; k < kinds; ++k)
+      all.of[k] = (parts[0].of[k] + parts[1].of[k]) + (parts[2].of[k] + parts[3].of[k]);
+    Row{data + bulk, length - bulk, bytes_ahead}.for_each(padding,
+                                                          [&](V x) HWY_ATTR { add(x, all.of); });
+    for (V& each : all.of) each = sum(each);
+    return all;
+  }
+
   /// These give each lane the result of all the lanes of its line.
   HWY_INLINE static V sum(V parts) { return hn::SumOfLanes(sleef::Tag<Lane>(), parts); }
   HWY_INLINE static V max(V parts) { return hn::MaxOfLanes(sleef::Tag<Lane>(), parts); }
@@ -105,12 +137,23 @@ struct Columns {
   int64_t length;
   int64_t pitch;
   int64_t lines;
+  int64_t bytes_ahead = 0;
 
   HWY_INLINE V first() const { return load_some<Lane>(data, lines); }
 
   template <class Visitor>
   HWY_INLINE void for_each(V /*padding*/, const Visitor& visit) const {
-    for (int64_t r = 0; r < length; ++r) visit(load_some<Lane>(data + r * pitch, lines));
+    for (int64_t r = 0; r < length; ++r) {
+      prefetch_beyond(data + r * pitch, 1, bytes_ahead);
+      visit(load_some<Lane>(data + r * pitch, lines));
+    }
+  }
+
+  template <size_t kinds, class Adder>
+  HWY_INLINE Sums<Lane, kinds> sums(V padding, const Adder& add) const {
+    Sums<Lane, kinds> all;
+    for_each(padding, [&](V x) HWY_ATTR { add(x, all.of); });
+    return all;
   }
 
   HWY_INLINE static V sum(V parts) { return parts; }
