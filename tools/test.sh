@@ -76,7 +76,7 @@ test_other_targets() {
     "$properties"/test_every_operator.py::test_out_may_start_where_an_input_does
     "$properties"/test_{accuracy,axis_operators,conversion,distributions,elementwise}.py
     "$properties"/test_{matrix_products,mid_size,order_statistics,picking,pitfalls,random}.py
-    "$properties"/test_{repeatability,statistics}.py
+    "$properties"/test_{reductions,repeatability,sorting,statistics}.py
   )
   best=$(simd_target)
   for target in avx512 avx2 neon baseline; do

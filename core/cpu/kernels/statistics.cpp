@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/exp_log-inl.h"
 #include "cpu/kernels/strips-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -280,7 +281,7 @@ HWY_INLINE void tally(const SumOfPowers& fold, const Strip& strip, PeakedSum* st
                                  hn::Or(underflowed, hn::IsInf(ratio)));
     Doubles weight = sleef::pow(ratio, order);
     if (HWY_UNLIKELY(!hn::AllFalse(sleef::Tag<double>(), lost))) {
-      const Doubles by_logarithms = sleef::exp(order * (sleef::log(size) - sleef::log(scale)));
+      const Doubles by_logarithms = exp_log::exp(order * (sleef::log(size) - sleef::log(scale)));
       weight = hn::IfThenElse(lost, by_logarithms, weight);
     }
     total += weight;

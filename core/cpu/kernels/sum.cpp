@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cpu/kernels/dispatch.h"
+#include "cpu/kernels/four_streams.h"
 #include "cpu/kernels/prefetch.h"
 #include "math/sum_folds.h"
 #include "runtime/settings.h"
@@ -63,26 +64,26 @@ HWY_INLINE Subtotal<T> sum_run(const T* elements) {
   }
 }
 
-/// The compiler may not reorder float additions, so this many independent chains are spelled out.
-constexpr int64_t chains = 32;
+/// The compiler may not reorder float additions, so each stream has this many chains of its own.
+constexpr int64_t stream_chains = 8;
 
-/// Of a multiple of `chains` floats, whose equal parts are read side by side.
-template <int64_t streams, class T>
-HWY_INLINE double sum_floats(const T* row, int64_t count, double scale) {
+/// Of the bulk of a row, which is not empty.
+template <class T>
+HWY_INLINE double sum_floats(const T* row, FourStreams streams, double scale) {
   const hn::ScalableTag<double> d;
   constexpr int64_t lanes = hn::MaxLanes(d);
-  constexpr int64_t step = chains / streams;
-  const int64_t part = count / streams;
-  const auto terms = [&](int64_t chain, int64_t at) HWY_ATTR {
-    if (streams == 1 && chain == 0) prefetch_beyond(row + at, chains);
-    return load_wide(d, row + chain / step * part + chain % step + at) * hn::Set(d, scale);
+  constexpr int64_t vectors = 4 * stream_chains / lanes;
+  const auto terms = [&](int64_t v, int64_t at) HWY_ATTR {
+    if (v == 0 && !streams.are_apart) prefetch_beyond(row + at, 4 * stream_chains);
+    const T* from = row + v * lanes / stream_chains * streams.gap + v * lanes % stream_chains;
+    return load_wide(d, from + at) * hn::Set(d, scale);
   };
-  hn::Vec<decltype(d)> totals[chains / lanes];
-  for (int64_t v = 0; v < chains / lanes; ++v) totals[v] = terms(v * lanes, 0);
-  for (int64_t at = step; at < part; at += step) {
-    for (int64_t v = 0; v < chains / lanes; ++v) totals[v] += terms(v * lanes, at);
+  hn::Vec<decltype(d)> totals[vectors];
+  for (int64_t v = 0; v < vectors; ++v) totals[v] = terms(v, 0);
+  for (int64_t at = streams.step; at < streams.end; at += streams.step) {
+    for (int64_t v = 0; v < vectors; ++v) totals[v] += terms(v, at);
   }
-  return hn::GetLane(hn::SumOfLanes(d, sum_by_pairs<chains / lanes>(totals)));
+  return hn::GetLane(hn::SumOfLanes(d, sum_by_pairs<vectors>(totals)));
 }
 
 /// Floats are first multiplied by `scale`.
@@ -91,10 +92,9 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
   Subtotal<T> total = 0;
   int64_t i = 0;
   if constexpr (Floating<T>) {
-    // A core draws more from memory in four streams than in one, if each has a page to itself.
-    constexpr int64_t page = 4096 / bytes_of<T>;
-    i = count / chains * chains;
-    if (i > 0) total += i >= 4 * page ? sum_floats<4>(row, i, scale) : sum_floats<1>(row, i, scale);
+    const FourStreams streams(count, stream_chains, bytes_of<T>);
+    i = streams.bulk;
+    if (i > 0) total += sum_floats(row, streams, scale);
   } else {
     for (constexpr int64_t run = prefetched_run<T>; i + run <= count; i += run) {
       prefetch_beyond(row + i, run);
@@ -157,6 +157,7 @@ void sum_short_lines(const void* elements, int64_t lines, void* results) {
 
 template <class T, class Fold>
 Reducer::ShortLines short_lines_kernel(int64_t length) {
+  if (length == 1) return sum_short_lines<T, Fold, 1>;
   if (length == 2) return sum_short_lines<T, Fold, 2>;
   if (length == 3) return sum_short_lines<T, Fold, 3>;
   return length == 4 ? sum_short_lines<T, Fold, 4> : nullptr;
