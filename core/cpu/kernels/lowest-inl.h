@@ -75,7 +75,7 @@ HWY_INLINE bool beats(Rank later, Rank earlier) {
 template <class V>
 HWY_INLINE auto lanes_that_beat(V later, V earlier) {
   if constexpr (std::floating_point<hn::TFromV<V>>) {
-    return hn::AndNot(later >= earlier, earlier == earlier);
+    return hn::AndNot(later >= earlier, earlier == earlier);  // NOLINT(misc-redundant-expression)
   } else {
     return later < earlier;
   }
@@ -83,7 +83,7 @@ HWY_INLINE auto lanes_that_beat(V later, V earlier) {
 
 /// Whether no rank can beat this one.
 template <class Order>
-HWY_INLINE bool is_lowest(typename Order::Rank rank) {
+bool is_lowest(typename Order::Rank rank) {
   return rank == Order::lowest || std::isnan(rank);
 }
 

@@ -215,9 +215,8 @@ void move(const std::byte* from, Steps from_steps, std::byte* to, Steps to_steps
   if (has_short_rows && HWY_TARGET != HWY_SCALAR) {
     (bytes >= 64 ? move_short_rows<64> : move_short_rows<16>)(from, from_steps.row, to,
                                                               to_steps.row, rows, bytes);
-  } else if (from_steps.column == 0) {
-    move_elements<K>(from, from_steps, to, to_steps, rows, columns);
-  } else if (rows > 1 && from_steps.row == item && to_steps.column == item) {
+  } else if (rows > 1 && from_steps.row == item && from_steps.column != 0 &&
+             to_steps.column == item) {
     transpose<K>(from, from_steps.column, to, to_steps.row, rows, columns);
   } else if (rows > 1 && from_steps.column == item && to_steps.row == item) {
     transpose<K>(from, from_steps.row, to, to_steps.column, columns, rows);
