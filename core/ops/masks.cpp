@@ -38,10 +38,11 @@ class CountedOutput {
 }  // namespace
 
 Array compacted(const Array& x, const Axis& axis, const Array& mask,
-                const std::optional<Array>& out) {
+                const std::optional<Array>& out, const Dims& axis_order) {
   CountedOutput output(out, {&x, &mask});
   backend(x).compact(axis.lines_of(x), mask, [&](int64_t count) {
-    return axis.lines_of(output.make({axis.shape_with({count}), x.dtype(), x.device()}));
+    return axis.lines_of(
+        output.make({axis.shape_with({count}), x.dtype(), x.device(), axis_order}));
   });
   return output.finish();
 }

@@ -8,6 +8,6 @@ namespace lx::ops {
 
 /// The positions along an axis of x at which a bool array of that axis's shape is true.
 Array compacted(const Array& x, const Axis& axis, const Array& mask,
-                const std::optional<Array>& out);
+                const std::optional<Array>& out, const Dims& axis_order = {});
 
 }  // namespace lx::ops

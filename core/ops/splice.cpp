@@ -150,7 +150,8 @@ Array delete_(const Array& x, const Positions& where, std::optional<int64_t> axi
   }
   // A mask is quicker to make than so many positions are to sort, and is no larger.
   if (const auto* list = std::get_if<Array>(&where); list && list->size() > along.length() / 8)
-    return compacted(x, along, all_but(*list, along, x.device()), out);
+    return compacted(x, along, all_but(*list, along, x.device()), out,
+                     resized(x, axis, 0).axis_order);
   const SortedPositions positions = plan_removal(where, along);
   const ResultSpec spec = resized(x, axis, along.length() - positions.count());
   return produce(out, spec, {&x}, [&](const Array& result) {

@@ -147,7 +147,8 @@ HWY_INLINE Rank lowest_in_row(const Order order, const Rank* row, int64_t count)
   });
 }
 
-/// Where the first element is that has the lowest rank of its row, given that rank.
+/// Where the first element is that has the lowest rank of its row, given that rank. If another
+/// thread has overwritten it, that is some place or other of the row.
 template <class Order, class Rank = typename Order::Rank>
 HWY_INLINE int64_t place_in_row(const Order order, const Rank* row, int64_t count, Rank lowest) {
   return with_filled_tag<Rank>(count, [&]<class D>(D d) HWY_ATTR {
@@ -167,7 +168,7 @@ HWY_INLINE int64_t place_in_row(const Order order, const Rank* row, int64_t coun
       if (!hn::AllFalse(d, any)) break;
     }
     if constexpr (width == 1) {
-      while (hn::AllFalse(d, matches(first))) ++first;
+      while (first + 1 < count && hn::AllFalse(d, matches(first))) ++first;
       return first;
     }
     // A bit for each element of the run, as a branch for each vector would be mispredicted.
@@ -180,7 +181,7 @@ HWY_INLINE int64_t place_in_row(const Order order, const Rank* row, int64_t coun
       hn::StoreMaskBits(d, matches(first + i), reinterpret_cast<uint8_t*>(&bits));
       found |= bits << i;
     }
-    return first + std::countr_zero(found);
+    return first + std::min<int64_t>(std::countr_zero(found), length - 1);
   });
 }
 

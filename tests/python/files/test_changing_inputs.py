@@ -100,3 +100,10 @@ def test_a_value_that_changes_between_the_passes_for_its_bounds_crashes_nothing(
     path = folder / "value.npy"
     np.save(path, np.zeros(1, np.int64))
     read_while_written(path, FLIPPER, BOUNDS_READER, [call])
+
+
+@pytest.mark.parametrize("size", [5, 1000])
+def test_an_extreme_that_vanishes_meanwhile_has_a_place_in_its_line(folder, size):
+    path = folder / "values.npy"
+    np.save(path, np.zeros(size, np.int64))
+    read_while_written(path, FLIPPER, BOUNDS_READER, ["range(p.size)[lx.argmax(p).item()]"])

@@ -47,3 +47,10 @@ def test_many_lines_share_their_indices(draw, shape):
     check(draw, "insert", "row_major", x=x, where=indices, values=x, axis=1)
     for where in (indices, 0, -1, slice(-3, None)):
         check(draw, "delete", "row_major", x=x, where=where, axis=1)
+
+
+@pytest.mark.parametrize("count", [1, 10, 11, 70])
+def test_deleting_few_or_many_positions_keeps_the_layout(count):
+    x = np.asfortranarray(np.arange(400).reshape(80, 5))
+    left = np.from_dlpack(lx.delete(lx.from_dlpack(x), lx.arange(count), 0))
+    assert left.flags.f_contiguous and np.array_equal(left, x[count:])
