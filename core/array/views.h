@@ -50,6 +50,8 @@ struct Lines {
   int64_t length() const { return array.shape().from(batch_rank()).product(); }
   DType dtype() const { return array.dtype(); }
   Lines reversed() const { return {flipped(array, line_axes()), depth}; }
+  /// The first element of each line, which must have one.
+  Array firsts() const { return array.view(0, batch_shape(), array.strides().first(batch_rank())); }
 };
 
 }  // namespace lx

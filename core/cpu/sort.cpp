@@ -60,18 +60,12 @@ void sort_lines(const Lines& x, const KeyCodec& codec, const Lines* values, cons
   }
 }
 
-Array first_of_each(const Lines& lines) {
-  Array firsts = lines.array;
-  while (firsts.rank() > lines.batch_rank()) firsts = picked(firsts, firsts.rank() - 1, 0);
-  return firsts;
-}
-
 }  // namespace
 
 void CpuBackend::sort(const Lines& x, const KeyCodec& codec, const Lines* values,
                       const Lines* indices) const {
   if (x.length() == 1) {
-    if (values) copy(first_of_each(x), first_of_each(*values));
+    if (values) copy(x.firsts(), values->firsts());
     if (indices) clear(indices->array);
     return;
   }

@@ -64,11 +64,7 @@ bool runs_against_memory(const Lines& lines) {
 
 /// The first extreme of a line is in the first row to hold one, so the last axis can go first.
 void find_extreme(ReduceOp op, const Lines& lines, Missing missing, const Array& result) {
-  if (lines.length() == 1) {
-    const Array& x = lines.array;
-    return backend(result).copy(x.view(0, result.shape(), x.strides().first(result.rank())),
-                                result);
-  }
+  if (lines.length() == 1) return backend(result).copy(lines.firsts(), result);
   if (!runs_against_memory(lines)) return backend(result).reduce({op}, lines, missing, result);
   find_extreme(op, {reduced(op, {lines.array, 1}, missing, lines.dtype()), lines.depth - 1},
                missing, result);
