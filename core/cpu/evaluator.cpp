@@ -211,8 +211,8 @@ void Evaluator::run(int64_t row, Span columns, std::byte* to) {
     for (const Feed& feed : feeds) *feed.input = feed.stream->at(row, strip.first);
     for (const Stream& stream : streams) {
       if (stream.lookahead == 0) continue;
-      prefetch_beyond<Cache::first>(stream.at(row, strip.first), strip.count * stream.element_bytes,
-                                    stream.lookahead);
+      prefetch_beyond(stream.at(row, strip.first), strip.count * stream.element_bytes,
+                      stream.lookahead);
     }
     instructions.back().result = to + (strip.first - columns.first) * item_bytes_;
     for (const Instruction& each : instructions) {

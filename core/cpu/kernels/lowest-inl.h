@@ -18,7 +18,7 @@
 #include <limits>
 
 #include "backend/grid.h"
-#include "cpu/kernels/four_streams.h"
+#include "cpu/kernels/four_streams-inl.h"
 #include "cpu/kernels/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -134,13 +134,13 @@ HWY_INLINE Rank lowest_in_row(const Order order, const Rank* row, int64_t count)
       return std::integral<Rank> && !hn::AllFalse(d, first == hn::Set(d, Order::lowest));
     };
     const auto at = [&](int64_t place) HWY_ATTR { return order.ranks(d, row + place); };
-    const auto [bulk, are_apart, gap, step, end] =
-        FourStreams(width > 1 ? count : 0, width, bytes_of<Rank>);
-    for (int64_t i = 0; i < end; i += step) {
-      if (!are_apart) prefetch_beyond(row + i, 4 * width);
+    const FourStreams<Rank, width> streams(width > 1 ? count : 0);
+    const int64_t gap = streams.gap;
+    for (int64_t i = 0; i < streams.end; i += streams.step) {
+      streams.prefetch(row, i);
       if (is_unbeatable(at(i), at(i + gap), at(i + 2 * gap), at(i + 3 * gap))) return Order::lowest;
     }
-    for (int64_t i = bulk; i < count; i += width) {
+    for (int64_t i = streams.bulk; i < count; i += width) {
       if (is_unbeatable(at(std::min(i, count - width)))) return Order::lowest;
     }
     return lowest_lane(d, lowest);

@@ -12,7 +12,7 @@ namespace lx::cpu {
 
 inline constexpr int64_t prefetch_distance = 6144;
 
-/// The values are GCC's degrees of locality.
+/// The values are GCC's degrees of locality. Zen 4 streams twice as fast into the second cache.
 enum class Cache : uint8_t { second = 2, first = 3 };
 
 /// For a loop that reads upwards: asks for what it will reach a while after these elements.

@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cpu/kernels/four_streams.h"
+#include "cpu/kernels/four_streams-inl.h"
 #include "cpu/kernels/prefetch.h"
 #include "cpu/kernels/sleef-inl.h"
 #include "cpu/kernels/widen-inl.h"
@@ -105,19 +105,19 @@ struct Row {
   /// streams has its own, so that no addition waits for the last, and fewer roundings add up.
   template <size_t kinds, class Adder>
   HWY_INLINE Sums<Lane, kinds> sums(V padding, const Adder& add) const {
-    const auto [bulk, are_apart, gap, step, end] = FourStreams(length, lanes_of<Lane>, bytes_of<T>);
+    const FourStreams<T, lanes_of<Lane>> streams(length);
     Sums<Lane, kinds> parts[4];
-    for (int64_t i = 0; i < end; i += step) {
-      if (!are_apart) prefetch_beyond(data + i, 4 * lanes_of<Lane>, bytes_ahead);
+    for (int64_t i = 0; i < streams.end; i += streams.step) {
+      streams.prefetch(data, i, bytes_ahead);
 #pragma GCC unroll 4
       for (int64_t stream = 0; stream < 4; ++stream)
-        add(load_wide(sleef::Tag<Lane>(), data + i + stream * gap), parts[stream].of);
+        add(load_wide(sleef::Tag<Lane>(), data + i + stream * streams.gap), parts[stream].of);
     }
     Sums<Lane, kinds> all;
     for (size_t k = 0; k < kinds; ++k)
       all.of[k] = (parts[0].of[k] + parts[1].of[k]) + (parts[2].of[k] + parts[3].of[k]);
-    Row{data + bulk, length - bulk, bytes_ahead}.for_each(padding,
-                                                          [&](V x) HWY_ATTR { add(x, all.of); });
+    const Row rest{data + streams.bulk, length - streams.bulk, bytes_ahead};
+    rest.for_each(padding, [&](V x) HWY_ATTR { add(x, all.of); });
     for (V& each : all.of) each = sum(each);
     return all;
   }

@@ -3,9 +3,9 @@
 #include "cpu/kernels/reducer.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "cpu/kernels/dispatch.h"
-#include "cpu/kernels/four_streams.h"
 #include "cpu/kernels/prefetch.h"
 #include "math/sum_folds.h"
 #include "runtime/settings.h"
@@ -15,6 +15,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/kernels/four_streams-inl.h"
 #include "cpu/kernels/widen-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -69,12 +70,12 @@ constexpr int64_t stream_chains = 8;
 
 /// Of the bulk of a row, which is not empty.
 template <class T>
-HWY_INLINE double sum_floats(const T* row, FourStreams streams, double scale) {
+HWY_INLINE double sum_floats(const T* row, FourStreams<T, stream_chains> streams, double scale) {
   const hn::ScalableTag<double> d;
   constexpr int64_t lanes = hn::MaxLanes(d);
   constexpr int64_t vectors = 4 * stream_chains / lanes;
   const auto terms = [&](int64_t v, int64_t at) HWY_ATTR {
-    if (v == 0 && !streams.are_apart) prefetch_beyond(row + at, 4 * stream_chains);
+    if (v == 0) streams.prefetch(row, at);
     const T* from = row + v * lanes / stream_chains * streams.gap + v * lanes % stream_chains;
     return load_wide(d, from + at) * hn::Set(d, scale);
   };
@@ -92,7 +93,7 @@ HWY_INLINE Total<T> sum_row(const T* row, int64_t count, Subtotal<T> scale = 1) 
   Subtotal<T> total = 0;
   int64_t i = 0;
   if constexpr (Floating<T>) {
-    const FourStreams streams(count, stream_chains, bytes_of<T>);
+    const FourStreams<T, stream_chains> streams(count);
     i = streams.bulk;
     if (i > 0) total += sum_floats(row, streams, scale);
   } else {
@@ -176,7 +177,7 @@ class Sum final : public TotalReducer<Total<T>> {
     const int64_t columns = block.columns;
     const int64_t pitch = block.pitch;
     int64_t r = 0;
-    if constexpr (!Floating<T> && sizeof(T) <= 2) r = add_in_32_bits(block, totals);
+    if constexpr (!Floating<T> && sizeof(T) <= 2) r = add_in_double_width(block, totals);
     for (; r + 4 <= block.rows; r += 4) {
       const T* row = block.row<T>(r);
 #pragma omp simd
@@ -217,26 +218,29 @@ class Sum final : public TotalReducer<Total<T>> {
 
  private:
   /// Widening to 64 bits takes longer than adding, so it waits for many rows. Gives how many.
-  static int64_t add_in_32_bits(const Block& block, Total<T>* __restrict totals) {
+  static int64_t add_in_double_width(const Block& block, Total<T>* __restrict totals) {
+    using Partial = std::conditional_t<sizeof(T) == 1, int16_t, int32_t>;
     constexpr int64_t strip = 2048;
     constexpr int64_t least_rows = 16;
-    constexpr int64_t most_rows = 1 << 14;
+    constexpr int64_t most_rows =
+        std::numeric_limits<Partial>::max() / std::numeric_limits<Bits<T>>::max();
     if (block.rows < least_rows) return 0;
-    const int64_t pairs = std::min(block.rows, most_rows) / 2;
-    for (const Span columns : Partition(block.columns, strip)) {
-      int32_t sums[strip];
-      std::fill_n(sums, columns.count, 0);
-      for (int64_t pair = 0; pair < pairs; ++pair) {
-        const T* upper = block.row<T>(2 * pair) + columns.first;
-        const T* lower = upper + block.pitch;
+    for (const Span pairs : Partition(block.rows / 2, most_rows / 2)) {
+      for (const Span columns : Partition(block.columns, strip)) {
+        Partial sums[strip];
+        std::fill_n(sums, columns.count, 0);
+        for (int64_t pair = pairs.first; pair < pairs.end(); ++pair) {
+          const T* upper = block.row<T>(2 * pair) + columns.first;
+          const T* lower = upper + block.pitch;
 #pragma omp simd
+          for (int64_t c = 0; c < columns.count; ++c)
+            sums[c] = static_cast<Partial>(sums[c] + term(upper[c]) + term(lower[c]));
+        }
         for (int64_t c = 0; c < columns.count; ++c)
-          sums[c] += static_cast<int32_t>(term(upper[c]) + term(lower[c]));
+          totals[columns.first + c] += static_cast<Total<T>>(int64_t{sums[c]});
       }
-      for (int64_t c = 0; c < columns.count; ++c)
-        totals[columns.first + c] += static_cast<Total<T>>(int64_t{sums[c]});
     }
-    return 2 * pairs;
+    return block.rows / 2 * 2;
   }
 
   using Signed = std::conditional_t<std::signed_integral<T>, int64_t, Total<T>>;

@@ -112,6 +112,15 @@ def test_a_product_is_exact_where_its_factors_leave_the_range_and_come_back(draw
         np.testing.assert_array_equal(np.from_dlpack(products), wanted)
 
 
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16", "uint16"])
+@pytest.mark.parametrize("columns", [33, 100, 3000])
+def test_columns_at_the_limits_of_a_narrow_integer_have_exact_sums(dtype, columns):
+    limits, rows = np.iinfo(dtype), 2**22 // columns | 1
+    row = np.resize(np.array([limits.min, limits.max], dtype), columns)
+    sums = lx.sum(lx.from_dlpack(np.tile(row, (rows, 1))), axis=0)
+    assert np.from_dlpack(sums).tolist() == [rows * value for value in row.tolist()]
+
+
 def test_a_mean_with_skip_is_about_as_accurate_as_one_without():
     x = lx.from_dlpack(np.full(1 << 18, 0.1))
     errors = [abs(float(lx.mean(x, skip=skip)) - 0.1) for skip in (None, math.nan)]
