@@ -2,9 +2,9 @@ use v5.36;
 
 use lib 't/lib';
 
-use Checks     qw(refuses run_perl);
+use Checks     qw(header_of refuses run_perl);
 use File::Temp ();
-use LongAxis   qw(arange array load save zeros);
+use LongAxis   qw(arange array load zeros);
 use Storable   qw(dclone nfreeze thaw);
 use Test::More;
 
@@ -27,15 +27,6 @@ is_deeply $x->to_list,              [ 1,  2 ],  'a clone has its own elements';
 
 my $long = zeros( 2**24 + 3, dtype => 'uint8' )->set( 1, 5 )->set( -1, 7 );
 is_deeply dclone($long)->nonzero->to_list, [ [ 1, 2**24 + 2 ] ], 'pieces are joined in order';
-
-sub header_of ($array) {
-    my $file = File::Temp->new;
-    save( "$file", $array );
-    open my $in, '<:raw', "$file" or BAIL_OUT("cannot read $file: $!");
-    my $header = <$in>;
-    close $in;
-    return $header;
-}
 
 for my $record ( ~0, '7 logical' ) {
     my $text = "{'descr':'<u8','fortran_order':False,'shape':(0,)} # longaxis.missing: $record";

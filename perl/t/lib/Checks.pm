@@ -3,13 +3,25 @@ package Checks;
 use v5.36;
 
 use Exporter   qw(import);
+use File::Temp ();
+use LongAxis   ();
 use Test::More ();
 
-our @EXPORT_OK = qw(error_of is_close refuses run_perl write_file);
+our @EXPORT_OK = qw(error_of header_of is_close refuses run_perl write_file);
 
 # What the code dies with, or undef.
 sub error_of : prototype(&) ($code) {
     return eval { $code->(); 1 } ? undef : $@;
+}
+
+# That of its .npy file, which shows a missing-value code.
+sub header_of ($array) {
+    my $file = File::Temp->new;
+    LongAxis::save( "$file", $array );
+    open my $in, '<:raw', "$file" or Test::More::BAIL_OUT("cannot read $file: $!");
+    my $header = <$in>;
+    close $in;
+    return $header;
 }
 
 # Passes if the code dies with this status, and a message that holds this text.

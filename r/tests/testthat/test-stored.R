@@ -31,3 +31,11 @@ test_that("a mapped view that release 1.0 saved comes back with its NA code", {
   copy[1] <- 0
   expect_identical(c(copy[1], view[1]), c(0L, NA))
 })
+
+test_that("arrays that release 1.1 saved come back with their elements, codes and names", {
+  arrays <- readRDS(test_path("fixtures", "1.1", "arrays.rds"))
+  genotypes <- rbind(c(a = 0L, b = 5L, c = NA), c(45L, 80L, 125L))
+  expect_identical(lapply(arrays, plain), list(genotypes = genotypes, flags = c(TRUE, NA, FALSE)))
+  expect_identical(lapply(arrays, lx_dtype), list(genotypes = "int8", flags = "int8"))
+  expect_equal(lapply(arrays, lx_na_code), list(genotypes = -1, flags = -128))
+})

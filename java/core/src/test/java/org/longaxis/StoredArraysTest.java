@@ -4,16 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.longaxis.ArrayAssertions.assertAlike;
 
 import java.io.ObjectInputStream;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** tests/fixtures/1.0/README.md says what the stream holds. */
+/** The READMEs in tests/fixtures say what the streams hold. */
 class StoredArraysTest {
   @Test
   void arraysThatRelease1SerializedComeBack() throws Exception {
-    NDArray[] arrays;
-    try (var in = new ObjectInputStream(getClass().getResourceAsStream("/1.0/arrays.ser"))) {
-      arrays = (NDArray[]) in.readObject();
-    }
+    NDArray[] arrays = (NDArray[]) read("/1.0/arrays.ser");
     String[] dtypes =
         "BOOL INT8 INT16 INT32 INT64 UINT8 UINT16 UINT32 UINT64 FLOAT16 BFLOAT16 FLOAT32 FLOAT64"
             .split(" ");
@@ -24,5 +22,18 @@ class StoredArraysTest {
     }
     assertAlike(NDArray.of(new double[] {2.5}, Shape.of()), arrays[dtypes.length]);
     assertAlike(NDArray.zeros(Shape.of(0, 3), DType.INT32), arrays[dtypes.length + 1]);
+  }
+
+  @Test
+  void anArrayThatRelease11SerializedHasItsCode() throws Exception {
+    NDArray genotypes = (NDArray) read("/1.1/genotypes.ser");
+    assertAlike(NDArray.of(new byte[] {0, 5, -1, 45, 80, 125}, Shape.of(2, 3)), genotypes);
+    assertEquals(Optional.of(new MissingCode(-1, false)), MissingCode.of(genotypes));
+  }
+
+  private Object read(String resource) throws Exception {
+    try (var in = new ObjectInputStream(getClass().getResourceAsStream(resource))) {
+      return in.readObject();
+    }
   }
 }
