@@ -15,9 +15,21 @@ constexpr int64_t short_row = 16;
 constexpr int64_t short_run_bytes = 256;
 /// Last axes with no more elements than this make a record, which is too small to be a tile.
 constexpr int64_t most_fields = 128;
+/// Memory idles between tiles, so they are longer where no buffer has to fit the L1 cache.
+constexpr int64_t long_run_tiles = 4;
 
 int64_t square_side(int64_t elements) {
   return int64_t{1} << (std::bit_width(static_cast<uint64_t>(elements)) / 2);
+}
+
+/// Whether a large map needs no buffers: each input is one value, or is stored just as `out` is.
+bool runs_in_place(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
+  const auto needs_no_buffer = [&](const Array* x) {
+    const bool is_alike = x->item_bytes() == item_bytes && x->strides() == out.strides();
+    return !x->is_deferred() && (is_alike || x->reach() == x->item_bytes());
+  };
+  return out.size() > settings().chunk_bytes / item_bytes && out.reach() == out.bytes() &&
+         std::ranges::all_of(inputs, needs_no_buffer);
 }
 
 }  // namespace
@@ -40,8 +52,9 @@ Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
   const int64_t rows = shape.pick(row_axes).product();
   const int64_t columns = shape.pick(column_axes).product();
   const int64_t tile = tile_elements(item_bytes);
-  if (cut == Cut::bands) {
-    columns_ = Partition(columns, tile);
+  if (cut != Cut::squares) {
+    const int64_t long_run = std::min(long_run_tiles * tile, max_tile_bytes / item_bytes);
+    columns_ = Partition(columns, cut == Cut::bands ? tile : long_run);
     // A single row goes to memory while it is computed, which is worth a smaller tile.
     rows_ = Partition(rows, 2 * columns < tile ? tile / columns_.size() : 1);
     return;
@@ -54,6 +67,8 @@ Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
 
 Tiling Tiling::for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
   const Dims axes = slowest_first(out, out.rank());
+  if (runs_in_place(out, inputs, item_bytes))
+    return {out.shape(), {}, {}, axes, item_bytes, Cut::long_runs};
   const auto size_from = [&](int64_t place) {
     return out.shape().pick(axes.from(place)).product();
   };

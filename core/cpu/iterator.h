@@ -47,7 +47,7 @@ class Tiling {
   }
 
  private:
-  enum class Cut : uint8_t { squares, bands };
+  enum class Cut : uint8_t { squares, bands, long_runs };
   Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes, const Dims& column_axes,
          int64_t item_bytes, Cut cut = Cut::squares);
 
