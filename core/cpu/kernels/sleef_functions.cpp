@@ -128,21 +128,21 @@ MapLoop find_typed(MapOp op) {
   // clang-format off
   switch (op) {
     case MapOp::acos:      return of_one<T, MapOp::acos, sleef::acos>;
-    case MapOp::acosh:     return of_one<T, MapOp::acosh, sleef::acosh>;
+    case MapOp::acosh:     return of_one<T, MapOp::acosh, exp_log::acosh>;
     case MapOp::asin:      return of_one<T, MapOp::asin, sleef::asin>;
-    case MapOp::asinh:     return of_one<T, MapOp::asinh, sleef::asinh>;
+    case MapOp::asinh:     return of_one<T, MapOp::asinh, exp_log::asinh>;
     case MapOp::atan:      return of_one<T, MapOp::atan, sleef::atan>;
-    case MapOp::atanh:     return of_one<T, MapOp::atanh, sleef::atanh>;
+    case MapOp::atanh:     return of_one<T, MapOp::atanh, exp_log::atanh>;
     case MapOp::cos:       return of_one<T, MapOp::cos, sleef::cos>;
     case MapOp::cosh:      return of_one<T, MapOp::cosh, sleef::cosh>;
     case MapOp::erf:       return of_one<T, MapOp::erf, sleef::erf>;
     case MapOp::exp:       return of_one<T, MapOp::exp, exp_log::exp>;
-    case MapOp::expm1:     return of_one<T, MapOp::expm1, sleef::expm1>;
+    case MapOp::expm1:     return of_one<T, MapOp::expm1, exp_log::expm1>;
     case MapOp::lgamma:    return of_one<T, MapOp::lgamma, sleef::lgamma>;
     case MapOp::log:       return of_one<T, MapOp::log, exp_log::log>;
-    case MapOp::log10:     return of_one<T, MapOp::log10, sleef::log10>;
+    case MapOp::log10:     return of_one<T, MapOp::log10, exp_log::log10>;
     case MapOp::log1p:     return of_one<T, MapOp::log1p, exp_log::log1p>;
-    case MapOp::log2:      return of_one<T, MapOp::log2, sleef::log2>;
+    case MapOp::log2:      return of_one<T, MapOp::log2, exp_log::log2>;
     case MapOp::sigmoid:   return of_one<T, MapOp::sigmoid, sigmoid<Vector<T>>>;
     case MapOp::sin:       return of_one<T, MapOp::sin, sleef::sin>;
     case MapOp::sinh:      return of_one<T, MapOp::sinh, sleef::sinh>;
