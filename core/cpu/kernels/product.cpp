@@ -1,6 +1,8 @@
 // Products and running products, in one read. A product of floats is split into a fraction and an
 // exponent. A few factors at a time are multiplied in as they are, which rounds no differently, and
 // are split too only if that leaves the range of normal doubles.
+#include <cmath>
+
 #include "cpu/kernels/dispatch.h"
 #include "cpu/kernels/reducer.h"
 #include "cpu/kernels/scan.h"

@@ -3,6 +3,7 @@
 #include "cpu/kernels/reducer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "cpu/kernels/dispatch.h"
