@@ -46,7 +46,7 @@ HWY_INLINE Vector<Lane> load_some(const T* from, int64_t count) {
   if (HWY_LIKELY(count == lanes_of<Lane>)) return load_wide(d, from);
   T some[lanes_of<Lane>] = {};
 #if HWY_MEM_OPS_MIGHT_FAULT
-  std::copy_n(from, count, some);
+  std::copy_n(from, std::min(count, lanes_of<Lane>), some);
 #else
   const hn::Rebind<T, decltype(d)> stored;
   hn::StoreU(hn::MaskedLoad(hn::FirstN(stored, count), stored, from), stored, some);
