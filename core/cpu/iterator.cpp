@@ -22,14 +22,15 @@ int64_t square_side(int64_t elements) {
   return int64_t{1} << (std::bit_width(static_cast<uint64_t>(elements)) / 2);
 }
 
-/// Whether a large map needs no buffers: each input is one value, or is stored just as `out` is.
-bool runs_in_place(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
-  const auto needs_no_buffer = [&](const Array* x) {
+/// Whether a map is one large run upwards: each input is one value, or is laid out as `out` is.
+/// Unless a dtype has to be converted, it then needs no buffers.
+bool is_one_long_run(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
+  const auto follows_out = [&](const Array* x) {
     const bool is_alike = x->item_bytes() == item_bytes && x->strides() == out.strides();
     return !x->is_deferred() && (is_alike || x->reach() == x->item_bytes());
   };
   return out.size() > settings().chunk_bytes / item_bytes && out.reach() == out.bytes() &&
-         std::ranges::all_of(inputs, needs_no_buffer);
+         out.reach_below() == 0 && std::ranges::all_of(inputs, follows_out);
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ Tiling::Tiling(const Dims& shape, const Dims& stack_axes, const Dims& row_axes,
 
 Tiling Tiling::for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes) {
   const Dims axes = slowest_first(out, out.rank());
-  if (runs_in_place(out, inputs, item_bytes))
+  if (is_one_long_run(out, inputs, item_bytes))
     return {out.shape(), {}, {}, axes, item_bytes, Cut::long_runs};
   const auto size_from = [&](int64_t place) {
     return out.shape().pick(axes.from(place)).product();

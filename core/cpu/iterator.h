@@ -31,6 +31,7 @@ class Tiling {
  public:
   /// Follows the memory of `out`. If an input runs another way, tiles are squares that serve both.
   /// If an operand has gaps or repeats, they are whole runs, which can be used where they lie.
+  /// If all are one large run, they are longer than usual.
   static Tiling for_map(const Array& out, std::span<const Array* const> inputs, int64_t item_bytes);
   /// Tiles in which `flat_position` holds.
   static Tiling by_position(const Array& out, int64_t item_bytes);

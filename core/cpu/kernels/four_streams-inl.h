@@ -28,8 +28,8 @@ struct FourStreams {
         step(are_apart ? width : 4 * width),
         end(are_apart ? gap : bulk) {}
 
-  /// For each step. Asking for the row that follows four streams helps Zen 4, which has AVX-512,
-  /// but not Zen 3.
+  /// For each step. With four streams it asks for what lies past the row, which helps Zen 4, a
+  /// processor with AVX-512, but not Zen 3.
   HWY_INLINE void prefetch(const T* row, int64_t i, int64_t ahead = prefetch_distance) const {
     if (!are_apart) return prefetch_beyond(row + i, 4 * width, ahead);
     if constexpr (HWY_MAX_BYTES >= 64) prefetch_beyond(row + 4 * i, 4 * width, bulk * bytes_of<T>);

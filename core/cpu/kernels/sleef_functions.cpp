@@ -55,8 +55,8 @@ HWY_INLINE V logaddexp(V a, V b) {
   return hn::IfThenElse(hn::IsNaN(gap), gap, sum);  // see functions::beside
 }
 
-/// The lanes to take from the C library. SLEEF gives infinity too soon in several functions, and
-/// for the lgamma of a negative number it bounds only the absolute error.
+/// The lanes to take from the C library. Several functions give infinity too soon, and for the
+/// lgamma of a negative number SLEEF bounds only the absolute error.
 template <MapOp op, class V>
 HWY_INLINE auto doubtful(V x, V result) {
   using enum MapOp;
