@@ -1,5 +1,5 @@
 // Exponentials, logarithms and inverse hyperbolic functions of float32, within 1 ULP. Inlined, with
-// little double-float arithmetic, they are several times as quick as SLEEF's. They need a fused
+// little double-float arithmetic, they are about twice as quick as SLEEF's. They need a fused
 // multiply-add, so other targets, and float64, get those. The polynomials are minimax fits of the
 // relative error.
 
